@@ -1,0 +1,5 @@
+//go:build !linux
+
+package pngdec
+
+func preferHugePages([]byte) {}
