@@ -1,0 +1,39 @@
+// Package parallel spreads the passes of a loop over the processors.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls do with each number from 0 to n-1, starting them in that order,
+// and returns when all have finished. A panic in one is raised in the caller.
+func For(n int, do func(i int)) {
+	var next atomic.Int64
+	var failure atomic.Pointer[any]
+	work := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, &cause)
+			}
+		}()
+		for i := next.Add(1) - 1; i < int64(n) && failure.Load() == nil; i = next.Add(1) - 1 {
+			do(int(i))
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
+}
+
+// Spans cuts the numbers from 0 to n-1 into spans of the given size, and calls do with each as For does.
+func Spans(n, size int, do func(start, end int)) {
+	For((n+size-1)/size, func(i int) { do(i*size, min(n, (i+1)*size)) })
+}
