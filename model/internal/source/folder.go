@@ -1,0 +1,249 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/zip"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxPathParts bounds the search for a side file.
+const maxPathParts = 32
+
+// A Visit is a file that a load read, or looked for in vain.
+type Visit struct {
+	Path string
+	Info fs.FileInfo // nil if it was not found
+}
+
+// Visits returns the files that the job read or missed, outside of archives.
+func (j *Job) Visits() []Visit { return j.visits }
+
+// Visited adds to the job's visits.
+func (j *Job) Visited(path string, info fs.FileInfo) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.visits = append(j.visits, Visit{path, info})
+}
+
+// A Folder is the tree of files that a model may refer to.
+type Folder struct {
+	fsys    fs.FS
+	base    string // its path on disk, if it has one
+	archive *File  // the zip file that it is, if any
+
+	mutex    sync.Mutex
+	opened   map[string]*File
+	listings map[string]map[string]string // by directory, then by folded name
+}
+
+// NewFolder returns the folder of a file system, whose path on disk is base, or "" if it has none.
+func NewFolder(fsys fs.FS, base string) *Folder {
+	return &Folder{fsys: fsys, base: base, opened: map[string]*File{}, listings: map[string]map[string]string{}}
+}
+
+// Folder returns the content of a zip archive as a folder.
+func (f *File) Folder() (*Folder, error) {
+	listing, err := f.Zip()
+	if err != nil {
+		return nil, err
+	}
+	folder := NewFolder(listing, "")
+	folder.archive = f
+	return folder, nil
+}
+
+// PlaceIn makes dir in folder the place of f's side files.
+func (f *File) PlaceIn(folder *Folder, dir string) { f.folder, f.dir = folder, dir }
+
+// Open opens the file of exactly that name, once.
+func (d *Folder) Open(job *Job, name string) (*File, error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if f := d.opened[name]; f != nil {
+		return f, nil
+	}
+	info, err := fs.Stat(d.fsys, name) // before opening, as that would wait on a pipe
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() && (d.archive == nil || info.IsDir()) {
+		return nil, &fs.PathError{Op: "open", Path: d.path(name), Err: errors.New("not a regular file")}
+	}
+	var f *File
+	if header, ok := info.Sys().(*zip.FileHeader); ok && d.archive != nil {
+		entries := d.archive.zip.File
+		f, err = d.archive.Entry(entries[slices.IndexFunc(entries, func(e *zip.File) bool { return &e.FileHeader == header })])
+	} else {
+		var handle fs.File
+		if handle, err = d.fsys.Open(name); err == nil {
+			f, err = job.Adopt(d.path(name), handle)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	f.PlaceIn(d, path.Dir(name))
+	d.opened[name] = f
+	return f, nil
+}
+
+// Adopt returns the file of an open handle, which the job will close.
+func (j *Job) Adopt(path string, handle fs.File) (*File, error) {
+	j.onClose(handle.Close)
+	info, err := handle.Stat()
+	if err != nil {
+		return nil, err
+	}
+	j.Visited(path, info)
+	data, seekable := handle.(io.ReaderAt)
+	f := j.NewFile(Printable(path), data, info.Size())
+	if err := f.checkSize(f.size); err != nil {
+		return nil, err
+	}
+	if !seekable || !info.Mode().IsRegular() {
+		return j.Read(f.Name, handle)
+	}
+	return f, nil
+}
+
+func (d *Folder) path(name string) string {
+	if d.base == "" {
+		return name
+	}
+	return filepath.Join(d.base, filepath.FromSlash(name))
+}
+
+// Side opens a file that f names, relative to f. The name may have backslashes,
+// another letter case, Latin-1 letters or the author's own absolute path;
+// undo any percent-encoding first. Each file is opened once, however it is
+// spelled, and needs no closing. The error is ready to show: return it if the
+// file is essential, and pass it to Tolerate if not.
+func (f *File) Side(name string) (*File, error) {
+	if f.folder == nil {
+		return nil, f.Broken("%q is missing: the model came without a folder; pack it in a .zip with its side files", name)
+	}
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	var refusal error
+	for _, candidate := range f.candidates(slashed) {
+		found, ok := f.folder.find(candidate)
+		if !ok {
+			continue
+		}
+		side, err := f.folder.Open(f.Job, found)
+		var system *fs.PathError
+		if !errors.As(err, &system) {
+			return side, err
+		}
+		if refusal == nil {
+			refusal = system.Err
+		}
+	}
+
+	literal := path.Join(f.dir, slashed)
+	if f.folder.archive == nil && fs.ValidPath(literal) {
+		f.Visited(f.folder.path(literal), nil)
+	}
+	const outside = "outside the model's folder, which is not read unless --root widens it"
+	switch {
+	case refusal != nil && strings.Contains(refusal.Error(), "escapes"): // os.Root's error has no exported name
+		return nil, f.Broken("%q is a link to a place %s", name, outside)
+	case refusal != nil:
+		return nil, f.Broken("%q cannot be read: %s", name, refusal.Error())
+	case strings.Contains(slashed, "://") && !strings.HasPrefix(slashed, "file:"):
+		return nil, f.Broken("%q is missing: nothing is fetched from the network", name)
+	case f.folder.base != "" && (path.IsAbs(slashed) || strings.HasPrefix(literal, "../")):
+		return nil, f.Broken("%q is missing: it lies %s", name, outside)
+	}
+	return nil, f.Broken("%q is missing", name)
+}
+
+// candidates lists the paths in the folder that a name may stand for, the likeliest first.
+func (f *File) candidates(name string) (paths []string) {
+	add := func(parts ...string) {
+		if p := path.Join(parts...); fs.ValidPath(p) && p != "." && strings.Count(p, "/") < 2*maxPathParts {
+			paths = append(paths, p)
+		}
+	}
+	if !utf8.ValidString(name) {
+		name, _ = charmap.Windows1252.NewDecoder().String(name) // every byte has a meaning
+	}
+	if local := filepath.FromSlash(strings.TrimPrefix(name, "file://")); filepath.IsAbs(local) && f.folder.base != "" {
+		if base, err := filepath.Abs(f.folder.base); err == nil {
+			if inside, err := filepath.Rel(base, local); err == nil {
+				add(filepath.ToSlash(inside))
+			}
+		}
+	}
+	add(f.dir, name)
+	parts := strings.Split(path.Clean(name), "/")
+	for i := max(1, len(parts)-maxPathParts); i < len(parts); i++ {
+		add(f.dir, path.Join(parts[i:]...))
+	}
+	// Downloads often move the images into a folder of their own, or the MTL file away from them.
+	for _, dir := range []string{"textures", "texture", "tex", "images", "maps", "materials", "..", "../textures"} {
+		add(f.dir, dir, parts[len(parts)-1])
+	}
+	return paths
+}
+
+// find returns the true spelling of a path, whatever its letter case and Unicode form.
+func (d *Folder) find(name string) (found string, ok bool) {
+	if _, err := fs.Lstat(d.fsys, name); !errors.Is(err, fs.ErrNotExist) {
+		return name, true
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	found = "."
+	for part := range strings.SplitSeq(name, "/") {
+		listing := d.listing(found)
+		spelled, ok := listing[part]
+		if !ok {
+			if spelled, ok = listing[fold(part)]; !ok {
+				return "", false
+			}
+		}
+		found = path.Join(found, spelled)
+	}
+	return found, true
+}
+
+func (d *Folder) listing(dir string) map[string]string {
+	listing := d.listings[dir]
+	if listing != nil {
+		return listing
+	}
+	listing = map[string]string{}
+	if info, err := fs.Stat(d.fsys, dir); err == nil && info.IsDir() {
+		entries, _ := fs.ReadDir(d.fsys, dir) // what cannot be listed is missing
+		for _, entry := range slices.Backward(entries) {
+			listing[fold(entry.Name())] = entry.Name()
+		}
+		for _, entry := range entries {
+			listing[entry.Name()] = entry.Name()
+		}
+	}
+	d.listings[dir] = listing
+	return listing
+}
+
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// Printable returns a name as it is if that is safe to show in a terminal, and quoted if not.
+func Printable(name string) string {
+	if utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) {
+		return name
+	}
+	return strconv.Quote(name)
+}
