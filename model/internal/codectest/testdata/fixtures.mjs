@@ -1,7 +1,7 @@
 // What the make.mjs scripts of the decoders share. Run one from a scratch folder:
 //
 //   npm install meshoptimizer@1.3.0 draco3d@1.5.9 draco3dgltf@1.5.9 gltfpack@1.3.0 \
-//     ktx2-encoder@0.6.0 ktx-parse@1.1.0 three@0.188.0
+//     ktx2-encoder@0.6.0 ktx-parse@1.1.0
 //   node PACKAGE/testdata/make.mjs tiny PACKAGE/testdata
 //
 // The set "tiny" is the committed one, "all" covers every setting of the encoder,
