@@ -93,15 +93,16 @@ func (d *decoder) readGroupConnectivity(g *group) {
 	}
 }
 
-// attributeOverhead is counted against the limit for each attribute's
-// description and probability table, however few its values.
-const attributeOverhead = 16 << 10
+// maxAttributes bounds the probability tables, each of which can be far larger than its data.
+const maxAttributes = 255
 
 func (d *decoder) readDescriptions() []*attribute {
 	n := d.count()
-	if !d.has(n) || !d.reserve(n, attributeOverhead) {
+	if n > maxAttributes-d.attributes {
+		d.fail(fmt.Errorf("the mesh passes the limit of %d attributes", maxAttributes))
 		return nil
 	}
+	d.attributes += n
 	attributes := make([]*attribute, n)
 	for i := range attributes {
 		a := &attribute{semantic: d.uint8()}
@@ -116,7 +117,9 @@ func (d *decoder) readDescriptions() []*attribute {
 			d.fail(fmt.Errorf("attribute %d cannot have %d components of type %d in coding %d", a.ID, a.Components, a.Type, a.storage))
 			return nil
 		}
-		d.reserve(d.mesh.Vertices, a.Components*max(a.Type.size(), 4))
+		// Prediction may visit every face, so very few vertices earn no discount.
+		faces := len(d.mesh.Indices) / 12
+		d.reserve(max(d.mesh.Vertices, faces/2), a.Components*max(a.Type.size(), 4))
 	}
 	return attributes
 }

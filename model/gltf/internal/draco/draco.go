@@ -61,6 +61,7 @@ func Decode(data []byte, maxBytes int) (*Mesh, error) {
 type decoder struct {
 	reader
 	limit, spent int
+	attributes   int // described so far
 	mesh         Mesh
 	surface      *surface // nil for a sequential mesh
 }

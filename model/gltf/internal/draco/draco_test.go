@@ -43,6 +43,7 @@ func TestRefusals(t *testing.T) {
 		{sequential + "\x00" + many + "\x01\x01\x01\x00\x09\x03\x00\x00\x00", "ends too early"},
 		{sequential + "\x00" + tooMany + "\x01\x01\x01\x00\x09\x03\x00\x00\x00", "limit"},
 		{sequential + "\x00\x00\x01\x01\x01\x00\x09\x02\x00\x00\x03", "cannot have 2 components"},
+		{sequential + "\x00\x00\x01\x01" + many, "limit of 255 attributes"},
 		{edgebreaker + "\x01\x03\x01\x00\x01\x00\x00", "traversal 1"},
 		{edgebreaker + "\x00\x03" + many + "\x00" + many + "\x00\x00\x01\x07" + flags, "ends too early"},
 		{edgebreaker + "\x02\x03" + many + "\x00" + many + "\x00\x00" + flags + "\x00\x00\x00\x00\x00\x00", "count is damaged"},

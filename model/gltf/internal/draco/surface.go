@@ -107,15 +107,15 @@ func liveVertices(e *edgebreaker, fillGaps bool) []int32 {
 
 // cutSeams reads a flag for each inner edge, and cuts a copy of base where it is set.
 func (d *decoder) cutSeams(base *cornerTable, seams *flagStream) *cornerTable {
+	if !d.reserve(len(base.vertex), 4) {
+		return base
+	}
 	t := base
 	for c, opposite := range base.opposite {
 		if int(opposite) < c || !seams.next() {
 			continue
 		}
 		if t == base {
-			if !d.reserve(len(base.vertex), 4) {
-				break
-			}
 			t = &cornerTable{slices.Clone(base.vertex), slices.Clone(base.opposite), slices.Clone(base.boundary)}
 		}
 		t.opposite[c], t.opposite[opposite] = none, none

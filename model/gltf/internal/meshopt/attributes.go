@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"sync"
 )
 
 const (
@@ -47,8 +48,7 @@ func decodeAttributes(data []byte, count, stride int, filter func([]byte)) ([]by
 		last[c] = le.Uint32(data[len(data)-tail+4*c:])
 	}
 
-	// The spare elements let the last block be written in whole eights.
-	out := make([]byte, count*stride, (count+7)*stride)
+	out := make([]byte, count*stride)
 	var planes [4]plane
 	r := planeReader{data: data, pos: 1, end: end, tables: sharedGroupTables()}
 	for first := 0; first < count; first += blockSize {
@@ -68,13 +68,10 @@ func decodeAttributes(data []byte, count, stride int, filter func([]byte)) ([]by
 					return nil, errShort
 				}
 			}
-			dst := block[4*c : cap(block)]
-			switch modes[c] {
-			case 0:
-				addBytes(dst, stride, &planes, n, last[c])
-			case 1:
-				addHalves(dst, stride, &planes, n, last[c])
-			default:
+			dst := block[4*c:]
+			if modes[c] < 2 {
+				sharedDeltaModes()[modes[c]].add(dst, stride, &planes, n, last[c])
+			} else {
 				xorWords(dst, stride, &planes, n, last[c], int(modes[c]>>4))
 			}
 			last[c] = le.Uint32(dst[(n-1)*stride:])
@@ -89,58 +86,37 @@ func decodeAttributes(data []byte, count, stride int, filter func([]byte)) ([]by
 	return out, nil
 }
 
-// addBytes undoes byte deltas, eight elements at a time.
-func addBytes(dst []byte, stride int, planes *[4]plane, n int, last uint32) {
-	// Each word holds two planes' bytes of the even or the odd elements.
-	var pairs [2][maxBlock / 8][2]uint64
-	words := (n + 7) / 8
-	for half := range pairs {
-		low, high := uint64(last&0xff), uint64(last>>8&0xff)
-		last >>= 16
-		a, b, out := &planes[2*half], &planes[2*half+1], &pairs[half]
-		for i := range words {
-			i &= len(out) - 1
-			evenA, oddA := runningSums(le.Uint64(a[8*i:]), low)
-			evenB, oddB := runningSums(le.Uint64(b[8*i:]), high)
-			low, high = oddA>>48, oddB>>48
-			out[i] = [2]uint64{evenA | evenB<<8, oddA | oddB<<8}
-		}
-	}
-	const evenHalves = 0x0000ffff0000ffff
-	for i := range words {
-		i &= len(pairs[0]) - 1
-		for odd := range 2 {
-			a, b := pairs[0][i][odd], pairs[1][i][odd]
-			swap := (a>>16 ^ b) & evenHalves
-			a, b = a^swap<<16, b^swap
-			at := (8*i + odd) * stride
-			put32(dst, at, uint32(a))
-			put32(dst, at+2*stride, uint32(b))
-			put32(dst, at+4*stride, uint32(a>>32))
-			put32(dst, at+6*stride, uint32(b>>32))
-		}
-	}
+// A deltaMode sums a channel's four bytes or two halves in the lanes of one word,
+// with room between them for carries.
+type deltaMode struct {
+	// Undoing a zigzag is linear under XOR, so each plane's share can be looked up alone.
+	shares [4][256]uint64
+	lanes  uint64
 }
 
-// runningSums adds eight zigzag deltas to start, one after the other. The sums
-// at even and at odd places come apart, in 16-bit lanes that have room for carries.
-func runningSums(zigzag, start uint64) (even, odd uint64) {
-	signs := zigzag & eachByte
-	deltas := (zigzag^signs)>>1 ^ (signs<<8 - signs)
-	oddDeltas := deltas >> 8 & evenBytes
-	odd = (deltas&evenBytes + oddDeltas + start) * 0x0001000100010001
-	return (odd - oddDeltas) & evenBytes, odd & evenBytes
-}
+// The upper lanes lie this many bits above their place in the channel.
+const laneGap = 24
 
-// addHalves undoes 16-bit deltas.
-func addHalves(dst []byte, stride int, planes *[4]plane, n int, last uint32) {
-	low, high := uint16(last), uint16(last>>16)
+var sharedDeltaModes = sync.OnceValue(func() *[2]deltaMode {
+	modes := &[2]deltaMode{{lanes: 0x00ff00ff00ff00ff}, {lanes: 0x00ffff000000ffff}}
+	for b := range uint32(256) {
+		for i := range 4 {
+			modes[0].shares[i][b] = modes[0].spread(unzigzag(b) & 0xff << (8 * i))
+			modes[1].shares[i][b] = modes[1].spread(unzigzag(b<<(i&1*8)) & 0xffff << (i & 2 * 8))
+		}
+	}
+	return modes
+})
+
+func (m *deltaMode) spread(v uint32) uint64 { return (uint64(v) | uint64(v)<<laneGap) & m.lanes }
+
+func (m *deltaMode) add(dst []byte, stride int, planes *[4]plane, n int, last uint32) {
+	sum, at := m.spread(last), 0
 	for i := range planes[0][:n] {
-		a := uint16(planes[0][i]) | uint16(planes[1][i])<<8
-		b := uint16(planes[2][i]) | uint16(planes[3][i])<<8
-		low += a>>1 ^ -(a & 1)
-		high += b>>1 ^ -(b & 1)
-		put32(dst, i*stride, uint32(low)|uint32(high)<<16)
+		sum += m.shares[0][planes[0][i]] ^ m.shares[1][planes[1][i]] ^ m.shares[2][planes[2][i]] ^ m.shares[3][planes[3][i]]
+		sum &= m.lanes
+		put32(dst, at, uint32(sum|sum>>laneGap))
+		at += stride
 	}
 }
 
