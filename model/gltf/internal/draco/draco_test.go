@@ -39,6 +39,7 @@ func TestRefusals(t *testing.T) {
 		{"DRACO\x02\x02\x01\x07\x00\x00", "connectivity method 7"},
 		{sequential + tooMany + "\x03\x01", "limit"},
 		{sequential + many + "\x03\x01", "ends too early"},
+		{sequential + many + "\x03\x00\x01\x01\x02\x01\x20\x01\x20\x01\x00", "ends too early"}, // two even symbols
 		{sequential + "\x01\x03\x01\x00\x01\x03", "index 3 is outside the 3 vertices"},
 		{sequential + "\x00" + many + "\x01\x01\x01\x00\x09\x03\x00\x00\x00", "ends too early"},
 		{sequential + "\x00" + tooMany + "\x01\x01\x01\x00\x09\x03\x00\x00\x00", "limit"},

@@ -66,23 +66,28 @@ type symbolRange struct {
 	start, size uint32
 }
 
-// symbolStream reads a stream of about 1<<symbolBits different symbols.
-func (r *reader) symbolStream(symbolBits uint8) symbolStream {
+// symbolStream reads a stream of length symbols, about 1<<symbolBits of them different.
+func (r *reader) symbolStream(length int, symbolBits uint8) symbolStream {
 	s := symbolStream{precision: min(max(3*uint32(symbolBits)/2, 12), 20)}
-	var total uint32
+	var total, likeliest uint32
 	for symbol, n := 0, r.count(); symbol < n && total <= 1<<s.precision && r.err == nil; symbol++ {
 		first := r.uint8()
 		if first&3 == 3 { // a run of unused symbols
 			symbol += int(first >> 2)
 		} else if size := uint32(first>>2) | r.fixed(int(first&3))<<6; size > 0 {
 			s.ranges = append(s.ranges, symbolRange{int32(symbol), total, size})
-			total += size
+			total, likeliest = total+size, max(likeliest, size)
 		}
 	}
 	if total != 1<<s.precision {
 		r.fail(errEntropy)
 	}
-	if s.ransStream = r.ransStream(4 << s.precision); r.err != nil {
+	s.ransStream = r.ransStream(4 << s.precision)
+	// A symbol of probability p uses up at least 1-p bits.
+	if leastBits := uint64(length) * uint64(total-likeliest) >> s.precision; leastBits > 8*uint64(len(s.data))+32 {
+		r.fail(errShort)
+	}
+	if r.err != nil {
 		return s
 	}
 	s.slots = make([]uint32, total)
@@ -120,13 +125,13 @@ func (r *reader) symbols(n, components int) []int32 {
 	if n == 0 {
 		return nil
 	}
-	scheme, symbolBits := r.uint8(), uint8(5)
+	scheme, symbolBits, length := r.uint8(), uint8(5), n
 	if scheme == schemeRaw {
-		symbolBits = r.uint8()
+		symbolBits, length = r.uint8(), n*components
 	} else if scheme != schemeTagged {
 		r.unsupported("symbol coding", scheme)
 	}
-	stream := r.symbolStream(symbolBits)
+	stream := r.symbolStream(length, symbolBits)
 	if r.err != nil {
 		return nil
 	}
