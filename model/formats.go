@@ -1,6 +1,7 @@
 package model
 
 import (
+	"github.com/trigon/trigon/model/gltf"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/scene"
 )
@@ -17,6 +18,7 @@ type format struct {
 // formats lists what is read. In a .zip of several models, the earlier format is preferred.
 func formats() []format {
 	return []format{
+		{"glTF", []string{".glb", ".gltf"}, gltf.Sniff, gltf.Decode},
 		// {"STL", []string{".stl"}, stl.Sniff, stl.Decode},
 	}
 }
