@@ -17,7 +17,10 @@ import (
 // ErrLFSPointer means that a checkout has left Git LFS's small text file in place of a picture.
 var ErrLFSPointer = errors.New("it is a Git LFS pointer, not the picture: run `git lfs pull`, or check out with `lfs: true`")
 
-// ReadFile decodes a PNG file of up to 16384x16384 pixels, and returns its text chunks too.
+// ErrAnimated refuses a file with several frames, where a change after the first would go unseen.
+var ErrAnimated = errors.New("it is animated, and only still pictures can be compared")
+
+// ReadFile decodes a PNG file of up to [MaxPixels] pixels, and returns its text chunks too.
 func ReadFile(path string) (img image.Image, text map[string]string, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -38,7 +41,10 @@ func Decode(data []byte) (img image.Image, text map[string]string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	img, err = file.Decode(maxPixels)
+	if file.Animated {
+		return nil, nil, ErrAnimated
+	}
+	img, err = file.Decode(MaxPixels)
 	return img, file.Text(), err
 }
 

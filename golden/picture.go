@@ -11,8 +11,8 @@ import (
 	"reflect"
 )
 
-// maxPixels is 16384x16384. It also turns away image.Uniform, which has no edges.
-const maxPixels = 1 << 28
+// MaxPixels is the size of the largest picture, 16384x16384. It also turns away image.Uniform, which has no edges.
+const MaxPixels = 1 << 28
 
 // A picture is an image in the one form that comparing needs: straight alpha, origin at 0,0.
 type picture struct {
@@ -28,8 +28,8 @@ func newPicture(img image.Image) (*picture, error) {
 	}
 	bounds := img.Bounds()
 	size := bounds.Size()
-	if size.X <= 0 || size.Y <= 0 || size.X > maxPixels/size.Y {
-		return nil, fmt.Errorf("the image is %dx%d, and must have 1 to %d pixels", size.X, size.Y, maxPixels)
+	if size.X <= 0 || size.Y <= 0 || size.X > MaxPixels/size.Y {
+		return nil, fmt.Errorf("the image is %dx%d, and must have 1 to %d pixels", size.X, size.Y, MaxPixels)
 	}
 	p, frame := &picture{source: img, size: size}, image.Rectangle{Max: size}
 	switch img := img.(type) {
@@ -62,10 +62,14 @@ func (p *picture) convertEachPixel() {
 	frame := image.Rectangle{Max: p.size}
 	p.narrow, p.deep = image.NewNRGBA(frame), image.NewNRGBA64(frame)
 	round := func(v uint16) uint8 { return uint8((uint32(v) + 128) / 257) }
+	at := func(x, y int) color.NRGBA64 { return straight(p.sourceAt(x, y)) }
+	if img, ok := p.source.(*image.NRGBA64); ok { // A 16-bit PNG: At would allocate for each pixel.
+		at = func(x, y int) color.NRGBA64 { return img.NRGBA64At(img.Rect.Min.X+x, img.Rect.Min.Y+y) }
+	}
 	needsDepth := false
 	for y := range p.size.Y {
 		for x := range p.size.X {
-			c := straight(p.sourceAt(x, y))
+			c := at(x, y)
 			narrow := color.NRGBA{round(c.R), round(c.G), round(c.B), round(c.A)}
 			p.deep.SetNRGBA64(x, y, c)
 			p.narrow.SetNRGBA(x, y, narrow)

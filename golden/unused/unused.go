@@ -9,6 +9,7 @@ package unused
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -29,11 +30,20 @@ func Run(m *testing.M) int {
 		return m.Run()
 	}
 	claims.Watched.Store(true)
+	defer preventCaching()
 	if err := runAndSweep(m, mode); err != nil {
 		fmt.Printf("golden: %v\n", err)
 		return 1
 	}
 	return 0
+}
+
+// preventCaching removes the log of opened files without which go test keeps no result. The log ends
+// with the tests, so a stale golden that arrived later would otherwise get a cached pass.
+func preventCaching() {
+	if log := flag.Lookup("test.testlogfile"); log != nil {
+		os.Remove(log.Value.String())
+	}
 }
 
 func runAndSweep(m *testing.M, mode claims.Mode) error {

@@ -32,6 +32,7 @@ func damaged(format string, args ...any) error {
 // It refers to the bytes that it was parsed from.
 type File struct {
 	Width, Height int
+	Animated      bool // It has frames beside its still picture.
 
 	depth        int // Bits in a sample.
 	colorType    pngspec.ColorType
@@ -106,6 +107,8 @@ func (f *File) add(c chunk, needed bool) error {
 		f.transparency = c.body
 	case "IDAT":
 		f.stream = append(f.stream, c.body)
+	case "fdAT":
+		f.Animated = true
 	case "tEXt", "zTXt", "iTXt":
 		f.text = append(f.text, c)
 	default:
