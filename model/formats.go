@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/trigon/trigon/model/gltf"
 	"github.com/trigon/trigon/model/internal/source"
+	"github.com/trigon/trigon/model/stl"
 	"github.com/trigon/trigon/scene"
 )
 
@@ -19,6 +20,6 @@ type format struct {
 func formats() []format {
 	return []format{
 		{"glTF", []string{".glb", ".gltf"}, gltf.Sniff, gltf.Decode},
-		// {"STL", []string{".stl"}, stl.Sniff, stl.Decode},
+		{"STL", []string{".stl"}, stl.Sniff, stl.Decode},
 	}
 }

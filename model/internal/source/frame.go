@@ -67,6 +67,9 @@ func (f *Frame) Narrow(x, y, z float64) [3]float32 {
 	return [3]float32{float32(x), float32(y), float32(z)}
 }
 
+// Moves reports whether the frame does more than round.
+func (f *Frame) Moves() bool { return f.scale != 0 }
+
 // Transform returns the node transform that takes such positions back to the file's coordinates.
 func (f *Frame) Transform() geom.Mat4 {
 	if f.scale == 0 {

@@ -15,6 +15,12 @@ func (j *Job) Read(name string, stream io.Reader) (*File, error) {
 	return f, f.spool(stream, func(_, total int64) error { return f.checkSize(total) })
 }
 
+// Filtered returns a file like f with the content of a stream that is made from f.
+func (f *File) Filtered(stream io.Reader) (*File, error) {
+	filtered := f.with(f.Name, nil, 0)
+	return filtered, filtered.spool(stream, func(_, _ int64) error { return nil })
+}
+
 // spool makes a stream the file's content. allow is asked about every piece read.
 func (f *File) spool(stream io.Reader, allow func(more, total int64) error) error {
 	metered := &meter{file: f, stream: stream, allow: allow}

@@ -1,0 +1,62 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/trigon/trigon/model/internal/source"
+)
+
+// Head returns the start of a file as text, as Open would give it.
+func Head(f *source.File) []byte {
+	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Head()) // it may end within a letter
+	return head
+}
+
+// Open returns the file in UTF-8 if it has a byte-order mark, and as it is if not.
+func Open(f *source.File) (*source.File, error) {
+	if bytes.Equal(Head(f), f.Head()) {
+		return f, nil
+	}
+	return f.Filtered(transform.NewReader(f.Reader(), unicode.BOMOverride(transform.Nop)))
+}
+
+// Locate gives a SyntaxError its file and line, for data that starts at offset.
+// A fault at the very end of the file means that it is cut off.
+func Locate(f *source.File, offset int64, err error) error {
+	syntax, ok := errors.AsType[*SyntaxError](err)
+	if !ok {
+		return err
+	}
+	offset += int64(syntax.At)
+	line, err := lineAt(f, offset)
+	switch {
+	case err != nil:
+		return f.Wrap(err)
+	case offset >= f.Size():
+		return f.CutOff("line %d: %s", line, syntax.Message)
+	}
+	return f.BrokenLine(line, "%s", syntax.Message)
+}
+
+// lineAt counts lines only once there is a fault, so that parsers need not.
+func lineAt(f *source.File, offset int64) (int, error) {
+	var ends lineEnds
+	_, err := io.Copy(&ends, io.LimitReader(f.Reader(), offset))
+	if ends.feeds == 0 {
+		return ends.returns + 1, err
+	}
+	return ends.feeds + 1, err
+}
+
+type lineEnds struct{ feeds, returns int }
+
+func (e *lineEnds) Write(p []byte) (int, error) {
+	e.feeds += bytes.Count(p, []byte{'\n'})
+	e.returns += bytes.Count(p, []byte{'\r'})
+	return len(p), nil
+}
