@@ -3,7 +3,9 @@ module github.com/trigon/trigon
 go 1.26.0
 
 require (
+	github.com/HugoSmits86/nativewebp v1.3.0 // indirect
 	github.com/alecthomas/kong v1.17.0 // indirect
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/chromedp/cdproto v0.160.1 // indirect
 	github.com/chromedp/chromedp v0.24.0 // indirect
 	github.com/fogleman/fauxgl v0.0.0-20250110135958-abf826acbbbd // indirect
