@@ -23,7 +23,10 @@ type bufferView struct {
 	ByteLength integer `json:"byteLength"`
 	ByteStride integer `json:"byteStride"`
 
-	data *source.File
+	Extensions viewCompression `json:"extensions"`
+
+	data  *source.File
+	draco *dracoView
 }
 
 // view returns a buffer view with its data, which is read only when asked for.
@@ -38,6 +41,9 @@ func (l *loader) view(r ref) (*bufferView, error) {
 
 // viewData is the one place where a view's bytes come from.
 func (l *loader) viewData(v *bufferView) (*source.File, error) {
+	if m := v.meshopt(); m != nil {
+		return l.meshoptData(m)
+	}
 	return l.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
 }
 

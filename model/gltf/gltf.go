@@ -54,6 +54,9 @@ func (l *loader) scene() (_ *scene.Scene, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.decompress(roots); err != nil {
+		return nil, err
+	}
 	if s.Roots, err = l.nodes(roots, 1); err != nil {
 		return nil, err
 	}
@@ -66,6 +69,7 @@ func supported(extension string) bool {
 	switch extension {
 	case "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_mesh_quantization",
 		"KHR_node_visibility", "KHR_texture_basisu", "KHR_texture_transform",
+		"EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
 		"KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_emissive_strength",
 		"KHR_materials_ior", "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness",
 		"KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission",

@@ -19,6 +19,7 @@ type primitive struct {
 	Mode       optional[integer] `json:"mode"`
 	Targets    []map[string]ref  `json:"targets"`
 	Extensions struct {
+		Draco    *dracoPrimitive `json:"KHR_draco_mesh_compression"`
 		Variants struct {
 			Mappings []struct {
 				Material ref   `json:"material"`
@@ -53,9 +54,11 @@ func (l *loader) geometryOf(p *primitive) (_ *geometry, err error) {
 		}
 	}
 	if p.Indices != none {
-		g.indices, err = lookUp("accessor", l.doc.Accessors, p.Indices)
+		if g.indices, err = lookUp("accessor", l.doc.Accessors, p.Indices); err != nil {
+			return nil, err
+		}
 	}
-	return g, err
+	return g, l.applyDraco(p, g)
 }
 
 // parts returns those of a mesh's primitives that keep accepts, in a pose.
@@ -122,6 +125,9 @@ func (p *primitive) materialIn(variant ref) ref {
 }
 
 func (p *primitive) topology() (pipeline.Topology, error) {
+	if p.Extensions.Draco != nil { // A strip, too, decodes to a list.
+		return pipeline.Triangles, nil
+	}
 	modes := [...]pipeline.Topology{
 		pipeline.Points, pipeline.Lines, pipeline.LineLoop, pipeline.LineStrip,
 		pipeline.Triangles, pipeline.TriangleStrip, pipeline.TriangleFan,

@@ -9,6 +9,9 @@ import (
 	"math"
 )
 
+// ErrLimit is the error for a mesh that takes more than Decode was allowed.
+var ErrLimit = errors.New("the mesh passes the limit")
+
 // A Mesh is a list of triangles.
 type Mesh struct {
 	Vertices   int
@@ -69,7 +72,7 @@ type decoder struct {
 // reserve counts n things against the limit, and reports whether decoding may go on.
 func (d *decoder) reserve(n, size int) bool {
 	if n > (d.limit-d.spent)/size {
-		d.fail(fmt.Errorf("the mesh passes the limit of %d bytes", d.limit))
+		d.fail(fmt.Errorf("%w of %d bytes", ErrLimit, d.limit))
 	} else {
 		d.spent += n * size
 	}
