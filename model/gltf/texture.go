@@ -156,6 +156,9 @@ func (l *loader) openImage(image *imageDef, name string) (*source.File, error) {
 		return l.open(image.URI, name)
 	}
 	v, err := l.view(image.BufferView)
+	if err == nil {
+		err = l.charge(v.data.Size())
+	}
 	if err != nil {
 		return nil, err
 	}
