@@ -2,6 +2,7 @@ package golden
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"runtime"
@@ -54,7 +55,8 @@ type comparison struct {
 	tolerance Tolerance
 	verdicts  [][]verdict // By row; nil for one in which all pixels are the same.
 	// bothStraight is set if neither source can hold a premultiplied colour.
-	bothStraight bool
+	bothStraight    bool
+	everyStepCounts bool
 }
 
 type tally struct {
@@ -69,6 +71,7 @@ func compare(want, got *picture, tolerance Tolerance) *Result {
 		overlap:      image.Pt(min(want.size.X, got.size.X), min(want.size.Y, got.size.Y)),
 		bothStraight: isStraight(want.source) && isStraight(got.source),
 	}
+	c.everyStepCounts = c.bothStraight && tolerance.MaxChannelStep == 0 && tolerance.Threshold == nil && !tolerance.IgnoreAntialiasing
 	c.verdicts = make([][]verdict, c.overlap.Y)
 	var total tally
 	var totalLock sync.Mutex
@@ -126,7 +129,8 @@ func (c *comparison) compareRow(y int, t *tally) {
 		c.verdicts[y] = verdicts
 		return
 	}
-	if verdicts == nil {
+	hasIgnored := verdicts != nil // Saves reading a fresh row, which would fault its page in twice.
+	if !hasIgnored {
 		verdicts = make([]verdict, width)
 	}
 	c.verdicts[y] = verdicts
@@ -137,15 +141,18 @@ func (c *comparison) compareRow(y int, t *tally) {
 		switch {
 		case deep:
 			step = deepStep(c.want.deepAt(x, y), c.got.deepAt(x, y))
-		case x%8 == 0 && x+8 <= width && [32]byte(a[4*x:]) == [32]byte(b[4*x:]):
-			x += 7
+		case [4]byte(a[4*x:]) == [4]byte(b[4*x:]):
+			x += equalPrefix(a[4*x+4:], b[4*x+4:]) / 4
 		default:
 			step = 257 * narrowStep((*[4]uint8)(a[4*x:]), (*[4]uint8)(b[4*x:]))
 		}
-		if step == 0 || verdicts[x] == ignored {
+		if step == 0 || hasIgnored && verdicts[x] == ignored {
 			continue
 		}
-		v := c.judge(x, y, step)
+		v := differing
+		if !c.everyStepCounts {
+			v = c.judge(x, y, step)
+		}
 		verdicts[x] = v
 		t.count[v]++
 		if v == differing {
@@ -155,6 +162,17 @@ func (c *comparison) compareRow(y int, t *tally) {
 	if left < right {
 		t.bounds = t.bounds.Union(image.Rect(left, y, right, y+1))
 	}
+}
+
+// equalPrefix is a number of leading bytes that are equal: all but up to 32 of them.
+func equalPrefix(a, b []byte) int {
+	le, total := binary.LittleEndian, len(a)
+	for len(a) > 32 && len(b) > 32 &&
+		(le.Uint64(a)^le.Uint64(b))|(le.Uint64(a[8:])^le.Uint64(b[8:]))|
+			(le.Uint64(a[16:])^le.Uint64(b[16:]))|(le.Uint64(a[24:])^le.Uint64(b[24:])) == 0 {
+		a, b = a[32:], b[32:]
+	}
+	return total - len(a)
 }
 
 // markIgnored returns the verdicts of row y with its ignored pixels set, or nil if it has none.

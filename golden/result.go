@@ -1,9 +1,11 @@
 package golden
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
+	"strconv"
 
 	"github.com/trigon/trigon/golden/report"
 )
@@ -71,8 +73,9 @@ func (r *Result) String() string {
 	}
 	line := "no pixels differ"
 	if r.DifferingPixels > 0 {
-		line = fmt.Sprintf("%d of %d pixels differ (%.3g%%), largest step %.3g of 255, in the %dx%d box at %d,%d",
-			r.DifferingPixels, r.ComparedPixels, r.DifferingPercent(), r.LargestStep,
+		percent, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", r.DifferingPercent()), 64) // Three digits, to print without an exponent.
+		line = fmt.Sprintf("%d of %d pixels differ (%s%%), largest step %.3g of 255, in the %dx%d box at %d,%d",
+			r.DifferingPixels, r.ComparedPixels, strconv.FormatFloat(percent, 'f', -1, 64), r.LargestStep,
 			r.Bounds.Dx(), r.Bounds.Dy(), r.Bounds.Min.X, r.Bounds.Min.Y)
 		if allowed := r.comparison.tolerance.allowance(r.ComparedPixels); allowed > 0 {
 			line += fmt.Sprintf("; %d may", allowed)
@@ -85,7 +88,7 @@ func (r *Result) String() string {
 }
 
 // Difference draws the result at the size of got: differing pixels in red, tolerated ones in yellow
-// and ignored regions in blue, over a faded copy of want.
+// and ignored regions in blue, over a faded copy of want. If no pixel has changed, there is no such copy.
 func (r *Result) Difference() image.Image {
 	const greys = 16 // Few, so that the file is small and quick to write.
 	palette := make(color.Palette, greys, greys+differing)
@@ -102,7 +105,9 @@ func (r *Result) Difference() image.Image {
 			row, shared := img.Pix[y*img.Stride:][:r.GotSize.X], 0
 			if y < c.overlap.Y {
 				shared = c.overlap.X
-				fade(row[:shared], c.want.row(y))
+				if r.DifferingPixels+r.ToleratedPixels > 0 {
+					fade(row[:shared], c.want.row(y))
+				}
 				for x, v := range c.verdicts[y] {
 					if v != same {
 						row[x] = index(v)
@@ -119,9 +124,26 @@ func (r *Result) Difference() image.Image {
 
 // fade gives how dark each pixel is over white, from 0 to 15.
 func fade(darkness, pixels []byte) {
-	for x := range darkness {
-		p := (*[4]byte)(pixels[4*x : 4*x+4])
-		darkness[x] = uint8((4*255 - uint32(p[0]) - 2*uint32(p[1]) - uint32(p[2])) * uint32(p[3]) >> 14)
+	const alphas, lanes = 0xff000000_ff000000, 0x00ff00ff_00ff00ff
+	le := binary.LittleEndian
+	// Two inverted pixels give (r + 2g + b) / 64 in bytes 0 and 4, and then in bytes 0 and 1.
+	pair := func(p uint64) uint32 {
+		sums := (p&lanes + p>>16&lanes + p>>7&(lanes<<1)) >> 6 & 0x0f_0000000f
+		return uint32(sums | sums>>24)
+	}
+	for len(darkness) > 0 {
+		for ; len(darkness) > 4 && len(pixels) > 16; darkness, pixels = darkness[4:], pixels[16:] {
+			a, b := ^le.Uint64(pixels), ^le.Uint64(pixels[8:])
+			if (a|b)&alphas != 0 {
+				break
+			}
+			le.PutUint32(darkness, pair(a)|pair(b)<<16)
+		}
+		for range min(4, len(darkness)) {
+			p := (*[4]byte)(pixels)
+			darkness[0] = uint8((4*255 - uint32(p[0]) - 2*uint32(p[1]) - uint32(p[2])) * (uint32(p[3]) + 1) >> 14)
+			darkness, pixels = darkness[1:], pixels[4:]
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -57,6 +58,9 @@ func (c *diffCommand) diff(ctx context.Context, stdout io.Writer) (match bool, e
 	pairs, err := c.plan()
 	if err != nil {
 		return false, err
+	}
+	if !c.folders { // One pair leaves no garbage worth the time that collecting takes.
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	}
 	var records []diffRecord
 	if c.Report == "" {

@@ -2,7 +2,6 @@
 package filediff
 
 import (
-	"bytes"
 	"cmp"
 	"image"
 	"os"
@@ -43,11 +42,12 @@ func (p Pair) Compare(options ...golden.Option) Outcome {
 		decodeB()
 	case p.B == "":
 		decodeA()
-	case bytes.Equal(dataA, dataB): // Still decoded once: two copies of a broken file are no match.
-		decodeA()
-		o.b = o.a
 	default:
-		both(decodeA, decodeB)
+		if o.a = standInForTwins(dataA, dataB); o.a != nil {
+			o.b = o.a
+		} else {
+			both(decodeA, decodeB)
+		}
 	}
 	if o.Err = cmp.Or(errA, errB); o.Err == nil && p.A != "" && p.B != "" {
 		o.Result, o.Err = golden.Compare(o.a, o.b, options...)

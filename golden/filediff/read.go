@@ -30,6 +30,19 @@ func decode(path string, data []byte) (image.Image, error) {
 	return img, nil
 }
 
+// standInForTwins returns a blank picture of their size if a and b are sound PNG files with the same
+// pixel data, as they are whenever one program saves one picture twice. Otherwise it returns nil.
+func standInForTwins(a, b []byte) image.Image {
+	var fileA, fileB *pngdec.File
+	var errA, errB error
+	both(func() { fileA, errA = pngdec.Parse(a) }, func() { fileB, errB = pngdec.Parse(b) })
+	if errA != nil || errB != nil || fileA.Animated || fileB.Animated ||
+		!fileA.SameEncoding(fileB) || fileA.Verify(golden.MaxPixels) != nil {
+		return nil
+	}
+	return &image.NRGBA{Pix: make([]byte, 4*fileA.Width), Stride: 0, Rect: image.Rect(0, 0, fileA.Width, fileA.Height)}
+}
+
 func decodeOther(data []byte) (image.Image, error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {

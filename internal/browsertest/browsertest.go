@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience is generous, as it only ends a test that would otherwise hang.
@@ -91,6 +93,22 @@ func FileURL(path string) string {
 func (p *Page) Do(actions ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
 	Run(p, chromedp.Steps(actions...))
+}
+
+// Press types keys, which may be those of package kb. As on a real keyboard, and unlike with
+// chromedp.KeyEvent, a page that cancels a key also cancels its character.
+func (p *Page) Press(keys string) {
+	p.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key) // Down, the character if there is one, and up.
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event); err != nil {
+				p.t.Fatal(err)
+			}
+		}
+	}
 }
 
 // Run performs an action that has a result.

@@ -1,17 +1,19 @@
 package pngdec
 
 import (
-	"os"
 	"syscall"
 	"unsafe"
 )
 
 // preferHugePages asks for a fresh buffer to be backed by 2 MiB pages. Faulting it in 4 KiB at a
-// time costs as much as decoding a simple picture does.
+// time costs as much as decoding a simple picture does. The range is rounded outwards, or its ends
+// would get small pages; the advice is only a hint, and harmless to the neighbours.
 func preferHugePages(buffer []byte) {
-	if len(buffer) < 3<<20 {
+	const page = 2 << 20
+	if len(buffer) < page {
 		return
 	}
-	toPageStart := -uintptr(unsafe.Pointer(&buffer[0])) % uintptr(os.Getpagesize())
-	_ = syscall.Madvise(buffer[toPageStart:], syscall.MADV_HUGEPAGE) // Only a hint.
+	first := uintptr(unsafe.Pointer(&buffer[0]))
+	start, end := first&^(page-1), (first+uintptr(len(buffer))+page-1)&^(page-1)
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, end-start, syscall.MADV_HUGEPAGE)
 }

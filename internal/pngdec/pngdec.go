@@ -11,6 +11,7 @@ import (
 	"hash/crc32"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/trigon/trigon/internal/pngspec"
 )
@@ -31,16 +32,21 @@ func damaged(format string, args ...any) error {
 // File is a PNG file whose chunks are checked and whose pixels are not yet decoded.
 // It refers to the bytes that it was parsed from.
 type File struct {
-	Width, Height int
-	Animated      bool // It has frames beside its still picture.
+	layout
+	Animated bool // It has frames beside its still picture.
 
-	depth        int // Bits in a sample.
-	colorType    pngspec.ColorType
-	interlaced   bool
 	palette      []byte
 	transparency []byte
 	stream       [][]byte
 	text         []chunk
+}
+
+type layout struct {
+	Width, Height int
+
+	depth      int // Bits in a sample.
+	colorType  pngspec.ColorType
+	interlaced bool
 }
 
 type chunk struct {
@@ -151,20 +157,7 @@ func (f *File) parseHeader(body []byte) error {
 // Decode returns the pixels, with their origin at 0,0: an *image.NRGBA64 for a 16-bit file, and an
 // *image.NRGBA for any other. It refuses more than maxPixels pixels with [ErrTooLarge].
 func (f *File) Decode(maxPixels int) (image.Image, error) {
-	const addressable = min(math.MaxInt/16, 1<<40)
-	pixels := int64(f.Width) * int64(f.Height)
-	if limit := min(int64(maxPixels), addressable); pixels > limit {
-		return nil, fmt.Errorf("%w: %dx%d is over the limit of %d pixels", ErrTooLarge, f.Width, f.Height, limit)
-	}
-	var compressed int64
-	for _, part := range f.stream {
-		compressed += int64(len(part))
-	}
-	if pixels*int64(f.pixelBits())/8 > compressed*maxExpansion {
-		return nil, damaged("%d bytes of data cannot fill %dx%d pixels", compressed, f.Width, f.Height)
-	}
-
-	stream, err := openZlib(f.stream)
+	stream, err := f.open(maxPixels)
 	if err != nil {
 		return nil, err
 	}
@@ -184,6 +177,38 @@ func (f *File) Decode(maxPixels int) (image.Image, error) {
 		return &image.NRGBA64{Pix: pix, Stride: stride, Rect: bounds}, nil
 	}
 	return &image.NRGBA{Pix: pix, Stride: stride, Rect: bounds}, nil
+}
+
+// Verify returns the error that [File.Decode] would, without the cost of making pixels.
+func (f *File) Verify(maxPixels int) error {
+	stream, err := f.open(maxPixels)
+	if err != nil {
+		return err
+	}
+	defer stream.close()
+	return f.readAnyKind(stream, nil)
+}
+
+// SameEncoding reports whether two files store their pixels in the same bytes, whatever else they hold.
+func (f *File) SameEncoding(other *File) bool {
+	return f.layout == other.layout && bytes.Equal(f.palette, other.palette) &&
+		bytes.Equal(f.transparency, other.transparency) && slices.EqualFunc(f.stream, other.stream, bytes.Equal)
+}
+
+func (f *File) open(maxPixels int) (*inflater, error) {
+	const addressable = min(math.MaxInt/16, 1<<40)
+	pixels := int64(f.Width) * int64(f.Height)
+	if limit := min(int64(maxPixels), addressable); pixels > limit {
+		return nil, fmt.Errorf("%w: %dx%d is over the limit of %d pixels", ErrTooLarge, f.Width, f.Height, limit)
+	}
+	var compressed int64
+	for _, part := range f.stream {
+		compressed += int64(len(part))
+	}
+	if pixels*int64(f.pixelBits())/8 > compressed*maxExpansion {
+		return nil, damaged("%d bytes of data cannot fill %dx%d pixels", compressed, f.Width, f.Height)
+	}
+	return openZlib(f.stream)
 }
 
 // pixelBits is the size of a pixel in the file.

@@ -236,7 +236,11 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		file.Text()
-		if img, err := file.Decode(1 << 16); err == nil && img.Bounds() != image.Rect(0, 0, file.Width, file.Height) {
+		img, err := file.Decode(1 << 16)
+		if verified := file.Verify(1 << 16); fmt.Sprint(verified) != fmt.Sprint(err) {
+			t.Errorf("Verify gives %v, and Decode %v", verified, err)
+		}
+		if err == nil && img.Bounds() != image.Rect(0, 0, file.Width, file.Height) {
 			t.Errorf("bounds %v in a file of %dx%d", img.Bounds(), file.Width, file.Height)
 		}
 	})

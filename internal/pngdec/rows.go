@@ -13,7 +13,7 @@ type pass struct{ x, y, stepX, stepY int }
 
 var adam7 = [...]pass{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
 
-// readAnyKind decodes every colour type and depth, interlaced or not.
+// readAnyKind decodes every colour type and depth, interlaced or not. With a nil pix it only checks the rows.
 func (f *File) readAnyKind(stream *inflater, pix []byte) error {
 	passes := []pass{{0, 0, 1, 1}}
 	if f.interlaced {
@@ -28,6 +28,9 @@ func (f *File) readAnyKind(stream *inflater, pix []byte) error {
 			filter, err := readRow(stream, row)
 			if err != nil {
 				return err
+			}
+			if pix == nil {
+				continue
 			}
 			unfilter(filter, row, above, max(1, f.pixelBits()/8))
 			line := pix[y*f.Width*size:][:f.Width*size]
