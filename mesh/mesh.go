@@ -1,6 +1,10 @@
 // Package mesh makes meshes from meshes: it welds vertices, computes normals
 // and tangents, builds strips, and inspects and repairs winding.
 //
+// Strips, fans and loops become lists in [pipeline.NewMesh], whose result gives
+// the list's indices; [Strips] goes the other way. A mesh without normals is
+// shaded flat, and [SmoothNormals] with an angle of 0 stores flat ones.
+//
 // No function changes the mesh that it is given, and the result may share its
 // slices. Results are the same to the bit on any number of threads.
 package mesh

@@ -131,8 +131,8 @@ func (s *smoother) normalize(start, end int) {
 	for i := start; i < end; i++ {
 		n := &s.normals[i]
 		x, y, z := float64(n[0]), float64(n[1]), float64(n[2])
-		if square := float64(x*x) + float64(y*y) + float64(z*z); square > 0 {
-			scale := 1 / math.Sqrt(square)
+		if squared := square(x, y, z); squared > 0 {
+			scale := 1 / math.Sqrt(squared)
 			n[0], n[1], n[2] = float32(x*scale), float32(y*scale), float32(z*scale)
 		}
 	}
@@ -143,8 +143,7 @@ func (s *smoother) markCreases(corners []uint32, near float64) {
 	positions, normals := s.positions, s.normals
 	for ; len(corners) >= 3; corners = corners[3:] {
 		x, y, z := faceNormal(&positions[corners[0]], &positions[corners[1]], &positions[corners[2]])
-		wideX, wideY, wideZ := float64(x), float64(y), float64(z)
-		least := float32(near * math.Sqrt(float64(wideX*wideX)+float64(wideY*wideY)+float64(wideZ*wideZ)))
+		least := float32(near * math.Sqrt(square(float64(x), float64(y), float64(z))))
 		far := func(vertex uint32) bool {
 			n := &normals[vertex]
 			return float32(n[0]*x)+float32(n[1]*y)+float32(n[2]*z) < least
