@@ -1,16 +1,24 @@
 package thumbnail
 
 import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
 	"image"
 	"image/draw"
 	"image/jpeg"
 	"io"
+	"maps"
+	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/HugoSmits86/nativewebp"
 
+	"github.com/trigon/trigon/internal/atomicfile"
 	"github.com/trigon/trigon/internal/pngenc"
 )
 
@@ -24,7 +32,16 @@ const (
 	WebP Format = "webp"
 )
 
-const maxWebPSide = 1 << 14
+// maxSide returns the most pixels that a file of the format is wide or high.
+func (f Format) maxSide() int {
+	switch f {
+	case WebP:
+		return 1 << 14
+	case JPEG:
+		return math.MaxUint16
+	}
+	return math.MaxInt32
+}
 
 // FormatOf returns the format that a file's extension names, or "" if it names none.
 func FormatOf(path string) Format {
@@ -64,26 +81,69 @@ func (p *Picture) Encode(w io.Writer) error {
 	delay := time.Duration(o.TurnSeconds*float64(time.Second)) / time.Duration(max(len(p.Frames), 1))
 	switch {
 	case o.Format == JPEG:
-		return jpeg.Encode(w, onWhite(p.Image), &jpeg.Options{Quality: o.JPEGQuality})
-	case o.Format == WebP && p.Frames != nil:
-		return encodeWebPAnimation(w, p.Frames, delay)
+		return p.encodeJPEG(w)
 	case o.Format == WebP:
-		return nativewebp.Encode(w, p.Image, nil)
+		return p.encodeWebP(w, delay)
 	case p.Frames != nil:
 		return pngenc.EncodeAnimation(w, p.Frames, delay, png)
 	}
 	return pngenc.Encode(w, p.Image, png)
 }
 
-// onWhite flattens img as a browser would on a white page.
-func onWhite(img image.Image) *image.RGBA {
-	flat := image.NewRGBA(img.Bounds())
-	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(flat, flat.Rect, img, flat.Rect.Min, draw.Over)
-	return flat
+// WriteFile encodes the picture to path in one step, so that no reader sees a part of it. It makes the folders on the way.
+func (p *Picture) WriteFile(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, p.Encode)
 }
 
-func encodeWebPAnimation(w io.Writer, frames []*image.NRGBA, delay time.Duration) error {
+// comment returns the picture's text as lines of "key: value".
+func (p *Picture) comment() (text []byte) {
+	for _, key := range slices.Sorted(maps.Keys(p.Text)) {
+		text = fmt.Appendf(text, "%s: %s\n", key, p.Text[key])
+	}
+	return text
+}
+
+func (p *Picture) encodeJPEG(w io.Writer) error {
+	// What a background leaves transparent is flattened as a browser would on a white page.
+	flat := image.NewRGBA(p.Image.Bounds())
+	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(flat, flat.Rect, p.Image, flat.Rect.Min, draw.Over)
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, flat, &jpeg.Options{Quality: p.options.JPEGQuality}); err != nil {
+		return err
+	}
+	file := slices.Clone(encoded.Next(2)) // the start marker, which comment segments may follow
+	for text := range slices.Chunk(p.comment(), math.MaxUint16-2) {
+		file = append(binary.BigEndian.AppendUint16(append(file, 0xff, 0xfe), uint16(len(text)+2)), text...)
+	}
+	_, err := w.Write(append(file, encoded.Bytes()...))
+	return err
+}
+
+func (p *Picture) encodeWebP(w io.Writer, delay time.Duration) (err error) {
+	var encoded bytes.Buffer
+	if p.Frames == nil {
+		err = nativewebp.Encode(&encoded, p.Image, nil)
+	} else {
+		err = nativewebp.EncodeAll(&encoded, webPAnimation(p.Frames, delay), nil)
+	}
+	if err != nil {
+		return err
+	}
+	file := encoded.Bytes()
+	if text := p.comment(); text != nil { // in RIFF's comment chunk, which readers of WebP pass over
+		file = append(binary.LittleEndian.AppendUint32(append(file, "ICMT"...), uint32(len(text))), text...)
+		file = append(file, make([]byte, len(text)%2)...)
+		binary.LittleEndian.PutUint32(file[4:], uint32(len(file)-8))
+	}
+	_, err = w.Write(file)
+	return err
+}
+
+func webPAnimation(frames []*image.NRGBA, delay time.Duration) *nativewebp.Animation {
 	const clear = 1 // or each frame would show through the next
 	var animation nativewebp.Animation
 	for _, frame := range frames {
@@ -91,5 +151,5 @@ func encodeWebPAnimation(w io.Writer, frames []*image.NRGBA, delay time.Duration
 		animation.Durations = append(animation.Durations, uint(max(delay.Round(time.Millisecond).Milliseconds(), 1)))
 		animation.Disposals = append(animation.Disposals, clear)
 	}
-	return nativewebp.EncodeAll(w, &animation, nil)
+	return &animation
 }

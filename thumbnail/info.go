@@ -132,5 +132,3 @@ func axisName(up geom.Vec3) string {
 	}
 	return "y"
 }
-
-func extent(m *pipeline.Mesh, world geom.Mat4) geom.Box { return m.Bounds().Transform(world) }

@@ -28,7 +28,7 @@ type Options struct {
 	View         View     `name:"view" group:"Camera" choices:"iso,front,back,left,right,top,bottom" help:"The side to look from. Unless set it is three-quarter, or the face of a flat model."`
 	Azimuth      *float64 `name:"azimuth" group:"Camera" placeholder:"DEG" range:"-360,360" help:"The camera's angle about the up axis: 0 is the front, 90 the right."`
 	Elevation    *float64 `name:"elevation" group:"Camera" placeholder:"DEG" range:"-90,90" help:"The camera's angle above the horizon."`
-	FOV          float64  `name:"fov" group:"Camera" placeholder:"DEG" range:"1,170" unset:"30" help:"The field of view, across the picture's shorter side."`
+	FOV          float64  `name:"fov" group:"Camera" placeholder:"DEG" range:"1,170" help:"The field of view, across the picture's shorter side. Unless set it is at most 30."`
 	Orthographic bool     `name:"orthographic" group:"Camera" help:"Project in parallel, without perspective."`
 	Zoom         float64  `name:"zoom" group:"Camera" placeholder:"X" range:"0.01,1000" unset:"1" help:"Magnify the framed picture."`
 	Margin       *float64 `name:"margin" group:"Camera" placeholder:"PERCENT" range:"0,45" unset:"4" help:"The space to leave at each side."`
@@ -45,6 +45,8 @@ type Options struct {
 	GroundShadow bool    `name:"ground-shadow" group:"Look" help:"Cast a shadow on an unseen floor."`
 	NoShadow     bool    `name:"no-shadow" group:"Look" help:"Leave out the key light's shadow."`
 	NoOcclusion  bool    `name:"no-occlusion" group:"Look" help:"Leave out ambient occlusion."`
+	LineWidth    float64 `name:"line-width" group:"Look" placeholder:"PIXELS" range:"0.25,64" help:"The width of lines. Unless set it follows the picture's size."`
+	PointSize    float64 `name:"point-size" group:"Look" placeholder:"PIXELS" range:"0.25,64" help:"The size of points. Unless set it follows their number."`
 	ColorSpace   string  `name:"color-space" group:"Look" choices:"srgb,raw" unset:"srgb" help:"Work in linear light, or pass values through as classic OpenGL does."`
 	Cull         string  `name:"cull" group:"Look" choices:"back,front,none" help:"The faces to leave out. Unless set, each material decides."`
 	FrontFace    string  `name:"front-face" group:"Look" choices:"ccw,cw" unset:"ccw" help:"The winding of triangles that face the camera."`
@@ -101,7 +103,7 @@ func (o Options) Validate() error {
 		broken  bool
 		message string
 	}{
-		{o.Camera != "" && (aimed || o.Eye != nil || o.Target != nil || o.Orthographic || o.FOV != defaults().FOV),
+		{o.Camera != "" && (aimed || o.Eye != nil || o.Target != nil || o.Orthographic || o.FOV != 0),
 			"camera is used as the file gives it, so it excludes view, azimuth, elevation, eye, target, fov and orthographic"},
 		{o.Eye != nil && aimed, "eye places the camera, so it excludes view, azimuth and elevation"},
 		{o.Eye != nil && o.Target != nil && *o.Eye == *o.Target, "eye and target must differ"},
@@ -111,7 +113,7 @@ func (o Options) Validate() error {
 		{o.Mode == Depth && o.Format != PNG, "a depth picture has 16 bits, which only png holds"},
 		{o.Mode == ID && o.Format == JPEG, "a JPEG would blur the colours of an id picture: use png or webp"},
 		{data && (o.Turntable > 0 || o.Views != ""), "depth and id pictures exclude turntable and views"},
-		{o.Format == WebP && max(o.canvas().Width, o.canvas().Height) > maxWebPSide, "a WebP is at most 16384 pixels wide and high"},
+		{max(o.canvas().Width, o.canvas().Height) > o.Format.maxSide(), "the sheet would be too wide for its format: use png or a smaller size"},
 	} {
 		if rule.broken {
 			return kindError{ErrOption, rule.message}
@@ -140,6 +142,9 @@ func (o Options) resolved() Options {
 		_ = field.set(&r, format(value)) // Validate reports a bad value
 	}
 	r.Format = cmp.Or(r.Format, PNG)
+	if r.Format == JPEG {
+		r.Background = cmp.Or(r.Background, "white")
+	}
 	if r.Mode == Depth || r.Mode == ID { // an average of two depths or ids belongs to neither surface
 		r.Samples, r.Quality = 1, 1
 	}

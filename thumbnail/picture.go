@@ -16,8 +16,9 @@ type Picture struct {
 	Camera   Camera   // of the first frame or view
 	Bounds   geom.Box // of the model, in its file's coordinates
 	Warnings []string // the scene's, then those of drawing it
+	Stats    Stats    // of the last frame's main pass
 
-	// Text goes into a PNG's text chunks. It is never nil, and may be added to before Encode.
+	// Text goes into the file, as a PNG's text chunks or as a comment. It is never nil, and may be added to before Encode.
 	Text map[string]string
 
 	options Options // resolved
@@ -31,6 +32,8 @@ type Camera struct {
 	Up          geom.Vec3 `json:"up"`
 	FieldOfView float64   `json:"fov,omitempty"`         // vertical, in degrees; 0 if orthographic
 	HalfHeight  float64   `json:"half_height,omitempty"` // of an orthographic view
+	// Shift is where the camera's axis meets the picture, from -1 to 1 rightwards and upwards.
+	Shift [2]float64 `json:"shift"`
 }
 
 // An Object is one part of one node, where it is drawn.
@@ -53,3 +56,6 @@ func (c *Coverage) At(x, y int) (Object, bool) {
 	}
 	return c.objects[c.ids[y*c.size.Width+x]-1], true
 }
+
+// Stats say what became of the triangles.
+type Stats struct{}

@@ -25,3 +25,9 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, options Options) (*
 func (r *Renderer) Cover(ctx context.Context, p *Picture) (*Coverage, error) {
 	return nil, errors.ErrUnsupported
 }
+
+// Redraw draws a picture again from its scene, framing included, but leaves its
+// bounds and warnings as they are. It is the unit that a benchmark times.
+func (r *Renderer) Redraw(ctx context.Context, p *Picture) error {
+	return errors.ErrUnsupported
+}

@@ -8,9 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
-	"github.com/alecthomas/kong"
+	"github.com/trigon/trigon/thumbnail"
 )
 
 const (
@@ -19,8 +22,12 @@ const (
 )
 
 // commands has one field a subcommand, each with the method Run(ctx context.Context, out *streams) error.
+// Arguments that name none of them go to drawCommand.
 type commands struct {
-	Diff diffCommand `cmd:"" help:"Compare two images, or two folders of images."`
+	Demo  demoCommand  `cmd:"" help:"Draw a built-in scene, with no file."`
+	Info  infoCommand  `cmd:"" help:"Say what a model holds."`
+	Bench benchCommand `cmd:"" help:"Time the frames of a model."`
+	Diff  diffCommand  `cmd:"" help:"Compare two images, or two folders of images."`
 }
 
 type streams struct {
@@ -44,30 +51,37 @@ func (e exitError) Error() string {
 func (e exitError) Unwrap() error { return e.err }
 
 func main() {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	out := &streams{os.Stdin, os.Stdout, os.Stderr}
 	if err := run(ctx, os.Args[1:], out); err != nil {
 		exit := exitError{exitFailure, err}
-		errors.As(err, &exit)
+		switch {
+		case errors.As(err, &exit):
+		case errors.Is(err, thumbnail.ErrOption):
+			exit.code = exitUsage
+		case errors.Is(err, context.Canceled):
+			err = errors.New("interrupted")
+		}
 		if exit.err != nil {
-			fmt.Fprintln(out.stderr, "render:", err)
+			for line := range strings.SplitSeq(err.Error(), "\n") {
+				fmt.Fprintln(out.stderr, "render:", quoteControls(line))
+			}
 		}
 		os.Exit(exit.code)
 	}
 }
 
-func run(ctx context.Context, args []string, out *streams) error {
-	parser := kong.Must(&commands{},
-		kong.Name("render"),
-		kong.Description("Draw 3D models without a GPU, and compare pictures."),
-		kong.Writers(out.stdout, out.stderr),
-		kong.BindTo(ctx, (*context.Context)(nil)),
-		kong.Bind(out),
-	)
-	command, err := parser.Parse(args)
-	if err != nil {
-		return exitError{exitUsage, fmt.Errorf("%w (see render --help)", err)}
+func usageErrorf(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+// delayFirstCollection lets the heap reach 64 MB before the collector first
+// runs, which for most models is never. After that it keeps its usual pace.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1600) // of the least heap, 4 MB
+		runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
-	return command.Run()
 }

@@ -1,0 +1,46 @@
+package thumbnail
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/trigon/trigon/geom"
+)
+
+// cullingWarning says so if culling hides most of the model, and is otherwise empty.
+func (st *stage) cullingWarning(s shot, o Options) string {
+	// A closed surface hides exactly half of its area, and shows all of its shape.
+	const most = .75
+	if o.Mode == Winding || o.Mode == Wireframe || o.Turntable > 0 || o.Cull == "none" || !(st.hiddenShare(s, o, surveyed) > most) {
+		return ""
+	}
+	share := st.hiddenShare(s, o, math.MaxInt)
+	if !(share > most) {
+		return ""
+	}
+	return fmt.Sprintf("culling hides %.0f%% of the surface in view: --cull none draws both sides, and --mode winding shows which is which", 100*share)
+}
+
+// hiddenShare returns the part of the projected area that is culled, judged by about so many triangles.
+func (st *stage) hiddenShare(s shot, o Options, about int) float64 {
+	var hidden, total float64
+	for f := range st.facets(about) {
+		inFront, box := true, geom.EmptyBox()
+		for i, corner := range f.corners {
+			corner = s.view.Point(corner)
+			inFront = inFront && corner[2] < 0
+			f.corners[i] = s.projection.Point(corner)
+			box = box.Include(f.corners[i])
+		}
+		if !inFront || max(box.Min[0], box.Min[1]) > 1 || min(box.Max[0], box.Max[1]) < -1 {
+			continue
+		}
+		signed := f.area()[2]
+		area, front := math.Abs(signed), signed > 0 == (o.FrontFace == "ccw")
+		total += area
+		if front && o.Cull == "front" || !front && (o.Cull == "back" || o.Cull == "" && f.oneSided) {
+			hidden += area
+		}
+	}
+	return hidden / total
+}
