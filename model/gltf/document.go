@@ -13,23 +13,23 @@ import (
 
 // A document is the JSON of a glTF file. The unexported fields of its objects hold what has been built from them.
 type document struct {
-	Asset              asset        `json:"asset"`
-	ExtensionsUsed     []string     `json:"extensionsUsed"`
-	ExtensionsRequired []string     `json:"extensionsRequired"`
-	Scene              ref          `json:"scene"`
-	Scenes             []sceneRoots `json:"scenes"`
-	Nodes              []node       `json:"nodes"`
-	Meshes             []mesh       `json:"meshes"`
-	Accessors          []accessor   `json:"accessors"`
-	BufferViews        []bufferView `json:"bufferViews"`
-	Buffers            []buffer     `json:"buffers"`
-	Materials          []surface    `json:"materials"`
-	Textures           []textureDef `json:"textures"`
-	Images             []imageDef   `json:"images"`
-	Samplers           []sampler    `json:"samplers"`
-	Skins              []skin       `json:"skins"`
-	Animations         []animation  `json:"animations"`
-	Cameras            []camera     `json:"cameras"`
+	Asset              asset            `json:"asset"`
+	ExtensionsUsed     []string         `json:"extensionsUsed"`
+	ExtensionsRequired []string         `json:"extensionsRequired"`
+	Scene              ref              `json:"scene"`
+	Scenes             []sceneRoots     `json:"scenes"`
+	Nodes              list[node]       `json:"nodes"`
+	Meshes             list[mesh]       `json:"meshes"`
+	Accessors          list[accessor]   `json:"accessors"`
+	BufferViews        list[bufferView] `json:"bufferViews"`
+	Buffers            []buffer         `json:"buffers"`
+	Materials          list[surface]    `json:"materials"`
+	Textures           []textureDef     `json:"textures"`
+	Images             []imageDef       `json:"images"`
+	Samplers           []sampler        `json:"samplers"`
+	Skins              []skin           `json:"skins"`
+	Animations         []animation      `json:"animations"`
+	Cameras            []camera         `json:"cameras"`
 	Extensions         struct {
 		Lights struct {
 			Lights []light `json:"lights"`
@@ -121,4 +121,26 @@ func (o *optional[T]) or(fallback T) T {
 		return o.value
 	}
 	return fallback
+}
+
+// A list is an array that may be long. It doubles as it grows, where a slice would be copied many times over.
+type list[T any] []T
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (l *list[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if *l = nil; d.PeekKind() != '[' {
+		return json.UnmarshalDecode(d, (*[]T)(l))
+	}
+	_, err := d.ReadToken()
+	for n := 0; err == nil && d.PeekKind() != ']'; n++ {
+		if n == cap(*l) {
+			*l = append(make([]T, 0, 2*n+1), *l...)
+		}
+		*l = (*l)[:n+1]
+		err = json.UnmarshalDecode(d, &(*l)[n])
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return err
 }
