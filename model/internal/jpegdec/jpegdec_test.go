@@ -108,9 +108,10 @@ func TestRefusals(t *testing.T) {
 	plain := string(read(t, "testdata/420.jpg"))
 	const frame, scan = "\xff\xc0\x00\x11\x08\x00\x13\x00\x8b", "\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00"
 	for want, edit := range map[string][2]string{
-		"cut short":  {frame, "\xff\xc0\x00\x11\x08\x3f\xff\x3f\xff"},
-		"arithmetic": {frame, "\xff\xc9" + frame[2:]},
-		"12 bits":    {frame, frame[:4] + "\x0c" + frame[5:]},
+		"cut short":        {frame, "\xff\xc0\x00\x11\x08\x3f\xff\x3f\xff"},
+		"arithmetic":       {frame, "\xff\xc9" + frame[2:]},
+		"no Huffman table": {"\x03\x01\x00\x02\x11", "\x03\x01\x33\x02\x11"},
+		"12 bits":          {frame, frame[:4] + "\x0c" + frame[5:]},
 	} {
 		data := strings.Replace(plain, edit[0], edit[1], 1)
 		codectest.RefusesCheaply(t, want, func() error {

@@ -80,8 +80,11 @@ func (d *decoder) newScan(header []byte) (_ *scan, err error) {
 		if s.last > 0 && err == nil {
 			c.ac, err = newHuffman(d.huffman[1][tables&3])
 		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return s, err
+	return s, nil
 }
 
 // decodeStripe adds the scan's share to the coefficients of one row of units.
