@@ -102,7 +102,7 @@ func (st *stage) thinnest(facets []facet) (normal geom.Vec3, thickness float64) 
 	size := st.box().Size()
 	axis := slices.Index(size[:], slices.Min(size[:]))
 	normal[axis] = 1
-	if thickness = size[axis] / min(size[(axis+1)%3], size[(axis+2)%3]); !(thickness >= plateThickness) {
+	if thickness = size[axis] / min(size[(axis+1)%3], size[(axis+2)%3]); !(thickness >= sheetThickness) {
 		return normal, thickness
 	}
 	length, tilted := principalAxes(facets)
@@ -112,10 +112,14 @@ func (st *stage) thinnest(facets []facet) (normal geom.Vec3, thickness float64) 
 	for _, f := range facets {
 		sampled = sampled.Include(toPlane.Point(f.corners[0])).Include(toPlane.Point(f.corners[1])).Include(toPlane.Point(f.corners[2]))
 	}
-	if !(ratio(sampled) < plateThickness) || sampled.Size()[0] < 1e-3 { // solid, or a straight line
-		return normal, thickness
+	// The axis stays unless the tilt is much thinner, in the sample and then in full. A straight line has no face.
+	bar := min(plateThickness, max(thickness/2, sheetThickness))
+	if ratio(sampled) < bar && sampled.Size()[0] > 1e-3 {
+		if exact := ratio(st.extent(toPlane)); exact < bar {
+			return tilted, exact
+		}
 	}
-	return tilted, ratio(st.extent(toPlane))
+	return normal, thickness
 }
 
 // principalAxes returns the directions in which the facets' corners spread the most and the least.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
 )
@@ -28,6 +29,7 @@ type Info struct {
 	// These count each mesh once.
 	OpenEdges         int `json:"open_edges"`         // with a triangle on one side only
 	InconsistentEdges int `json:"inconsistent_edges"` // between triangles that are wound opposite ways
+	InsideOut         int `json:"inside_out"`         // closed meshes that face inwards
 
 	Materials  []MaterialInfo  `json:"materials"`
 	Cameras    []CameraInfo    `json:"cameras"`
@@ -119,7 +121,13 @@ func (info *Info) addInstance(m *pipeline.Mesh) {
 }
 
 func (info *Info) addMesh(m *pipeline.Mesh) {
+	found := mesh.Inspect(m)
 	info.Meshes++
+	info.OpenEdges += found.OpenEdges
+	info.InconsistentEdges += found.MiswoundEdges
+	if found.OpenEdges == 0 && found.MiswoundEdges == 0 && found.Volume < 0 {
+		info.InsideOut++
+	}
 }
 
 var axes = map[string]geom.Vec3{"x": {1, 0, 0}, "y": {0, 1, 0}, "z": {0, 0, 1}, "-x": {-1, 0, 0}, "-y": {0, -1, 0}, "-z": {0, 0, -1}}

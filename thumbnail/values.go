@@ -134,10 +134,12 @@ type Views string
 func (v *Views) UnmarshalText(text []byte) error {
 	*v = Views(strings.ToLower(strings.ReplaceAll(string(text), " ", "")))
 	list := v.list()
+	valid := len(list) > 0
 	for i, view := range list {
-		if !slices.Contains(allViews, view) || slices.Contains(list[:i], view) {
-			return fmt.Errorf("all, or some of %v with commas between them", allViews)
-		}
+		valid = valid && slices.Contains(allViews, view) && !slices.Contains(list[:i], view)
+	}
+	if !valid {
+		return fmt.Errorf("all, or some of %v with commas between them", allViews)
 	}
 	return nil
 }

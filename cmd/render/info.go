@@ -75,10 +75,13 @@ func formatInfo(info thumbnail.Info) string {
 	row("size", "%.6g x %.6g x %.6g", info.Bounds.Size[0], info.Bounds.Size[1], info.Bounds.Size[2])
 	if info.Triangles > 0 {
 		row("open edges", "%d", info.OpenEdges)
-		if info.InconsistentEdges == 0 {
-			row("winding", "consistent")
-		} else {
+		switch {
+		case info.InconsistentEdges > 0:
 			row("winding", "inconsistent across %d edges (see --mode winding)", info.InconsistentEdges)
+		case info.InsideOut > 0:
+			row("winding", "inside out in %d of the meshes (see --mode winding)", info.InsideOut)
+		default:
+			row("winding", "consistent")
 		}
 	}
 	row("lights", "%d", info.Lights)
