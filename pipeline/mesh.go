@@ -1,20 +1,37 @@
 package pipeline
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/trigon/trigon/geom"
+	"sync"
+	"unsafe"
 )
 
 // overreach is the spare capacity that a mesh's slices need, in elements, because kernels load four numbers at a time.
 const overreach = 1
+
+// MaxVertices is the most vertices, and the most primitives, that one mesh may have.
+const MaxVertices = 1 << 28
 
 // A Mesh is checked geometry, ready to draw. It never changes, and is safe to share between goroutines.
 type Mesh struct {
 	topology Topology // Triangles, Lines or Points
 	vertices Vertices
 	indices  []uint32 // nil takes the vertices in order
+	shape    shape
+
+	measured sync.Once
+	bounds   bounds
+}
+
+// A shape is a mesh's positions and indices as the kernels take them.
+type shape struct {
+	positions   []float32
+	indices     []uint32
+	corners     int32
+	indexed     bool
+	homogeneous bool // a position has four numbers, and not three
 }
 
 // NewMesh returns the mesh that indices make of vertices. The error says
@@ -23,17 +40,22 @@ type Mesh struct {
 // The mesh may keep the slices, which must not change afterwards. Those with
 // spare capacity of one element are never copied.
 func NewMesh[I Index](topology Topology, vertices Vertices, indices []I) (*Mesh, error) {
-	list := assemble(topology, indices)
-	if len(list) > 0 && int(slices.Max(list)) >= len(vertices.Positions) {
-		return nil, fmt.Errorf("index %d is out of range: there are %d vertices", slices.Max(list), len(vertices.Positions))
+	if err := checkCount(topology, len(indices), "indices"); err != nil {
+		return nil, err
 	}
-	return &Mesh{topology: topology.List(), vertices: vertices, indices: append(list, 0)[:len(list)]}, nil
+	if err := checkIndices(indices, len(vertices.Positions), topology != topology.List()); err != nil {
+		return nil, err
+	}
+	return newMesh(topology, vertices, roomy(assemble(topology, indices), overreach))
 }
 
 // NewUnindexedMesh is NewMesh for vertices that are taken in order.
 func NewUnindexedMesh(topology Topology, vertices Vertices) (*Mesh, error) {
+	if err := checkCount(topology, len(vertices.Positions), "vertices"); err != nil {
+		return nil, err
+	}
 	if topology == topology.List() {
-		return &Mesh{topology: topology, vertices: vertices}, nil
+		return newMesh(topology, vertices, nil)
 	}
 	indices := make([]uint32, len(vertices.Positions))
 	for i := range indices {
@@ -42,11 +64,80 @@ func NewUnindexedMesh(topology Topology, vertices Vertices) (*Mesh, error) {
 	return NewMesh(topology, vertices, indices)
 }
 
+func checkCount(topology Topology, count int, what string) error {
+	switch {
+	case topology > Points:
+		return fmt.Errorf("unknown topology %d", topology)
+	case topology == topology.List() && count%topology.Corners() != 0:
+		return fmt.Errorf("%d %s do not make whole primitives of %d corners", count, what, topology.Corners())
+	}
+	return nil
+}
+
+func checkIndices[I Index](indices []I, vertices int, restarts bool) error {
+	for at, index := range indices {
+		if int(index) >= vertices && (!restarts || index != ^I(0)) {
+			return fmt.Errorf("index %d, at position %d, is out of range: there are %d vertices", index, at, vertices)
+		}
+	}
+	return nil
+}
+
+func newMesh(topology Topology, vertices Vertices, indices []uint32) (*Mesh, error) {
+	if err := vertices.check(); err != nil {
+		return nil, err
+	}
+	m := &Mesh{topology: topology.List(), vertices: vertices.padded(), indices: indices}
+	if max(m.Len(), len(vertices.Positions)) > MaxVertices {
+		return nil, fmt.Errorf("a mesh may have at most %d vertices and as many primitives", MaxVertices)
+	}
+	m.shape = shape{positions: numbers(m.vertices.Positions), corners: int32(topology.Corners()), indexed: indices != nil}
+	if indices != nil {
+		m.shape.indices = indices[:len(indices)+overreach]
+	}
+	return m, nil
+}
+
+// roomy returns list, or a copy of it, with spare capacity.
+func roomy[T any](list []T, spare int) []T {
+	if list != nil && cap(list)-len(list) >= spare {
+		return list
+	}
+	return append(make([]T, 0, len(list)+spare), list...)
+}
+
+// numbers returns the numbers of a list's vectors, and of any spare capacity that a kernel may load.
+func numbers[T [2]float32 | [3]float32 | [4]float32](list []T) []float32 {
+	var vector T
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(list))), min(cap(list), len(list)+overreach)*len(vector))
+}
+
+// Range returns a mesh of count of m's primitives, from first on, that shares
+// m's memory. baseVertex is added to each index.
+func (m *Mesh) Range(first, count, baseVertex int) (*Mesh, error) {
+	corners := m.topology.Corners()
+	switch {
+	case first < 0 || count < 0 || count > m.Len()-first:
+		return nil, fmt.Errorf("%d primitives from %d are out of range: there are %d", count, first, m.Len())
+	case baseVertex < 0 || baseVertex > len(m.vertices.Positions):
+		return nil, fmt.Errorf("base vertex %d is out of range: there are %d vertices", baseVertex, len(m.vertices.Positions))
+	case m.indices != nil:
+		return NewMesh(m.topology, m.vertices.slice(baseVertex, len(m.vertices.Positions)), m.indices[first*corners:(first+count)*corners])
+	case baseVertex != 0:
+		return nil, errors.New("a base vertex needs a mesh with indices")
+	}
+	return NewUnindexedMesh(m.topology, m.vertices.slice(first*corners, (first+count)*corners))
+}
+
 // Topology returns Triangles, Lines or Points: strips, fans and loops become lists when a mesh is made.
 func (m *Mesh) Topology() Topology { return m.topology }
 
 // Vertices returns the mesh's vertices, which must not be changed.
-func (m *Mesh) Vertices() Vertices { return m.vertices }
+func (m *Mesh) Vertices() Vertices {
+	v := m.vertices
+	v.Extra = slices.Clip(v.Extra)
+	return v
+}
 
 // Indices returns the corners of each primitive in turn, or nil if the
 // vertices are taken in order. They must not be changed.
@@ -67,16 +158,4 @@ func (m *Mesh) Vertex(primitive, corner int) int {
 		return int(m.indices[at])
 	}
 	return at
-}
-
-// Bounds returns the box around the primitives, leaving out unused vertices
-// and primitives with a vertex that is not finite.
-func (m *Mesh) Bounds() geom.Box {
-	box := geom.EmptyBox()
-	for i := range m.Len() {
-		for corner := range m.topology.Corners() {
-			box = box.Include(geom.Widen(m.vertices.Positions[m.Vertex(i, corner)]))
-		}
-	}
-	return box
 }

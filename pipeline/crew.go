@@ -1,0 +1,119 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/trigon/trigon/raster"
+)
+
+// A worker is one thread's room to work in. The arrays come first, where they are aligned for vectors.
+type worker struct {
+	corners raster.Corners
+	pixels  [raster.Blocks][raster.BlockLanes]int32
+	depths  [raster.Blocks][raster.BlockLanes]float32
+	ids     [raster.Blocks][raster.BlockLanes]uint32
+
+	rasterizer *raster.Rasterizer
+	fragments  *Fragments
+	canvas     *canvas
+
+	frame  *Frame
+	number int
+	blank  bool // pixels holds the frame's background
+	shaded int
+	tile   tileWork
+}
+
+// idle holds workers between pictures, for all frames.
+var idle = sync.Pool{New: func() any {
+	w := &worker{rasterizer: new(raster.Rasterizer), fragments: new(Fragments), canvas: new(canvas)}
+	w.rasterizer.Shade = w.shade
+	return w
+}}
+
+// A crew runs the stages of one frame on its threads.
+type crew struct {
+	ctx     context.Context
+	frame   *Frame
+	workers []*worker
+	next    atomic.Int64 // the next piece of the stage's work
+	failure atomic.Pointer[error]
+	running sync.WaitGroup
+}
+
+func (c *crew) start(ctx context.Context, f *Frame) {
+	c.ctx, c.frame = ctx, f
+	c.failure.Store(nil)
+}
+
+func (c *crew) finish() {
+	for _, w := range c.workers {
+		c.frame.stats.Fragments += w.shaded
+		w.frame, w.fragments.draw, w.tile.draw = nil, nil, nil
+		clear(w.tile.lists[:cap(w.tile.lists)])
+		clear(w.tile.pending[:cap(w.tile.pending)])
+		idle.Put(w)
+	}
+	clear(c.workers)
+	c.workers, c.ctx = c.workers[:0], nil
+}
+
+// size returns the number of workers for so many pieces of work.
+func (c *crew) size(pieces int) int {
+	threads := c.frame.Threads
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	return max(min(threads, pieces), 1)
+}
+
+// run calls a stage on each worker, which takes pieces until none are left.
+func (c *crew) run(stage func(*worker), pieces int) error {
+	n := c.size(pieces)
+	for len(c.workers) < n {
+		w := idle.Get().(*worker)
+		w.frame, w.number, w.blank, w.shaded = c.frame, len(c.workers), false, 0
+		c.workers = append(c.workers, w)
+	}
+	c.next.Store(0)
+	for _, w := range c.workers[1:n] {
+		c.running.Add(1)
+		go func() {
+			defer c.running.Done()
+			c.work(stage, w)
+		}()
+	}
+	c.work(stage, c.workers[0])
+	c.running.Wait()
+	if err := c.failure.Load(); err != nil {
+		return *err
+	}
+	return c.ctx.Err()
+}
+
+func (c *crew) work(stage func(*worker), w *worker) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.failure.CompareAndSwap(nil, new(error(&PanicError{fmt.Sprint(cause), debug.Stack()})))
+		}
+	}()
+	stage(w)
+}
+
+// take returns the number of the next piece of work.
+func (c *crew) take() int { return int(c.next.Add(1) - 1) }
+
+func (c *crew) stopped() bool { return c.failure.Load() != nil || c.ctx.Err() != nil }
+
+// A PanicError is a panic during Render, most likely in a shader.
+type PanicError struct {
+	Message string
+	Stack   []byte
+}
+
+func (e *PanicError) Error() string { return "panic while drawing: " + e.Message }

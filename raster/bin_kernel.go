@@ -1,0 +1,51 @@
+//go:build kernel
+
+package raster
+
+import "github.com/trigon/trigon/internal/lane"
+
+// sift lists the first n triangles that may cover a sample. It returns four counts,
+// a byte each: those listed, outside the window, culled by winding, and covering no sample.
+//
+//trigon:kernel
+func sift(out *footprints, c *Corners, n int, rule *Rule) int {
+	listed, outside, culled := 0, 0, 0
+	for i := range lane.Range(n) {
+		t, whole := c.triangle(i)
+		box, sampled := t.bounds(rule.window(), rule.Multisample)
+		area, live := t.area(), int32(i) < int32(n)
+		dropped := whole && (area > 0 && rule.Drop.Clockwise || area < 0 && rule.Drop.CounterClockwise)
+		away := sampled && !box.filled()
+		keep := !dropped && area != 0 && sampled && box.filled()
+		tiles := box.left>>6 | box.top>>6<<8 | box.right>>6<<16 | box.bottom>>6<<24
+		number := int32(i)
+		if lane.Any(!whole) {
+			away = lane.Select(whole, away, c.hopeless(i, rule))
+			keep = lane.Select(whole, keep, !away)
+			number = lane.Select(whole, number, number|needsClip)
+		}
+		keep = keep && live
+		lane.Pack(out.triangle[:], listed, keep, number)
+		lane.Pack(out.tiles[:], listed, keep, tiles)
+		listed += lane.Count(keep)
+		culled += lane.Count(dropped && live)
+		outside += lane.Count(away && !dropped && live)
+	}
+	return listed | outside<<8 | culled<<16 | (n-listed-outside-culled)<<24
+}
+
+// hopeless reports whether triangle i is not finite, or lies wholly beyond one side of the frustum.
+func (c *Corners) hopeless(i int, rule *Rule) bool {
+	// The window is a pixel wider all round, which covers rounding.
+	left, top, right, bottom := float32(rule.left-1), float32(rule.top-1), float32(rule.right+2), float32(rule.bottom+2)
+	beyond, poison := int32(-1), float32(0)
+	for k := range 3 {
+		v := c.corner(k, i)
+		beyond &= flag(v.X < left*v.W, 1) | flag(v.X > right*v.W, 2) | flag(v.Y < top*v.W, 4) | flag(v.Y > bottom*v.W, 8) |
+			flag(v.Z < 0, 16) | flag(v.Z > v.W, 32)
+		poison += v.X*0 + v.Y*0 + v.Z*0 + v.W*0
+	}
+	return beyond != 0 || poison != 0
+}
+
+func flag(c bool, bit int32) int32 { return lane.Select(c, bit, 0) }
