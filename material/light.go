@@ -22,3 +22,24 @@ const (
 	Point
 	Spot
 )
+
+// A lamp is a light as the kernels take it.
+type lamp struct {
+	color, position, toward [3]float32 // toward points against the direction
+	perSquaredRange         float32
+	coneScale, coneOffset   float32 // from the cosine to the axis, to the share of light
+	kind                    LightKind
+}
+
+func newLamp(light Light) lamp {
+	l := lamp{color: light.Color, position: light.Position.Narrow(), toward: light.Direction.Unit().Scale(-1).Narrow(), coneOffset: 1, kind: light.Kind}
+	if light.Range > 0 {
+		l.perSquaredRange = float32(1 / (light.Range * light.Range))
+	}
+	if light.Kind == Spot {
+		outer := geom.Cos(light.OuterCone)
+		scale := 1 / max(geom.Cos(light.InnerCone)-outer, .001)
+		l.coneScale, l.coneOffset = float32(scale), float32(-outer*scale)
+	}
+	return l
+}

@@ -2,6 +2,8 @@
 // physically based material with its extensions.
 package material
 
+//go:generate go run ../internal/kernelgen
+
 import (
 	"math"
 
