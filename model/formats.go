@@ -3,7 +3,13 @@ package model
 import (
 	"github.com/trigon/trigon/model/gltf"
 	"github.com/trigon/trigon/model/internal/source"
+	"github.com/trigon/trigon/model/obj"
+	"github.com/trigon/trigon/model/off"
+	"github.com/trigon/trigon/model/ply"
 	"github.com/trigon/trigon/model/stl"
+	"github.com/trigon/trigon/model/tds"
+	"github.com/trigon/trigon/model/threemf"
+	"github.com/trigon/trigon/model/vox"
 	"github.com/trigon/trigon/scene"
 )
 
@@ -20,6 +26,12 @@ type format struct {
 func formats() []format {
 	return []format{
 		{"glTF", []string{".glb", ".gltf"}, gltf.Sniff, gltf.Decode},
+		{"3MF", []string{".3mf"}, threemf.Sniff, threemf.Decode},
+		{"OBJ", []string{".obj"}, obj.Sniff, obj.Decode},
+		{"PLY", []string{".ply"}, ply.Sniff, ply.Decode},
 		{"STL", []string{".stl"}, stl.Sniff, stl.Decode},
+		{"OFF", []string{".off"}, off.Sniff, off.Decode},
+		{"3DS", []string{".3ds"}, tds.Sniff, tds.Decode},
+		{"VOX", []string{".vox"}, vox.Sniff, vox.Decode},
 	}
 }

@@ -26,7 +26,7 @@ func conventionOf(comment []byte) convention {
 	switch {
 	case !magics || len(color) < 4:
 		return convention{ownFlag: flag}
-	case bytes.HasPrefix(color, []byte("\x7f\x7f\x7f,MATERIAL=")): // MeshLab mixes the two
+	case bytes.HasPrefix(color, []byte("\x7f\x7f\x7f MATERIAL=")): // MeshLab mixes the two
 		return convention{redLowest: true, ownFlag: flag}
 	case string(color[:4]) == "\x00\x00\x00\x00":
 		return convention{redLowest: true}

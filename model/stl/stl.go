@@ -4,7 +4,6 @@ package stl
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model/internal/source"
@@ -39,7 +38,7 @@ func isText(f *source.File) bool {
 	if bytes.Contains(bytes.ToLower(head[min(len(head), headerSize):]), []byte("vertex")) {
 		return true
 	}
-	return !hasStatedSize(f) && !slices.ContainsFunc(head, func(c byte) bool { return c < '\t' })
+	return !hasStatedSize(f) && text.Seems(head)
 }
 
 // Decode reads a model.

@@ -19,7 +19,8 @@ func decodeText(f *source.File) (*scene.Node, error) {
 		return nil, err
 	}
 	var all surface.Positions
-	err = text.Parse(f, 0, afterFacet, parseLoops, func(piece *text.Piece, corners *[]geom.Vec3) error {
+	parse := func(piece *text.Piece, corners *[]geom.Vec3) error { return parseLoops(f, &piece.Scanner, corners) }
+	err = text.Parse(f, 0, afterFacet, parse, func(piece *text.Piece, corners *[]geom.Vec3) error {
 		if err := f.AddPrimitives(int64(len(*corners) / 3)); err != nil {
 			return err
 		}
@@ -49,8 +50,8 @@ func afterFacet(data []byte, from int) int {
 }
 
 // parseLoops turns each run of vertices into triangles. The words between the runs say nothing that is used.
-func parseLoops(piece *text.Piece, result *[]geom.Vec3) error {
-	s, corners := &piece.Scanner, (*result)[:0]
+func parseLoops(f *source.File, s *text.Scanner, result *[]geom.Vec3) error {
+	corners := (*result)[:0]
 	for seekLoop(s) {
 		first := len(corners)
 		for ; isVertex(s.Data[s.At:]); s.SkipSpace() {
@@ -73,10 +74,12 @@ func parseLoops(piece *text.Piece, result *[]geom.Vec3) error {
 		switch n := len(corners) - first; {
 		case n < 3:
 			return s.Errorf("a facet needs 3 vertices, but this one has %d", n)
-		case n > surface.MaxCorners:
-			return s.Errorf("a facet has %d vertices", n)
 		case n > 3:
-			corners = append(corners[:first], triangles(corners[first:])...)
+			cut, err := triangles(f, corners[first:])
+			if err != nil {
+				return err
+			}
+			corners = append(corners[:first], cut...)
 		}
 	}
 	*result = corners
@@ -93,15 +96,13 @@ func onNextLine(s *text.Scanner) (float64, bool) {
 	return value, ok
 }
 
-func triangles(polygon []geom.Vec3) (corners []geom.Vec3) {
-	order := surface.Triangulate(polygon)
-	for _, corner := range order {
-		corners = append(corners, polygon[corner])
+func triangles(f *source.File, polygon []geom.Vec3) ([]geom.Vec3, error) {
+	order, err := surface.Triangulate(f, polygon)
+	corners := surface.AppendFan(nil, polygon)
+	for i, corner := range order {
+		corners[i] = polygon[corner]
 	}
-	for i := 2; i < len(polygon) && order == nil; i++ {
-		corners = append(corners, polygon[0], polygon[i-1], polygon[i])
-	}
-	return corners
+	return corners, err
 }
 
 func isVertex(data []byte) bool {

@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // IsZip reports whether the file starts as a zip archive does.
@@ -24,6 +28,14 @@ func (f *File) Zip() (*zip.Reader, error) {
 			f.zipErr = nil
 		case errors.Is(f.zipErr, zip.ErrFormat), errors.Is(f.zipErr, io.ErrUnexpectedEOF):
 			f.zipErr = f.CutOff("the zip archive lacks its directory")
+		}
+		if f.zipErr != nil {
+			return
+		}
+		for _, entry := range f.zip.File {
+			if !utf8.ValidString(entry.Name) { // the format's original encoding, which Windows still writes
+				entry.Name, _ = charmap.CodePage437.NewDecoder().String(entry.Name) // every byte has a meaning
+			}
 		}
 	})
 	return f.zip, f.Wrap(f.zipErr)
@@ -55,6 +67,22 @@ func (f *File) Entry(entry *zip.File) (*File, error) {
 	defer stream.Close()
 	unpacked := f.with(f.Name+"/"+Printable(entry.Name), nil, 0)
 	return unpacked, unpacked.spool(stream, func(_, _ int64) error { return nil })
+}
+
+// A Member is a file in a zip archive.
+type Member struct {
+	Name string // for Folder.Open
+	Size uint64
+}
+
+// Members lists the files of an archive's folder.
+func (d *Folder) Members() (members []Member) {
+	for _, entry := range d.archive.zip.File {
+		if name := strings.ReplaceAll(entry.Name, `\`, "/"); !strings.HasSuffix(name, "/") {
+			members = append(members, Member{path.Clean("/" + name)[1:], entry.UncompressedSize64})
+		}
+	}
+	return members
 }
 
 // IsGzip reports whether the file starts as a gzip stream does.

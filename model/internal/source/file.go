@@ -99,8 +99,11 @@ func (f *File) with(name string, data io.ReaderAt, size int64) *File {
 // Size returns the length in bytes.
 func (f *File) Size() int64 { return f.size }
 
-// Extension returns that of the name, with its dot and in lower case.
-func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Name)) }
+// Extension returns that of the file's name.
+func (f *File) Extension() string { return Extension(f.Name) }
+
+// Extension returns the last one of a name but for ".gz", with its dot and in lower case.
+func Extension(name string) string { return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) }
 
 // ReadAt implements io.ReaderAt. It fails once the context is done.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {

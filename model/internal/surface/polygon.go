@@ -6,14 +6,15 @@ import (
 	"github.com/rclancey/go-earcut"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/model/internal/source"
 )
 
-// MaxCorners is the most corners that a polygon may have.
-const MaxCorners = 1 << 16
+// maxConcave is the most corners of a concave polygon. The time to cut one grows faster than their number.
+const maxConcave = 50_000
 
 // Triangulate returns the corners of n-2 triangles that fill a polygon of n
 // points and are wound as it is, or nil if a fan around the first point does.
-func Triangulate(points []geom.Vec3) []int {
+func Triangulate(f *source.File, points []geom.Vec3) ([]int, error) {
 	var normal geom.Vec3
 	for i := 2; i < len(points); i++ {
 		normal = normal.Add(fanNormal(points, i))
@@ -24,16 +25,20 @@ func Triangulate(points []geom.Vec3) []int {
 	}
 	switch {
 	case !folded || !normal.Finite():
-		return nil
+		return nil, nil
 	case len(points) == 4:
-		return otherDiagonal
+		return otherDiagonal, nil
+	case len(points) > maxConcave:
+		return nil, f.OverLimit("a concave face has %d corners, more than the limit of %d", len(points), maxConcave)
+	case f.Context.Err() != nil:
+		return nil, f.Context.Err()
 	}
 	corners, err := earcut.Earcut(flatten(points, normal), nil, 2)
-	if err != nil || len(corners) == 0 || len(corners) > 3*(len(points)-2) {
-		return nil
+	if len(corners) == 0 || len(corners) > 3*(len(points)-2) {
+		return nil, err
 	}
 	// Repeated and collinear points give no triangle. Empty ones keep the count.
-	return append(corners, make([]int, 3*(len(points)-2)-len(corners))...)
+	return append(corners, make([]int, 3*(len(points)-2)-len(corners))...), nil
 }
 
 var otherDiagonal = []int{1, 2, 3, 1, 3, 0}

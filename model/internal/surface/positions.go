@@ -17,11 +17,18 @@ func Extend[T any](list []T, n int, share float64) (longer, added []T) {
 	if n > 0 && need >= cap(list) {
 		const mostAtOnce = 1 << 25
 		room := int(min(float64(n)*share*1.125, float64(max(mostAtOnce, 3*need))))
-		// The one spare element saves pipeline.NewMesh a copy.
-		list = append(make([]T, 0, max(need+room, len(list)+len(list)/2)+1), list...)
+		list = append(roomy[T](max(need+room, len(list)+len(list)/2))[:0], list...)
 	}
 	return list[:need], list[len(list):need]
 }
+
+func reserve[T any](list []T, n int, share float64) []T {
+	longer, _ := Extend(list, n, share)
+	return longer[:len(list)]
+}
+
+// roomy returns n elements with the spare one that saves pipeline.NewMesh a copy.
+func roomy[T any](n int) []T { return make([]T, n, n+1) }
 
 // Append is append that reserves as Extend does.
 func Append[T any](list, more []T, share float64) []T {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,6 +16,17 @@ import (
 func Head(f *source.File) []byte {
 	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Head()) // it may end within a letter
 	return head
+}
+
+// Seems reports whether the start of a file, from Head, is free of bytes that text never has.
+func Seems(head []byte) bool {
+	return !slices.ContainsFunc(head, func(c byte) bool { return c < '\t' })
+}
+
+// Start returns a scanner of a file's first 256 KiB, which is room for any header.
+func Start(f *source.File) (*Scanner, error) {
+	data := make([]byte, min(f.Size(), pieceSize))
+	return &Scanner{Data: data}, f.Fill(data, 0)
 }
 
 // Open returns the file in UTF-8 if it has a byte-order mark, and as it is if not.

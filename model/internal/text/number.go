@@ -168,17 +168,12 @@ func (s *Scanner) Digits() (int64, bool) {
 	return sign * value, true
 }
 
-// Int reads the line's next word as a whole number, which may be written as
-// 3.0 or 3e0, or stays before it and returns false.
+// Int reads the line's next word as a whole number, or stays before it and returns false.
 func (s *Scanner) Int() (int64, bool) {
 	s.More()
 	start := s.At
-	if value, ok := s.Digits(); ok && (s.At == len(s.Data) || s.Data[s.At] <= ' ') {
+	if value, ok := s.Digits(); ok && (s.At == len(s.Data) || s.Data[s.At] <= ' ' || s.Data[s.At] == '#') {
 		return value, true
-	}
-	s.At = start
-	if value, ok := s.Float(); ok && value == math.Floor(value) && math.Abs(value) < 1<<53 {
-		return int64(value), true
 	}
 	s.At = start
 	return 0, false
