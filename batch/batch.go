@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/thumbnail"
 )
 
@@ -62,7 +63,7 @@ type Result struct {
 type Output struct {
 	Path   string
 	Camera thumbnail.Camera
-	Stats  thumbnail.Stats
+	Stats  pipeline.Stats
 	Draw   time.Duration
 	Encode time.Duration
 }

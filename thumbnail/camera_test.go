@@ -15,7 +15,7 @@ import (
 
 func frame(t testing.TB, s *scene.Scene, words string) (*stage, shot) {
 	o := parse(t, words).resolved()
-	st := must(newStage(s, o.Up))
+	st := must(newStage(s, o))
 	return st, must(st.shoot(o))
 }
 
@@ -91,7 +91,7 @@ func TestFileCameras(t *testing.T) {
 	if got := cameraOf(t, s, "camera=1").HalfHeight; math.Abs(got-4) > 1e-9 {
 		t.Errorf("the half height is %v, want 4", got)
 	}
-	_, err := must(newStage(s, "")).shoot(Options{Camera: "tele"}.resolved())
+	_, err := must(newStage(s, Options{})).shoot(Options{Camera: "tele"}.resolved())
 	if !errors.Is(err, model.ErrBroken) || !strings.Contains(err.Error(), `1 "0" or 0 "wide"`) {
 		t.Errorf("an unknown camera gives %v", err)
 	}
@@ -109,7 +109,7 @@ func TestFlatModelsAreSeenFromTheirFace(t *testing.T) {
 			r.Fatalf("a plate faces the camera by %v", got)
 		}
 	})
-	if got, want := must(newStage(chair(), "")).aim(Options{}), threeQuarter; got != want {
+	if got, want := must(newStage(chair(), Options{})).aim(Options{}), threeQuarter; got != want {
 		t.Errorf("a solid is seen from %v, want %v", got, want)
 	}
 }

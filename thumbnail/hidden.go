@@ -7,6 +7,14 @@ import (
 	"github.com/trigon/trigon/geom"
 )
 
+// warnings says why a picture may show less than was expected.
+func (t take) warnings() (warnings []string) {
+	if hidden := t.cullingWarning(t.shot, t.Options); hidden != "" {
+		warnings = append(warnings, hidden)
+	}
+	return warnings
+}
+
 // cullingWarning says so if culling hides most of the model, and is otherwise empty.
 func (st *stage) cullingWarning(s shot, o Options) string {
 	// A closed surface hides exactly half of its area, and shows all of its shape.

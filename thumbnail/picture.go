@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
 )
 
@@ -13,14 +14,15 @@ type Picture struct {
 	Image  image.Image
 	Frames []*image.NRGBA // of a turntable, else nil
 
-	Camera   Camera   // of the first frame or view
-	Bounds   geom.Box // of the model, in its file's coordinates
-	Warnings []string // the scene's, then those of drawing it
-	Stats    Stats    // of the last frame's main pass
+	Camera   Camera         // of the first frame or view
+	Bounds   geom.Box       // of the model, in its file's coordinates
+	Warnings []string       // the scene's, then those of drawing it
+	Stats    pipeline.Stats // of the last frame's main pass
 
 	// Text goes into the file, as a PNG's text chunks or as a comment. It is never nil, and may be added to before Encode.
 	Text map[string]string
 
+	scene   *scene.Scene
 	options Options // resolved
 	threads int
 }
@@ -56,6 +58,3 @@ func (c *Coverage) At(x, y int) (Object, bool) {
 	}
 	return c.objects[c.ids[y*c.size.Width+x]-1], true
 }
-
-// Stats say what became of the triangles.
-type Stats struct{}

@@ -28,6 +28,10 @@ func layOut(cell Size, count int) grid {
 
 func (g grid) pitch() image.Point { return image.Pt(g.cell.Width, g.cell.Height+2*g.textHeight) }
 
+func (g grid) corner(i int) image.Point {
+	return image.Pt(i%g.columns*g.pitch().X, i/g.columns*g.pitch().Y)
+}
+
 func (g grid) size() Size { return Size{g.columns * g.pitch().X, g.rows * g.pitch().Y} }
 
 // A Sheet is a grid of labelled pictures. It is safe for concurrent use.
@@ -103,7 +107,7 @@ func (s *Sheet) Put(i int, p *Picture, label string) {
 
 func (s *Sheet) put(i int, img *image.NRGBA, label string) {
 	g, pitch := s.grid, s.grid.pitch()
-	corner := image.Pt(i%g.columns*pitch.X, i/g.columns*pitch.Y)
+	corner := g.corner(i)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if img != nil {

@@ -16,36 +16,49 @@ import (
 type stage struct {
 	scene      *scene.Scene
 	root       geom.Mat4 // from the file's coordinates to the stage's
-	bounds     geom.Box  // in the file's coordinates
-	placements []placement
+	bounds     geom.Box  // in the file's coordinates; empty until measured
+	objects    int
+	primitives [pipeline.Points + 1]int // by topology, with every instance
 }
 
-// A placement is an object with its transform to the file's coordinates.
-type placement struct {
-	Object
-	world geom.Mat4
-}
-
-func (p placement) part() scene.Part { return p.Node.Parts[p.Part] }
-
-func newStage(s *scene.Scene, up string) (*stage, error) {
-	st := &stage{scene: s, root: geom.Identity()}
-	for node, world := range s.Nodes() {
-		for i := range node.Parts {
-			st.placements = append(st.placements, placement{Object{node, i}, world})
-		}
+func newStage(s *scene.Scene, o Options) (*stage, error) {
+	st := &stage{scene: s, bounds: geom.EmptyBox()}
+	st.count(s.Roots)
+	if o.Camera != "" && o.Lights == "file" && o.Turntable == 0 && st.objects > 0 {
+		// Nothing is fitted, and scaling would round the file's coordinates.
+		_, camera, err := findCamera(s, o.Camera)
+		st.root = geom.Translate(camera.Column(3).Scale(-1))
+		return st, err
 	}
-	if st.bounds = st.extent(geom.Identity()); st.bounds.Empty() {
+	if st.measure().Empty() {
 		return nil, errorOf(model.ErrBroken, "there is nothing to draw")
 	}
 	scale := 2 / st.bounds.Size().Length()
 	if math.IsInf(scale, 0) { // a single point
 		scale = 1
 	}
-	st.root = upright(cmp.Or(axes[up], s.Up, axes["y"])).
+	st.root = upright(cmp.Or(axes[o.Up], s.Up, axes["y"])).
 		Mul(geom.Scale(geom.Vec3{scale, scale, scale})).
 		Mul(geom.Translate(st.bounds.Center().Scale(-1)))
 	return st, nil
+}
+
+func (st *stage) count(nodes []*scene.Node) {
+	for _, node := range nodes {
+		for _, part := range node.Parts {
+			st.objects++
+			st.primitives[part.Mesh.Topology()] += part.Mesh.Len()
+		}
+		st.count(node.Children)
+	}
+}
+
+// measure returns the bounds in the file's coordinates.
+func (st *stage) measure() geom.Box {
+	if st.bounds.Empty() {
+		st.bounds = sceneExtent(st.scene, geom.Identity())
+	}
+	return st.bounds
 }
 
 // upright returns the shortest rotation that takes up to +Y. For +Z that turns -Y, the front in CAD, to +Z.
@@ -63,18 +76,22 @@ func upright(up geom.Vec3) geom.Mat4 {
 func (st *stage) box() geom.Box { return st.bounds.Transform(st.root) }
 
 // extent returns the bounds of the drawn vertices after m, which takes the stage's coordinates and may be a projection.
-func (st *stage) extent(m geom.Mat4) geom.Box {
-	m = m.Mul(st.root)
+func (st *stage) extent(m geom.Mat4) geom.Box { return sceneExtent(st.scene, m.Mul(st.root)) }
+
+func sceneExtent(s *scene.Scene, m geom.Mat4) geom.Box {
 	box := geom.EmptyBox()
-	for _, p := range st.placements {
-		box = box.Union(extent(p.part().Mesh, m.Mul(p.world)))
+	for instance := range s.Instances(m) {
+		box = box.Union(extent(instance.Mesh, instance.Transform))
 	}
 	return box
 }
 
-// extent is Mesh.Extent, without a pass over the vertices where m keeps the axes apart.
+// extent is Mesh.Extent, in double precision however far from the origin m puts the mesh.
 func extent(mesh *pipeline.Mesh, m geom.Mat4) geom.Box {
-	aligned := m[3] == 0 && m[7] == 0 && m[11] == 0
+	if m[3] != 0 || m[7] != 0 || m[11] != 0 || mesh.Bounds().Empty() {
+		return mesh.Extent(m)
+	}
+	aligned := true
 	for row := range 3 {
 		x, y, z := m[row] != 0, m[4+row] != 0, m[8+row] != 0
 		aligned = aligned && !(x && y || y && z || z && x)
@@ -82,27 +99,8 @@ func extent(mesh *pipeline.Mesh, m geom.Mat4) geom.Box {
 	if aligned {
 		return mesh.Bounds().Transform(m)
 	}
-	return meshExtent(mesh, m)
-}
-
-func meshExtent(m *pipeline.Mesh, t geom.Mat4) geom.Box {
-	box := geom.EmptyBox()
-	for i := range m.Len() {
-		for corner := range m.Topology().Corners() {
-			box = box.Include(t.Point(geom.Widen(m.Vertices().Positions[m.Vertex(i, corner)])))
-		}
-	}
-	return box
-}
-
-// count returns the number of primitives of a topology, with every instance.
-func (st *stage) count(topology pipeline.Topology) (n int) {
-	for _, p := range st.placements {
-		if mesh := p.part().Mesh; mesh.Topology() == topology {
-			n += mesh.Len()
-		}
-	}
-	return n
+	centre := m.Point(mesh.Bounds().Center())
+	return mesh.Extent(geom.Translate(centre.Scale(-1)).Mul(m)).Transform(geom.Translate(centre))
 }
 
 // A facet is a primitive on the stage. A line or a point repeats its last corner.
@@ -117,28 +115,31 @@ func (f facet) area() geom.Vec3 {
 	return f.corners[1].Sub(f.corners[0]).Cross(f.corners[2].Sub(f.corners[0])).Scale(f.weight)
 }
 
-// facets yields about so many of the finite primitives, evenly spread, and at least one of each object.
+// facets yields about so many of the finite primitives, evenly spread, and where objects are few at least one of each.
 func (st *stage) facets(about int) iter.Seq[facet] {
-	total := st.count(pipeline.Triangles) + st.count(pipeline.Lines) + st.count(pipeline.Points)
+	total := st.primitives[pipeline.Triangles] + st.primitives[pipeline.Lines] + st.primitives[pipeline.Points]
 	step := total/about | 1 // odd, to take both halves of quads
 	return func(yield func(facet) bool) {
-		for _, p := range st.placements {
-			part, world := p.part(), st.root.Mul(p.world)
+		next := 0
+		for part := range st.scene.Instances(st.root) {
 			mesh, last := part.Mesh, part.Mesh.Topology().Corners()-1
 			order := [3]int{0, min(1, last), last}
-			if world.Determinant() < 0 {
+			if part.Transform.Determinant() < 0 {
 				order[0], order[2] = order[2], order[0]
 			}
-			f := facet{oneSided: part.Material != nil && !part.Material.DoubleSided, weight: float64(min(step, mesh.Len()))}
-			positions := mesh.Vertices().Positions
-			for i := 0; i < mesh.Len(); i += step {
+			f := facet{oneSided: part.Material != nil && !part.Material.DoubleSided, weight: float64(step)}
+			if st.objects <= about {
+				next, f.weight = 0, float64(min(step, mesh.Len()))
+			}
+			for positions := mesh.Vertices().Positions; next < mesh.Len(); next += step {
 				for at, corner := range order {
-					f.corners[at] = world.Point(geom.Widen(positions[mesh.Vertex(i, corner)]))
+					f.corners[at] = part.Transform.Point(geom.Widen(positions[mesh.Vertex(next, corner)]))
 				}
 				if f.corners[0].Add(f.corners[1]).Add(f.corners[2]).Finite() && !yield(f) {
 					return
 				}
 			}
+			next -= mesh.Len()
 		}
 	}
 }

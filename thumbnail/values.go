@@ -12,12 +12,13 @@ import (
 	"golang.org/x/image/colornames"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/pipeline"
 )
 
 // The errors of the UnmarshalText methods here say what was expected, for Set to complete.
 
 // maxSide is the most pixels that a frame is wide or high.
-const maxSide = 16384
+const maxSide = pipeline.MaxSize
 
 // A Size is a picture's, in pixels. It is written "640x480", or "256" for a square.
 type Size struct{ Width, Height int }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trigon/trigon/batch"
 	"github.com/trigon/trigon/internal/simd"
+	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/thumbnail"
 )
 
@@ -76,7 +77,8 @@ func (c *benchCommand) Run(ctx context.Context, out *streams) error {
 	return c.print(times, picture.Stats, out)
 }
 
-func (c *benchCommand) print(times []time.Duration, stats thumbnail.Stats, out *streams) error {
+func (c *benchCommand) print(times []time.Duration, stats pipeline.Stats, out *streams) error {
+	last := times[len(times)-1] // which the stats are of
 	slices.Sort(times)
 	n := len(times)
 	record := benchRecord{
@@ -84,7 +86,7 @@ func (c *benchCommand) print(times []time.Duration, stats thumbnail.Stats, out *
 		Frames: n, Threads: runtime.GOMAXPROCS(0), SIMD: simd.Active.String(),
 	}
 	if c.Stats {
-		record.Stats = newStatsRecord(stats)
+		record.Stats = newStatsRecord(stats, stageTime{"draw", last})
 	}
 	if c.JSON {
 		return json.NewEncoder(out.stdout).Encode(record)
