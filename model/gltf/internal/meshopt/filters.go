@@ -50,12 +50,18 @@ func squaredLength(x, y, z float32) float32 {
 	return float32(x*x) + (float32(y*y) + float32(z*z))
 }
 
+//go:generate go run ../../../../internal/kernelgen
+
+// octahedral8 takes one block.
 func octahedral8(data []byte) {
-	for i := 0; i+4 <= len(data); i += 4 {
-		e := data[i : i+4 : i+4]
-		x, y, z := unfold(int32(int8(e[0])), int32(int8(e[1])), int32(int8(e[2])))
-		scale := math.MaxInt8 / sqrt(squaredLength(x, y, z))
-		e[0], e[1], e[2] = byte(scaled(x, scale)), byte(scaled(y, scale)), byte(scaled(z, scale))
+	var elements [maxBlock]int32
+	n := len(data) / 4
+	for i := range elements[:n] {
+		elements[i] = int32(le.Uint32(data[4*i : 4*i+4 : 4*i+4]))
+	}
+	unfoldBytes(elements[:])
+	for i, e := range elements[:n] {
+		put32(data, 4*i, uint32(e))
 	}
 }
 
