@@ -26,6 +26,7 @@ const (
 	chunkTransparency = 0xa050
 	chunkGlow         = 0xa084
 	chunkDiffuseMap   = 0xa200
+	chunkSpecularMap  = 0xa204
 	chunkOpacityMap   = 0xa210
 
 	chunkMapName    = 0xa300
@@ -40,7 +41,7 @@ const (
 func readMaterial(entry *chunk) *material.PBR {
 	m := surface.Plain([4]float32{.6, .6, .6, 1})
 	var glossiness, highlight, glow float32
-	var diffuse, opacity imageMap
+	var diffuse, specular, opacity imageMap
 	for c := range entry.children() {
 		switch c.id {
 		case chunkName:
@@ -60,6 +61,8 @@ func readMaterial(entry *chunk) *material.PBR {
 			}
 		case chunkDiffuseMap:
 			diffuse = readMap(c)
+		case chunkSpecularMap:
+			specular = readMap(c)
 		case chunkOpacityMap:
 			opacity = readMap(c)
 		}
@@ -69,13 +72,16 @@ func readMaterial(entry *chunk) *material.PBR {
 		m.Roughness = float32(math.Sqrt(math.Sqrt(2 / (geom.Pow(1024, float64(glossiness)) + 2))))
 	}
 	m.Emissive = [3]float32{glow * m.Color[0], glow * m.Color[1], glow * m.Color[2]}
-	diffuse.want(entry.File, m, func(loaded material.Map) {
+	if [3]float32(m.Color[:]) == [3]float32{} && diffuse.name == "" && specular.name != "" {
+		m.Metallic, diffuse = 1, specular // Black with coloured highlights is how a metal is written.
+	}
+	f := entry.File
+	diffuse.want(f, m, func(loaded material.Map) {
 		m.ColorMap, m.Color = loaded, [4]float32{1, 1, 1, m.Color[3]}
 		if glow > 0 {
 			m.EmissiveMap, m.Emissive = loaded, [3]float32{glow, glow, glow}
 		}
 	})
-	f := entry.File
 	opacity.want(f, m, func(loaded material.Map) { applyOpacity(f, m, loaded) })
 	return m
 }

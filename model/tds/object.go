@@ -60,8 +60,9 @@ func (o *object) read(mesh *chunk) {
 
 func (o *object) readFaces(faces *chunk) {
 	o.faces = list(faces, 8, func() face {
-		defer faces.uint16() // which edges the editor shows
-		return face{corners: [3]uint16{faces.uint16(), faces.uint16(), faces.uint16()}}
+		corners := [3]uint16{faces.uint16(), faces.uint16(), faces.uint16()}
+		faces.uint16() // which edges the editor shows
+		return face{corners: corners}
 	})
 	for c := range faces.children() {
 		switch c.id {

@@ -77,6 +77,7 @@ func TestTextures(t *testing.T) {
 	const red, green, blue, white, black = 0xff0000ff, 0x00ff00ff, 0x0000ffff, 0xffffffff, 0x000000ff
 	picture := chunk(0xa300, "C:\\MAPS\\WOOD.PNG\x00")
 	for maps, want := range map[string][2]uint32{
+		chunk(0xa020, chunk(0x11, "\x00\x00\x00")) + chunk(0xa204, picture): {red, white},
 		chunk(0xa200, picture): {red, white},
 		chunk(0xa200, picture, chunk(0xa354, floats(.5)), chunk(0xa35a, floats(.5))): {blue, red},
 		chunk(0xa200, picture) + chunk(0xa210, chunk(0xa300, "HOLES.PNG\x00")):       {red, 0xffffff00},

@@ -29,6 +29,9 @@ func openArchive(f *source.File) (*archive, error) {
 	a := &archive{File: f, entries: map[string]*zip.File{}}
 	for _, entry := range listing.File {
 		key := partKey(entry.Name)
+		if path.Ext(key) == "" && entry.UncompressedSize64 == 0 { // a folder
+			continue
+		}
 		a.entries[key] = entry
 		if base, found := strings.CutSuffix(key, "/"+relationshipsPart); found && a.base == "" {
 			a.base = base
@@ -53,6 +56,9 @@ func partKey(name string) string {
 
 // find returns the part of that name, or nil. Names should start at the root, but some are relative to the 3D folder.
 func (a *archive) find(name string) *zip.File {
+	if name == "" {
+		return nil
+	}
 	return cmp.Or(a.entries[a.base+partKey(name)], a.entries[a.base+partKey("3d/"+name)])
 }
 

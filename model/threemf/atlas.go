@@ -152,7 +152,10 @@ func (a *atlas) bakeCell(img *image.NRGBA, c *cell) {
 	}
 	for y := c.inner.Min.Y - 1; y <= c.inner.Max.Y; y++ {
 		down := min(max((float32(y-c.inner.Min.Y)+.5)/float32(c.inner.Dy()), 0), 1)
-		for x := c.inner.Min.X - 1; x <= c.inner.Max.X; x++ {
+		// The triangle narrows downwards, and no filter reaches this row from two rows up.
+		narrowed := float32(max(y-2-c.inner.Min.Y, 0)) / float32(c.inner.Dy()) * float32(c.inner.Dx())
+		left, right := c.inner.Min.X+int(narrowed*c.apex), c.inner.Max.X-int(narrowed*(1-c.apex))
+		for x := left - 1; x <= right; x++ {
 			// Texels outside the triangle take the colour of its edge.
 			along := min(max((float32(x-c.inner.Min.X)+.5)/float32(c.inner.Dx())-float32(c.apex*down), 0), 1-down)
 			setTexel(img, x, y, composite(layers, func(i int) rgba {

@@ -24,7 +24,8 @@ const (
 
 	bambuColors = `{"filament_colour": ["#FF0000", "#00FF00FF", "#0000FF", "#000000"], "other": 1}`
 	bambuParts  = `<config><object id="1"><metadata key="extruder" value="2"/><part id="2" subtype="normal_part"/>
-<part id="3" subtype="normal_part"><metadata key="extruder" value="4"/></part><part id="4" subtype="modifier_part"/></object>
+<part id="3" subtype="normal_part"><metadata key="extruder" value="4"/></part><part id="4" subtype="modifier_part"/>
+<part id="3"><metadata key="extruder" value="3"/></part></object>
 <plate><metadata key="extruder" value="1"/></plate></config>`
 	prusaColors  = "; extruder_colour = \"\";#FFFF00\r\n; filament_colour = #FF0000;#00FF00\r\n"
 	prusaVolumes = `<config><object id="1"><volume firstid="1" lastid="1"><metadata type="volume" key="extruder" value="2"/>
@@ -103,12 +104,13 @@ func TestMissingPropertiesWarn(t *testing.T) {
 
 func TestBambuProject(t *testing.T) {
 	parts := square(2, "", "", "") + square(3, "", "", "") + square(4, "", "", "")
-	whole := assembly(1, `objectid="2"`, `objectid="3" `+moved(10), `objectid="4" `+moved(90))
+	whole := assembly(1, `objectid="2"`, `objectid="3" `+moved(10), `objectid="4" `+moved(90), `objectid="3" `+moved(15))
 	all := load(t, files{
 		rootPart:                           document("", parts+whole, item(1, "")+item(2, moved(20))),
 		"Metadata/project_settings.config": bambuColors, "Metadata/model_settings.config": bambuParts,
 	})
-	all.Expect(t, 6, vec{}, vec{24, 4})
+	all.Expect(t, 8, vec{}, vec{24, 4})
+	all.ExpectColor(t, vec{18, 1}, blue)
 	all.ExpectColor(t, inLower, green)
 	all.ExpectColor(t, vec{13, 1}, 0x333333ff)
 	all.ExpectColor(t, vec{23, 1}, red)

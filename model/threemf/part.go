@@ -10,7 +10,6 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/model/internal/source"
 )
 
 // A part is one model file of the package. Ids hold only within it.
@@ -71,16 +70,15 @@ func (p *part) build() []component {
 // A partReader is the state within a part's XML.
 type partReader struct {
 	*part
-	file    *source.File
-	project *project
-	root    bool
-	mesh    *meshReader // of the open object
-	group   *group      // that is open
+	*loader
+	root  bool
+	mesh  *meshReader // of the open object
+	group *group      // that is open
 }
 
-func (p *part) read(f *source.File, slicer *project, root bool) error {
-	r := partReader{part: p, file: f, project: slicer, root: root}
-	return scan(f, p.entry, r.visit)
+func (l *loader) read(p *part, root bool) error {
+	r := partReader{part: p, loader: l, root: root}
+	return scan(l.File, p.entry, r.visit)
 }
 
 func (r *partReader) visit(t *tag) error {
@@ -103,15 +101,19 @@ func (r *partReader) visit(t *tag) error {
 		if r.root {
 			o.settings = r.project.objects[o.id]
 		}
-		r.mesh = &meshReader{object: o, file: r.file, filaments: len(r.project.filaments.colors), volumes: o.settings.volumes}
+		r.mesh = &meshReader{object: o, file: r.File, filaments: len(r.project.filaments.colors), volumes: o.settings.volumes}
 		r.objects[o.id] = o
+		return r.count(&r.resources)
 	case t.name == "item" && r.root:
 		r.items = append(r.items, r.component(t))
+		return r.count(&r.references)
 	case t.name == "texture2d":
 		r.pictures[t.index("id")] = readPicture(t)
+		return r.count(&r.resources)
 	default:
 		if r.group = openGroup(t); r.group != nil {
 			r.groups[t.index("id")] = r.group
+			return r.count(&r.resources)
 		}
 	}
 	return nil
@@ -131,6 +133,7 @@ func (r *partReader) inObject(t *tag) error {
 		return m.triangle(t)
 	case t.name == "component":
 		m.components = append(m.components, r.component(t))
+		return r.count(&r.references)
 	case t.name == "beamlattice":
 		r.lattice = true
 	}
@@ -149,7 +152,7 @@ func (r *partReader) model(t *tag) error {
 	}
 	for _, a := range t.attributes {
 		if required[a.name] && !supported(a.value) {
-			return r.file.Unsupported("the file requires the extension %.200q, which is not supported", a.value)
+			return r.Unsupported("the file requires the extension %.200q, which is not supported", a.value)
 		}
 	}
 	return nil

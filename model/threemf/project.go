@@ -14,8 +14,8 @@ import (
 	"github.com/trigon/trigon/model/internal/source"
 )
 
-// largestSettings is a hundred times what slicers write.
-const largestSettings = 8 << 20
+// largestSettings is far beyond what slicers write: a kilobyte for each object.
+const largestSettings = 32 << 20
 
 // A project is what Bambu Studio, OrcaSlicer and PrusaSlicer keep beside the model.
 type project struct {
@@ -30,8 +30,22 @@ type setting struct {
 
 type objectSettings struct {
 	setting
-	components map[uint32]setting // Bambu's and Orca's parts, by object id
+	components []componentSetting // Bambu's and Orca's parts, in order
+	byID       map[uint32]setting // the same, by their object's id
 	volumes    []volume           // Prusa's, in order
+}
+
+type componentSetting struct {
+	object uint32
+	setting
+}
+
+// component goes by position where it can, since parts that share a mesh have the same id.
+func (s *objectSettings) component(position int, object uint32) setting {
+	if position < len(s.components) && s.components[position].object == object {
+		return s.components[position].setting
+	}
+	return s.byID[object]
 }
 
 // A volume is a range of an object's triangles.
@@ -131,6 +145,9 @@ func prusaColors(text []byte) ([]string, error) {
 
 // readObjects reads the file of either slicer, which differ only in how an object is divided.
 func (p *project) readObjects(f *source.File, entry *zip.File) error {
+	if entry.UncompressedSize64 > largestSettings {
+		return f.Broken("%s is too large to be a slicer's settings", source.Printable(entry.Name))
+	}
 	var objectID, partID uint32
 	var whole objectSettings
 	var piece volume
@@ -138,7 +155,7 @@ func (p *project) readObjects(f *source.File, entry *zip.File) error {
 	return scan(f, entry, func(t *tag) error {
 		switch {
 		case t.name == "object" && !t.closing:
-			objectID, whole, open = t.index("id"), objectSettings{components: map[uint32]setting{}}, &whole.setting
+			objectID, whole, open = t.index("id"), objectSettings{byID: map[uint32]setting{}}, &whole.setting
 		case open == nil:
 		case t.name == "object":
 			slices.SortStableFunc(whole.volumes, func(a, b volume) int { return cmp.Compare(a.first, b.first) })
@@ -147,7 +164,8 @@ func (p *project) readObjects(f *source.File, entry *zip.File) error {
 			subtype := t.raw("subtype")
 			partID, piece, open = t.index("id"), volume{setting: setting{hidden: subtype != "" && subtype != "normal_part"}}, &piece.setting
 		case t.name == "part":
-			whole.components[partID], open = piece.setting, &whole.setting
+			whole.components = append(whole.components, componentSetting{partID, piece.setting})
+			whole.byID[partID], open = piece.setting, &whole.setting
 		case t.name == "volume" && !t.closing:
 			piece, open = volume{first: t.index("firstid"), last: t.index("lastid")}, &piece.setting
 		case t.name == "volume":

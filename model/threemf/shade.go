@@ -43,7 +43,7 @@ func (l *loader) shade(home *part, o *object, inherited swatch) ([]scene.Part, e
 		return nil, nil
 	}
 	if o.shaded {
-		if err := l.AddPrimitives(int64(count)); err != nil {
+		if err := l.AddPrimitives(int64(max(count, len(o.positions)/3))); err != nil {
 			return nil, err
 		}
 	}

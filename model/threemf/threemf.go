@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/zip"
 
@@ -38,8 +39,9 @@ type loader struct {
 	project *project
 	parts   map[*zip.File]*part
 	built   map[use]*scene.Node
-	nodes   int64
 	atlases []*atlas
+
+	resources, references, placed atomic.Int64
 
 	imageLock sync.Mutex
 	images    map[*zip.File]*source.File
@@ -87,7 +89,7 @@ func Decode(f *source.File) (*scene.Scene, error) {
 func (l *loader) readParts(root *zip.File) error {
 	l.parts[root] = newPart(root)
 	for wave := []*part{l.parts[root]}; len(wave) > 0; {
-		read := func(i int, _ *struct{}) error { return wave[i].read(l.File, l.project, wave[i].entry == root) }
+		read := func(i int, _ *struct{}) error { return l.read(wave[i], wave[i].entry == root) }
 		if err := source.Each(l.Job, len(wave), read); err != nil {
 			return err
 		}
@@ -112,10 +114,18 @@ func (l *loader) readParts(root *zip.File) error {
 	return nil
 }
 
+// count adds one to a number that the limit on nodes applies to.
+func (l *loader) count(n *atomic.Int64) error {
+	if n.Add(1) > l.Limits.Nodes {
+		return l.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", l.Limits.Nodes)
+	}
+	return nil
+}
+
 // place returns the node of a build item or component that is written in the given part.
 func (l *loader) place(from *part, c component, inherited swatch, depth int) (*scene.Node, error) {
-	if l.nodes++; l.nodes > l.Limits.Nodes {
-		return nil, l.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", l.Limits.Nodes)
+	if err := l.count(&l.placed); err != nil {
+		return nil, err
 	}
 	if err := l.CheckDepth(depth); err != nil {
 		return nil, err
@@ -153,8 +163,8 @@ func (l *loader) object(home *part, o *object, inherited swatch, depth int) (nod
 		return nil, err
 	}
 	o.open = true
-	for _, c := range o.components {
-		setting := o.settings.components[c.object]
+	for i, c := range o.components {
+		setting := o.settings.component(i, c.object)
 		if setting.hidden {
 			continue
 		}

@@ -25,6 +25,7 @@ func TestSpellings(t *testing.T) {
 	edited := func(pairs ...string) files { return files{rootPart: strings.NewReplacer(pairs...).Replace(clean)} }
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, f := range map[string]files{
+		"folder entries":  {"3D/": "", rootPart: clean},
 		"clean":           {rootPart: clean},
 		"own part name":   {"_rels/.rels": relationships("/3D/My%20Part&amp;Co.xml"), "3D/my part&co.xml": clean},
 		"backslashes":     {`_rels\.rels`: relationships("3D/x.model"), `3D\x.model`: clean},
@@ -39,6 +40,14 @@ func TestSpellings(t *testing.T) {
 		"slices":          edited("<resources>", `<resources><s:slicestack id="9"><s:vertex x="1" y="1"/></s:slicestack>`),
 	} {
 		t.Run(name, func(t *testing.T) { load(t, f).Expect(t, 2, vec{}, vec{4, 4}) })
+	}
+}
+
+func TestOtherArchivesAreLeftAlone(t *testing.T) {
+	for _, f := range []files{{"3d/": "", "3d/a.obj": "v 0 0 0"}, {"_rels/.rels": "<Relationships/>", "word/document.xml": "<a/>"}} {
+		if match := threemf.Sniff(source.FromBytes("a.zip", f.zip())); match != source.No {
+			t.Errorf("%v: got the match %d", f, match)
+		}
 	}
 }
 
@@ -90,6 +99,7 @@ func TestRefusals(t *testing.T) {
 		{files{rootPart: document(`xmlns:v="urn:vault" requiredextensions="v"`, plain, "")}, model.Limits{}, model.ErrUnsupported, "urn:vault"},
 		{single(doubling), model.Limits{}, model.ErrLimit, "limit"},
 		{single(doubling), model.Limits{Depth: 10}, model.ErrLimit, "10 levels"},
+		{single(strings.Repeat(`<object id="2"/>`, 9) + plain), model.Limits{Nodes: 5}, model.ErrLimit, "5 nodes"},
 		{single(plain), model.Limits{Triangles: 1}, model.ErrLimit, "1 triangles"},
 		{single(plain), model.Limits{UnpackedBytes: 100}, model.ErrLimit, "100 bytes"},
 	} {

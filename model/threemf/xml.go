@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	blockSize  = 256 << 10 // unpacked at a time
-	longestTag = 32 << 20  // or comment or run of text, which the XML reader holds whole
+	blockSize      = 256 << 10 // unpacked at a time
+	mostAttributes = 1024
+	longestTag     = 32 << 20 // or comment or run of text, which the XML reader holds whole
 )
 
 // A tag opens or closes an element. Its strings are valid only until the next tag is read.
@@ -120,6 +121,9 @@ func (t *tag) parse(text []byte) error {
 		a, after, err := gosax.NextAttribute(rest)
 		if err != nil || len(a.Key) > 0 && len(a.Value) < 2 || len(after) == len(rest) {
 			return fmt.Errorf("an attribute of %.40q is not of the form name=\"value\"", t.name)
+		}
+		if len(t.attributes) > mostAttributes {
+			return fmt.Errorf("a tag has more than %d attributes", mostAttributes)
 		}
 		if rest = after; len(a.Key) > 0 {
 			t.attributes = append(t.attributes, attribute{borrow(a.Key), borrow(a.Value[1 : len(a.Value)-1])})
