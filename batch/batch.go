@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -122,17 +123,17 @@ func (b *Batch) Run(ctx context.Context, inputs []Input, report func(Result)) er
 }
 
 // estimate guesses the memory that a model takes while it is drawn.
-func estimate(path string) int64 {
+func estimate(file string) int64 {
 	const (
 		floor  = 16 << 20 // for side files
 		plain  = 4        // bytes of memory for one of a file
 		packed = 24       // where geometry or textures are compressed
 	)
-	info, err := os.Stat(path)
+	info, err := os.Stat(file)
 	if err != nil {
 		return floor
 	}
-	switch strings.ToLower(filepath.Ext(path)) {
+	switch strings.ToLower(filepath.Ext(file)) {
 	case ".stl", ".ply", ".obj", ".off":
 		return floor + plain*info.Size()
 	}
@@ -157,7 +158,7 @@ func (r *run) attempt(ctx context.Context, renderer *thumbnail.Renderer, index i
 			result.Err = fmt.Errorf("%s: stopped after the timeout of %v: %w", input, r.Timeout, ctx.Err())
 		}
 		if result.Err != nil && r.sheet != nil {
-			r.sheet.Put(index, nil, input.Name+" (failed)")
+			r.sheet.Put(index, nil, "failed: "+path.Base(input.Name))
 		}
 		result.Elapsed = time.Since(start)
 	}(time.Now())

@@ -17,10 +17,11 @@ var viewAims = map[View]aim{
 	Iso: {45, 35.264389682754654}, Front: {0, 0}, Back: {180, 0}, Left: {-90, 0}, Right: {90, 0}, Top: {0, 90}, Bottom: {0, -90},
 }
 
-// A model is a sheet or a plate if its thickness is under these shares of its width.
+// A model is a sheet, a plate or a slab if its thickness is under these shares of its width.
 const (
 	sheetThickness = .005
 	plateThickness = .12
+	slabThickness  = .36
 )
 
 // surveyed is how many primitives are looked at to judge a model's shape.
@@ -60,11 +61,18 @@ func (st *stage) aim(o Options) aim {
 	return a
 }
 
-// bestAim looks straight at a sheet, a little askew at a plate so that its relief shows, and three-quarter at the rest.
+// bestAim looks straight at a sheet, a little askew at a plate so that its relief shows, and
+// three-quarter at the rest, leaning towards the broad side of a slab.
 func (st *stage) bestAim(clockwise, turning bool) aim {
 	facets := slices.AppendSeq(make([]facet, 0, 2*surveyed), st.facets(surveyed))
 	normal, thickness := st.thinnest(facets)
-	if !(thickness < plateThickness) {
+	switch {
+	case thickness < plateThickness:
+	case thickness < slabThickness && normal[0] == 1:
+		return aim{90 - threeQuarter.azimuth, threeQuarter.elevation}
+	case thickness < slabThickness && normal[1] == 1:
+		return aim{28, 38}
+	default:
 		return threeQuarter
 	}
 	if threeQuarter.rotation().Direction(normal)[2] < 0 {

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"strings"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -119,16 +120,17 @@ func (s *Sheet) put(i int, img *image.NRGBA, label string) {
 	s.pen.DrawString(label)
 }
 
-// shorten cuts a label from the front, since a path's end says the most.
+// shorten drops a label's folders, and then its end, until it fits.
 func (s *Sheet) shorten(label string, width fixed.Int26_6) string {
-	short := label
-	for at := range label {
-		if s.pen.MeasureString(short) <= width {
-			break
-		}
-		short = "…" + label[at:]
+	fits := func(text string) bool { return s.pen.MeasureString(text) <= width }
+	for !fits(label) && strings.Contains(label, "/") {
+		_, label, _ = strings.Cut(label, "/")
 	}
-	return short
+	for letters := []rune(label); !fits(label) && len(letters) > 0; {
+		letters = letters[:len(letters)-1]
+		label = string(letters) + "…"
+	}
+	return label
 }
 
 // Picture returns the sheet as it stands.

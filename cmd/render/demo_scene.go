@@ -43,7 +43,7 @@ func demoScene() (*scene.Scene, error) {
 	add("metal", 3, .95, 1.4, unit.Scale(.95), gold)(fromFaux(fauxgl.NewSphere(4)))
 	add("strip", -3, 0, -1.5, unit, twoSided)(ribbon())
 	add("lines", 0, .1, -1.5, unit, paint(1, 1, 1, 1))(spiral(pipeline.LineStrip, 400, 6))
-	add("points", 0, .1, -1.5, geom.Vec3{.35, 1.15, .35}, paint(1, 1, 1, 1))(spiral(pipeline.Points, 24, 3))
+	add("points", 0, .1, -1.5, geom.Vec3{.01, 1.1, .01}, paint(1, 1, 1, 1))(spiral(pipeline.Points, 8, 0))
 	add("one-sided tube", 3, 1, -1.5, geom.Vec3{.9, 2, .9}, paint(.75, .09, .06, .35))(tube())
 	return demo, errors.Join(errs...)
 }
