@@ -13,6 +13,7 @@ import (
 
 	"github.com/trigon/trigon/golden/internal/claims"
 	"github.com/trigon/trigon/golden/report"
+	"github.com/trigon/trigon/internal/failures"
 )
 
 // TB is the part of testing.TB that [Assert] uses.
@@ -51,7 +52,7 @@ func assert(t TB, name string, img image.Image, options []Option) (written strin
 		return "", fmt.Errorf("GOLDEN=%s needs this in the package, with golden/unused imported:\n"+
 			"func TestMain(m *testing.M) { os.Exit(unused.Run(m)) }", mode)
 	}
-	failures := currentFailureFolder()
+	folder := failureFolder()
 	path := filepath.Join(claims.Folder, name+".png")
 	claim := claims.For(path)
 	claim.Lock()
@@ -83,7 +84,22 @@ func assert(t TB, name string, img image.Image, options []Option) (written strin
 		entry.Summary = readErr.Error()
 	}
 	entry.Notes = []string{"Test: " + t.Name()}
-	return "", errors.New(entry.Summary + failures.record(entry) + advice)
+	saved := append(folder.Save(entry), failures.Line("report", folder.Report, folder.Add(entry)))
+	return "", errors.New(entry.Summary + "\n" + strings.Join(saved, "\n") + advice)
+}
+
+var failureFolders sync.Map
+
+// failureFolder clears the folder of the last run's files when it is first asked for.
+func failureFolder() *failures.Folder {
+	path := filepath.FromSlash(claims.Folder + "-failures")
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute // For a terminal to link, wherever go test was started.
+	}
+	open, _ := failureFolders.LoadOrStore(path, sync.OnceValue(func() *failures.Folder {
+		return failures.Open(path, "", "Golden images of "+filepath.Base(filepath.Dir(filepath.Dir(path))))
+	}))
+	return open.(func() *failures.Folder)()
 }
 
 func compareWithFile(path string, got *picture, tolerance Tolerance) (*Result, error) {

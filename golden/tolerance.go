@@ -92,6 +92,10 @@ func (t Tolerance) allowance(compared int) int {
 // A Region is a rectangle that is written "x,y,width,height".
 type Region image.Rectangle
 
+func (r Region) String() string {
+	return fmt.Sprintf("%d,%d,%d,%d", r.Min.X, r.Min.Y, r.Max.X-r.Min.X, r.Max.Y-r.Min.Y)
+}
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (r *Region) UnmarshalText(text []byte) error {
 	invalid := fmt.Errorf("a region is x,y,width,height in pixels, such as 10,20,100,50, not %q", text)
