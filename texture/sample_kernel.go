@@ -7,45 +7,27 @@ import (
 	"github.com/trigon/trigon/internal/lane"
 )
 
-// sample filters a mip chain at the first n coordinates.
+// inAtlas is the step of a tap below the top level, whose right texel always follows its left.
+const inAtlas = 2
+
+// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
 //
 //trigon:kernel
-func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
-	width, height, last := float32(levels[0].width), float32(levels[0].height), float32(len(levels)-1)
+func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
+	t, between := &at.taps, 0
 	for i := range lane.Range(n) {
-		u, v := wrap(at.U[i], m.wrapU), wrap(at.V[i], m.wrapV)
-		ux, vx, uy, vy := at.UPerX[i]*width, at.VPerX[i]*height, at.UPerY[i]*width, at.VPerY[i]*height
-		footprint := max(max(ux*ux+vx*vx, uy*uy+vy*vy), 1)
-		detail := min(lane.Log2(footprint)*.5, last)
+		t.u[i], t.v[i] = wrap(at.U[i], m.wrapU), wrap(at.V[i], m.wrapV)
+		ux, vx, uy, vy := at.UPerX[i]*c.width, at.VPerX[i]*c.height, at.UPerY[i]*c.width, at.VPerY[i]*c.height
+		footprint := max(ux*ux+vx*vx, uy*uy+vy*vy)
+		detail := min(lane.Log2(footprint)*.5, c.last)
 		if m.mip == MipNearest {
 			detail = lane.Floor(detail + .5)
 		}
-		// Every level that some lane needs is read by all. Adding with a weight of 0 changes nothing.
-		index := lane.First(lane.Round(lane.Floor(detail)))
-		for lane.Any(detail < float32(index)) {
-			index--
-		}
-		var color lane.Vec3
-		var alpha float32
-		for more := true; more; index++ {
-			above := detail - float32(index)
-			l := &levels[index]
-			x, y := u*float32(l.width)-.5, v*float32(l.height)-.5
-			if m.nearMagnify || m.nearMinify {
-				nearest := footprint > 1 && m.nearMinify || footprint <= 1 && m.nearMagnify
-				x = lane.Select(nearest, min(lane.Floor(u*float32(l.width)), float32(l.width-1)), x)
-				y = lane.Select(nearest, min(lane.Floor(v*float32(l.height)), float32(l.height-1)), y)
-			}
-			c, a := l.bilinear(x, y, m)
-			weight := max(1-lane.Abs(above), 0)
-			color, alpha, more = color.Add(c.Scale(weight)), alpha+a*weight, lane.Any(above > 0)
-		}
-		color.PutRGB(out, i)
-		out[3][i] = 1
-		if !m.opaque {
-			out[3][i] = alpha
-		}
+		detail = lane.Select(footprint > 1, detail, -1)
+		t.detail[i] = detail
+		between += lane.Count(detail > lane.Floor(detail))
 	}
+	return 1 + min(between, 1)
 }
 
 // wrap brings a coordinate into 0..1. NaN becomes 0.
@@ -58,50 +40,146 @@ func wrap(u float32, w Wrap) float32 {
 	return lane.Saturate(u)
 }
 
-// neighbours returns the texels on both sides of a place, where first runs from -1 to size-1.
-func neighbours(first, size int32, w Wrap) (int32, int32) {
-	before, after := int32(0), size-1
+// size returns a level's width and height, and the factor from the top's.
+func (c *chain) size(level int32) (width, height, factor float32) {
+	factor = lane.FromBits((127 - level) << 23)
+	return max(lane.Floor(c.width*factor), 1), max(lane.Floor(c.height*factor), 1), factor
+}
+
+// start returns where a level's first texel lies.
+func (c *chain) start(level int32) int32 {
+	_, _, factor := c.size(level)
+	row := lane.Round(lane.Floor(c.height*.5)-lane.Floor(c.height*2*factor)) + level - 2
+	return lane.Select(level > 1, row*c.stride+c.secondColumn, 0)
+}
+
+// levelStart is start for Go.
+//
+//trigon:kernel
+func levelStart(c *chain, level int32) int { return lane.First(c.start(level)) }
+
+// locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
+//
+//trigon:kernel
+func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+	for i := range lane.Range(n) {
+		detail := max(t.detail[i], 0)
+		wanted := lane.Floor(detail) + pass
+		t.weight[i] = 1 - lane.Abs(detail-wanted)
+		level := lane.Round(min(wanted, c.last))
+		width, height, _ := c.size(level)
+		x, y := t.u[i]*width-.5, t.v[i]*height-.5
+		if m.nearMagnify || m.nearMinify {
+			nearest := t.detail[i] >= 0 && m.nearMinify || t.detail[i] < 0 && m.nearMagnify
+			x = lane.Select(nearest, min(lane.Floor(t.u[i]*width), width-1), x)
+			y = lane.Select(nearest, min(lane.Floor(t.v[i]*height), height-1), y)
+		}
+		t.place(i, c, level, x, y, m)
+	}
+}
+
+// locateRow finds the texels that make n of a level's, from (x, y) on.
+//
+//trigon:kernel
+func locateRow(t *taps, c *chain, n int, m *mode, level, x, y int32) {
+	width, height, _ := c.size(level)
+	fromWidth, fromHeight, _ := c.size(level - 1)
+	scaleX, fromY := fromWidth/width, (float32(y)+.5)*(fromHeight/height)-.5
+	for i := range lane.Range(n) {
+		t.weight[i] = 1
+		t.place(i, c, level-1, (float32(x+int32(i))+.5)*scaleX-.5, fromY, m)
+	}
+}
+
+// before returns the texel at or before a place, where texels' centres are whole numbers, and the share of the next.
+func before(at, size float32, w Wrap) (texel, share float32) {
 	if w == Repeat {
-		before, after = size-1, 0
-	}
-	return lane.Select(first < 0, before, first), lane.Select(first+1 < size, first+1, after)
-}
-
-// bilinear blends the four texels around (x, y), where texels' centres are whole numbers.
-func (l *level) bilinear(x, y float32, m *mode) (lane.Vec3, float32) {
-	floorX, floorY, width := lane.Floor(x), lane.Floor(y), l.width
-	column, row := lane.Round(floorX), lane.Round(floorY)
-	var t [4]int32
-	if lane.All(column|row|(width-2-column)|(l.height-2-row) > -1) {
-		at := row*width + column
-		t[0], t[1] = lane.Load2(l.texels, at)
-		t[2], t[3] = lane.Load2(l.texels, at+width)
+		texel = lane.Floor(at)
+		texel, share = lane.Select(texel < 0, size-1, texel), at-texel
 	} else {
-		left, right := neighbours(column, width, m.wrapU)
-		top, bottom := neighbours(row, l.height, m.wrapV)
-		t = [4]int32{l.texels[top*width+left], l.texels[top*width+right], l.texels[bottom*width+left], l.texels[bottom*width+right]}
+		at = lane.Clamp(at, 0, size-1)
+		texel = lane.Floor(at)
+		share = at - texel
 	}
-	return blend(t, x-floorX, y-floorY, m)
+	return texel, share
 }
 
-// blend mixes four texels, given by rows. Alpha is 0 for an opaque texture.
-func blend(t [4]int32, x, y float32, m *mode) (lane.Vec3, float32) {
-	corner := x * y
-	weights := [4]float32{1 - x - (y - corner), x - corner, y - corner, corner}
-	var color lane.Vec3
-	var alpha float32
-	if m.srgb {
-		color = decode(t[0]).Scale(weights[0]).Add(decode(t[1]).Scale(weights[1])).
-			Add(decode(t[2]).Scale(weights[2]).Add(decode(t[3]).Scale(weights[3])))
-	} else { // each byte is converted where it lies, and scaled once
-		color = lane.Vec3{X: channel(t, weights, 0xff) * (1. / 0xff), Y: channel(t, weights, 0xff00) * (1. / 0xff00), Z: channel(t, weights, 0xff0000) * (1. / 0xff0000)}
-	}
-	if !m.opaque {
-		alpha = channel([4]int32{t[0] >> 8, t[1] >> 8, t[2] >> 8, t[3] >> 8}, weights, 0xff0000) * (1. / 0xff0000)
-	}
-	return color, alpha
+// place stores the four texels around (x, y). Past a level's last texel comes its first,
+// which a sampler that does not repeat gives no share.
+func (t *taps) place(i int, c *chain, level int32, x, y float32, m *mode) {
+	width, height, _ := c.size(level)
+	column, right := before(x, width, m.wrapU)
+	row, down := before(y, height, m.wrapV)
+	stride := lane.Select(level > 0, c.stride, lane.Round(width))
+	first := c.start(level) + lane.Round(column)
+	upper := first + lane.Round(row)*stride
+	t.upper[i], t.lower[i], t.x[i], t.y[i] = upper, lane.Select(row+1 < height, upper+stride, first), right, down
+	t.step[i] = lane.Select(level > 0, inAtlas, lane.Select(column+1 < width, 1, 1-stride))
 }
 
+// fetch reads the texels.
+//
+//trigon:kernel
+func fetch(t *taps, c *chain, n int) {
+	for i := range lane.Range(n) {
+		upper, lower, step := t.upper[i], t.lower[i], t.step[i]
+		var texels [4]int32
+		if lane.All(step == inAtlas) {
+			texels = square(c.atlas, upper, lower)
+		} else if lane.All(step == 1) {
+			texels = square(c.top, upper, lower)
+		} else {
+			texels = [4]int32{c.top[upper], c.top[upper+step], c.top[lower], c.top[lower+step]}
+			if lane.Any(step == inAtlas) {
+				texels = lane.Select(step == inAtlas, square(c.atlas, upper, lower), texels)
+			}
+		}
+		for k := range 4 {
+			t.texels[k][i] = texels[k]
+		}
+	}
+}
+
+func square(texels []int32, upper, lower int32) [4]int32 {
+	a, b := lane.Load2(texels, upper)
+	c, d := lane.Load2(texels, lower)
+	return [4]int32{a, b, c, d}
+}
+
+// blend mixes the texels, and sets out to the result or adds it.
+//
+//trigon:kernel
+func blend(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) {
+	for i := range lane.Range(n) {
+		texels := [4]int32{t.texels[0][i], t.texels[1][i], t.texels[2][i], t.texels[3][i]}
+		lower := t.weight[i] * t.y[i]
+		upper := t.weight[i] - lower
+		weights := [4]float32{0, upper * t.x[i], 0, lower * t.x[i]}
+		weights[0], weights[2] = upper-weights[1], lower-weights[3]
+		var color lane.Vec3
+		if m.srgb {
+			color = decode(texels[0]).Scale(weights[0]).Add(decode(texels[1]).Scale(weights[1])).
+				Add(decode(texels[2]).Scale(weights[2]).Add(decode(texels[3]).Scale(weights[3])))
+		} else {
+			color = lane.Vec3{X: channel(texels, weights, 0xff), Y: channel(texels, weights, 0xff00), Z: channel(texels, weights, 0xff0000)}
+			color = color.Mul(lane.Vec3{X: 1. / 0xff, Y: 1. / 0xff00, Z: 1. / 0xff0000})
+		}
+		if add {
+			color = color.Add(lane.RGB(out, i))
+		}
+		color.PutRGB(out, i)
+		alpha := float32(1)
+		if !m.opaque {
+			alpha = channel([4]int32{texels[0] >> 8, texels[1] >> 8, texels[2] >> 8, texels[3] >> 8}, weights, 0xff0000) * (1. / 0xff0000)
+			if add {
+				alpha += out[3][i]
+			}
+		}
+		out[3][i] = alpha
+	}
+}
+
+// channel mixes one byte of four texels where it lies, which saves shifting each.
 func channel(t [4]int32, weights [4]float32, bits int32) float32 {
 	return float32(t[0]&bits)*weights[0] + float32(t[1]&bits)*weights[1] + (float32(t[2]&bits)*weights[2] + float32(t[3]&bits)*weights[3])
 }
@@ -110,22 +188,12 @@ func decode(t int32) lane.Vec3 {
 	return lane.Vec3{X: lane.DecodeSRGB(float32(t & 0xff)), Y: lane.DecodeSRGB(float32(t >> 8 & 0xff)), Z: lane.DecodeSRGB(float32(t >> 16 & 0xff))}
 }
 
-// halve makes a level from the one above. Reading at the new texels' centres is
-// the 2x2 average where sizes are even, and shifts nothing where they are odd.
+// encode packs n colours into texels. It writes whole vectors.
 //
 //trigon:kernel
-func halve(to, from *level, m *mode) {
-	width := int(to.width)
-	scaleX, scaleY := float32(from.width)/float32(to.width), float32(from.height)/float32(to.height)
-	for row := range int(to.height) {
-		for i := range lane.Range(width) {
-			x := (float32(min(int32(i), to.width-1))+.5)*scaleX - .5
-			color, alpha := from.bilinear(x, (float32(row)+.5)*scaleY-.5, m)
-			if m.opaque {
-				alpha = 1
-			}
-			to.texels[row*width+i] = lane.RGBA8(color.Saturate(), lane.Saturate(alpha), m.srgb)
-		}
+func encode(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) {
+	for i := range lane.Range(n) {
+		texels[i] = lane.RGBA8(lane.RGB(colors, i).Saturate(), lane.Saturate(colors[3][i]), srgb)
 	}
 }
 

@@ -11,1188 +11,1159 @@ import (
 	"unsafe"
 )
 
-func samplePortable(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) int {
-	var r2, r4, r12, r15, r16, r20, r48, r111, r125, r126, r127, r131, r133, r135, r136, r141, r142, r147, r152, r162, r163, r164, r219, r228, r229, r232, r237, r271, r274, r277, r281, r286, r290, r303, r536, r575, r576, r577, r583, r591, r593, r594 int
-	var r0, r1, r3, r5, r153, r227, r270 unsafe.Pointer
-	var r8, r10, r14, r19, r23, r24, r25, r26, r32, r33, r34, r35, r36, r40, r41, r44, r45, r46, r47, r50, r51, r52, r53, r55, r56, r57, r58, r59, r62, r63, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r90, r91, r96, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r113, r114, r115, r117, r118, r121, r129, r137, r138, r139, r140, r143, r144, r145, r146, r149, r150, r155, r156, r157, r159, r160, r161, r165, r166, r177, r178, r179, r183, r184, r185, r187, r188, r189, r192, r193, r194, r197, r198, r199, r200, r202, r205, r296, r297, r298, r299, r300, r301, r302, r304, r305, r306, r309, r313, r318, r319, r320, r321, r322, r323, r324, r328, r330, r331, r332, r333, r334, r335, r336, r337, r341, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r355, r357, r358, r359, r360, r361, r362, r363, r364, r367, r369, r370, r371, r372, r373, r374, r375, r376, r379, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r396, r398, r399, r400, r401, r402, r403, r404, r405, r408, r410, r411, r412, r413, r414, r415, r416, r417, r420, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r434, r436, r437, r438, r439, r440, r441, r442, r443, r446, r448, r449, r450, r451, r452, r453, r454, r455, r458, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r481, r482, r484, r485, r486, r488, r489, r491, r492, r493, r494, r496, r499, r500, r502, r503, r504, r506, r507, r509, r510, r511, r512, r514, r517, r518, r520, r521, r522, r524, r525, r527, r528, r529, r530, r532, r533, r534, r535, r538, r544, r545, r547, r548, r549, r551, r552, r554, r555, r556, r557, r558, r560, r563, r564, r565, r566, r567, r568, r569, r570, r571, r572, r573, r585, r586, r587, r588 float32
-	var r7, r9, r13, r37, r39, r60, r61, r85, r87, r89, r93, r95, r122, r124, r128, r148, r154, r158, r168, r172, r176, r180, r182, r186, r190, r191, r201, r203, r204, r206, r207, r208, r210, r211, r212, r213, r214, r215, r216, r221, r222, r223, r224, r225, r226, r230, r231, r233, r234, r235, r236, r238, r239, r245, r246, r247, r250, r251, r253, r254, r256, r257, r258, r259, r260, r263, r264, r266, r267, r269, r272, r273, r275, r276, r278, r279, r280, r282, r283, r284, r285, r287, r288, r289, r291, r292, r293, r294, r295, r308, r326, r327, r339, r340, r354, r365, r366, r377, r378, r395, r406, r407, r418, r419, r433, r444, r445, r456, r457, r480, r483, r487, r490, r498, r501, r505, r508, r516, r519, r523, r526, r539, r540, r541, r542, r543, r546, r550, r553, r561, r562 int32
-	var r130, r167, r169, r170, r171, r173, r174, r175, r218, r252, r255, r265, r268, r311, r329, r342, r356, r368, r380, r397, r409, r421, r435, r447, r459, r574 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(at)
+func chooseLevelsPortable(at *Coords, c *chain, n int, m *mode) int {
+	var r2, r5, r6, r7, r8, r12, r40, r107, r120, r121, r123, r124, r125, r127, r128 int
+	var r0, r1, r3 unsafe.Pointer
+	var r11, r15, r16, r17, r18, r24, r25, r26, r27, r28, r32, r33, r36, r37, r38, r39, r42, r43, r44, r45, r47, r48, r49, r50, r51, r54, r55, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r85, r86, r91, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r110, r111, r112, r114, r117, r118 float32
+	var r29, r31, r52, r53, r80, r82, r84, r88, r90 int32
+	var r115, r119 bool
+	r0 = unsafe.Pointer(at)
+	r1 = unsafe.Pointer(c)
 	r2 = int(n)
-	r3 = unsafe.Pointer(unsafe.SliceData(levels))
-	r4 = len(levels)
-	r5 = unsafe.Pointer(m)
-	if uint((0)) >= uint(r4) {
-		return -1
-	}
-	r7 = *(*int32)(unsafe.Add(r3, 24))
-	r8 = float32(r7)
-	r9 = *(*int32)(unsafe.Add(r3, 28))
-	r10 = float32(r9)
-	r12 = r4 - (1)
-	r13 = int32(r12)
-	r14 = float32(r13)
-	r15 = (0)
+	r3 = unsafe.Pointer(m)
+	r5 = (0)
+	r6 = (0)
 L1:
-	r16 = r15
-	if r16 >= r2 {
+	r7 = r5
+	r8 = r6
+	if r8 >= r2 {
 		goto L3
 	}
-	if uint(r16) >= uint((256)) {
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r19 = *(*float32)(unsafe.Add(r1, 0+4*r16))
-	r20 = int(*(*uint8)(unsafe.Add(r5, 2)))
-	r23 = r19
-	if r20 != (0) {
+	r11 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r12 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r15 = r11
+	if r12 != (0) {
 		goto L4
 	}
-	r24 = float32(math.Floor(float64(r19)))
-	r25 = float32(r19 - r24)
-	r23 = r25
+	r16 = float32(math.Floor(float64(r11)))
+	r17 = float32(r11 - r16)
+	r15 = r17
 	goto L5
 L4:
-	r26 = r23
-	if r20 != (2) {
+	r18 = r15
+	if r12 != (2) {
 		goto L6
 	}
-	r32 = float32(r26 * float32(0x1p-01))
-	r33 = float32(math.Floor(float64(r32)))
-	r34 = float32(r33 * float32(0x1p+01))
-	r35 = float32(r26 - r34)
-	r36 = float32(r35 - float32(0x1p+00))
-	r37 = int32(math.Float32bits(r36))
-	r39 = r37 & int32(2147483647)
-	r40 = math.Float32frombits(uint32(r39))
-	r41 = float32(float32(0x1p+00) - r40)
-	r23 = r41
+	r24 = float32(r18 * float32(0x1p-01))
+	r25 = float32(math.Floor(float64(r24)))
+	r26 = float32(r25 * float32(0x1p+01))
+	r27 = float32(r18 - r26)
+	r28 = float32(r27 - float32(0x1p+00))
+	r29 = int32(math.Float32bits(r28))
+	r31 = r29 & int32(2147483647)
+	r32 = math.Float32frombits(uint32(r31))
+	r33 = float32(float32(0x1p+00) - r32)
+	r15 = r33
 L6:
 L5:
-	r44 = r23
-	r45 = simd.Select(r44 > float32(0x0p+00), r44, float32(0x0p+00))
-	r46 = simd.Select(r45 < float32(0x1p+00), r45, float32(0x1p+00))
-	r47 = *(*float32)(unsafe.Add(r1, 1024+4*r16))
-	r48 = int(*(*uint8)(unsafe.Add(r5, 3)))
-	r50 = r47
-	if r48 != (0) {
+	r36 = r15
+	r37 = simd.Select(r36 > float32(0x0p+00), r36, float32(0x0p+00))
+	r38 = simd.Select(r37 < float32(0x1p+00), r37, float32(0x1p+00))
+	r39 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
+	r40 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r42 = r39
+	if r40 != (0) {
 		goto L8
 	}
-	r51 = float32(math.Floor(float64(r47)))
-	r52 = float32(r47 - r51)
-	r50 = r52
+	r43 = float32(math.Floor(float64(r39)))
+	r44 = float32(r39 - r43)
+	r42 = r44
 	goto L9
 L8:
-	r53 = r50
-	if r48 != (2) {
+	r45 = r42
+	if r40 != (2) {
 		goto L10
 	}
-	r55 = float32(r53 * float32(0x1p-01))
-	r56 = float32(math.Floor(float64(r55)))
-	r57 = float32(r56 * float32(0x1p+01))
-	r58 = float32(r53 - r57)
-	r59 = float32(r58 - float32(0x1p+00))
-	r60 = int32(math.Float32bits(r59))
-	r61 = r60 & int32(2147483647)
-	r62 = math.Float32frombits(uint32(r61))
-	r63 = float32(float32(0x1p+00) - r62)
-	r50 = r63
+	r47 = float32(r45 * float32(0x1p-01))
+	r48 = float32(math.Floor(float64(r47)))
+	r49 = float32(r48 * float32(0x1p+01))
+	r50 = float32(r45 - r49)
+	r51 = float32(r50 - float32(0x1p+00))
+	r52 = int32(math.Float32bits(r51))
+	r53 = r52 & int32(2147483647)
+	r54 = math.Float32frombits(uint32(r53))
+	r55 = float32(float32(0x1p+00) - r54)
+	r42 = r55
 L10:
 L9:
-	r66 = r50
-	r67 = simd.Select(r66 > float32(0x0p+00), r66, float32(0x0p+00))
-	r68 = simd.Select(r67 < float32(0x1p+00), r67, float32(0x1p+00))
-	r69 = *(*float32)(unsafe.Add(r1, 2048+4*r16))
-	r70 = float32(r69 * r8)
-	r71 = *(*float32)(unsafe.Add(r1, 3072+4*r16))
-	r72 = float32(r71 * r10)
-	r73 = *(*float32)(unsafe.Add(r1, 4096+4*r16))
-	r74 = float32(r73 * r8)
-	r75 = *(*float32)(unsafe.Add(r1, 5120+4*r16))
-	r76 = float32(r75 * r10)
-	r77 = float32(r70 * r70)
-	r78 = float32(r72 * r72)
-	r79 = float32(r77 + r78)
-	r80 = float32(r74 * r74)
-	r81 = float32(r76 * r76)
-	r82 = float32(r80 + r81)
-	r83 = simd.Select(r79 > r82, r79, r82)
-	r84 = simd.Select(r83 > float32(0x1p+00), r83, float32(0x1p+00))
-	r85 = int32(math.Float32bits(r84))
-	r87 = r85 & int32(8388607)
-	r89 = r87 | int32(1065353216)
-	r90 = math.Float32frombits(uint32(r89))
-	r91 = float32(r90 - float32(0x1p+00))
-	r93 = r85 >> 23
-	r95 = r93 - int32(127)
-	r96 = float32(r95)
-	r101 = float32(r91 * float32(0x1.50682ep-04))
-	r102 = float32(float32(0x1.48e5aap-02) - r101)
-	r103 = float32(r91 * r102)
-	r104 = float32(r103 + float32(-0x1.5b0678p-01))
-	r105 = float32(r91 * r104)
-	r106 = float32(r105 + float32(0x1.705054p+00))
-	r107 = float32(r91 * r106)
-	r108 = float32(r96 + r107)
-	r109 = float32(r108 * float32(0x1p-01))
-	r110 = simd.Select(r109 < r14, r109, r14)
-	r111 = int(*(*uint8)(unsafe.Add(r5, 6)))
-	r113 = r110
-	if r111 != (1) {
+	r58 = r42
+	r59 = simd.Select(r58 > float32(0x0p+00), r58, float32(0x0p+00))
+	r60 = simd.Select(r59 < float32(0x1p+00), r59, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 6144+4*r8)) = r38
+	*(*float32)(unsafe.Add(r0, 7168+4*r8)) = r60
+	r61 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
+	r62 = *(*float32)(unsafe.Add(r1, 48))
+	r63 = float32(r61 * r62)
+	r64 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
+	r65 = *(*float32)(unsafe.Add(r1, 52))
+	r66 = float32(r64 * r65)
+	r67 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
+	r68 = *(*float32)(unsafe.Add(r1, 48))
+	r69 = float32(r67 * r68)
+	r70 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
+	r71 = *(*float32)(unsafe.Add(r1, 52))
+	r72 = float32(r70 * r71)
+	r73 = float32(r63 * r63)
+	r74 = float32(r66 * r66)
+	r75 = float32(r73 + r74)
+	r76 = float32(r69 * r69)
+	r77 = float32(r72 * r72)
+	r78 = float32(r76 + r77)
+	r79 = simd.Select(r75 > r78, r75, r78)
+	r80 = int32(math.Float32bits(r79))
+	r82 = r80 & int32(8388607)
+	r84 = r82 | int32(1065353216)
+	r85 = math.Float32frombits(uint32(r84))
+	r86 = float32(r85 - float32(0x1p+00))
+	r88 = r80 >> 23
+	r90 = r88 - int32(127)
+	r91 = float32(r90)
+	r96 = float32(r86 * float32(0x1.50682ep-04))
+	r97 = float32(float32(0x1.48e5aap-02) - r96)
+	r98 = float32(r86 * r97)
+	r99 = float32(r98 + float32(-0x1.5b0678p-01))
+	r100 = float32(r86 * r99)
+	r101 = float32(r100 + float32(0x1.705054p+00))
+	r102 = float32(r86 * r101)
+	r103 = float32(r91 + r102)
+	r104 = float32(r103 * float32(0x1p-01))
+	r105 = *(*float32)(unsafe.Add(r1, 56))
+	r106 = simd.Select(r104 < r105, r104, r105)
+	r107 = int(*(*uint8)(unsafe.Add(r3, 6)))
+	r110 = r106
+	if r107 != (1) {
 		goto L12
 	}
-	r114 = float32(r110 + float32(0x1p-01))
-	r115 = float32(math.Floor(float64(r114)))
-	r113 = r115
+	r111 = float32(r106 + float32(0x1p-01))
+	r112 = float32(math.Floor(float64(r111)))
+	r110 = r112
 L12:
-	r117 = r113
+	r114 = r110
+	r115 = float32(0x1p+00) < r79
+	r117 = simd.Select(r115, r114, float32(-0x1p+00))
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r117
 	r118 = float32(math.Floor(float64(r117)))
-	r121 = float32(r118 + float32(0x1.8p+23))
-	r122 = int32(math.Float32bits(r121))
-	r124 = r122 - int32(1262485504)
-	r125 = int(r124)
-	r126 = r125
-L14:
-	r127 = r126
-	r128 = int32(r127)
-	r129 = float32(r128)
-	r130 = r117 < r129
-	r131 = simd.Bit(r130)
-	if r131 == (0) {
-		goto L16
+	r119 = r118 < r117
+	r120 = simd.Bit(r119)
+	r121 = r7 + r120
+	r5 = r121
+	r123 = r6
+	r124 = r123 + (1)
+	r6 = r124
+	goto L1
+L3:
+	r125 = r5
+	r127 = min(r125, (1))
+	r128 = r127 + (1)
+	return r128
+}
+
+func levelStartPortable(c *chain, level int32) int {
+	var r1, r45 int
+	var r0 unsafe.Pointer
+	var r10, r20, r22, r23, r24, r26, r27, r28, r29, r31 float32
+	var r2, r7, r9, r32, r34, r35, r37, r40, r41, r42, r43, r44 int32
+	var r39 bool
+	r0 = unsafe.Pointer(c)
+	r1 = int(level)
+	r2 = int32(r1)
+	r7 = int32(127) - r2
+	r9 = r7 << 23
+	r10 = math.Float32frombits(uint32(r9))
+	r20 = *(*float32)(unsafe.Add(r0, 52))
+	r22 = float32(r20 * float32(0x1p-01))
+	r23 = float32(math.Floor(float64(r22)))
+	r24 = *(*float32)(unsafe.Add(r0, 52))
+	r26 = float32(r24 * float32(0x1p+01))
+	r27 = float32(r26 * r10)
+	r28 = float32(math.Floor(float64(r27)))
+	r29 = float32(r23 - r28)
+	r31 = float32(r29 + float32(0x1.8p+23))
+	r32 = int32(math.Float32bits(r31))
+	r34 = r32 - int32(1262485504)
+	r35 = r34 + r2
+	r37 = r35 - int32(2)
+	r39 = int32(1) < r2
+	r40 = *(*int32)(unsafe.Add(r0, 60))
+	r41 = r37 * r40
+	r42 = *(*int32)(unsafe.Add(r0, 64))
+	r43 = r41 + r42
+	r44 = simd.Select(r39, r43, int32(0))
+	r45 = int(r44)
+	return r45
+}
+
+func locatePortable(t *taps, c *chain, n int, m *mode, pass float32) int {
+	var r2, r4, r8, r9, r52, r53, r54, r92, r113, r188, r190 int
+	var r0, r1, r3 unsafe.Pointer
+	var r6, r12, r14, r15, r16, r18, r22, r23, r24, r25, r28, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r48, r49, r50, r51, r55, r56, r57, r62, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r94, r95, r96, r97, r99, r100, r101, r104, r105, r106, r107, r108, r109, r110, r111, r115, r116, r117, r118, r120, r121, r122, r125, r126, r127, r128, r129, r130, r131, r132, r136, r148, r149, r150, r151, r153, r154, r155, r156, r157, r170, r174, r179, r183 float32
+	var r5, r19, r21, r29, r31, r33, r35, r59, r64, r135, r137, r138, r139, r158, r159, r160, r162, r165, r166, r167, r168, r169, r171, r172, r173, r175, r176, r177, r178, r181, r182, r185, r186, r187 int32
+	var r58, r60, r61, r63, r65, r66, r67, r98, r119, r134, r164, r180, r184 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(c)
+	r2 = int(n)
+	r3 = unsafe.Pointer(m)
+	r4 = int(math.Float32bits(pass))
+	r5 = int32(r4)
+	r6 = math.Float32frombits(uint32(r5))
+	r8 = (0)
+L1:
+	r9 = r8
+	if r9 >= r2 {
+		goto L3
 	}
-	r133 = r127 - (1)
-	r126 = r133
-	goto L14
-L16:
-	r135 = r126
-	r136 = r135
-	r137 = float32(0x0p+00)
-	r138 = float32(0x0p+00)
-	r139 = float32(0x0p+00)
-	r140 = float32(0x0p+00)
-	r141 = (1)
-L17:
-	r142 = r136
-	r143 = r137
-	r144 = r138
-	r145 = r139
-	r146 = r140
-	r147 = r141
-	if r147 == (0) {
-		goto L19
-	}
-	r148 = int32(r142)
-	r149 = float32(r148)
-	r150 = float32(r117 - r149)
-	if uint(r142) >= uint(r4) {
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r152 = r142 << 5
-	r153 = unsafe.Add(r3, r152)
-	r154 = *(*int32)(unsafe.Add(r153, 24))
-	r155 = float32(r154)
-	r156 = float32(r46 * r155)
-	r157 = float32(r156 - float32(0x1p-01))
-	r158 = *(*int32)(unsafe.Add(r153, 28))
-	r159 = float32(r158)
-	r160 = float32(r68 * r159)
-	r161 = float32(r160 - float32(0x1p-01))
-	r162 = int(*(*uint8)(unsafe.Add(r5, 4)))
-	r163 = int(*(*uint8)(unsafe.Add(r5, 5)))
-	r164 = r162 | r163
-	r165 = r157
-	r166 = r161
-	if r164 == (0) {
-		goto L20
+	r12 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
+	r14 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
+	r15 = float32(math.Floor(float64(r14)))
+	r16 = float32(r15 + r6)
+	r18 = float32(r14 - r16)
+	r19 = int32(math.Float32bits(r18))
+	r21 = r19 & int32(2147483647)
+	r22 = math.Float32frombits(uint32(r21))
+	r23 = float32(float32(0x1p+00) - r22)
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r23
+	r24 = *(*float32)(unsafe.Add(r1, 56))
+	r25 = simd.Select(r16 < r24, r16, r24)
+	r28 = float32(r25 + float32(0x1.8p+23))
+	r29 = int32(math.Float32bits(r28))
+	r31 = r29 - int32(1262485504)
+	r33 = int32(127) - r31
+	r35 = r33 << 23
+	r36 = math.Float32frombits(uint32(r35))
+	r37 = *(*float32)(unsafe.Add(r1, 48))
+	r38 = float32(r37 * r36)
+	r39 = float32(math.Floor(float64(r38)))
+	r40 = simd.Select(r39 > float32(0x1p+00), r39, float32(0x1p+00))
+	r41 = *(*float32)(unsafe.Add(r1, 52))
+	r42 = float32(r41 * r36)
+	r43 = float32(math.Floor(float64(r42)))
+	r44 = simd.Select(r43 > float32(0x1p+00), r43, float32(0x1p+00))
+	r45 = *(*float32)(unsafe.Add(r0, 0+4*r9))
+	r46 = float32(r45 * r40)
+	r48 = float32(r46 - float32(0x1p-01))
+	r49 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
+	r50 = float32(r49 * r44)
+	r51 = float32(r50 - float32(0x1p-01))
+	r52 = int(*(*uint8)(unsafe.Add(r3, 4)))
+	r53 = int(*(*uint8)(unsafe.Add(r3, 5)))
+	r54 = r52 | r53
+	r55 = r48
+	r56 = r51
+	if r54 == (0) {
+		goto L4
 	}
-	r167 = float32(0x1p+00) < r84
-	r168 = int32(r163)
-	r169 = int32(0) < r168
-	r170 = r167 && r169
-	r171 = r84 <= float32(0x1p+00)
-	r172 = int32(r162)
-	r173 = int32(0) < r172
-	r174 = r171 && r173
-	r175 = r170 || r174
-	r176 = *(*int32)(unsafe.Add(r153, 24))
-	r177 = float32(r176)
-	r178 = float32(r46 * r177)
-	r179 = float32(math.Floor(float64(r178)))
-	r180 = *(*int32)(unsafe.Add(r153, 24))
-	r182 = r180 - int32(1)
-	r183 = float32(r182)
-	r184 = simd.Select(r179 < r183, r179, r183)
-	r185 = simd.Select(r175, r184, r157)
-	r165 = r185
-	r186 = *(*int32)(unsafe.Add(r153, 28))
-	r187 = float32(r186)
-	r188 = float32(r68 * r187)
-	r189 = float32(math.Floor(float64(r188)))
-	r190 = *(*int32)(unsafe.Add(r153, 28))
-	r191 = r190 - int32(1)
-	r192 = float32(r191)
-	r193 = simd.Select(r189 < r192, r189, r192)
-	r194 = simd.Select(r175, r193, r161)
-	r166 = r194
-L20:
-	r197 = r165
-	r198 = r166
-	r199 = float32(math.Floor(float64(r197)))
-	r200 = float32(math.Floor(float64(r198)))
-	r201 = *(*int32)(unsafe.Add(r153, 24))
-	r202 = float32(r199 + float32(0x1.8p+23))
-	r203 = int32(math.Float32bits(r202))
-	r204 = r203 - int32(1262485504)
-	r205 = float32(r200 + float32(0x1.8p+23))
-	r206 = int32(math.Float32bits(r205))
-	r207 = r206 - int32(1262485504)
-	r208 = r204 | r207
-	r210 = r201 - int32(2)
-	r211 = r210 - r204
-	r212 = r208 | r211
-	r213 = *(*int32)(unsafe.Add(r153, 28))
-	r214 = r213 - int32(2)
-	r215 = r214 - r207
-	r216 = r212 | r215
-	r218 = int32(-1) < r216
-	r219 = simd.Bit(r218)
-	if r219 != (1) {
-		goto L22
+	r57 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
+	r58 = float32(0x0p+00) <= r57
+	r59 = int32(r53)
+	r60 = int32(0) < r59
+	r61 = r58 && r60
+	r62 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
+	r63 = r62 < float32(0x0p+00)
+	r64 = int32(r52)
+	r65 = int32(0) < r64
+	r66 = r63 && r65
+	r67 = r61 || r66
+	r68 = *(*float32)(unsafe.Add(r0, 0+4*r9))
+	r69 = float32(r68 * r40)
+	r70 = float32(math.Floor(float64(r69)))
+	r71 = float32(r40 - float32(0x1p+00))
+	r72 = simd.Select(r70 < r71, r70, r71)
+	r73 = simd.Select(r67, r72, r48)
+	r55 = r73
+	r74 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
+	r75 = float32(r74 * r44)
+	r76 = float32(math.Floor(float64(r75)))
+	r77 = float32(r44 - float32(0x1p+00))
+	r78 = simd.Select(r76 < r77, r76, r77)
+	r79 = simd.Select(r67, r78, r51)
+	r56 = r79
+L4:
+	r82 = r55
+	r83 = r56
+	r84 = *(*float32)(unsafe.Add(r1, 48))
+	r85 = float32(r84 * r36)
+	r86 = float32(math.Floor(float64(r85)))
+	r87 = simd.Select(r86 > float32(0x1p+00), r86, float32(0x1p+00))
+	r88 = *(*float32)(unsafe.Add(r1, 52))
+	r89 = float32(r88 * r36)
+	r90 = float32(math.Floor(float64(r89)))
+	r91 = simd.Select(r90 > float32(0x1p+00), r90, float32(0x1p+00))
+	r92 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r96 = r82
+	if r92 != (0) {
+		goto L6
 	}
-	r225 = r207 * r201
-	r226 = r225 + r204
-	r227 = *(*unsafe.Pointer)(unsafe.Add(r153, 0))
-	r228 = int(*(*int64)(unsafe.Add(r153, 8)))
-	if uint((1)) >= uint(r228) {
-		return -1
+	r97 = float32(math.Floor(float64(r82)))
+	r98 = r97 < float32(0x0p+00)
+	r99 = float32(r87 - float32(0x1p+00))
+	r100 = simd.Select(r98, r99, r97)
+	r101 = float32(r82 - r97)
+	r94 = r100
+	r95 = r101
+	goto L7
+L6:
+	r104 = r96
+	r105 = float32(r87 - float32(0x1p+00))
+	r106 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
+	r107 = simd.Select(r106 < r105, r106, r105)
+	r108 = float32(math.Floor(float64(r107)))
+	r94 = r108
+	r109 = float32(r107 - r108)
+	r95 = r109
+L7:
+	r110 = r94
+	r111 = r95
+	r113 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r117 = r83
+	if r113 != (0) {
+		goto L8
 	}
-	r229 = r228 - (2)
-	r230 = int32(r229)
-	r231 = int32(min(uint32(r226), uint32(r230)))
-	r232 = int(r231)
-	r233 = *(*int32)(unsafe.Add(r227, 0+4*r232))
-	r234 = *(*int32)(unsafe.Add(r227, 4+4*r232))
-	r235 = r226 + r201
-	r236 = int32(min(uint32(r235), uint32(r230)))
-	r237 = int(r236)
-	r238 = *(*int32)(unsafe.Add(r227, 0+4*r237))
-	r239 = *(*int32)(unsafe.Add(r227, 4+4*r237))
-	r221 = r233
-	r222 = r234
-	r223 = r238
-	r224 = r239
-	goto L23
-L22:
-	r245 = r201 - int32(1)
-	r246 = int32(0)
-	r247 = r245
-	if r20 != (0) {
-		goto L24
-	}
-	r246 = r245
-	r247 = int32(0)
-L24:
-	r250 = r246
-	r251 = r247
-	r252 = r204 < int32(0)
-	r253 = simd.Select(r252, r250, r204)
-	r254 = r204 + int32(1)
-	r255 = r254 < r201
-	r256 = simd.Select(r255, r254, r251)
-	r257 = *(*int32)(unsafe.Add(r153, 28))
-	r258 = r257 - int32(1)
-	r259 = int32(0)
-	r260 = r258
-	if r48 != (0) {
-		goto L26
-	}
-	r259 = r258
-	r260 = int32(0)
-L26:
-	r263 = r259
-	r264 = r260
-	r265 = r207 < int32(0)
-	r266 = simd.Select(r265, r263, r207)
-	r267 = r207 + int32(1)
-	r268 = r267 < r257
-	r269 = simd.Select(r268, r267, r264)
-	r270 = *(*unsafe.Pointer)(unsafe.Add(r153, 0))
-	r271 = int(*(*int64)(unsafe.Add(r153, 8)))
-	r272 = r266 * r201
-	r273 = r272 + r253
-	if uint((0)) >= uint(r271) {
-		return -1
-	}
-	r274 = r271 - (1)
-	r275 = int32(r274)
-	r276 = int32(min(uint32(r273), uint32(r275)))
-	r277 = int(r276)
-	r278 = *(*int32)(unsafe.Add(r270, 0+4*r277))
-	r279 = r272 + r256
-	r280 = int32(min(uint32(r279), uint32(r275)))
-	r281 = int(r280)
-	r282 = *(*int32)(unsafe.Add(r270, 0+4*r281))
-	r283 = r269 * r201
-	r284 = r283 + r253
-	r285 = int32(min(uint32(r284), uint32(r275)))
-	r286 = int(r285)
-	r287 = *(*int32)(unsafe.Add(r270, 0+4*r286))
-	r288 = r283 + r256
-	r289 = int32(min(uint32(r288), uint32(r275)))
-	r290 = int(r289)
-	r291 = *(*int32)(unsafe.Add(r270, 0+4*r290))
-	r221 = r278
-	r222 = r282
-	r223 = r287
-	r224 = r291
-L23:
-	r292 = r221
-	r293 = r222
-	r294 = r223
-	r295 = r224
-	r296 = float32(r197 - r199)
-	r297 = float32(r198 - r200)
-	r298 = float32(r296 * r297)
-	r299 = float32(float32(0x1p+00) - r296)
-	r300 = float32(r297 - r298)
-	r301 = float32(r299 - r300)
-	r302 = float32(r296 - r298)
-	r303 = int(*(*uint8)(unsafe.Add(r5, 0)))
-	if r303 == (0) {
-		goto L28
-	}
-	r308 = r295 & int32(255)
-	r309 = float32(r308)
-	r311 = r309 < float32(0x1.5p+03)
-	r313 = float32(r309 * float32(0x1.3e4568p-12))
-	r318 = float32(r309 * float32(0x1.49e054p-26))
-	r319 = float32(r318 + float32(0x1.59010ap-17))
-	r320 = float32(r309 * r319)
-	r321 = float32(r320 + float32(0x1.751c22p-15))
-	r322 = float32(r309 * r321)
-	r323 = float32(r322 + float32(0x1.bb8014p-10))
-	r324 = simd.Select(r311, r313, r323)
-	r326 = r295 >> 8
-	r327 = r326 & int32(255)
-	r328 = float32(r327)
-	r329 = r328 < float32(0x1.5p+03)
-	r330 = float32(r328 * float32(0x1.3e4568p-12))
-	r331 = float32(r328 * float32(0x1.49e054p-26))
-	r332 = float32(r331 + float32(0x1.59010ap-17))
-	r333 = float32(r328 * r332)
-	r334 = float32(r333 + float32(0x1.751c22p-15))
-	r335 = float32(r328 * r334)
-	r336 = float32(r335 + float32(0x1.bb8014p-10))
-	r337 = simd.Select(r329, r330, r336)
-	r339 = r295 >> 16
-	r340 = r339 & int32(255)
-	r341 = float32(r340)
-	r342 = r341 < float32(0x1.5p+03)
-	r343 = float32(r341 * float32(0x1.3e4568p-12))
-	r344 = float32(r341 * float32(0x1.49e054p-26))
-	r345 = float32(r344 + float32(0x1.59010ap-17))
-	r346 = float32(r341 * r345)
-	r347 = float32(r346 + float32(0x1.751c22p-15))
-	r348 = float32(r341 * r347)
-	r349 = float32(r348 + float32(0x1.bb8014p-10))
-	r350 = simd.Select(r342, r343, r349)
-	r351 = float32(r324 * r298)
-	r352 = float32(r337 * r298)
-	r353 = float32(r350 * r298)
-	r354 = r294 & int32(255)
-	r355 = float32(r354)
-	r356 = r355 < float32(0x1.5p+03)
-	r357 = float32(r355 * float32(0x1.3e4568p-12))
-	r358 = float32(r355 * float32(0x1.49e054p-26))
-	r359 = float32(r358 + float32(0x1.59010ap-17))
-	r360 = float32(r355 * r359)
-	r361 = float32(r360 + float32(0x1.751c22p-15))
-	r362 = float32(r355 * r361)
-	r363 = float32(r362 + float32(0x1.bb8014p-10))
-	r364 = simd.Select(r356, r357, r363)
-	r365 = r294 >> 8
-	r366 = r365 & int32(255)
-	r367 = float32(r366)
-	r368 = r367 < float32(0x1.5p+03)
-	r369 = float32(r367 * float32(0x1.3e4568p-12))
-	r370 = float32(r367 * float32(0x1.49e054p-26))
-	r371 = float32(r370 + float32(0x1.59010ap-17))
-	r372 = float32(r367 * r371)
-	r373 = float32(r372 + float32(0x1.751c22p-15))
-	r374 = float32(r367 * r373)
-	r375 = float32(r374 + float32(0x1.bb8014p-10))
-	r376 = simd.Select(r368, r369, r375)
-	r377 = r294 >> 16
-	r378 = r377 & int32(255)
-	r379 = float32(r378)
-	r380 = r379 < float32(0x1.5p+03)
-	r381 = float32(r379 * float32(0x1.3e4568p-12))
-	r382 = float32(r379 * float32(0x1.49e054p-26))
-	r383 = float32(r382 + float32(0x1.59010ap-17))
-	r384 = float32(r379 * r383)
-	r385 = float32(r384 + float32(0x1.751c22p-15))
-	r386 = float32(r379 * r385)
-	r387 = float32(r386 + float32(0x1.bb8014p-10))
-	r388 = simd.Select(r380, r381, r387)
-	r389 = float32(r364 * r300)
-	r390 = float32(r376 * r300)
-	r391 = float32(r388 * r300)
-	r392 = float32(r389 + r351)
-	r393 = float32(r390 + r352)
-	r394 = float32(r391 + r353)
-	r395 = r293 & int32(255)
-	r396 = float32(r395)
-	r397 = r396 < float32(0x1.5p+03)
-	r398 = float32(r396 * float32(0x1.3e4568p-12))
-	r399 = float32(r396 * float32(0x1.49e054p-26))
-	r400 = float32(r399 + float32(0x1.59010ap-17))
-	r401 = float32(r396 * r400)
-	r402 = float32(r401 + float32(0x1.751c22p-15))
-	r403 = float32(r396 * r402)
-	r404 = float32(r403 + float32(0x1.bb8014p-10))
-	r405 = simd.Select(r397, r398, r404)
-	r406 = r293 >> 8
-	r407 = r406 & int32(255)
-	r408 = float32(r407)
-	r409 = r408 < float32(0x1.5p+03)
-	r410 = float32(r408 * float32(0x1.3e4568p-12))
-	r411 = float32(r408 * float32(0x1.49e054p-26))
-	r412 = float32(r411 + float32(0x1.59010ap-17))
-	r413 = float32(r408 * r412)
-	r414 = float32(r413 + float32(0x1.751c22p-15))
-	r415 = float32(r408 * r414)
-	r416 = float32(r415 + float32(0x1.bb8014p-10))
-	r417 = simd.Select(r409, r410, r416)
-	r418 = r293 >> 16
-	r419 = r418 & int32(255)
-	r420 = float32(r419)
-	r421 = r420 < float32(0x1.5p+03)
-	r422 = float32(r420 * float32(0x1.3e4568p-12))
-	r423 = float32(r420 * float32(0x1.49e054p-26))
-	r424 = float32(r423 + float32(0x1.59010ap-17))
-	r425 = float32(r420 * r424)
-	r426 = float32(r425 + float32(0x1.751c22p-15))
-	r427 = float32(r420 * r426)
-	r428 = float32(r427 + float32(0x1.bb8014p-10))
-	r429 = simd.Select(r421, r422, r428)
-	r430 = float32(r405 * r302)
-	r431 = float32(r417 * r302)
-	r432 = float32(r429 * r302)
-	r433 = r292 & int32(255)
-	r434 = float32(r433)
-	r435 = r434 < float32(0x1.5p+03)
-	r436 = float32(r434 * float32(0x1.3e4568p-12))
-	r437 = float32(r434 * float32(0x1.49e054p-26))
-	r438 = float32(r437 + float32(0x1.59010ap-17))
-	r439 = float32(r434 * r438)
-	r440 = float32(r439 + float32(0x1.751c22p-15))
-	r441 = float32(r434 * r440)
-	r442 = float32(r441 + float32(0x1.bb8014p-10))
-	r443 = simd.Select(r435, r436, r442)
-	r444 = r292 >> 8
-	r445 = r444 & int32(255)
-	r446 = float32(r445)
-	r447 = r446 < float32(0x1.5p+03)
-	r448 = float32(r446 * float32(0x1.3e4568p-12))
-	r449 = float32(r446 * float32(0x1.49e054p-26))
-	r450 = float32(r449 + float32(0x1.59010ap-17))
-	r451 = float32(r446 * r450)
-	r452 = float32(r451 + float32(0x1.751c22p-15))
-	r453 = float32(r446 * r452)
-	r454 = float32(r453 + float32(0x1.bb8014p-10))
-	r455 = simd.Select(r447, r448, r454)
-	r456 = r292 >> 16
-	r457 = r456 & int32(255)
-	r458 = float32(r457)
-	r459 = r458 < float32(0x1.5p+03)
-	r460 = float32(r458 * float32(0x1.3e4568p-12))
-	r461 = float32(r458 * float32(0x1.49e054p-26))
-	r462 = float32(r461 + float32(0x1.59010ap-17))
-	r463 = float32(r458 * r462)
-	r464 = float32(r463 + float32(0x1.751c22p-15))
-	r465 = float32(r458 * r464)
-	r466 = float32(r465 + float32(0x1.bb8014p-10))
-	r467 = simd.Select(r459, r460, r466)
-	r468 = float32(r443 * r301)
-	r469 = float32(r455 * r301)
-	r470 = float32(r467 * r301)
-	r471 = float32(r468 + r430)
-	r472 = float32(r469 + r431)
-	r473 = float32(r470 + r432)
-	r474 = float32(r471 + r392)
-	r475 = float32(r472 + r393)
-	r476 = float32(r473 + r394)
-	r304 = r474
-	r305 = r475
-	r306 = r476
-	goto L29
-L28:
-	r480 = r292 & int32(255)
-	r481 = float32(r480)
-	r482 = float32(r481 * r301)
-	r483 = r293 & int32(255)
-	r484 = float32(r483)
-	r485 = float32(r484 * r302)
-	r486 = float32(r482 + r485)
-	r487 = r294 & int32(255)
-	r488 = float32(r487)
-	r489 = float32(r488 * r300)
-	r490 = r295 & int32(255)
-	r491 = float32(r490)
-	r492 = float32(r491 * r298)
-	r493 = float32(r489 + r492)
-	r494 = float32(r486 + r493)
-	r496 = float32(r494 * float32(0x1.010102p-08))
-	r498 = r292 & int32(65280)
-	r499 = float32(r498)
-	r500 = float32(r499 * r301)
-	r501 = r293 & int32(65280)
-	r502 = float32(r501)
-	r503 = float32(r502 * r302)
-	r504 = float32(r500 + r503)
-	r505 = r294 & int32(65280)
-	r506 = float32(r505)
-	r507 = float32(r506 * r300)
-	r508 = r295 & int32(65280)
-	r509 = float32(r508)
-	r510 = float32(r509 * r298)
-	r511 = float32(r507 + r510)
-	r512 = float32(r504 + r511)
-	r514 = float32(r512 * float32(0x1.010102p-16))
-	r516 = r292 & int32(16711680)
-	r517 = float32(r516)
-	r518 = float32(r517 * r301)
-	r519 = r293 & int32(16711680)
-	r520 = float32(r519)
-	r521 = float32(r520 * r302)
-	r522 = float32(r518 + r521)
-	r523 = r294 & int32(16711680)
-	r524 = float32(r523)
-	r525 = float32(r524 * r300)
-	r526 = r295 & int32(16711680)
-	r527 = float32(r526)
-	r528 = float32(r527 * r298)
-	r529 = float32(r525 + r528)
-	r530 = float32(r522 + r529)
-	r532 = float32(r530 * float32(0x1.010102p-24))
-	r304 = r496
-	r305 = r514
-	r306 = r532
-L29:
-	r533 = r304
-	r534 = r305
-	r535 = r306
-	r536 = int(*(*uint8)(unsafe.Add(r5, 1)))
-	r538 = float32(0x0p+00)
-	if r536 != (0) {
-		goto L30
-	}
-	r539 = r292 >> 8
-	r540 = r293 >> 8
-	r541 = r294 >> 8
-	r542 = r295 >> 8
-	r543 = r539 & int32(16711680)
-	r544 = float32(r543)
-	r545 = float32(r544 * r301)
-	r546 = r540 & int32(16711680)
-	r547 = float32(r546)
-	r548 = float32(r547 * r302)
-	r549 = float32(r545 + r548)
-	r550 = r541 & int32(16711680)
-	r551 = float32(r550)
-	r552 = float32(r551 * r300)
-	r553 = r542 & int32(16711680)
-	r554 = float32(r553)
-	r555 = float32(r554 * r298)
-	r556 = float32(r552 + r555)
-	r557 = float32(r549 + r556)
-	r558 = float32(r557 * float32(0x1.010102p-24))
-	r538 = r558
-L30:
-	r560 = r538
-	r561 = int32(math.Float32bits(r150))
-	r562 = r561 & int32(2147483647)
-	r563 = math.Float32frombits(uint32(r562))
-	r564 = float32(float32(0x1p+00) - r563)
-	r565 = simd.Select(r564 > float32(0x0p+00), r564, float32(0x0p+00))
-	r566 = float32(r533 * r565)
-	r567 = float32(r534 * r565)
-	r568 = float32(r535 * r565)
-	r569 = float32(r143 + r566)
-	r570 = float32(r144 + r567)
-	r571 = float32(r145 + r568)
-	r572 = float32(r560 * r565)
-	r573 = float32(r146 + r572)
-	r574 = float32(0x0p+00) < r150
-	r575 = simd.Bit(r574)
-	r576 = simd.Bit(r575 != (0))
-	r137 = r569
-	r138 = r570
-	r139 = r571
-	r140 = r573
-	r141 = r576
-	r577 = r136
-	r583 = r577 + (1)
-	r136 = r583
-	goto L17
-L19:
-	r585 = r137
-	r586 = r138
-	r587 = r139
-	r588 = r140
-	*(*float32)(unsafe.Add(r0, 0+4*r16)) = r585
-	*(*float32)(unsafe.Add(r0, 1024+4*r16)) = r586
-	*(*float32)(unsafe.Add(r0, 2048+4*r16)) = r587
-	*(*float32)(unsafe.Add(r0, 3072+4*r16)) = float32(0x1p+00)
-	r591 = int(*(*uint8)(unsafe.Add(r5, 1)))
-	if r591 != (0) {
-		goto L32
-	}
-	*(*float32)(unsafe.Add(r0, 3072+4*r16)) = r588
-L32:
-	r593 = r15
-	r594 = r593 + (1)
-	r15 = r594
+	r118 = float32(math.Floor(float64(r83)))
+	r119 = r118 < float32(0x0p+00)
+	r120 = float32(r91 - float32(0x1p+00))
+	r121 = simd.Select(r119, r120, r118)
+	r122 = float32(r83 - r118)
+	r115 = r121
+	r116 = r122
+	goto L9
+L8:
+	r125 = r117
+	r126 = float32(r91 - float32(0x1p+00))
+	r127 = simd.Select(r125 > float32(0x0p+00), r125, float32(0x0p+00))
+	r128 = simd.Select(r127 < r126, r127, r126)
+	r129 = float32(math.Floor(float64(r128)))
+	r115 = r129
+	r130 = float32(r128 - r129)
+	r116 = r130
+L9:
+	r131 = r115
+	r132 = r116
+	r134 = int32(0) < r31
+	r135 = *(*int32)(unsafe.Add(r1, 60))
+	r136 = float32(r87 + float32(0x1.8p+23))
+	r137 = int32(math.Float32bits(r136))
+	r138 = r137 - int32(1262485504)
+	r139 = simd.Select(r134, r135, r138)
+	r148 = *(*float32)(unsafe.Add(r1, 52))
+	r149 = float32(r148 * float32(0x1p-01))
+	r150 = float32(math.Floor(float64(r149)))
+	r151 = *(*float32)(unsafe.Add(r1, 52))
+	r153 = float32(r151 * float32(0x1p+01))
+	r154 = float32(r153 * r36)
+	r155 = float32(math.Floor(float64(r154)))
+	r156 = float32(r150 - r155)
+	r157 = float32(r156 + float32(0x1.8p+23))
+	r158 = int32(math.Float32bits(r157))
+	r159 = r158 - int32(1262485504)
+	r160 = r159 + r31
+	r162 = r160 - int32(2)
+	r164 = int32(1) < r31
+	r165 = *(*int32)(unsafe.Add(r1, 60))
+	r166 = r162 * r165
+	r167 = *(*int32)(unsafe.Add(r1, 64))
+	r168 = r166 + r167
+	r169 = simd.Select(r164, r168, int32(0))
+	r170 = float32(r110 + float32(0x1.8p+23))
+	r171 = int32(math.Float32bits(r170))
+	r172 = r171 - int32(1262485504)
+	r173 = r169 + r172
+	r174 = float32(r131 + float32(0x1.8p+23))
+	r175 = int32(math.Float32bits(r174))
+	r176 = r175 - int32(1262485504)
+	r177 = r176 * r139
+	r178 = r173 + r177
+	r179 = float32(r131 + float32(0x1p+00))
+	r180 = r179 < r91
+	r181 = r178 + r139
+	r182 = simd.Select(r180, r181, r173)
+	*(*int32)(unsafe.Add(r0, 3072+4*r9)) = r178
+	*(*int32)(unsafe.Add(r0, 4096+4*r9)) = r182
+	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r111
+	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r132
+	r183 = float32(r110 + float32(0x1p+00))
+	r184 = r183 < r87
+	r185 = int32(1) - r139
+	r186 = simd.Select(r184, int32(1), r185)
+	r187 = simd.Select(r134, int32(2), r186)
+	*(*int32)(unsafe.Add(r0, 5120+4*r9)) = r187
+	r188 = r8
+	r190 = r188 + (1)
+	r8 = r190
 	goto L1
 L3:
 	return (0)
 }
 
-func halvePortable(to *level, from *level, m *mode) int {
-	var r3, r14, r16, r17, r19, r20, r61, r71, r73, r76, r81, r89, r104, r119, r122, r125, r129, r134, r138, r152, r385, r503, r504, r505, r506, r507, r509, r510 int
-	var r0, r1, r2, r70, r118, r502 unsafe.Pointer
-	var r5, r7, r8, r10, r12, r13, r27, r29, r30, r31, r33, r34, r35, r36, r38, r39, r43, r47, r144, r145, r146, r148, r149, r150, r151, r153, r154, r155, r158, r162, r167, r168, r169, r170, r171, r172, r173, r177, r179, r180, r181, r182, r183, r184, r185, r186, r190, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r204, r206, r207, r208, r209, r210, r211, r212, r213, r216, r218, r219, r220, r221, r222, r223, r224, r225, r228, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r245, r247, r248, r249, r250, r251, r252, r253, r254, r257, r259, r260, r261, r262, r263, r264, r265, r266, r269, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r283, r285, r286, r287, r288, r289, r290, r291, r292, r295, r297, r298, r299, r300, r301, r302, r303, r304, r307, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r330, r331, r333, r334, r335, r337, r338, r340, r341, r342, r343, r345, r348, r349, r351, r352, r353, r355, r356, r358, r359, r360, r361, r363, r366, r367, r369, r370, r371, r373, r374, r376, r377, r378, r379, r381, r382, r383, r384, r387, r393, r394, r396, r397, r398, r400, r401, r403, r404, r405, r406, r407, r409, r410, r412, r413, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r427, r428, r431, r432, r435, r436, r437, r438, r439, r440, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r472, r473, r474, r475, r476, r478, r479, r480, r481, r482, r483, r485, r488, r492, r496, r497 float32
-	var r4, r6, r9, r11, r22, r23, r25, r26, r32, r40, r44, r46, r48, r49, r50, r52, r53, r54, r55, r56, r57, r58, r64, r65, r66, r67, r68, r69, r74, r75, r77, r78, r79, r80, r82, r83, r90, r92, r93, r96, r97, r99, r100, r102, r103, r105, r107, r108, r111, r112, r114, r115, r117, r120, r121, r123, r124, r126, r127, r128, r130, r131, r132, r133, r135, r136, r137, r139, r140, r141, r142, r143, r157, r175, r176, r188, r189, r203, r214, r215, r226, r227, r244, r255, r256, r267, r268, r282, r293, r294, r305, r306, r329, r332, r336, r339, r347, r350, r354, r357, r365, r368, r372, r375, r388, r389, r390, r391, r392, r395, r399, r402, r486, r487, r489, r490, r491, r493, r494, r495, r498, r500, r501 int32
-	var r60, r98, r101, r113, r116, r160, r178, r191, r205, r217, r229, r246, r258, r270, r284, r296, r308, r442, r457, r471 bool
-	r0 = unsafe.Pointer(to)
-	r1 = unsafe.Pointer(from)
-	r2 = unsafe.Pointer(m)
-	r3 = int(*(*int32)(unsafe.Add(r0, 24)))
-	r4 = *(*int32)(unsafe.Add(r1, 24))
-	r5 = float32(r4)
-	r6 = *(*int32)(unsafe.Add(r0, 24))
-	r7 = float32(r6)
-	r8 = float32(r5 / r7)
-	r9 = *(*int32)(unsafe.Add(r1, 28))
-	r10 = float32(r9)
-	r11 = *(*int32)(unsafe.Add(r0, 28))
-	r12 = float32(r11)
-	r13 = float32(r10 / r12)
-	r14 = int(*(*int32)(unsafe.Add(r0, 28)))
-	r16 = (0)
+func locateRowPortable(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int {
+	var r2, r4, r6, r8, r46, r47, r64, r85, r162, r164 int
+	var r0, r1, r3 unsafe.Pointer
+	var r15, r16, r17, r18, r20, r21, r22, r23, r24, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r66, r67, r68, r69, r71, r72, r73, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r92, r93, r94, r97, r98, r99, r100, r101, r102, r103, r104, r110, r123, r124, r125, r126, r128, r129, r130, r131, r132, r144, r148, r153, r157 float32
+	var r5, r7, r9, r12, r14, r26, r27, r28, r50, r51, r108, r111, r113, r114, r133, r134, r135, r137, r139, r140, r141, r142, r143, r145, r146, r147, r149, r150, r151, r152, r155, r156, r159, r160, r161 int32
+	var r70, r91, r107, r138, r154, r158 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(c)
+	r2 = int(n)
+	r3 = unsafe.Pointer(m)
+	r4 = int(level)
+	r5 = int32(r4)
+	r6 = int(x)
+	r7 = int32(r6)
+	r8 = int(y)
+	r9 = int32(r8)
+	r12 = int32(127) - r5
+	r14 = r12 << 23
+	r15 = math.Float32frombits(uint32(r14))
+	r16 = *(*float32)(unsafe.Add(r1, 48))
+	r17 = float32(r16 * r15)
+	r18 = float32(math.Floor(float64(r17)))
+	r20 = simd.Select(r18 > float32(0x1p+00), r18, float32(0x1p+00))
+	r21 = *(*float32)(unsafe.Add(r1, 52))
+	r22 = float32(r21 * r15)
+	r23 = float32(math.Floor(float64(r22)))
+	r24 = simd.Select(r23 > float32(0x1p+00), r23, float32(0x1p+00))
+	r26 = r5 - int32(1)
+	r27 = int32(127) - r26
+	r28 = r27 << 23
+	r29 = math.Float32frombits(uint32(r28))
+	r30 = *(*float32)(unsafe.Add(r1, 48))
+	r31 = float32(r30 * r29)
+	r32 = float32(math.Floor(float64(r31)))
+	r33 = simd.Select(r32 > float32(0x1p+00), r32, float32(0x1p+00))
+	r34 = *(*float32)(unsafe.Add(r1, 52))
+	r35 = float32(r34 * r29)
+	r36 = float32(math.Floor(float64(r35)))
+	r37 = simd.Select(r36 > float32(0x1p+00), r36, float32(0x1p+00))
+	r38 = float32(r33 / r20)
+	r39 = float32(r9)
+	r41 = float32(r39 + float32(0x1p-01))
+	r42 = float32(r37 / r24)
+	r43 = float32(r41 * r42)
+	r44 = float32(r43 - float32(0x1p-01))
+	r46 = (0)
 L1:
-	r17 = r16
-	if r17 >= r14 {
+	r47 = r46
+	if r47 >= r2 {
 		goto L3
 	}
-	r19 = (0)
+	if uint(r47) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 8192+4*r47)) = float32(0x1p+00)
+	r50 = int32(r47)
+	r51 = r7 + r50
+	r52 = float32(r51)
+	r53 = float32(r52 + float32(0x1p-01))
+	r54 = float32(r53 * r38)
+	r55 = float32(r54 - float32(0x1p-01))
+	r56 = *(*float32)(unsafe.Add(r1, 48))
+	r57 = float32(r56 * r29)
+	r58 = float32(math.Floor(float64(r57)))
+	r59 = simd.Select(r58 > float32(0x1p+00), r58, float32(0x1p+00))
+	r60 = *(*float32)(unsafe.Add(r1, 52))
+	r61 = float32(r60 * r29)
+	r62 = float32(math.Floor(float64(r61)))
+	r63 = simd.Select(r62 > float32(0x1p+00), r62, float32(0x1p+00))
+	r64 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r68 = r55
+	if r64 != (0) {
+		goto L4
+	}
+	r69 = float32(math.Floor(float64(r55)))
+	r70 = r69 < float32(0x0p+00)
+	r71 = float32(r59 - float32(0x1p+00))
+	r72 = simd.Select(r70, r71, r69)
+	r73 = float32(r55 - r69)
+	r66 = r72
+	r67 = r73
+	goto L5
 L4:
-	r20 = r19
-	if r20 >= r3 {
+	r76 = r68
+	r77 = float32(r59 - float32(0x1p+00))
+	r78 = simd.Select(r76 > float32(0x0p+00), r76, float32(0x0p+00))
+	r79 = simd.Select(r78 < r77, r78, r77)
+	r80 = float32(math.Floor(float64(r79)))
+	r66 = r80
+	r81 = float32(r79 - r80)
+	r67 = r81
+L5:
+	r82 = r66
+	r83 = r67
+	r85 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r89 = r44
+	if r85 != (0) {
 		goto L6
 	}
-	r22 = int32(r20)
-	r23 = *(*int32)(unsafe.Add(r0, 24))
-	r25 = r23 - int32(1)
-	r26 = min(r22, r25)
-	r27 = float32(r26)
-	r29 = float32(r27 + float32(0x1p-01))
-	r30 = float32(r29 * r8)
-	r31 = float32(r30 - float32(0x1p-01))
-	r32 = int32(r17)
-	r33 = float32(r32)
-	r34 = float32(r33 + float32(0x1p-01))
-	r35 = float32(r34 * r13)
-	r36 = float32(r35 - float32(0x1p-01))
-	r38 = float32(math.Floor(float64(r31)))
-	r39 = float32(math.Floor(float64(r36)))
-	r40 = *(*int32)(unsafe.Add(r1, 24))
-	r43 = float32(r38 + float32(0x1.8p+23))
-	r44 = int32(math.Float32bits(r43))
-	r46 = r44 - int32(1262485504)
-	r47 = float32(r39 + float32(0x1.8p+23))
-	r48 = int32(math.Float32bits(r47))
-	r49 = r48 - int32(1262485504)
-	r50 = r46 | r49
-	r52 = r40 - int32(2)
-	r53 = r52 - r46
-	r54 = r50 | r53
-	r55 = *(*int32)(unsafe.Add(r1, 28))
-	r56 = r55 - int32(2)
-	r57 = r56 - r49
-	r58 = r54 | r57
-	r60 = int32(-1) < r58
-	r61 = simd.Bit(r60)
-	if r61 != (1) {
-		goto L7
-	}
-	r68 = r49 * r40
-	r69 = r68 + r46
-	r70 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r71 = int(*(*int64)(unsafe.Add(r1, 8)))
-	if uint((1)) >= uint(r71) {
-		return -1
-	}
-	r73 = r71 - (2)
-	r74 = int32(r73)
-	r75 = int32(min(uint32(r69), uint32(r74)))
-	r76 = int(r75)
-	r77 = *(*int32)(unsafe.Add(r70, 0+4*r76))
-	r78 = *(*int32)(unsafe.Add(r70, 4+4*r76))
-	r79 = r69 + r40
-	r80 = int32(min(uint32(r79), uint32(r74)))
-	r81 = int(r80)
-	r82 = *(*int32)(unsafe.Add(r70, 0+4*r81))
-	r83 = *(*int32)(unsafe.Add(r70, 4+4*r81))
-	r64 = r77
-	r65 = r78
-	r66 = r82
-	r67 = r83
-	goto L8
-L7:
-	r89 = int(*(*uint8)(unsafe.Add(r2, 2)))
-	r90 = r40 - int32(1)
-	r92 = int32(0)
-	r93 = r90
-	if r89 != (0) {
-		goto L9
-	}
-	r92 = r90
-	r93 = int32(0)
-L9:
-	r96 = r92
-	r97 = r93
-	r98 = r46 < int32(0)
-	r99 = simd.Select(r98, r96, r46)
-	r100 = r46 + int32(1)
-	r101 = r100 < r40
-	r102 = simd.Select(r101, r100, r97)
-	r103 = *(*int32)(unsafe.Add(r1, 28))
-	r104 = int(*(*uint8)(unsafe.Add(r2, 3)))
-	r105 = r103 - int32(1)
-	r107 = int32(0)
-	r108 = r105
-	if r104 != (0) {
-		goto L11
-	}
-	r107 = r105
-	r108 = int32(0)
-L11:
-	r111 = r107
-	r112 = r108
-	r113 = r49 < int32(0)
-	r114 = simd.Select(r113, r111, r49)
-	r115 = r49 + int32(1)
-	r116 = r115 < r103
-	r117 = simd.Select(r116, r115, r112)
-	r118 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r119 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r120 = r114 * r40
-	r121 = r120 + r99
-	if uint((0)) >= uint(r119) {
-		return -1
-	}
-	r122 = r119 - (1)
-	r123 = int32(r122)
-	r124 = int32(min(uint32(r121), uint32(r123)))
-	r125 = int(r124)
-	r126 = *(*int32)(unsafe.Add(r118, 0+4*r125))
-	r127 = r120 + r102
-	r128 = int32(min(uint32(r127), uint32(r123)))
-	r129 = int(r128)
-	r130 = *(*int32)(unsafe.Add(r118, 0+4*r129))
-	r131 = r117 * r40
-	r132 = r131 + r99
-	r133 = int32(min(uint32(r132), uint32(r123)))
-	r134 = int(r133)
-	r135 = *(*int32)(unsafe.Add(r118, 0+4*r134))
-	r136 = r131 + r102
-	r137 = int32(min(uint32(r136), uint32(r123)))
-	r138 = int(r137)
-	r139 = *(*int32)(unsafe.Add(r118, 0+4*r138))
-	r64 = r126
-	r65 = r130
-	r66 = r135
-	r67 = r139
-L8:
-	r140 = r64
-	r141 = r65
-	r142 = r66
-	r143 = r67
-	r144 = float32(r31 - r38)
-	r145 = float32(r36 - r39)
-	r146 = float32(r144 * r145)
-	r148 = float32(float32(0x1p+00) - r144)
-	r149 = float32(r145 - r146)
-	r150 = float32(r148 - r149)
-	r151 = float32(r144 - r146)
-	r152 = int(*(*uint8)(unsafe.Add(r2, 0)))
-	if r152 == (0) {
-		goto L13
-	}
-	r157 = r143 & int32(255)
-	r158 = float32(r157)
-	r160 = r158 < float32(0x1.5p+03)
-	r162 = float32(r158 * float32(0x1.3e4568p-12))
-	r167 = float32(r158 * float32(0x1.49e054p-26))
-	r168 = float32(r167 + float32(0x1.59010ap-17))
-	r169 = float32(r158 * r168)
-	r170 = float32(r169 + float32(0x1.751c22p-15))
-	r171 = float32(r158 * r170)
-	r172 = float32(r171 + float32(0x1.bb8014p-10))
-	r173 = simd.Select(r160, r162, r172)
-	r175 = r143 >> 8
-	r176 = r175 & int32(255)
-	r177 = float32(r176)
-	r178 = r177 < float32(0x1.5p+03)
-	r179 = float32(r177 * float32(0x1.3e4568p-12))
-	r180 = float32(r177 * float32(0x1.49e054p-26))
-	r181 = float32(r180 + float32(0x1.59010ap-17))
-	r182 = float32(r177 * r181)
-	r183 = float32(r182 + float32(0x1.751c22p-15))
-	r184 = float32(r177 * r183)
-	r185 = float32(r184 + float32(0x1.bb8014p-10))
-	r186 = simd.Select(r178, r179, r185)
-	r188 = r143 >> 16
-	r189 = r188 & int32(255)
-	r190 = float32(r189)
-	r191 = r190 < float32(0x1.5p+03)
-	r192 = float32(r190 * float32(0x1.3e4568p-12))
-	r193 = float32(r190 * float32(0x1.49e054p-26))
-	r194 = float32(r193 + float32(0x1.59010ap-17))
-	r195 = float32(r190 * r194)
-	r196 = float32(r195 + float32(0x1.751c22p-15))
-	r197 = float32(r190 * r196)
-	r198 = float32(r197 + float32(0x1.bb8014p-10))
-	r199 = simd.Select(r191, r192, r198)
-	r200 = float32(r173 * r146)
-	r201 = float32(r186 * r146)
-	r202 = float32(r199 * r146)
-	r203 = r142 & int32(255)
-	r204 = float32(r203)
-	r205 = r204 < float32(0x1.5p+03)
-	r206 = float32(r204 * float32(0x1.3e4568p-12))
-	r207 = float32(r204 * float32(0x1.49e054p-26))
-	r208 = float32(r207 + float32(0x1.59010ap-17))
-	r209 = float32(r204 * r208)
-	r210 = float32(r209 + float32(0x1.751c22p-15))
-	r211 = float32(r204 * r210)
-	r212 = float32(r211 + float32(0x1.bb8014p-10))
-	r213 = simd.Select(r205, r206, r212)
-	r214 = r142 >> 8
-	r215 = r214 & int32(255)
-	r216 = float32(r215)
-	r217 = r216 < float32(0x1.5p+03)
-	r218 = float32(r216 * float32(0x1.3e4568p-12))
-	r219 = float32(r216 * float32(0x1.49e054p-26))
-	r220 = float32(r219 + float32(0x1.59010ap-17))
-	r221 = float32(r216 * r220)
-	r222 = float32(r221 + float32(0x1.751c22p-15))
-	r223 = float32(r216 * r222)
-	r224 = float32(r223 + float32(0x1.bb8014p-10))
-	r225 = simd.Select(r217, r218, r224)
-	r226 = r142 >> 16
-	r227 = r226 & int32(255)
-	r228 = float32(r227)
-	r229 = r228 < float32(0x1.5p+03)
-	r230 = float32(r228 * float32(0x1.3e4568p-12))
-	r231 = float32(r228 * float32(0x1.49e054p-26))
-	r232 = float32(r231 + float32(0x1.59010ap-17))
-	r233 = float32(r228 * r232)
-	r234 = float32(r233 + float32(0x1.751c22p-15))
-	r235 = float32(r228 * r234)
-	r236 = float32(r235 + float32(0x1.bb8014p-10))
-	r237 = simd.Select(r229, r230, r236)
-	r238 = float32(r213 * r149)
-	r239 = float32(r225 * r149)
-	r240 = float32(r237 * r149)
-	r241 = float32(r238 + r200)
-	r242 = float32(r239 + r201)
-	r243 = float32(r240 + r202)
-	r244 = r141 & int32(255)
-	r245 = float32(r244)
-	r246 = r245 < float32(0x1.5p+03)
-	r247 = float32(r245 * float32(0x1.3e4568p-12))
-	r248 = float32(r245 * float32(0x1.49e054p-26))
-	r249 = float32(r248 + float32(0x1.59010ap-17))
-	r250 = float32(r245 * r249)
-	r251 = float32(r250 + float32(0x1.751c22p-15))
-	r252 = float32(r245 * r251)
-	r253 = float32(r252 + float32(0x1.bb8014p-10))
-	r254 = simd.Select(r246, r247, r253)
-	r255 = r141 >> 8
-	r256 = r255 & int32(255)
-	r257 = float32(r256)
-	r258 = r257 < float32(0x1.5p+03)
-	r259 = float32(r257 * float32(0x1.3e4568p-12))
-	r260 = float32(r257 * float32(0x1.49e054p-26))
-	r261 = float32(r260 + float32(0x1.59010ap-17))
-	r262 = float32(r257 * r261)
-	r263 = float32(r262 + float32(0x1.751c22p-15))
-	r264 = float32(r257 * r263)
-	r265 = float32(r264 + float32(0x1.bb8014p-10))
-	r266 = simd.Select(r258, r259, r265)
-	r267 = r141 >> 16
-	r268 = r267 & int32(255)
-	r269 = float32(r268)
-	r270 = r269 < float32(0x1.5p+03)
-	r271 = float32(r269 * float32(0x1.3e4568p-12))
-	r272 = float32(r269 * float32(0x1.49e054p-26))
-	r273 = float32(r272 + float32(0x1.59010ap-17))
-	r274 = float32(r269 * r273)
-	r275 = float32(r274 + float32(0x1.751c22p-15))
-	r276 = float32(r269 * r275)
-	r277 = float32(r276 + float32(0x1.bb8014p-10))
-	r278 = simd.Select(r270, r271, r277)
-	r279 = float32(r254 * r151)
-	r280 = float32(r266 * r151)
-	r281 = float32(r278 * r151)
-	r282 = r140 & int32(255)
-	r283 = float32(r282)
-	r284 = r283 < float32(0x1.5p+03)
-	r285 = float32(r283 * float32(0x1.3e4568p-12))
-	r286 = float32(r283 * float32(0x1.49e054p-26))
-	r287 = float32(r286 + float32(0x1.59010ap-17))
-	r288 = float32(r283 * r287)
-	r289 = float32(r288 + float32(0x1.751c22p-15))
-	r290 = float32(r283 * r289)
-	r291 = float32(r290 + float32(0x1.bb8014p-10))
-	r292 = simd.Select(r284, r285, r291)
-	r293 = r140 >> 8
-	r294 = r293 & int32(255)
-	r295 = float32(r294)
-	r296 = r295 < float32(0x1.5p+03)
-	r297 = float32(r295 * float32(0x1.3e4568p-12))
-	r298 = float32(r295 * float32(0x1.49e054p-26))
-	r299 = float32(r298 + float32(0x1.59010ap-17))
-	r300 = float32(r295 * r299)
-	r301 = float32(r300 + float32(0x1.751c22p-15))
-	r302 = float32(r295 * r301)
-	r303 = float32(r302 + float32(0x1.bb8014p-10))
-	r304 = simd.Select(r296, r297, r303)
-	r305 = r140 >> 16
-	r306 = r305 & int32(255)
-	r307 = float32(r306)
-	r308 = r307 < float32(0x1.5p+03)
-	r309 = float32(r307 * float32(0x1.3e4568p-12))
-	r310 = float32(r307 * float32(0x1.49e054p-26))
-	r311 = float32(r310 + float32(0x1.59010ap-17))
-	r312 = float32(r307 * r311)
-	r313 = float32(r312 + float32(0x1.751c22p-15))
-	r314 = float32(r307 * r313)
-	r315 = float32(r314 + float32(0x1.bb8014p-10))
-	r316 = simd.Select(r308, r309, r315)
-	r317 = float32(r292 * r150)
-	r318 = float32(r304 * r150)
-	r319 = float32(r316 * r150)
-	r320 = float32(r317 + r279)
-	r321 = float32(r318 + r280)
-	r322 = float32(r319 + r281)
-	r323 = float32(r320 + r241)
-	r324 = float32(r321 + r242)
-	r325 = float32(r322 + r243)
-	r153 = r323
-	r154 = r324
-	r155 = r325
-	goto L14
-L13:
-	r329 = r140 & int32(255)
-	r330 = float32(r329)
-	r331 = float32(r330 * r150)
-	r332 = r141 & int32(255)
-	r333 = float32(r332)
-	r334 = float32(r333 * r151)
-	r335 = float32(r331 + r334)
-	r336 = r142 & int32(255)
-	r337 = float32(r336)
-	r338 = float32(r337 * r149)
-	r339 = r143 & int32(255)
-	r340 = float32(r339)
-	r341 = float32(r340 * r146)
-	r342 = float32(r338 + r341)
-	r343 = float32(r335 + r342)
-	r345 = float32(r343 * float32(0x1.010102p-08))
-	r347 = r140 & int32(65280)
-	r348 = float32(r347)
-	r349 = float32(r348 * r150)
-	r350 = r141 & int32(65280)
-	r351 = float32(r350)
-	r352 = float32(r351 * r151)
-	r353 = float32(r349 + r352)
-	r354 = r142 & int32(65280)
-	r355 = float32(r354)
-	r356 = float32(r355 * r149)
-	r357 = r143 & int32(65280)
-	r358 = float32(r357)
-	r359 = float32(r358 * r146)
-	r360 = float32(r356 + r359)
-	r361 = float32(r353 + r360)
-	r363 = float32(r361 * float32(0x1.010102p-16))
-	r365 = r140 & int32(16711680)
-	r366 = float32(r365)
-	r367 = float32(r366 * r150)
-	r368 = r141 & int32(16711680)
-	r369 = float32(r368)
-	r370 = float32(r369 * r151)
-	r371 = float32(r367 + r370)
-	r372 = r142 & int32(16711680)
-	r373 = float32(r372)
-	r374 = float32(r373 * r149)
-	r375 = r143 & int32(16711680)
-	r376 = float32(r375)
-	r377 = float32(r376 * r146)
-	r378 = float32(r374 + r377)
-	r379 = float32(r371 + r378)
-	r381 = float32(r379 * float32(0x1.010102p-24))
-	r153 = r345
-	r154 = r363
-	r155 = r381
-L14:
-	r382 = r153
-	r383 = r154
-	r384 = r155
-	r385 = int(*(*uint8)(unsafe.Add(r2, 1)))
-	r387 = float32(0x0p+00)
-	if r385 != (0) {
-		goto L15
-	}
-	r388 = r140 >> 8
-	r389 = r141 >> 8
-	r390 = r142 >> 8
-	r391 = r143 >> 8
-	r392 = r388 & int32(16711680)
-	r393 = float32(r392)
-	r394 = float32(r393 * r150)
-	r395 = r389 & int32(16711680)
-	r396 = float32(r395)
-	r397 = float32(r396 * r151)
-	r398 = float32(r394 + r397)
-	r399 = r390 & int32(16711680)
-	r400 = float32(r399)
-	r401 = float32(r400 * r149)
-	r402 = r391 & int32(16711680)
-	r403 = float32(r402)
-	r404 = float32(r403 * r146)
-	r405 = float32(r401 + r404)
-	r406 = float32(r398 + r405)
-	r407 = float32(r406 * float32(0x1.010102p-24))
-	r387 = r407
-L15:
-	r409 = r387
-	r410 = r409
-	if r385 == (0) {
-		goto L17
-	}
-	r410 = float32(0x1p+00)
-L17:
-	r412 = r410
-	r413 = simd.Select(r382 > float32(0x0p+00), r382, float32(0x0p+00))
-	r414 = simd.Select(r413 < float32(0x1p+00), r413, float32(0x1p+00))
-	r415 = simd.Select(r383 > float32(0x0p+00), r383, float32(0x0p+00))
-	r416 = simd.Select(r415 < float32(0x1p+00), r415, float32(0x1p+00))
-	r417 = simd.Select(r384 > float32(0x0p+00), r384, float32(0x0p+00))
-	r418 = simd.Select(r417 < float32(0x1p+00), r417, float32(0x1p+00))
-	r419 = simd.Select(r412 > float32(0x0p+00), r412, float32(0x0p+00))
-	r420 = simd.Select(r419 < float32(0x1p+00), r419, float32(0x1p+00))
-	r421 = r414
-	r422 = r416
-	r423 = r418
-	if r152 == (0) {
-		goto L19
-	}
-	r424 = float32(math.Sqrt(float64(r414)))
-	r427 = float32(r424 * float32(0x1.82483ep+08))
-	r428 = float32(r427 + float32(-0x1.463f4ap+03))
-	r431 = float32(r424 * float32(0x1.f57c4cp+08))
-	r432 = float32(r431 + float32(-0x1.5ff28ap+08))
-	r435 = float32(r424 * float32(0x1.eccbcep+06))
-	r436 = float32(r435 + float32(-0x1.89d2fap+08))
-	r437 = float32(r414 * r436)
-	r438 = float32(r432 + r437)
-	r439 = float32(r414 * r438)
-	r440 = float32(r428 + r439)
-	r442 = r414 < float32(0x1.9a5c38p-09)
-	r444 = float32(r414 * float32(0x1.9bd334p+11))
-	r445 = simd.Select(r442, r444, r440)
-	r446 = float32(math.Sqrt(float64(r416)))
-	r447 = float32(r446 * float32(0x1.82483ep+08))
-	r448 = float32(r447 + float32(-0x1.463f4ap+03))
-	r449 = float32(r446 * float32(0x1.f57c4cp+08))
-	r450 = float32(r449 + float32(-0x1.5ff28ap+08))
-	r451 = float32(r446 * float32(0x1.eccbcep+06))
-	r452 = float32(r451 + float32(-0x1.89d2fap+08))
-	r453 = float32(r416 * r452)
-	r454 = float32(r450 + r453)
-	r455 = float32(r416 * r454)
-	r456 = float32(r448 + r455)
-	r457 = r416 < float32(0x1.9a5c38p-09)
-	r458 = float32(r416 * float32(0x1.9bd334p+11))
-	r459 = simd.Select(r457, r458, r456)
-	r460 = float32(math.Sqrt(float64(r418)))
-	r461 = float32(r460 * float32(0x1.82483ep+08))
-	r462 = float32(r461 + float32(-0x1.463f4ap+03))
-	r463 = float32(r460 * float32(0x1.f57c4cp+08))
-	r464 = float32(r463 + float32(-0x1.5ff28ap+08))
-	r465 = float32(r460 * float32(0x1.eccbcep+06))
-	r466 = float32(r465 + float32(-0x1.89d2fap+08))
-	r467 = float32(r418 * r466)
-	r468 = float32(r464 + r467)
-	r469 = float32(r418 * r468)
-	r470 = float32(r462 + r469)
-	r471 = r418 < float32(0x1.9a5c38p-09)
-	r472 = float32(r418 * float32(0x1.9bd334p+11))
-	r473 = simd.Select(r471, r472, r470)
-	r421 = r445
-	r422 = r459
-	r423 = r473
-	goto L20
-L19:
-	r474 = r421
-	r475 = r422
-	r476 = r423
-	r478 = float32(r474 * float32(0x1.fep+07))
-	r479 = float32(r475 * float32(0x1.fep+07))
-	r480 = float32(r476 * float32(0x1.fep+07))
-	r421 = r478
-	r422 = r479
-	r423 = r480
-L20:
-	r481 = r421
-	r482 = r422
-	r483 = r423
-	r485 = float32(r481 + float32(0x1p+23))
-	r486 = int32(math.Float32bits(r485))
-	r487 = r486 & int32(255)
-	r488 = float32(r482 + float32(0x1p+23))
-	r489 = int32(math.Float32bits(r488))
-	r490 = r489 << 8
-	r491 = r487 | r490
-	r492 = float32(r483 + float32(0x1p+23))
-	r493 = int32(math.Float32bits(r492))
-	r494 = r493 << 16
-	r495 = r491 | r494
-	r496 = float32(r420 * float32(0x1.fep+07))
-	r497 = float32(r496 + float32(0x1p+23))
-	r498 = int32(math.Float32bits(r497))
-	r500 = r498 << 24
-	r501 = r495 | r500
-	r502 = *(*unsafe.Pointer)(unsafe.Add(r0, 0))
-	r503 = int(*(*int64)(unsafe.Add(r0, 8)))
-	r504 = r17 * r3
-	r505 = r504 + r20
-	if uint(r505) >= uint(r503) {
-		return -1
-	}
-	*(*int32)(unsafe.Add(r502, 0+4*r505)) = r501
-	r506 = r19
-	r507 = r506 + (1)
-	r19 = r507
-	goto L4
+	r90 = float32(math.Floor(float64(r44)))
+	r91 = r90 < float32(0x0p+00)
+	r92 = float32(r63 - float32(0x1p+00))
+	r93 = simd.Select(r91, r92, r90)
+	r94 = float32(r44 - r90)
+	r87 = r93
+	r88 = r94
+	goto L7
 L6:
-	r509 = r16
-	r510 = r509 + (1)
-	r16 = r510
+	r97 = r89
+	r98 = float32(r63 - float32(0x1p+00))
+	r99 = simd.Select(r97 > float32(0x0p+00), r97, float32(0x0p+00))
+	r100 = simd.Select(r99 < r98, r99, r98)
+	r101 = float32(math.Floor(float64(r100)))
+	r87 = r101
+	r102 = float32(r100 - r101)
+	r88 = r102
+L7:
+	r103 = r87
+	r104 = r88
+	r107 = int32(0) < r26
+	r108 = *(*int32)(unsafe.Add(r1, 60))
+	r110 = float32(r59 + float32(0x1.8p+23))
+	r111 = int32(math.Float32bits(r110))
+	r113 = r111 - int32(1262485504)
+	r114 = simd.Select(r107, r108, r113)
+	r123 = *(*float32)(unsafe.Add(r1, 52))
+	r124 = float32(r123 * float32(0x1p-01))
+	r125 = float32(math.Floor(float64(r124)))
+	r126 = *(*float32)(unsafe.Add(r1, 52))
+	r128 = float32(r126 * float32(0x1p+01))
+	r129 = float32(r128 * r29)
+	r130 = float32(math.Floor(float64(r129)))
+	r131 = float32(r125 - r130)
+	r132 = float32(r131 + float32(0x1.8p+23))
+	r133 = int32(math.Float32bits(r132))
+	r134 = r133 - int32(1262485504)
+	r135 = r134 + r26
+	r137 = r135 - int32(2)
+	r138 = int32(1) < r26
+	r139 = *(*int32)(unsafe.Add(r1, 60))
+	r140 = r137 * r139
+	r141 = *(*int32)(unsafe.Add(r1, 64))
+	r142 = r140 + r141
+	r143 = simd.Select(r138, r142, int32(0))
+	r144 = float32(r82 + float32(0x1.8p+23))
+	r145 = int32(math.Float32bits(r144))
+	r146 = r145 - int32(1262485504)
+	r147 = r143 + r146
+	r148 = float32(r103 + float32(0x1.8p+23))
+	r149 = int32(math.Float32bits(r148))
+	r150 = r149 - int32(1262485504)
+	r151 = r150 * r114
+	r152 = r147 + r151
+	r153 = float32(r103 + float32(0x1p+00))
+	r154 = r153 < r63
+	r155 = r152 + r114
+	r156 = simd.Select(r154, r155, r147)
+	*(*int32)(unsafe.Add(r0, 3072+4*r47)) = r152
+	*(*int32)(unsafe.Add(r0, 4096+4*r47)) = r156
+	*(*float32)(unsafe.Add(r0, 6144+4*r47)) = r83
+	*(*float32)(unsafe.Add(r0, 7168+4*r47)) = r104
+	r157 = float32(r82 + float32(0x1p+00))
+	r158 = r157 < r59
+	r159 = int32(1) - r114
+	r160 = simd.Select(r158, int32(1), r159)
+	r161 = simd.Select(r107, int32(2), r160)
+	*(*int32)(unsafe.Add(r0, 5120+4*r47)) = r161
+	r162 = r46
+	r164 = r162 + (1)
+	r46 = r164
+	goto L1
+L3:
+	return (0)
+}
+
+func fetchPortable(t *taps, c *chain, n int) int {
+	var r2, r4, r5, r14, r22, r24, r27, r31, r40, r43, r44, r47, r51, r59, r60, r63, r67, r70, r74, r78, r79, r82, r86, r111, r112 int
+	var r0, r1, r21, r42, r58, r77 unsafe.Pointer
+	var r8, r9, r10, r17, r18, r19, r20, r25, r26, r28, r29, r30, r32, r33, r45, r46, r48, r49, r50, r52, r53, r61, r62, r64, r65, r66, r68, r69, r71, r72, r73, r75, r80, r81, r83, r84, r85, r87, r88, r89, r90, r91, r92, r105, r106, r107, r108 int32
+	var r13, r39 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(c)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r8 = *(*int32)(unsafe.Add(r0, 3072+4*r5))
+	r9 = *(*int32)(unsafe.Add(r0, 4096+4*r5))
+	r10 = *(*int32)(unsafe.Add(r0, 5120+4*r5))
+	r13 = r10 == int32(2)
+	r14 = simd.Bit(r13)
+	if r14 != (1) {
+		goto L4
+	}
+	r21 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
+	r22 = int(*(*int64)(unsafe.Add(r1, 32)))
+	if uint((1)) >= uint(r22) {
+		return -1
+	}
+	r24 = r22 - (2)
+	r25 = int32(r24)
+	r26 = int32(min(uint32(r8), uint32(r25)))
+	r27 = int(r26)
+	r28 = *(*int32)(unsafe.Add(r21, 0+4*r27))
+	r29 = *(*int32)(unsafe.Add(r21, 4+4*r27))
+	r30 = int32(min(uint32(r9), uint32(r25)))
+	r31 = int(r30)
+	r32 = *(*int32)(unsafe.Add(r21, 0+4*r31))
+	r33 = *(*int32)(unsafe.Add(r21, 4+4*r31))
+	r17 = r28
+	r18 = r29
+	r19 = r32
+	r20 = r33
+	goto L5
+L4:
+	r39 = r10 == int32(1)
+	r40 = simd.Bit(r39)
+	if r40 != (1) {
+		goto L6
+	}
+	r42 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r43 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((1)) >= uint(r43) {
+		return -1
+	}
+	r44 = r43 - (2)
+	r45 = int32(r44)
+	r46 = int32(min(uint32(r8), uint32(r45)))
+	r47 = int(r46)
+	r48 = *(*int32)(unsafe.Add(r42, 0+4*r47))
+	r49 = *(*int32)(unsafe.Add(r42, 4+4*r47))
+	r50 = int32(min(uint32(r9), uint32(r45)))
+	r51 = int(r50)
+	r52 = *(*int32)(unsafe.Add(r42, 0+4*r51))
+	r53 = *(*int32)(unsafe.Add(r42, 4+4*r51))
+	r17 = r48
+	r18 = r49
+	r19 = r52
+	r20 = r53
+	goto L7
+L6:
+	r58 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r59 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((0)) >= uint(r59) {
+		return -1
+	}
+	r60 = r59 - (1)
+	r61 = int32(r60)
+	r62 = int32(min(uint32(r8), uint32(r61)))
+	r63 = int(r62)
+	r64 = *(*int32)(unsafe.Add(r58, 0+4*r63))
+	r65 = r8 + r10
+	r66 = int32(min(uint32(r65), uint32(r61)))
+	r67 = int(r66)
+	r68 = *(*int32)(unsafe.Add(r58, 0+4*r67))
+	r69 = int32(min(uint32(r9), uint32(r61)))
+	r70 = int(r69)
+	r71 = *(*int32)(unsafe.Add(r58, 0+4*r70))
+	r72 = r9 + r10
+	r73 = int32(min(uint32(r72), uint32(r61)))
+	r74 = int(r73)
+	r75 = *(*int32)(unsafe.Add(r58, 0+4*r74))
+	r17 = r64
+	r18 = r68
+	r19 = r71
+	r20 = r75
+	if r14 == (0) {
+		goto L8
+	}
+	r77 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
+	r78 = int(*(*int64)(unsafe.Add(r1, 32)))
+	if uint((1)) >= uint(r78) {
+		return -1
+	}
+	r79 = r78 - (2)
+	r80 = int32(r79)
+	r81 = int32(min(uint32(r8), uint32(r80)))
+	r82 = int(r81)
+	r83 = *(*int32)(unsafe.Add(r77, 0+4*r82))
+	r84 = *(*int32)(unsafe.Add(r77, 4+4*r82))
+	r85 = int32(min(uint32(r9), uint32(r80)))
+	r86 = int(r85)
+	r87 = *(*int32)(unsafe.Add(r77, 0+4*r86))
+	r88 = *(*int32)(unsafe.Add(r77, 4+4*r86))
+	r89 = simd.Select(r13, r83, r64)
+	r90 = simd.Select(r13, r84, r68)
+	r91 = simd.Select(r13, r87, r71)
+	r92 = simd.Select(r13, r88, r75)
+	r17 = r89
+	r18 = r90
+	r19 = r91
+	r20 = r92
+L8:
+L7:
+L5:
+	r105 = r17
+	r106 = r18
+	r107 = r19
+	r108 = r20
+	*(*int32)(unsafe.Add(r0, 9216+4*r5)) = r105
+	*(*int32)(unsafe.Add(r0, 10240+4*r5)) = r106
+	*(*int32)(unsafe.Add(r0, 11264+4*r5)) = r107
+	*(*int32)(unsafe.Add(r0, 12288+4*r5)) = r108
+	r111 = r4
+	r112 = r111 + (1)
+	r4 = r112
+	goto L1
+L3:
+	return (0)
+}
+
+func blendPortable(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) int {
+	var r2, r4, r6, r7, r31, r280, r309, r310 int
+	var r0, r1, r3 unsafe.Pointer
+	var r19, r20, r21, r22, r23, r25, r26, r27, r28, r29, r30, r32, r33, r34, r37, r41, r46, r47, r48, r49, r50, r51, r52, r56, r58, r59, r60, r61, r62, r63, r64, r65, r69, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r83, r85, r86, r87, r88, r89, r90, r91, r92, r95, r97, r98, r99, r100, r101, r102, r103, r104, r107, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r124, r126, r127, r128, r129, r130, r131, r132, r133, r136, r138, r139, r140, r141, r142, r143, r144, r145, r148, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r162, r164, r165, r166, r167, r168, r169, r170, r171, r174, r176, r177, r178, r179, r180, r181, r182, r183, r186, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r209, r210, r212, r213, r214, r216, r217, r219, r220, r221, r222, r225, r226, r228, r229, r230, r232, r233, r235, r236, r237, r238, r241, r242, r244, r245, r246, r248, r249, r251, r252, r253, r254, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r276, r277, r278, r282, r288, r289, r291, r292, r293, r295, r296, r298, r299, r300, r301, r302, r303, r304, r308 float32
+	var r12, r14, r16, r18, r36, r54, r55, r67, r68, r82, r93, r94, r105, r106, r123, r134, r135, r146, r147, r161, r172, r173, r184, r185, r208, r211, r215, r218, r224, r227, r231, r234, r240, r243, r247, r250, r283, r284, r285, r286, r287, r290, r294, r297 int32
+	var r39, r57, r70, r84, r96, r108, r125, r137, r149, r163, r175, r187 bool
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(t)
+	r2 = int(n)
+	r3 = unsafe.Pointer(m)
+	r4 = simd.Bit(add)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r2 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*int32)(unsafe.Add(r1, 9216+4*r7))
+	r14 = *(*int32)(unsafe.Add(r1, 10240+4*r7))
+	r16 = *(*int32)(unsafe.Add(r1, 11264+4*r7))
+	r18 = *(*int32)(unsafe.Add(r1, 12288+4*r7))
+	r19 = *(*float32)(unsafe.Add(r1, 8192+4*r7))
+	r20 = *(*float32)(unsafe.Add(r1, 7168+4*r7))
+	r21 = float32(r19 * r20)
+	r22 = *(*float32)(unsafe.Add(r1, 8192+4*r7))
+	r23 = float32(r22 - r21)
+	r25 = *(*float32)(unsafe.Add(r1, 6144+4*r7))
+	r26 = float32(r23 * r25)
+	r27 = *(*float32)(unsafe.Add(r1, 6144+4*r7))
+	r28 = float32(r21 * r27)
+	r29 = float32(r23 - r26)
+	r30 = float32(r21 - r28)
+	r31 = int(*(*uint8)(unsafe.Add(r3, 0)))
+	if r31 == (0) {
+		goto L4
+	}
+	r36 = r18 & int32(255)
+	r37 = float32(r36)
+	r39 = r37 < float32(0x1.5p+03)
+	r41 = float32(r37 * float32(0x1.3e4568p-12))
+	r46 = float32(r37 * float32(0x1.49e054p-26))
+	r47 = float32(r46 + float32(0x1.59010ap-17))
+	r48 = float32(r37 * r47)
+	r49 = float32(r48 + float32(0x1.751c22p-15))
+	r50 = float32(r37 * r49)
+	r51 = float32(r50 + float32(0x1.bb8014p-10))
+	r52 = simd.Select(r39, r41, r51)
+	r54 = r18 >> 8
+	r55 = r54 & int32(255)
+	r56 = float32(r55)
+	r57 = r56 < float32(0x1.5p+03)
+	r58 = float32(r56 * float32(0x1.3e4568p-12))
+	r59 = float32(r56 * float32(0x1.49e054p-26))
+	r60 = float32(r59 + float32(0x1.59010ap-17))
+	r61 = float32(r56 * r60)
+	r62 = float32(r61 + float32(0x1.751c22p-15))
+	r63 = float32(r56 * r62)
+	r64 = float32(r63 + float32(0x1.bb8014p-10))
+	r65 = simd.Select(r57, r58, r64)
+	r67 = r18 >> 16
+	r68 = r67 & int32(255)
+	r69 = float32(r68)
+	r70 = r69 < float32(0x1.5p+03)
+	r71 = float32(r69 * float32(0x1.3e4568p-12))
+	r72 = float32(r69 * float32(0x1.49e054p-26))
+	r73 = float32(r72 + float32(0x1.59010ap-17))
+	r74 = float32(r69 * r73)
+	r75 = float32(r74 + float32(0x1.751c22p-15))
+	r76 = float32(r69 * r75)
+	r77 = float32(r76 + float32(0x1.bb8014p-10))
+	r78 = simd.Select(r70, r71, r77)
+	r79 = float32(r52 * r28)
+	r80 = float32(r65 * r28)
+	r81 = float32(r78 * r28)
+	r82 = r16 & int32(255)
+	r83 = float32(r82)
+	r84 = r83 < float32(0x1.5p+03)
+	r85 = float32(r83 * float32(0x1.3e4568p-12))
+	r86 = float32(r83 * float32(0x1.49e054p-26))
+	r87 = float32(r86 + float32(0x1.59010ap-17))
+	r88 = float32(r83 * r87)
+	r89 = float32(r88 + float32(0x1.751c22p-15))
+	r90 = float32(r83 * r89)
+	r91 = float32(r90 + float32(0x1.bb8014p-10))
+	r92 = simd.Select(r84, r85, r91)
+	r93 = r16 >> 8
+	r94 = r93 & int32(255)
+	r95 = float32(r94)
+	r96 = r95 < float32(0x1.5p+03)
+	r97 = float32(r95 * float32(0x1.3e4568p-12))
+	r98 = float32(r95 * float32(0x1.49e054p-26))
+	r99 = float32(r98 + float32(0x1.59010ap-17))
+	r100 = float32(r95 * r99)
+	r101 = float32(r100 + float32(0x1.751c22p-15))
+	r102 = float32(r95 * r101)
+	r103 = float32(r102 + float32(0x1.bb8014p-10))
+	r104 = simd.Select(r96, r97, r103)
+	r105 = r16 >> 16
+	r106 = r105 & int32(255)
+	r107 = float32(r106)
+	r108 = r107 < float32(0x1.5p+03)
+	r109 = float32(r107 * float32(0x1.3e4568p-12))
+	r110 = float32(r107 * float32(0x1.49e054p-26))
+	r111 = float32(r110 + float32(0x1.59010ap-17))
+	r112 = float32(r107 * r111)
+	r113 = float32(r112 + float32(0x1.751c22p-15))
+	r114 = float32(r107 * r113)
+	r115 = float32(r114 + float32(0x1.bb8014p-10))
+	r116 = simd.Select(r108, r109, r115)
+	r117 = float32(r92 * r30)
+	r118 = float32(r104 * r30)
+	r119 = float32(r116 * r30)
+	r120 = float32(r117 + r79)
+	r121 = float32(r118 + r80)
+	r122 = float32(r119 + r81)
+	r123 = r14 & int32(255)
+	r124 = float32(r123)
+	r125 = r124 < float32(0x1.5p+03)
+	r126 = float32(r124 * float32(0x1.3e4568p-12))
+	r127 = float32(r124 * float32(0x1.49e054p-26))
+	r128 = float32(r127 + float32(0x1.59010ap-17))
+	r129 = float32(r124 * r128)
+	r130 = float32(r129 + float32(0x1.751c22p-15))
+	r131 = float32(r124 * r130)
+	r132 = float32(r131 + float32(0x1.bb8014p-10))
+	r133 = simd.Select(r125, r126, r132)
+	r134 = r14 >> 8
+	r135 = r134 & int32(255)
+	r136 = float32(r135)
+	r137 = r136 < float32(0x1.5p+03)
+	r138 = float32(r136 * float32(0x1.3e4568p-12))
+	r139 = float32(r136 * float32(0x1.49e054p-26))
+	r140 = float32(r139 + float32(0x1.59010ap-17))
+	r141 = float32(r136 * r140)
+	r142 = float32(r141 + float32(0x1.751c22p-15))
+	r143 = float32(r136 * r142)
+	r144 = float32(r143 + float32(0x1.bb8014p-10))
+	r145 = simd.Select(r137, r138, r144)
+	r146 = r14 >> 16
+	r147 = r146 & int32(255)
+	r148 = float32(r147)
+	r149 = r148 < float32(0x1.5p+03)
+	r150 = float32(r148 * float32(0x1.3e4568p-12))
+	r151 = float32(r148 * float32(0x1.49e054p-26))
+	r152 = float32(r151 + float32(0x1.59010ap-17))
+	r153 = float32(r148 * r152)
+	r154 = float32(r153 + float32(0x1.751c22p-15))
+	r155 = float32(r148 * r154)
+	r156 = float32(r155 + float32(0x1.bb8014p-10))
+	r157 = simd.Select(r149, r150, r156)
+	r158 = float32(r133 * r26)
+	r159 = float32(r145 * r26)
+	r160 = float32(r157 * r26)
+	r161 = r12 & int32(255)
+	r162 = float32(r161)
+	r163 = r162 < float32(0x1.5p+03)
+	r164 = float32(r162 * float32(0x1.3e4568p-12))
+	r165 = float32(r162 * float32(0x1.49e054p-26))
+	r166 = float32(r165 + float32(0x1.59010ap-17))
+	r167 = float32(r162 * r166)
+	r168 = float32(r167 + float32(0x1.751c22p-15))
+	r169 = float32(r162 * r168)
+	r170 = float32(r169 + float32(0x1.bb8014p-10))
+	r171 = simd.Select(r163, r164, r170)
+	r172 = r12 >> 8
+	r173 = r172 & int32(255)
+	r174 = float32(r173)
+	r175 = r174 < float32(0x1.5p+03)
+	r176 = float32(r174 * float32(0x1.3e4568p-12))
+	r177 = float32(r174 * float32(0x1.49e054p-26))
+	r178 = float32(r177 + float32(0x1.59010ap-17))
+	r179 = float32(r174 * r178)
+	r180 = float32(r179 + float32(0x1.751c22p-15))
+	r181 = float32(r174 * r180)
+	r182 = float32(r181 + float32(0x1.bb8014p-10))
+	r183 = simd.Select(r175, r176, r182)
+	r184 = r12 >> 16
+	r185 = r184 & int32(255)
+	r186 = float32(r185)
+	r187 = r186 < float32(0x1.5p+03)
+	r188 = float32(r186 * float32(0x1.3e4568p-12))
+	r189 = float32(r186 * float32(0x1.49e054p-26))
+	r190 = float32(r189 + float32(0x1.59010ap-17))
+	r191 = float32(r186 * r190)
+	r192 = float32(r191 + float32(0x1.751c22p-15))
+	r193 = float32(r186 * r192)
+	r194 = float32(r193 + float32(0x1.bb8014p-10))
+	r195 = simd.Select(r187, r188, r194)
+	r196 = float32(r171 * r29)
+	r197 = float32(r183 * r29)
+	r198 = float32(r195 * r29)
+	r199 = float32(r196 + r158)
+	r200 = float32(r197 + r159)
+	r201 = float32(r198 + r160)
+	r202 = float32(r199 + r120)
+	r203 = float32(r200 + r121)
+	r204 = float32(r201 + r122)
+	r32 = r202
+	r33 = r203
+	r34 = r204
+	goto L5
+L4:
+	r208 = r12 & int32(255)
+	r209 = float32(r208)
+	r210 = float32(r209 * r29)
+	r211 = r14 & int32(255)
+	r212 = float32(r211)
+	r213 = float32(r212 * r26)
+	r214 = float32(r210 + r213)
+	r215 = r16 & int32(255)
+	r216 = float32(r215)
+	r217 = float32(r216 * r30)
+	r218 = r18 & int32(255)
+	r219 = float32(r218)
+	r220 = float32(r219 * r28)
+	r221 = float32(r217 + r220)
+	r222 = float32(r214 + r221)
+	r224 = r12 & int32(65280)
+	r225 = float32(r224)
+	r226 = float32(r225 * r29)
+	r227 = r14 & int32(65280)
+	r228 = float32(r227)
+	r229 = float32(r228 * r26)
+	r230 = float32(r226 + r229)
+	r231 = r16 & int32(65280)
+	r232 = float32(r231)
+	r233 = float32(r232 * r30)
+	r234 = r18 & int32(65280)
+	r235 = float32(r234)
+	r236 = float32(r235 * r28)
+	r237 = float32(r233 + r236)
+	r238 = float32(r230 + r237)
+	r240 = r12 & int32(16711680)
+	r241 = float32(r240)
+	r242 = float32(r241 * r29)
+	r243 = r14 & int32(16711680)
+	r244 = float32(r243)
+	r245 = float32(r244 * r26)
+	r246 = float32(r242 + r245)
+	r247 = r16 & int32(16711680)
+	r248 = float32(r247)
+	r249 = float32(r248 * r30)
+	r250 = r18 & int32(16711680)
+	r251 = float32(r250)
+	r252 = float32(r251 * r28)
+	r253 = float32(r249 + r252)
+	r254 = float32(r246 + r253)
+	r258 = float32(r222 * float32(0x1.010102p-08))
+	r259 = float32(r238 * float32(0x1.010102p-16))
+	r260 = float32(r254 * float32(0x1.010102p-24))
+	r32 = r258
+	r33 = r259
+	r34 = r260
+L5:
+	r261 = r32
+	r262 = r33
+	r263 = r34
+	r264 = r261
+	r265 = r262
+	r266 = r263
+	if r4 == (0) {
+		goto L6
+	}
+	r267 = *(*float32)(unsafe.Add(r0, 0+4*r7))
+	r268 = *(*float32)(unsafe.Add(r0, 1024+4*r7))
+	r269 = *(*float32)(unsafe.Add(r0, 2048+4*r7))
+	r270 = float32(r261 + r267)
+	r271 = float32(r262 + r268)
+	r272 = float32(r263 + r269)
+	r264 = r270
+	r265 = r271
+	r266 = r272
+L6:
+	r276 = r264
+	r277 = r265
+	r278 = r266
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r276
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r277
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r278
+	r280 = int(*(*uint8)(unsafe.Add(r3, 1)))
+	r282 = float32(0x1p+00)
+	if r280 != (0) {
+		goto L8
+	}
+	r283 = r12 >> 8
+	r284 = r14 >> 8
+	r285 = r16 >> 8
+	r286 = r18 >> 8
+	r287 = r283 & int32(16711680)
+	r288 = float32(r287)
+	r289 = float32(r288 * r29)
+	r290 = r284 & int32(16711680)
+	r291 = float32(r290)
+	r292 = float32(r291 * r26)
+	r293 = float32(r289 + r292)
+	r294 = r285 & int32(16711680)
+	r295 = float32(r294)
+	r296 = float32(r295 * r30)
+	r297 = r286 & int32(16711680)
+	r298 = float32(r297)
+	r299 = float32(r298 * r28)
+	r300 = float32(r296 + r299)
+	r301 = float32(r293 + r300)
+	r302 = float32(r301 * float32(0x1.010102p-24))
+	r282 = r302
+	if r4 == (0) {
+		goto L10
+	}
+	r303 = *(*float32)(unsafe.Add(r0, 3072+4*r7))
+	r304 = float32(r302 + r303)
+	r282 = r304
+L10:
+L8:
+	r308 = r282
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r308
+	r309 = r6
+	r310 = r309 + (1)
+	r6 = r310
+	goto L1
+L3:
+	return (0)
+}
+
+func encodePortable(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) int {
+	var r1, r3, r4, r6, r7, r113, r114 int
+	var r0, r2 unsafe.Pointer
+	var r12, r14, r16, r18, r19, r20, r21, r22, r23, r25, r26, r27, r29, r30, r31, r32, r35, r36, r39, r40, r43, r44, r45, r46, r47, r48, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r80, r81, r82, r83, r84, r86, r87, r88, r89, r90, r91, r93, r97, r102, r107, r108 float32
+	var r94, r96, r98, r100, r101, r103, r105, r106, r109, r111, r112 int32
+	var r50, r65, r79 bool
+	r0 = unsafe.Pointer(unsafe.SliceData(texels))
+	r1 = len(texels)
+	r2 = unsafe.Pointer(colors)
+	r3 = int(n)
+	r4 = simd.Bit(srgb)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r3 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*float32)(unsafe.Add(r2, 0+4*r7))
+	r14 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
+	r16 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
+	r18 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
+	r19 = simd.Select(r18 < float32(0x1p+00), r18, float32(0x1p+00))
+	r20 = simd.Select(r14 > float32(0x0p+00), r14, float32(0x0p+00))
+	r21 = simd.Select(r20 < float32(0x1p+00), r20, float32(0x1p+00))
+	r22 = simd.Select(r16 > float32(0x0p+00), r16, float32(0x0p+00))
+	r23 = simd.Select(r22 < float32(0x1p+00), r22, float32(0x1p+00))
+	r25 = *(*float32)(unsafe.Add(r2, 3072+4*r7))
+	r26 = simd.Select(r25 > float32(0x0p+00), r25, float32(0x0p+00))
+	r27 = simd.Select(r26 < float32(0x1p+00), r26, float32(0x1p+00))
+	r29 = r19
+	r30 = r21
+	r31 = r23
+	if r4 == (0) {
+		goto L4
+	}
+	r32 = float32(math.Sqrt(float64(r19)))
+	r35 = float32(r32 * float32(0x1.82483ep+08))
+	r36 = float32(r35 + float32(-0x1.463f4ap+03))
+	r39 = float32(r32 * float32(0x1.f57c4cp+08))
+	r40 = float32(r39 + float32(-0x1.5ff28ap+08))
+	r43 = float32(r32 * float32(0x1.eccbcep+06))
+	r44 = float32(r43 + float32(-0x1.89d2fap+08))
+	r45 = float32(r19 * r44)
+	r46 = float32(r40 + r45)
+	r47 = float32(r19 * r46)
+	r48 = float32(r36 + r47)
+	r50 = r19 < float32(0x1.9a5c38p-09)
+	r52 = float32(r19 * float32(0x1.9bd334p+11))
+	r53 = simd.Select(r50, r52, r48)
+	r54 = float32(math.Sqrt(float64(r21)))
+	r55 = float32(r54 * float32(0x1.82483ep+08))
+	r56 = float32(r55 + float32(-0x1.463f4ap+03))
+	r57 = float32(r54 * float32(0x1.f57c4cp+08))
+	r58 = float32(r57 + float32(-0x1.5ff28ap+08))
+	r59 = float32(r54 * float32(0x1.eccbcep+06))
+	r60 = float32(r59 + float32(-0x1.89d2fap+08))
+	r61 = float32(r21 * r60)
+	r62 = float32(r58 + r61)
+	r63 = float32(r21 * r62)
+	r64 = float32(r56 + r63)
+	r65 = r21 < float32(0x1.9a5c38p-09)
+	r66 = float32(r21 * float32(0x1.9bd334p+11))
+	r67 = simd.Select(r65, r66, r64)
+	r68 = float32(math.Sqrt(float64(r23)))
+	r69 = float32(r68 * float32(0x1.82483ep+08))
+	r70 = float32(r69 + float32(-0x1.463f4ap+03))
+	r71 = float32(r68 * float32(0x1.f57c4cp+08))
+	r72 = float32(r71 + float32(-0x1.5ff28ap+08))
+	r73 = float32(r68 * float32(0x1.eccbcep+06))
+	r74 = float32(r73 + float32(-0x1.89d2fap+08))
+	r75 = float32(r23 * r74)
+	r76 = float32(r72 + r75)
+	r77 = float32(r23 * r76)
+	r78 = float32(r70 + r77)
+	r79 = r23 < float32(0x1.9a5c38p-09)
+	r80 = float32(r23 * float32(0x1.9bd334p+11))
+	r81 = simd.Select(r79, r80, r78)
+	r29 = r53
+	r30 = r67
+	r31 = r81
+	goto L5
+L4:
+	r82 = r29
+	r83 = r30
+	r84 = r31
+	r86 = float32(r82 * float32(0x1.fep+07))
+	r87 = float32(r83 * float32(0x1.fep+07))
+	r88 = float32(r84 * float32(0x1.fep+07))
+	r29 = r86
+	r30 = r87
+	r31 = r88
+L5:
+	r89 = r29
+	r90 = r30
+	r91 = r31
+	r93 = float32(r89 + float32(0x1p+23))
+	r94 = int32(math.Float32bits(r93))
+	r96 = r94 & int32(255)
+	r97 = float32(r90 + float32(0x1p+23))
+	r98 = int32(math.Float32bits(r97))
+	r100 = r98 << 8
+	r101 = r96 | r100
+	r102 = float32(r91 + float32(0x1p+23))
+	r103 = int32(math.Float32bits(r102))
+	r105 = r103 << 16
+	r106 = r101 | r105
+	r107 = float32(r27 * float32(0x1.fep+07))
+	r108 = float32(r107 + float32(0x1p+23))
+	r109 = int32(math.Float32bits(r108))
+	r111 = r109 << 24
+	r112 = r106 | r111
+	if uint(r7) >= uint(r1) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 0+4*r7)) = r112
+	r113 = r6
+	r114 = r113 + (1)
+	r6 = r114
 	goto L1
 L3:
 	return (0)

@@ -10,21 +10,67 @@ import (
 )
 
 //go:noescape
-func sampleAVX512(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) int
+func chooseLevelsAVX512(at *Coords, c *chain, n int, m *mode) int
 
 //go:noescape
-func sampleAVX2(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) int
+func chooseLevelsAVX2(at *Coords, c *chain, n int, m *mode) int
 
-// sample filters a mip chain at the first n coordinates.
-func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
+// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = sampleAVX512(out, at, n, levels, m)
+		result = chooseLevelsAVX512(at, c, n, m)
 	case simd.AVX2:
-		result = sampleAVX2(out, at, n, levels, m)
+		result = chooseLevelsAVX2(at, c, n, m)
 	default:
-		result = samplePortable(out, at, n, levels, m)
+		result = chooseLevelsPortable(at, c, n, m)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func levelStartAVX512(c *chain, level int32) int
+
+//go:noescape
+func levelStartAVX2(c *chain, level int32) int
+
+// levelStart is start for Go.
+func levelStart(c *chain, level int32) int {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = levelStartAVX512(c, level)
+	case simd.AVX2:
+		result = levelStartAVX2(c, level)
+	default:
+		result = levelStartPortable(c, level)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func locateAVX512(t *taps, c *chain, n int, m *mode, pass float32) int
+
+//go:noescape
+func locateAVX2(t *taps, c *chain, n int, m *mode, pass float32) int
+
+// locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
+func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = locateAVX512(t, c, n, m, pass)
+	case simd.AVX2:
+		result = locateAVX2(t, c, n, m, pass)
+	default:
+		result = locatePortable(t, c, n, m, pass)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -32,22 +78,87 @@ func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
 }
 
 //go:noescape
-func halveAVX512(to *level, from *level, m *mode) int
+func locateRowAVX512(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
 
 //go:noescape
-func halveAVX2(to *level, from *level, m *mode) int
+func locateRowAVX2(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
 
-// halve makes a level from the one above. Reading at the new texels' centres is
-// the 2x2 average where sizes are even, and shifts nothing where they are odd.
-func halve(to *level, from *level, m *mode) {
+// locateRow finds the texels that make n of a level's, from (x, y) on.
+func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = halveAVX512(to, from, m)
+		result = locateRowAVX512(t, c, n, m, level, x, y)
 	case simd.AVX2:
-		result = halveAVX2(to, from, m)
+		result = locateRowAVX2(t, c, n, m, level, x, y)
 	default:
-		result = halvePortable(to, from, m)
+		result = locateRowPortable(t, c, n, m, level, x, y)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchAVX512(t *taps, c *chain, n int) int
+
+//go:noescape
+func fetchAVX2(t *taps, c *chain, n int) int
+
+// fetch reads the texels.
+func fetch(t *taps, c *chain, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = fetchAVX512(t, c, n)
+	case simd.AVX2:
+		result = fetchAVX2(t, c, n)
+	default:
+		result = fetchPortable(t, c, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func blendAVX512(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) int
+
+//go:noescape
+func blendAVX2(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) int
+
+// blend mixes the texels, and sets out to the result or adds it.
+func blend(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = blendAVX512(out, t, n, m, add)
+	case simd.AVX2:
+		result = blendAVX2(out, t, n, m, add)
+	default:
+		result = blendPortable(out, t, n, m, add)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func encodeAVX512(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) int
+
+//go:noescape
+func encodeAVX2(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) int
+
+// encode packs n colours into texels. It writes whole vectors.
+func encode(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = encodeAVX512(texels, colors, n, srgb)
+	case simd.AVX2:
+		result = encodeAVX2(texels, colors, n, srgb)
+	default:
+		result = encodePortable(texels, colors, n, srgb)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -10,16 +10,52 @@ import (
 )
 
 //go:noescape
-func sampleNEON(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) int
+func chooseLevelsNEON(at *Coords, c *chain, n int, m *mode) int
 
-// sample filters a mip chain at the first n coordinates.
-func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
+// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = sampleNEON(out, at, n, levels, m)
+		result = chooseLevelsNEON(at, c, n, m)
 	default:
-		result = samplePortable(out, at, n, levels, m)
+		result = chooseLevelsPortable(at, c, n, m)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func levelStartNEON(c *chain, level int32) int
+
+// levelStart is start for Go.
+func levelStart(c *chain, level int32) int {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = levelStartNEON(c, level)
+	default:
+		result = levelStartPortable(c, level)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func locateNEON(t *taps, c *chain, n int, m *mode, pass float32) int
+
+// locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
+func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = locateNEON(t, c, n, m, pass)
+	default:
+		result = locatePortable(t, c, n, m, pass)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -27,17 +63,67 @@ func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
 }
 
 //go:noescape
-func halveNEON(to *level, from *level, m *mode) int
+func locateRowNEON(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
 
-// halve makes a level from the one above. Reading at the new texels' centres is
-// the 2x2 average where sizes are even, and shifts nothing where they are odd.
-func halve(to *level, from *level, m *mode) {
+// locateRow finds the texels that make n of a level's, from (x, y) on.
+func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = halveNEON(to, from, m)
+		result = locateRowNEON(t, c, n, m, level, x, y)
 	default:
-		result = halvePortable(to, from, m)
+		result = locateRowPortable(t, c, n, m, level, x, y)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchNEON(t *taps, c *chain, n int) int
+
+// fetch reads the texels.
+func fetch(t *taps, c *chain, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = fetchNEON(t, c, n)
+	default:
+		result = fetchPortable(t, c, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func blendNEON(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) int
+
+// blend mixes the texels, and sets out to the result or adds it.
+func blend(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = blendNEON(out, t, n, m, add)
+	default:
+		result = blendPortable(out, t, n, m, add)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func encodeNEON(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) int
+
+// encode packs n colours into texels. It writes whole vectors.
+func encode(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = encodeNEON(texels, colors, n, srgb)
+	default:
+		result = encodePortable(texels, colors, n, srgb)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -4,46 +4,30 @@
 
 #include "textflag.h"
 
-TEXT ·sampleNEON(SB), 0, $144-64
+TEXT ·chooseLevelsNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R13
-	MOVD at+8(FP), R12
-	MOVD n+16(FP), R11
-	MOVD levels_base+24(FP), R10
-	MOVD levels_len+32(FP), R9
-	MOVD m+48(FP), R8
-	MOVD $0, R0
-	CMP R9, R0
-	BHS fault
-	ADD $24, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d860 // scvtf F0, F3
-	FMOVQ F0, 48(R19)
-	ADD $28, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d860 // scvtf F0, F3
-	FMOVQ F0, 32(R19)
-	SUB $1, R9, R3
-	WORD $0x4e040c63 // dup F3, R3
-	WORD $0x4e21d860 // scvtf F0, F3
-	FMOVQ F0, 64(R19)
+	MOVD at+0(FP), R9
+	MOVD c+8(FP), R8
+	MOVD n+16(FP), R7
+	MOVD m+24(FP), R6
+	MOVD $0, R4
 	MOVD $0, R3
 L1:
-	CMP R11, R3
+	CMP R7, R3
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R9, R2
 	FMOVQ 0(R2), F4
-	MOVBU 2(R8), R14
-	CMP $0, R14
+	MOVBU 2(R6), R5
+	CMP $0, R5
 	BNE L4
 	WORD $0x4e219883 // frintm F3, F4
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	JMP L5
 L4:
-	CMP $2, R14
+	CMP $2, R5
 	BNE L6
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
@@ -66,17 +50,17 @@ L5:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffe // orr F30, F31, F31
-	ADD R3<<2, R12, R2
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD R3<<2, R9, R2
 	FMOVQ 1024(R2), F4
-	MOVBU 3(R8), R7
-	CMP $0, R7
+	MOVBU 3(R6), R5
+	CMP $0, R5
 	BNE L8
 	WORD $0x4e219883 // frintm F3, F4
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	JMP L9
 L8:
-	CMP $2, R7
+	CMP $2, R5
 	BNE L10
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
@@ -99,24 +83,32 @@ L9:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffd // orr F29, F31, F31
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F3
-	FMOVQ 48(R19), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	ADD R3<<2, R12, R2
-	FMOVQ 3072(R2), F3
-	FMOVQ 32(R19), F0
-	WORD $0x6e20dc65 // fmul F5, F3, F0
-	ADD R3<<2, R12, R2
-	FMOVQ 4096(R2), F3
-	FMOVQ 48(R19), F0
-	WORD $0x6e20dc67 // fmul F7, F3, F0
-	ADD R3<<2, R12, R2
-	FMOVQ 5120(R2), F3
-	FMOVQ 32(R19), F0
-	WORD $0x6e20dc66 // fmul F6, F3, F0
-	WORD $0x6e24dc84 // fmul F4, F4, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 6144(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 7168(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F4
+	ADD $48, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc88 // fmul F8, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 3072(R2), F4
+	ADD $52, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc85 // fmul F5, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 4096(R2), F4
+	ADD $48, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc87 // fmul F7, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 5120(R2), F4
+	ADD $52, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	WORD $0x6e27dce4 // fmul F4, F7, F7
@@ -124,18 +116,14 @@ L9:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
 	WORD $0x6e631cbf // bsl F31, F5, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffc // orr F28, F31, F31
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 80(R20), F0
-	WORD $0x4e201f83 // and F3, F28, F0
+	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4ea0d465 // fsub F5, F3, F0
-	WORD $0x4f290783 // sshr F3, F28, $23
+	WORD $0x4f2904c3 // sshr F3, F6, $23
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e21d864 // scvtf F4, F3
@@ -152,1378 +140,1358 @@ L9:
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 0(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 64(R19), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffb // orr F27, F31, F31
-	MOVBU 6(R8), R4
-	CMP $1, R4
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	ADD $56, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	MOVBU 6(R6), R5
+	CMP $1, R5
 	BNE L12
 	FMOVQ 0(R20), F0
-	WORD $0x4e20d763 // fadd F3, F27, F0
-	WORD $0x4e21987b // frintm F27, F3
+	WORD $0x4e20d483 // fadd F3, F4, F0
+	WORD $0x4e219864 // frintm F4, F3
 L12:
-	WORD $0x4e219b63 // frintm F3, F27
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e042c66 // smov R6, F3
-L14:
-	WORD $0x4e040cc3 // dup F3, R6
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6ebbe463 // fcmgt F3, F3, F27
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L16
-	SUB $1, R6, R6
-	JMP L14
-L16:
-	FMOVQ 64(R20), F6
-	FMOVQ 64(R20), F5
-	FMOVQ 64(R20), F4
-	FMOVQ 64(R20), F3
-	MOVD $1, R4
-L17:
-	CMP $0, R4
-	BEQ L19
-	WORD $0x4e040cc7 // dup F7, R6
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x4ea7d77a // fsub F26, F27, F7
-	CMP R9, R6
-	BHS fault
-	LSL $5, R6, R4
-	ADD R4, R10, R21
-	ADD $24, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e27dfc7 // fmul F7, F30, F7
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d4ec // fsub F12, F7, F0
-	ADD $28, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e27dfa7 // fmul F7, F29, F7
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d4eb // fsub F11, F7, F0
-	MOVBU 4(R8), R15
-	MOVBU 5(R8), R5
-	ORR R5, R15, R4
-	CMP $0, R4
-	BEQ L20
 	FMOVQ 32(R20), F0
-	WORD $0x6ea0e788 // fcmgt F8, F28, F0
-	WORD $0x4e040ca7 // dup F7, R5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea034e7 // cmgt F7, F7, F0
-	WORD $0x4e271d09 // and F9, F8, F7
-	FMOVQ 32(R20), F0
-	WORD $0x6e3ce408 // fcmge F8, F0, F28
-	WORD $0x4e040de7 // dup F7, R15
-	FMOVQ 64(R20), F0
-	WORD $0x4ea034e7 // cmgt F7, F7, F0
-	WORD $0x4e271d07 // and F7, F8, F7
-	WORD $0x4ea71d29 // orr F9, F9, F7
-	ADD $24, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e27dfc7 // fmul F7, F30, F7
-	WORD $0x4e2198e8 // frintm F8, F7
-	ADD $24, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	FMOVQ 192(R20), F0
-	WORD $0x6ea084e7 // sub F7, F7, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6ea8e4ff // fcmgt F31, F7, F8
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6c1cff // bsl F31, F7, F12
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	ADD $28, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e27dfa7 // fmul F7, F29, F7
-	WORD $0x4e2198e8 // frintm F8, F7
-	ADD $28, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	FMOVQ 192(R20), F0
-	WORD $0x6ea084e7 // sub F7, F7, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6ea8e4ff // fcmgt F31, F7, F8
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6b1cff // bsl F31, F7, F11
-	WORD $0x4ebf1feb // orr F11, F31, F31
-L20:
-	WORD $0x4e219989 // frintm F9, F12
-	WORD $0x4e21996a // frintm F10, F11
-	ADD $24, R21, R2
-	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6ea0e4c3 // fcmgt F3, F6, F0
 	FMOVQ 176(R20), F0
-	WORD $0x4e20d527 // fadd F7, F9, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6ea084ee // sub F14, F7, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d547 // fadd F7, F10, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6ea084f3 // sub F19, F7, F0
-	WORD $0x4eb31dc8 // orr F8, F14, F19
-	FMOVQ 208(R20), F0
-	WORD $0x6ea08627 // sub F7, F17, F0
-	WORD $0x6eae84e7 // sub F7, F7, F14
-	WORD $0x4ea71d08 // orr F8, F8, F7
-	ADD $28, R21, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	FMOVQ 208(R20), F0
-	WORD $0x6ea084e7 // sub F7, F7, F0
-	WORD $0x6eb384e7 // sub F7, F7, F19
-	WORD $0x4ea71d07 // orr F7, F8, F7
-	FMOVQ 224(R20), F0
-	WORD $0x4ea034e7 // cmgt F7, F7, F0
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e271fff // and F31, F31, F7
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $15, R4
-	BNE L22
-	WORD $0x4eb19e67 // mul F7, F19, F17
-	WORD $0x4eae84ee // add F14, F7, F14
-	MOVD 0(R21), R5
-	MOVD 8(R21), R4
-	MOVD $1, R0
-	CMP R4, R0
-	BHS fault
-	SUB $2, R4, R4
-	WORD $0x4e040c8d // dup F13, R4
-	WORD $0x6ead6dc7 // umin F7, F14, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V8.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V7.D[1]
-	WORD $0x4e871919 // uzp1 F25, F8, F7
-	WORD $0x4e875918 // uzp2 F24, F8, F7
-	WORD $0x4eb185c7 // add F7, F14, F17
-	WORD $0x6ead6ce7 // umin F7, F7, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V8.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V7.D[1]
-	WORD $0x4e871917 // uzp1 F23, F8, F7
-	WORD $0x4e875916 // uzp2 F22, F8, F7
-	JMP L23
-L22:
-	FMOVQ 192(R20), F0
-	WORD $0x6ea0862d // sub F13, F17, F0
-	FMOVQ 64(R20), F8
-	CMP $0, R14
-	BNE L24
-	WORD $0x4ead1da8 // orr F8, F13, F13
-	FMOVQ 64(R20), F13
-L24:
-	FMOVQ 64(R20), F0
-	WORD $0x4eae3407 // cmgt F7, F0, F14
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6e1d1f // bsl F31, F8, F14
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4ea085c8 // add F8, F14, F0
-	WORD $0x4ea83627 // cmgt F7, F17, F8
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6d1d1f // bsl F31, F8, F13
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD $28, R21, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	FMOVQ 192(R20), F0
-	WORD $0x6ea0864f // sub F15, F18, F0
-	FMOVQ 64(R20), F8
-	CMP $0, R7
-	BNE L26
-	WORD $0x4eaf1de8 // orr F8, F15, F15
-	FMOVQ 64(R20), F15
-L26:
-	FMOVQ 64(R20), F0
-	WORD $0x4eb33407 // cmgt F7, F0, F19
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e731d1f // bsl F31, F8, F19
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4ea08668 // add F8, F19, F0
-	WORD $0x4ea83647 // cmgt F7, F18, F8
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6f1d1f // bsl F31, F8, F15
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	MOVD 0(R21), R5
-	MOVD 8(R21), R4
-	WORD $0x4eb19da8 // mul F8, F13, F17
-	WORD $0x4eb08507 // add F7, F8, F16
-	MOVD $0, R0
-	CMP R4, R0
-	BHS fault
-	SUB $1, R4, R4
-	WORD $0x4e040c8d // dup F13, R4
-	WORD $0x6ead6ce7 // umin F7, F7, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVS 0(R2), F25
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V25.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V25.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V25.S[3]
-	WORD $0x4eae8507 // add F7, F8, F14
-	WORD $0x6ead6ce7 // umin F7, F7, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVS 0(R2), F24
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V24.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V24.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V24.S[3]
-	WORD $0x4eb19de8 // mul F8, F15, F17
-	WORD $0x4eb08507 // add F7, F8, F16
-	WORD $0x6ead6ce7 // umin F7, F7, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVS 0(R2), F23
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V23.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V23.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V23.S[3]
-	WORD $0x4eae8507 // add F7, F8, F14
-	WORD $0x6ead6ce7 // umin F7, F7, F13
-	FMOVQ F7, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVS 0(R2), F22
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V22.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V22.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V22.S[3]
-L23:
-	WORD $0x4ea9d589 // fsub F9, F12, F9
-	WORD $0x4eaad568 // fsub F8, F11, F10
-	WORD $0x6e28dd35 // fmul F21, F9, F8
-	FMOVQ 32(R20), F0
-	WORD $0x4ea9d407 // fsub F7, F0, F9
-	WORD $0x4eb5d514 // fsub F20, F8, F21
-	WORD $0x4eb4d4f3 // fsub F19, F7, F20
-	WORD $0x4eb5d532 // fsub F18, F9, F21
-	MOVBU 0(R8), R4
-	CMP $0, R4
-	BEQ L28
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ec7 // and F7, F22, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4f3806c7 // sshr F7, F22, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8eb // scvtf F11, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eabe409 // fcmgt F9, F0, F11
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd68 // fmul F8, F11, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd67 // fmul F7, F11, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd67 // fmul F7, F11, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd67 // fmul F7, F11, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x4f3006c7 // sshr F7, F22, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ec // scvtf F12, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eace40b // fcmgt F11, F0, F12
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd88 // fmul F8, F12, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd87 // fmul F7, F12, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd87 // fmul F7, F12, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd87 // fmul F7, F12, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4eab1d7f // orr F31, F11, F11
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e35dd4f // fmul F15, F10, F21
-	WORD $0x6e35dd2e // fmul F14, F9, F21
-	WORD $0x6e35dced // fmul F13, F7, F21
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ee7 // and F7, F23, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x4f3806e7 // sshr F7, F23, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4f3006e7 // sshr F7, F23, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e34dd89 // fmul F9, F12, F20
-	WORD $0x6e34dd68 // fmul F8, F11, F20
-	WORD $0x6e34dce7 // fmul F7, F7, F20
-	WORD $0x4e2fd520 // fadd F0, F9, F15
-	FMOVQ F0, 16(R19)
-	WORD $0x4e2ed511 // fadd F17, F8, F14
-	WORD $0x4e2dd4f0 // fadd F16, F7, F13
-	FMOVQ 240(R20), F0
-	WORD $0x4e201f07 // and F7, F24, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x4f380707 // sshr F7, F24, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4f300707 // sshr F7, F24, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e32dd8f // fmul F15, F12, F18
-	WORD $0x6e32dd6e // fmul F14, F11, F18
-	WORD $0x6e32dced // fmul F13, F7, F18
-	FMOVQ 240(R20), F0
-	WORD $0x4e201f27 // and F7, F25, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x4f380727 // sshr F7, F25, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4f300727 // sshr F7, F25, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8ea // scvtf F10, F7
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae409 // fcmgt F9, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd48 // fmul F8, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd47 // fmul F7, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x6e27dd47 // fmul F7, F10, F7
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e33dd88 // fmul F8, F12, F19
-	WORD $0x6e33dd69 // fmul F9, F11, F19
-	WORD $0x6e33dce7 // fmul F7, F7, F19
-	WORD $0x4e2fd508 // fadd F8, F8, F15
-	WORD $0x4e2ed52a // fadd F10, F9, F14
-	WORD $0x4e2dd4e7 // fadd F7, F7, F13
-	FMOVQ 16(R19), F0
-	WORD $0x4e20d509 // fadd F9, F8, F0
-	WORD $0x4e31d548 // fadd F8, F10, F17
-	WORD $0x4e30d4ec // fadd F12, F7, F16
-	JMP L29
-L28:
-	FMOVQ 240(R20), F0
-	WORD $0x4e201f27 // and F7, F25, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e33dce8 // fmul F8, F7, F19
-	FMOVQ 240(R20), F0
-	WORD $0x4e201f07 // and F7, F24, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e32dce7 // fmul F7, F7, F18
-	WORD $0x4e27d509 // fadd F9, F8, F7
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ee7 // and F7, F23, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e34dce8 // fmul F8, F7, F20
-	FMOVQ 240(R20), F0
-	WORD $0x4e201ec7 // and F7, F22, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e35dce7 // fmul F7, F7, F21
-	WORD $0x4e27d507 // fadd F7, F8, F7
-	WORD $0x4e27d527 // fadd F7, F9, F7
-	FMOVQ 352(R20), F0
-	WORD $0x6e20dce9 // fmul F9, F7, F0
-	FMOVQ 368(R20), F0
-	WORD $0x4e201f27 // and F7, F25, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e33dce8 // fmul F8, F7, F19
-	FMOVQ 368(R20), F0
-	WORD $0x4e201f07 // and F7, F24, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e32dce7 // fmul F7, F7, F18
-	WORD $0x4e27d50a // fadd F10, F8, F7
-	FMOVQ 368(R20), F0
-	WORD $0x4e201ee7 // and F7, F23, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e34dce8 // fmul F8, F7, F20
-	FMOVQ 368(R20), F0
-	WORD $0x4e201ec7 // and F7, F22, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e35dce7 // fmul F7, F7, F21
-	WORD $0x4e27d507 // fadd F7, F8, F7
-	WORD $0x4e27d547 // fadd F7, F10, F7
-	FMOVQ 384(R20), F0
-	WORD $0x6e20dce8 // fmul F8, F7, F0
-	FMOVQ 400(R20), F0
-	WORD $0x4e201f27 // and F7, F25, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e33dcea // fmul F10, F7, F19
-	FMOVQ 400(R20), F0
-	WORD $0x4e201f07 // and F7, F24, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e32dce7 // fmul F7, F7, F18
-	WORD $0x4e27d54b // fadd F11, F10, F7
-	FMOVQ 400(R20), F0
-	WORD $0x4e201ee7 // and F7, F23, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e34dcea // fmul F10, F7, F20
-	FMOVQ 400(R20), F0
-	WORD $0x4e201ec7 // and F7, F22, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e35dce7 // fmul F7, F7, F21
-	WORD $0x4e27d547 // fadd F7, F10, F7
-	WORD $0x4e27d567 // fadd F7, F11, F7
-	FMOVQ 416(R20), F0
-	WORD $0x6e20dcec // fmul F12, F7, F0
-L29:
-	MOVBU 1(R8), R4
-	FMOVQ 64(R20), F11
-	CMP $0, R4
-	BNE L30
-	WORD $0x4f380727 // sshr F7, F25, $8
-	WORD $0x4f38070b // sshr F11, F24, $8
-	WORD $0x4f3806ee // sshr F14, F23, $8
-	WORD $0x4f3806cd // sshr F13, F22, $8
-	FMOVQ 400(R20), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e33dcea // fmul F10, F7, F19
-	FMOVQ 400(R20), F0
-	WORD $0x4e201d67 // and F7, F11, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e32dce7 // fmul F7, F7, F18
-	WORD $0x4e27d54b // fadd F11, F10, F7
-	FMOVQ 400(R20), F0
-	WORD $0x4e201dc7 // and F7, F14, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e34dcea // fmul F10, F7, F20
-	FMOVQ 400(R20), F0
-	WORD $0x4e201da7 // and F7, F13, F0
-	WORD $0x4e21d8e7 // scvtf F7, F7
-	WORD $0x6e35dce7 // fmul F7, F7, F21
-	WORD $0x4e27d547 // fadd F7, F10, F7
-	WORD $0x4e27d567 // fadd F7, F11, F7
-	FMOVQ 416(R20), F0
-	WORD $0x6e20dceb // fmul F11, F7, F0
-L30:
-	FMOVQ 48(R20), F0
-	WORD $0x4e201f47 // and F7, F26, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea7d407 // fsub F7, F0, F7
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
-	WORD $0x6e601cff // bsl F31, F7, F0
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x6e2add29 // fmul F9, F9, F10
-	WORD $0x6e2add08 // fmul F8, F8, F10
-	WORD $0x6e2add87 // fmul F7, F12, F10
-	WORD $0x4e29d4c6 // fadd F6, F6, F9
-	WORD $0x4e28d4a5 // fadd F5, F5, F8
-	WORD $0x4e27d484 // fadd F4, F4, F7
-	WORD $0x6e2add67 // fmul F7, F11, F10
-	WORD $0x4e27d463 // fadd F3, F3, F7
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e747 // fcmgt F7, F26, F0
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e271fff // and F31, F31, F7
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	CSET NE, R4
-	ADD $1, R6, R6
-	JMP L17
-L19:
-	ADD R3<<2, R13, R2
-	FMOVQ F6, 0(R2)
-	ADD R3<<2, R13, R2
-	FMOVQ F5, 1024(R2)
-	ADD R3<<2, R13, R2
-	FMOVQ F4, 2048(R2)
-	FMOVQ 32(R20), F0
-	ADD R3<<2, R13, R2
-	FMOVQ F0, 3072(R2)
-	MOVBU 1(R8), R4
-	CMP $0, R4
-	BNE L32
-	ADD R3<<2, R13, R2
-	FMOVQ F3, 3072(R2)
-L32:
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+56(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+56(FP)
-	RET
-
-TEXT ·halveNEON(SB), 0, $80-32
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD to+0(FP), R13
-	MOVD from+8(FP), R12
-	MOVD m+16(FP), R11
-	MOVW 24(R13), R10
-	ADD $24, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d864 // scvtf F4, F3
-	ADD $24, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23fc88 // fdiv F8, F4, F3
-	ADD $28, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d864 // scvtf F4, F3
-	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23fc87 // fdiv F7, F4, F3
-	MOVW 28(R13), R9
-	MOVD $0, R3
-L1:
-	CMP R9, R3
-	BGE L3
-	MOVD $0, R4
-L4:
-	CMP R10, R4
-	BGE L6
-	WORD $0x4e040c83 // dup F3, R4
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	ADD $24, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea36c83 // smin F3, F4, F3
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d46d // fsub F13, F3, F0
-	WORD $0x4e040c63 // dup F3, R3
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e27dc63 // fmul F3, F3, F7
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d46c // fsub F12, F3, F0
-	WORD $0x4e2199ab // frintm F11, F13
-	WORD $0x4e21998a // frintm F10, F12
-	ADD $24, R12, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d563 // fadd F3, F11, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08466 // sub F6, F3, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08471 // sub F17, F3, F0
-	WORD $0x4eb11cc4 // orr F4, F6, F17
-	FMOVQ 208(R20), F0
-	WORD $0x6ea08603 // sub F3, F16, F0
-	WORD $0x6ea68463 // sub F3, F3, F6
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $28, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 208(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x6eb18463 // sub F3, F3, F17
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 224(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 8192(R2)
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x6ea3e483 // fcmgt F3, F4, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
-	CMP $15, R5
-	BNE L7
-	WORD $0x4eb09e23 // mul F3, F17, F16
-	WORD $0x4ea68466 // add F6, F3, F6
-	MOVD 0(R12), R6
-	MOVD 8(R12), R5
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R4, R4
+	ADD $4, R3, R3
+	JMP L1
+L3:
 	MOVD $1, R0
-	CMP R5, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R3
+	ADD $1, R3, R3
+	MOVD R3, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·levelStartNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD c+0(FP), R4
+	MOVWU level+8(FP), R3
+	WORD $0x4e040c66 // dup F6, R3
+	FMOVQ 96(R20), F0
+	WORD $0x6ea68403 // sub F3, F0, F6
+	VSHL $23, V3.S4, V5.S4
+	ADD $52, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 0(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e219864 // frintm F4, F3
+	ADD $52, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 16(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e25dc63 // fmul F3, F3, F5
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea68463 // add F3, F3, F6
+	FMOVQ 208(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea034c5 // cmgt F5, F6, F0
+	ADD $60, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c84 // mul F4, F4, F3
+	ADD $64, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38483 // add F3, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e042c63 // smov R3, F3
+	MOVD R3, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·locateNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD t+0(FP), R10
+	MOVD c+8(FP), R9
+	MOVD n+16(FP), R8
+	MOVD m+24(FP), R7
+	MOVWU pass+32(FP), R3
+	WORD $0x4e040c68 // dup F8, R3
+	MOVD $0, R3
+L1:
+	CMP R8, R3
+	BGE L3
+	CMP $253, R3
 	BHS fault
-	SUB $2, R5, R5
-	WORD $0x4e040ca5 // dup F5, R5
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e2198a3 // frintm F3, F5
+	WORD $0x4e28d464 // fadd F4, F3, F8
+	WORD $0x4ea4d4a3 // fsub F3, F5, F4
+	FMOVQ 48(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 8192(R2)
+	ADD $56, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	FMOVQ 96(R20), F0
+	WORD $0x6ea58403 // sub F3, F0, F5
+	VSHL $23, V3.S4, V16.S4
+	ADD $48, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	ADD $52, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F3
+	WORD $0x6e2bdc63 // fmul F3, F3, F11
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d469 // fsub F9, F3, F0
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F3
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d467 // fsub F7, F3, F0
+	MOVBU 4(R7), R6
+	MOVBU 5(R7), R5
+	ORR R5, R6, R4
+	CMP $0, R4
+	BEQ L4
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20e464 // fcmge F4, F3, F0
+	WORD $0x4e040ca3 // dup F3, R5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231c86 // and F6, F4, F3
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea3e404 // fcmgt F4, F0, F3
+	WORD $0x4e040cc3 // dup F3, R6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31cc6 // orr F6, F6, F3
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F3
+	WORD $0x6e2bdc63 // fmul F3, F3, F11
+	WORD $0x4e219864 // frintm F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d563 // fsub F3, F11, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e691c7f // bsl F31, F3, F9
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F3
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219864 // frintm F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d543 // fsub F3, F10, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+L4:
+	ADD $48, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	ADD $52, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	MOVBU 2(R7), R4
+	CMP $0, R4
+	BNE L6
+	WORD $0x4e219926 // frintm F6, F9
+	FMOVQ 64(R20), F0
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d583 // fsub F3, F12, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x4ea6d52b // fsub F11, F9, F6
+	JMP L7
+L6:
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d584 // fsub F4, F12, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e21986d // frintm F13, F3
+	WORD $0x4eadd46b // fsub F11, F3, F13
+L7:
+	MOVBU 3(R7), R4
+	CMP $0, R4
+	BNE L8
+	WORD $0x4e2198e6 // frintm F6, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d5c3 // fsub F3, F14, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4ea6d4ea // fsub F10, F7, F6
+	JMP L9
+L8:
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d5c4 // fsub F4, F14, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e21986f // frintm F15, F3
+	WORD $0x4eafd46a // fsub F10, F3, F15
+L9:
+	FMOVQ 64(R20), F0
+	WORD $0x4ea034a9 // cmgt F9, F5, F0
+	ADD $60, R9, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d583 // fadd F3, F12, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD $52, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 0(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e219864 // frintm F4, F3
+	ADD $52, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 16(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea58463 // add F3, F3, F5
+	FMOVQ 208(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea034a5 // cmgt F5, F5, F0
+	ADD $60, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c84 // mul F4, F4, F3
+	ADD $64, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38483 // add F3, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d5a3 // fadd F3, F13, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38486 // add F6, F4, F3
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d5e3 // fadd F3, F15, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea79c63 // mul F3, F3, F7
+	WORD $0x4ea384c5 // add F5, F6, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d5e3 // fadd F3, F15, F0
+	WORD $0x6ea3e5c4 // fcmgt F4, F14, F3
+	WORD $0x4ea784a3 // add F3, F5, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F5, 3072(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 4096(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F11, 6144(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F10, 7168(R2)
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d5a3 // fadd F3, F13, F0
+	WORD $0x6ea3e584 // fcmgt F4, F12, F3
+	FMOVQ 224(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
+	FMOVQ 224(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 208(R20), F0
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 5120(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·locateRowNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD t+0(FP), R8
+	MOVD c+8(FP), R7
+	MOVD n+16(FP), R6
+	MOVD m+24(FP), R5
+	MOVWU level+32(FP), R3
+	WORD $0x4e040c65 // dup F5, R3
+	MOVWU x+36(FP), R3
+	WORD $0x4e040c6c // dup F12, R3
+	MOVWU y+40(FP), R3
+	WORD $0x4e040c68 // dup F8, R3
+	FMOVQ 96(R20), F0
+	WORD $0x6ea58403 // sub F3, F0, F5
+	VSHL $23, V3.S4, V4.S4
+	ADD $48, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD $52, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 224(R20), F0
+	WORD $0x6ea084ab // sub F11, F5, F0
+	FMOVQ 96(R20), F0
+	WORD $0x6eab8403 // sub F3, F0, F11
+	VSHL $23, V3.S4, V10.S4
+	ADD $48, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD $52, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6e27fc89 // fdiv F9, F4, F7
+	WORD $0x4e21d903 // scvtf F3, F8
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	WORD $0x6e26fca3 // fdiv F3, F5, F6
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d468 // fsub F8, F3, F0
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	FMOVQ 32(R20), F0
+	ADD R3<<2, R8, R2
+	FMOVQ F0, 8192(R2)
+	WORD $0x4e040c63 // dup F3, R3
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d466 // fsub F6, F3, F0
+	ADD $48, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	ADD $52, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	MOVBU 2(R5), R4
+	CMP $0, R4
+	BNE L4
+	WORD $0x4e2198c5 // frintm F5, F6
+	FMOVQ 64(R20), F0
+	WORD $0x6ea5e404 // fcmgt F4, F0, F5
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d603 // fsub F3, F16, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4ea5d4cf // fsub F15, F6, F5
+	JMP L5
+L4:
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d604 // fsub F4, F16, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e219871 // frintm F17, F3
+	WORD $0x4eb1d46f // fsub F15, F3, F17
+L5:
+	MOVBU 3(R5), R4
+	WORD $0x4ea81d03 // orr F3, F8, F8
+	CMP $0, R4
+	BNE L6
+	WORD $0x4e219905 // frintm F5, F8
+	FMOVQ 64(R20), F0
+	WORD $0x6ea5e404 // fcmgt F4, F0, F5
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d643 // fsub F3, F18, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4ea5d50e // fsub F14, F8, F5
+	JMP L7
+L6:
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0d644 // fsub F4, F18, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e219873 // frintm F19, F3
+	WORD $0x4eb3d46e // fsub F14, F3, F19
+L7:
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0356d // cmgt F13, F11, F0
+	ADD $60, R7, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d603 // fadd F3, F16, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD $52, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 0(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e219864 // frintm F4, F3
+	ADD $52, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 16(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4eab8463 // add F3, F3, F11
+	FMOVQ 208(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea03565 // cmgt F5, F11, F0
+	ADD $60, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c84 // mul F4, F4, F3
+	ADD $64, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38483 // add F3, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d623 // fadd F3, F17, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38486 // add F6, F4, F3
+	FMOVQ 192(R20), F0
+	WORD $0x4e20d663 // fadd F3, F19, F0
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea79c63 // mul F3, F3, F7
+	WORD $0x4ea384c5 // add F5, F6, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d663 // fadd F3, F19, F0
+	WORD $0x6ea3e644 // fcmgt F4, F18, F3
+	WORD $0x4ea784a3 // add F3, F5, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 3072(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F15, 6144(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F14, 7168(R2)
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d623 // fadd F3, F17, F0
+	WORD $0x6ea3e604 // fcmgt F4, F16, F3
+	FMOVQ 224(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
+	FMOVQ 224(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 208(R20), F0
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 5120(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+48(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·fetchNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD t+0(FP), R9
+	MOVD c+8(FP), R8
+	MOVD n+16(FP), R7
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 3072(R2), F6
+	ADD R3<<2, R9, R2
+	FMOVQ 4096(R2), F13
+	ADD R3<<2, R9, R2
+	FMOVQ 5120(R2), F5
+	FMOVQ 208(R20), F0
+	WORD $0x6ea58c0c // cmeq F12, F0, F5
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e2c1fff // and F31, F31, F12
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe6 // smov R6, F31
+	CMP $15, R6
+	BNE L4
+	MOVD 24(R8), R5
+	MOVD 32(R8), R4
+	MOVD $1, R0
+	CMP R4, R0
+	BHS fault
+	SUB $2, R4, R4
+	WORD $0x4e040c85 // dup F5, R4
 	WORD $0x6ea56cc3 // umin F3, F6, F5
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F4
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V4.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V3.D[1]
-	WORD $0x4e831892 // uzp1 F18, F4, F3
-	WORD $0x4e835891 // uzp2 F17, F4, F3
-	WORD $0x4eb084c3 // add F3, F6, F16
-	WORD $0x6ea56c63 // umin F3, F3, F5
+	WORD $0x4e83188a // uzp1 F10, F4, F3
+	WORD $0x4e83588b // uzp2 F11, F4, F3
+	WORD $0x6ea56da3 // umin F3, F13, F5
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F4
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V4.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e831889 // uzp1 F9, F4, F3
-	WORD $0x4e835886 // uzp2 F6, F4, F3
-	JMP L8
-L7:
-	MOVBU 2(R11), R5
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08605 // sub F5, F16, F0
-	FMOVQ 64(R20), F4
-	CMP $0, R5
-	BNE L9
-	WORD $0x4ea51ca4 // orr F4, F5, F5
-	FMOVQ 64(R20), F5
-L9:
-	FMOVQ 64(R20), F0
-	WORD $0x4ea63403 // cmgt F3, F0, F6
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4ea084c4 // add F4, F6, F0
-	WORD $0x4ea43603 // cmgt F3, F16, F4
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651c9f // bsl F31, F4, F5
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD $28, R12, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	MOVBU 3(R11), R5
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08526 // sub F6, F9, F0
-	FMOVQ 64(R20), F4
-	CMP $0, R5
-	BNE L11
-	WORD $0x4ea61cc4 // orr F4, F6, F6
-	FMOVQ 64(R20), F6
-L11:
-	FMOVQ 64(R20), F0
-	WORD $0x4eb13403 // cmgt F3, F0, F17
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e711c9f // bsl F31, F4, F17
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4ea08624 // add F4, F17, F0
-	WORD $0x4ea43523 // cmgt F3, F9, F4
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	MOVD 0(R12), R6
-	MOVD 8(R12), R5
-	WORD $0x4eb09ca4 // mul F4, F5, F16
-	WORD $0x4eaf8483 // add F3, F4, F15
-	MOVD $0, R0
-	CMP R5, R0
+	WORD $0x4e835888 // uzp2 F8, F4, F3
+	JMP L5
+L4:
+	FMOVQ 224(R20), F0
+	WORD $0x6ea58c03 // cmeq F3, F0, F5
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $15, R4
+	BNE L6
+	MOVD 0(R8), R5
+	MOVD 8(R8), R4
+	MOVD $1, R0
+	CMP R4, R0
 	BHS fault
-	SUB $1, R5, R5
-	WORD $0x4e040ca5 // dup F5, R5
-	WORD $0x6ea56c63 // umin F3, F3, F5
+	SUB $2, R4, R4
+	WORD $0x4e040c85 // dup F5, R4
+	WORD $0x6ea56cc3 // umin F3, F6, F5
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVS 0(R2), F18
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F4
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V18.S[1]
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V4.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V18.S[2]
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V18.S[3]
-	WORD $0x4eae8483 // add F3, F4, F14
-	WORD $0x6ea56c63 // umin F3, F3, F5
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e83188a // uzp1 F10, F4, F3
+	WORD $0x4e83588b // uzp2 F11, F4, F3
+	WORD $0x6ea56da3 // umin F3, F13, F5
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVS 0(R2), F17
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F4
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V17.S[1]
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V4.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V17.S[2]
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V17.S[3]
-	WORD $0x4eb09cc4 // mul F4, F6, F16
-	WORD $0x4eaf8483 // add F3, F4, F15
-	WORD $0x6ea56c63 // umin F3, F3, F5
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e831889 // uzp1 F9, F4, F3
+	WORD $0x4e835888 // uzp2 F8, F4, F3
+	JMP L7
+L6:
+	MOVD 0(R8), R5
+	MOVD 8(R8), R4
+	MOVD $0, R0
+	CMP R4, R0
+	BHS fault
+	SUB $1, R4, R4
+	WORD $0x4e040c84 // dup F4, R4
+	WORD $0x6ea46cc3 // umin F3, F6, F4
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
+	FMOVS 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V10.S[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V10.S[2]
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V10.S[3]
+	WORD $0x4ea584c3 // add F3, F6, F5
+	WORD $0x6ea46c63 // umin F3, F3, F4
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVS 0(R2), F11
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V11.S[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V11.S[2]
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V11.S[3]
+	WORD $0x6ea46da3 // umin F3, F13, F4
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
 	FMOVS 0(R2), F9
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V9.S[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V9.S[2]
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
+	ADD R2<<2, R5, R2
 	VLD1 (R2), V9.S[3]
-	WORD $0x4eae8483 // add F3, F4, F14
-	WORD $0x6ea56c63 // umin F3, F3, F5
+	WORD $0x4ea585a3 // add F3, F13, F5
+	WORD $0x6ea46c63 // umin F3, F3, F4
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVS 0(R2), F6
+	ADD R2<<2, R5, R2
+	FMOVS 0(R2), F8
 	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V6.S[1]
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V8.S[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V6.S[2]
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V8.S[2]
 	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V6.S[3]
-L8:
-	WORD $0x4eabd5a5 // fsub F5, F13, F11
-	WORD $0x4eaad584 // fsub F4, F12, F10
-	WORD $0x6e24dcac // fmul F12, F5, F4
-	FMOVQ 32(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4eacd48e // fsub F14, F4, F12
-	WORD $0x4eaed470 // fsub F16, F3, F14
-	WORD $0x4eacd4af // fsub F15, F5, F12
-	MOVBU 0(R11), R6
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V8.S[3]
 	CMP $0, R6
-	BEQ L13
-	FMOVQ 240(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	WORD $0x4e21d86a // scvtf F10, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	BEQ L8
+	MOVD 24(R8), R5
+	MOVD 32(R8), R4
+	MOVD $1, R0
+	CMP R4, R0
+	BHS fault
+	SUB $2, R4, R4
+	WORD $0x4e040c85 // dup F5, R4
+	WORD $0x6ea56cc3 // umin F3, F6, F5
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F4
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V4.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e831887 // uzp1 F7, F4, F3
+	WORD $0x4e835886 // uzp2 F6, F4, F3
+	WORD $0x6ea56da3 // umin F3, F13, F5
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F5
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V5.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e8318a4 // uzp1 F4, F5, F3
+	WORD $0x4e8358a3 // uzp2 F3, F5, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e6a1cff // bsl F31, F7, F10
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e6b1cdf // bsl F31, F6, F11
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4f3804c3 // sshr F3, F6, $8
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e691c9f // bsl F31, F4, F9
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+L8:
+L7:
+L5:
+	ADD R3<<2, R9, R2
+	FMOVQ F10, 9216(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F11, 10240(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F9, 11264(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F8, 12288(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·blendNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R9
+	MOVD t+8(FP), R8
+	MOVD n+16(FP), R7
+	MOVD m+24(FP), R6
+	MOVBU add+32(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 9216(R2), F14
+	ADD R3<<2, R8, R2
+	FMOVQ 10240(R2), F13
+	ADD R3<<2, R8, R2
+	FMOVQ 11264(R2), F7
+	ADD R3<<2, R8, R2
+	FMOVQ 12288(R2), F12
+	ADD R3<<2, R8, R2
+	FMOVQ 8192(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dc85 // fmul F5, F4, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 8192(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R3<<2, R8, R2
+	FMOVQ 6144(R2), F3
+	WORD $0x6e23dc8a // fmul F10, F4, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 6144(R2), F3
+	WORD $0x6e23dca8 // fmul F8, F5, F3
+	WORD $0x4eaad48b // fsub F11, F4, F10
+	WORD $0x4ea8d4a9 // fsub F9, F5, F8
+	MOVBU 0(R6), R4
+	CMP $0, R4
+	BEQ L4
 	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d86a // scvtf F10, F3
+	WORD $0x4e201d83 // and F3, F12, F0
+	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x4f3004c3 // sshr F3, F6, $16
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	WORD $0x4f380583 // sshr F3, F12, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d86a // scvtf F10, F3
+	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4f300583 // sshr F3, F12, $16
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2cdd6b // fmul F11, F11, F12
-	WORD $0x6e2cddb3 // fmul F19, F13, F12
-	WORD $0x6e2cdc6d // fmul F13, F3, F12
+	WORD $0x6e28de10 // fmul F16, F16, F8
+	WORD $0x6e28ddf2 // fmul F18, F15, F8
+	WORD $0x6e28dc71 // fmul F17, F3, F8
 	FMOVQ 240(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
-	WORD $0x4e21d86a // scvtf F10, F3
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4f3804e3 // sshr F3, F7, $8
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4f3004e3 // sshr F3, F7, $16
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e29de65 // fmul F5, F19, F9
+	WORD $0x6e29dde4 // fmul F4, F15, F9
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x4e30d4b0 // fadd F16, F5, F16
+	WORD $0x4e32d48f // fadd F15, F4, F18
+	WORD $0x4e31d471 // fadd F17, F3, F17
+	FMOVQ 240(R20), F0
+	WORD $0x4e201da3 // and F3, F13, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4f3805a3 // sshr F3, F13, $8
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4f3005a3 // sshr F3, F13, $16
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2ade74 // fmul F20, F19, F10
+	WORD $0x6e2ade53 // fmul F19, F18, F10
+	WORD $0x6e2adc72 // fmul F18, F3, F10
+	FMOVQ 240(R20), F0
+	WORD $0x4e201dc3 // and F3, F14, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	WORD $0x4f3805c3 // sshr F3, F14, $8
+	FMOVQ 240(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d866 // scvtf F6, F3
+	FMOVQ 256(R20), F0
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 304(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4f380523 // sshr F3, F9, $8
+	WORD $0x4f3005c3 // sshr F3, F14, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d86a // scvtf F10, F3
+	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
+	WORD $0x6ea6e405 // fcmgt F5, F0, F6
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
+	WORD $0x6e20dcc4 // fmul F4, F6, F0
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4f300523 // sshr F3, F9, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d86a // scvtf F10, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eaae405 // fcmgt F5, F0, F10
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dd44 // fmul F4, F10, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2edea5 // fmul F5, F21, F14
-	WORD $0x6e2ede84 // fmul F4, F20, F14
-	WORD $0x6e2edc63 // fmul F3, F3, F14
-	WORD $0x4e2bd4ab // fadd F11, F5, F11
-	WORD $0x4e33d48a // fadd F10, F4, F19
-	WORD $0x4e2dd46d // fadd F13, F3, F13
+	WORD $0x6e2bdec5 // fmul F5, F22, F11
+	WORD $0x6e2bdea4 // fmul F4, F21, F11
+	WORD $0x6e2bdc63 // fmul F3, F3, F11
+	WORD $0x4e34d4a5 // fadd F5, F5, F20
+	WORD $0x4e33d484 // fadd F4, F4, F19
+	WORD $0x4e32d463 // fadd F3, F3, F18
+	WORD $0x4e30d4b0 // fadd F16, F5, F16
+	WORD $0x4e2fd48f // fadd F15, F4, F15
+	WORD $0x4e31d466 // fadd F6, F3, F17
+	JMP L5
+L4:
 	FMOVQ 240(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	WORD $0x4e21d873 // scvtf F19, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb3e405 // fcmgt F5, F0, F19
-	FMOVQ 272(R20), F0
-	WORD $0x6e20de64 // fmul F4, F19, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20de63 // fmul F3, F19, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4f380623 // sshr F3, F17, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d873 // scvtf F19, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb3e405 // fcmgt F5, F0, F19
-	FMOVQ 272(R20), F0
-	WORD $0x6e20de64 // fmul F4, F19, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20de63 // fmul F3, F19, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4f300623 // sshr F3, F17, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d873 // scvtf F19, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb3e405 // fcmgt F5, F0, F19
-	FMOVQ 272(R20), F0
-	WORD $0x6e20de64 // fmul F4, F19, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20de63 // fmul F3, F19, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2fdeb5 // fmul F21, F21, F15
-	WORD $0x6e2fde94 // fmul F20, F20, F15
-	WORD $0x6e2fdc73 // fmul F19, F3, F15
-	FMOVQ 240(R20), F0
-	WORD $0x4e201e43 // and F3, F18, F0
-	WORD $0x4e21d876 // scvtf F22, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb6e405 // fcmgt F5, F0, F22
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff8 // orr F24, F31, F31
-	WORD $0x4f380643 // sshr F3, F18, $8
-	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d876 // scvtf F22, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb6e405 // fcmgt F5, F0, F22
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff7 // orr F23, F31, F31
-	WORD $0x4f300643 // sshr F3, F18, $16
-	FMOVQ 240(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d876 // scvtf F22, F3
-	FMOVQ 256(R20), F0
-	WORD $0x6eb6e405 // fcmgt F5, F0, F22
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
-	FMOVQ 304(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e30df05 // fmul F5, F24, F16
-	WORD $0x6e30dee4 // fmul F4, F23, F16
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e35d4a5 // fadd F5, F5, F21
-	WORD $0x4e34d484 // fadd F4, F4, F20
-	WORD $0x4e33d463 // fadd F3, F3, F19
-	WORD $0x4e2bd4ab // fadd F11, F5, F11
-	WORD $0x4e2ad48a // fadd F10, F4, F10
-	WORD $0x4e2dd46d // fadd F13, F3, F13
-	JMP L14
-L13:
-	FMOVQ 240(R20), F0
-	WORD $0x4e201e43 // and F3, F18, F0
+	WORD $0x4e201dc3 // and F3, F14, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e30dc64 // fmul F4, F3, F16
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	FMOVQ 240(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2fdc63 // fmul F3, F3, F15
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	FMOVQ 240(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
+	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2edc64 // fmul F4, F3, F14
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	FMOVQ 240(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201d83 // and F3, F12, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x4e23d4af // fadd F15, F5, F3
 	FMOVQ 352(R20), F0
-	WORD $0x6e20dc6b // fmul F11, F3, F0
-	FMOVQ 368(R20), F0
-	WORD $0x4e201e43 // and F3, F18, F0
+	WORD $0x4e201dc3 // and F3, F14, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e30dc64 // fmul F4, F3, F16
-	FMOVQ 368(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
+	FMOVQ 352(R20), F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2fdc63 // fmul F3, F3, F15
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d485 // fadd F5, F4, F3
+	FMOVQ 352(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e29dc64 // fmul F4, F3, F9
+	FMOVQ 352(R20), F0
+	WORD $0x4e201d83 // and F3, F12, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	FMOVQ 368(R20), F0
+	WORD $0x4e201dc3 // and F3, F14, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
+	FMOVQ 368(R20), F0
+	WORD $0x4e201da3 // and F3, F13, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	FMOVQ 368(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
+	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2edc64 // fmul F4, F3, F14
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	FMOVQ 368(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201d83 // and F3, F12, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 384(R20), F0
-	WORD $0x6e20dc6a // fmul F10, F3, F0
+	WORD $0x6e20ddf0 // fmul F16, F15, F0
 	FMOVQ 400(R20), F0
-	WORD $0x4e201e43 // and F3, F18, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e30dc64 // fmul F4, F3, F16
-	FMOVQ 400(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2fdc63 // fmul F3, F3, F15
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2edc64 // fmul F4, F3, F14
-	FMOVQ 400(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x6e20dccf // fmul F15, F6, F0
 	FMOVQ 416(R20), F0
-	WORD $0x6e20dc6d // fmul F13, F3, F0
-L14:
-	MOVBU 1(R11), R5
-	FMOVQ 64(R20), F4
+	WORD $0x6e20dc66 // fmul F6, F3, F0
+L5:
 	CMP $0, R5
-	BNE L15
-	WORD $0x4f380643 // sshr F3, F18, $8
-	WORD $0x4f380625 // sshr F5, F17, $8
-	WORD $0x4f380529 // sshr F9, F9, $8
-	WORD $0x4f3804c6 // sshr F6, F6, $8
-	FMOVQ 400(R20), F0
+	BEQ L6
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x4e25d610 // fadd F16, F16, F5
+	WORD $0x4e24d5ef // fadd F15, F15, F4
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+L6:
+	ADD R3<<2, R9, R2
+	FMOVQ F16, 0(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F15, 1024(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F6, 2048(R2)
+	MOVBU 1(R6), R4
+	FMOVQ 32(R20), F4
+	CMP $0, R4
+	BNE L8
+	WORD $0x4f3805c3 // sshr F3, F14, $8
+	WORD $0x4f3805a5 // sshr F5, F13, $8
+	WORD $0x4f3804e7 // sshr F7, F7, $8
+	WORD $0x4f380586 // sshr F6, F12, $8
+	FMOVQ 368(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e30dc64 // fmul F4, F3, F16
-	FMOVQ 400(R20), F0
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
+	FMOVQ 368(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2fdc63 // fmul F3, F3, F15
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
+	FMOVQ 368(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2edc64 // fmul F4, F3, F14
-	FMOVQ 400(R20), F0
+	WORD $0x6e29dc64 // fmul F4, F3, F9
+	FMOVQ 368(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 416(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
-L15:
 	CMP $0, R5
-	BEQ L17
-	FMOVQ 32(R20), F4
-L17:
+	BEQ L10
+	ADD R3<<2, R9, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+L10:
+L8:
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 3072(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·encodeNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD texels_base+0(FP), R9
+	MOVD texels_len+8(FP), R8
+	MOVD colors+24(FP), R7
+	MOVD n+32(FP), R6
+	MOVBU srgb+40(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F3
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F5
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F4
 	FMOVQ 64(R20), F0
-	WORD $0x6ea0e57f // fcmgt F31, F11, F0
-	WORD $0x6e601d7f // bsl F31, F11, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e55f // fcmgt F31, F10, F0
-	WORD $0x6e601d5f // bsl F31, F10, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
@@ -1531,57 +1499,19 @@ L17:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	CMP $0, R6
-	BEQ L19
-	WORD $0x6ea1f986 // fsqrt F6, F12
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 480(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 496(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 512(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6eace404 // fcmgt F4, F0, F12
-	FMOVQ 544(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6ea1f966 // fsqrt F6, F11
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 480(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 496(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 512(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6eabe404 // fcmgt F4, F0, F11
-	FMOVQ 544(R20), F0
-	WORD $0x6e20dd63 // fmul F3, F11, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	ADD R3<<2, R7, R2
+	FMOVQ 3072(R2), F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	CMP $0, R5
+	BEQ L4
 	WORD $0x6ea1f946 // fsqrt F6, F10
 	FMOVQ 432(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
@@ -1606,56 +1536,97 @@ L17:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	JMP L20
-L19:
-	FMOVQ 560(R20), F0
-	WORD $0x6e20dd8c // fmul F12, F12, F0
-	FMOVQ 560(R20), F0
-	WORD $0x6e20dd6b // fmul F11, F11, F0
+	WORD $0x6ea1f926 // fsqrt F6, F9
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 448(R20), F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 496(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	FMOVQ 528(R20), F0
+	WORD $0x6ea9e404 // fcmgt F4, F0, F9
+	FMOVQ 544(R20), F0
+	WORD $0x6e20dd23 // fmul F3, F9, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6ea1f906 // fsqrt F6, F8
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 448(R20), F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 496(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	FMOVQ 528(R20), F0
+	WORD $0x6ea8e404 // fcmgt F4, F0, F8
+	FMOVQ 544(R20), F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	JMP L5
+L4:
 	FMOVQ 560(R20), F0
 	WORD $0x6e20dd4a // fmul F10, F10, F0
-L20:
+	FMOVQ 560(R20), F0
+	WORD $0x6e20dd29 // fmul F9, F9, F0
+	FMOVQ 560(R20), F0
+	WORD $0x6e20dd08 // fmul F8, F8, F0
+L5:
 	FMOVQ 576(R20), F0
-	WORD $0x4e20d583 // fadd F3, F12, F0
+	WORD $0x4e20d543 // fadd F3, F10, F0
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
 	FMOVQ 576(R20), F0
-	WORD $0x4e20d563 // fadd F3, F11, F0
+	WORD $0x4e20d523 // fadd F3, F9, F0
 	VSHL $8, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 576(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
+	WORD $0x4e20d503 // fadd F3, F8, F0
 	VSHL $16, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 560(R20), F0
-	WORD $0x6e20dd23 // fmul F3, F9, F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	FMOVQ 576(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	VSHL $24, V3.S4, V3.S4
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	MOVD 0(R13), R8
-	MOVD 8(R13), R7
-	MUL R10, R3, R5
-	ADD R4, R5, R6
-	CMP R7, R6
+	CMP R8, R3
 	BHS fault
-	ADD $3, R6, R5
-	CMP R7, R5
+	ADD $3, R3, R4
+	CMP R8, R4
 	BHS fault
-	ADD R6<<2, R8, R2
+	ADD R3<<2, R9, R2
 	FMOVQ F3, 0(R2)
-	ADD $4, R4, R4
-	JMP L4
-L6:
-	ADD $1, R3, R3
+	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+24(FP)
+	MOVD R0, ret+48(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+24(FP)
+	MOVD R0, ret+48(FP)
 	RET
 
 TEXT ·translucentNEON(SB), 0, $80-32
@@ -1676,7 +1647,7 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4f280463 // sshr F3, F3, $24
-	FMOVQ 224(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
@@ -1829,14 +1800,14 @@ DATA constantsNEON<>+144(SB)/8, $0xbf2d833cbf2d833c
 DATA constantsNEON<>+152(SB)/8, $0xbf2d833cbf2d833c
 DATA constantsNEON<>+160(SB)/8, $0x3fb8282a3fb8282a
 DATA constantsNEON<>+168(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+176(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+184(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+192(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+200(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+176(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+184(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+192(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+200(SB)/8, $0x4b4000004b400000
 DATA constantsNEON<>+208(SB)/8, $0x0000000200000002
 DATA constantsNEON<>+216(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+224(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+232(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+224(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+232(SB)/8, $0x0000000100000001
 DATA constantsNEON<>+240(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+248(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+256(SB)/8, $0x4128000041280000
@@ -1851,14 +1822,14 @@ DATA constantsNEON<>+320(SB)/8, $0x383a8e11383a8e11
 DATA constantsNEON<>+328(SB)/8, $0x383a8e11383a8e11
 DATA constantsNEON<>+336(SB)/8, $0x3addc00a3addc00a
 DATA constantsNEON<>+344(SB)/8, $0x3addc00a3addc00a
-DATA constantsNEON<>+352(SB)/8, $0x3b8080813b808081
-DATA constantsNEON<>+360(SB)/8, $0x3b8080813b808081
-DATA constantsNEON<>+368(SB)/8, $0x0000ff000000ff00
-DATA constantsNEON<>+376(SB)/8, $0x0000ff000000ff00
-DATA constantsNEON<>+384(SB)/8, $0x3780808137808081
-DATA constantsNEON<>+392(SB)/8, $0x3780808137808081
-DATA constantsNEON<>+400(SB)/8, $0x00ff000000ff0000
-DATA constantsNEON<>+408(SB)/8, $0x00ff000000ff0000
+DATA constantsNEON<>+352(SB)/8, $0x0000ff000000ff00
+DATA constantsNEON<>+360(SB)/8, $0x0000ff000000ff00
+DATA constantsNEON<>+368(SB)/8, $0x00ff000000ff0000
+DATA constantsNEON<>+376(SB)/8, $0x00ff000000ff0000
+DATA constantsNEON<>+384(SB)/8, $0x3b8080813b808081
+DATA constantsNEON<>+392(SB)/8, $0x3b8080813b808081
+DATA constantsNEON<>+400(SB)/8, $0x3780808137808081
+DATA constantsNEON<>+408(SB)/8, $0x3780808137808081
 DATA constantsNEON<>+416(SB)/8, $0x3380808133808081
 DATA constantsNEON<>+424(SB)/8, $0x3380808133808081
 DATA constantsNEON<>+432(SB)/8, $0x43c1241f43c1241f
@@ -1881,8 +1852,10 @@ DATA constantsNEON<>+560(SB)/8, $0x437f0000437f0000
 DATA constantsNEON<>+568(SB)/8, $0x437f0000437f0000
 DATA constantsNEON<>+576(SB)/8, $0x4b0000004b000000
 DATA constantsNEON<>+584(SB)/8, $0x4b0000004b000000
-DATA constantsNEON<>+592(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $600
+DATA constantsNEON<>+592(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+600(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+608(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $616
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -9,25 +9,86 @@ import (
 	"github.com/trigon/trigon/internal/simd"
 )
 
-// sample filters a mip chain at the first n coordinates.
-func sample(out *[4]geom.Lanes, at *Coords, n int, levels []level, m *mode) {
+// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
 	default:
-		result = samplePortable(out, at, n, levels, m)
+		result = chooseLevelsPortable(at, c, n, m)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+// levelStart is start for Go.
+func levelStart(c *chain, level int32) int {
+	var result int
+	switch simd.Active {
+	default:
+		result = levelStartPortable(c, level)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+// locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
+func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+	var result int
+	switch simd.Active {
+	default:
+		result = locatePortable(t, c, n, m, pass)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
 }
 
-// halve makes a level from the one above. Reading at the new texels' centres is
-// the 2x2 average where sizes are even, and shifts nothing where they are odd.
-func halve(to *level, from *level, m *mode) {
+// locateRow finds the texels that make n of a level's, from (x, y) on.
+func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	default:
-		result = halvePortable(to, from, m)
+		result = locateRowPortable(t, c, n, m, level, x, y)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// fetch reads the texels.
+func fetch(t *taps, c *chain, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = fetchPortable(t, c, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// blend mixes the texels, and sets out to the result or adds it.
+func blend(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) {
+	var result int
+	switch simd.Active {
+	default:
+		result = blendPortable(out, t, n, m, add)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// encode packs n colours into texels. It writes whole vectors.
+func encode(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) {
+	var result int
+	switch simd.Active {
+	default:
+		result = encodePortable(texels, colors, n, srgb)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
