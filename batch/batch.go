@@ -3,19 +3,10 @@
 package batch
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"os"
 	"path"
-	"path/filepath"
-	"runtime"
-	"strings"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/thumbnail"
@@ -76,92 +67,21 @@ func (b *Batch) Run(ctx context.Context, inputs []Input, report func(Result)) er
 	if err != nil {
 		return err
 	}
-	cores := cmp.Or(b.Settings.Threads, runtime.GOMAXPROCS(0))
-	budget := int64(cmp.Or(b.Memory, 1<<30))
-	// A worker's frames stay allocated, so they are taken out of the budget for good.
-	frames := r.frameBytes()
-	workers := max(min(cores, len(inputs), int(min(budget/2/frames, 1<<20))), 1)
-	budget = max(budget-int64(workers)*frames, 1)
-
-	memory := semaphore.NewWeighted(budget)
-	var mutex sync.Mutex // guards next and report
-	next := 0
-	take := func() int {
-		mutex.Lock()
-		defer mutex.Unlock()
-		next++
-		return next - 1
-	}
-	work := func() {
-		renderer := &thumbnail.Renderer{Settings: b.Settings}
-		for i := take(); i < len(inputs); i = take() {
-			need := min(estimate(inputs[i].Path), budget)
-			if memory.Acquire(ctx, need) != nil {
-				return
-			}
-			// A model gets the cores that it keeps others from using.
-			renderer.Settings.Threads = max(cores/min(workers, len(inputs)-i), int(float64(cores)*float64(need)/float64(budget)))
-			result := r.attempt(ctx, renderer, i, inputs[i])
-			memory.Release(need)
-			if result.Err == nil || ctx.Err() == nil {
-				mutex.Lock()
-				report(result)
-				mutex.Unlock()
-			}
+	pool := Pool{Settings: b.Settings, Timeout: b.Timeout, Memory: b.Memory, Pixels: r.mostPixels()}
+	results := make([]*Result, len(inputs))
+	err = pool.Run(ctx, inputs, func(ctx context.Context, renderer *thumbnail.Renderer, i int) error {
+		results[i] = &Result{Input: inputs[i]}
+		return job{run: r, renderer: renderer, index: i, Result: results[i]}.do(ctx)
+	}, func(i int, elapsed time.Duration, err error) {
+		if err != nil && r.sheet != nil {
+			r.sheet.Put(i, nil, "failed: "+path.Base(inputs[i].Name))
 		}
-	}
-	var group sync.WaitGroup
-	for range workers - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
-	if err := ctx.Err(); err != nil {
+		results[i].Elapsed, results[i].Err = elapsed, err
+		report(*results[i])
+		results[i] = nil
+	})
+	if err != nil {
 		return err
 	}
 	return r.finishSheet()
-}
-
-// estimate guesses the memory that a model takes while it is drawn.
-func estimate(file string) int64 {
-	const (
-		floor  = 16 << 20 // for side files
-		plain  = 4        // bytes of memory for one of a file
-		packed = 24       // where geometry or textures are compressed
-	)
-	info, err := os.Stat(file)
-	if err != nil {
-		return floor
-	}
-	switch strings.ToLower(filepath.Ext(file)) {
-	case ".stl", ".ply", ".obj", ".off":
-		return floor + plain*info.Size()
-	}
-	return floor + packed*info.Size()
-}
-
-// attempt draws one model within the timeout, and turns a panic into its error.
-func (r *run) attempt(ctx context.Context, renderer *thumbnail.Renderer, index int, input Input) (result Result) {
-	if r.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
-		defer cancel()
-	}
-	j := job{run: r, renderer: renderer, index: index, Result: &result}
-	result.Input = input
-	defer func(start time.Time) {
-		if fault := recover(); fault != nil {
-			*renderer = thumbnail.Renderer{Settings: renderer.Settings}
-			result.Err = fmt.Errorf("%s: internal error: %v", input, fault)
-		}
-		if result.Err != nil && ctx.Err() == context.DeadlineExceeded {
-			result.Err = fmt.Errorf("%s: stopped after the timeout of %v: %w", input, r.Timeout, ctx.Err())
-		}
-		if result.Err != nil && r.sheet != nil {
-			r.sheet.Put(index, nil, "failed: "+path.Base(input.Name))
-		}
-		result.Elapsed = time.Since(start)
-	}(time.Now())
-	result.Err = j.do(ctx)
-	return result
 }

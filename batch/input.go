@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -46,6 +47,9 @@ func (in Input) Load(ctx context.Context, loader model.Loader, pose model.Option
 	}
 	return loaded, err
 }
+
+// IsNoModel reports whether an error of Load means only that a zip, which Find came upon, holds something else.
+func (in Input) IsNoModel(err error) bool { return in.guessed && errors.Is(err, model.ErrUnsupported) }
 
 // interruptible lets the end of the context stop a read that would block.
 func interruptible(ctx context.Context, r io.Reader) io.Reader {

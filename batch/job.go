@@ -2,7 +2,6 @@ package batch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -29,7 +28,7 @@ func (j job) do(ctx context.Context) error {
 	start := time.Now()
 	loaded, err := j.Input.Load(ctx, j.renderer.Settings.Loader(), j.Options.Pose(), j.Stdin)
 	j.Load = time.Since(start)
-	if j.Skipped = j.Input.guessed && errors.Is(err, model.ErrUnsupported); j.Skipped {
+	if j.Skipped = j.Input.IsNoModel(err); j.Skipped {
 		j.Warnings = []string{err.Error()}
 		return nil
 	}

@@ -105,11 +105,9 @@ func (r *run) path(input Input, v variant) string {
 	return stem + v.infix + extension
 }
 
-// frameBytes estimates the buffers of one renderer.
-func (r *run) frameBytes() (most int64) {
-	const perPixel = 24
+func (r *run) mostPixels() (most int64) {
 	for _, v := range r.variants {
-		most = max(most, perPixel*v.options.Pixels())
+		most = max(most, v.options.Pixels())
 	}
 	return most
 }
