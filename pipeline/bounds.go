@@ -37,13 +37,17 @@ func (m *Mesh) measure() *bounds {
 		for _, box := range b.clusters {
 			b.box = b.box.Union(box)
 		}
-		// Meshes that are not far keep the pivot 0, so that those with shared vertices meet without cracks.
-		const far = 256
-		if !b.box.Empty() && b.box.Center().Length() > far*b.box.Size().Length() {
-			b.pivot = b.box.Center().Narrow()
-		}
+		b.choosePivot()
 	})
 	return &m.bounds
+}
+
+func (b *bounds) choosePivot() {
+	// Meshes that are not far keep the pivot 0, so that those with shared vertices meet without cracks.
+	const far = 256
+	if !b.box.Empty() && b.box.Center().Length() > far*b.box.Size().Length() {
+		b.pivot = b.box.Center().Narrow()
+	}
 }
 
 // A projection is a matrix for positions from which a pivot has been subtracted.

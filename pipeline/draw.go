@@ -82,7 +82,12 @@ func newDraw(mesh *Mesh, state *State) (form, error) {
 }
 
 // toScreen returns the matrix from a draw's mesh to the picture.
-func (f *Frame) toScreen(d *draw) geom.Mat4 { return f.views[d.view].toScreen.Mul(d.state.Transform) }
+func (f *Frame) toScreen(d *draw) geom.Mat4 {
+	if d.mesh.shape.homogeneous {
+		return Camera{}.ToScreen(f.views[d.view].viewport)
+	}
+	return f.views[d.view].toScreen.Mul(d.state.Transform)
+}
 
 // window returns the pixels that a draw may change.
 func (f *Frame) window(d *draw) image.Rectangle {
@@ -98,15 +103,19 @@ func (f *Frame) frustum(d *draw, toScreen *geom.Mat4) cull.Frustum {
 	return cull.NewFrustum(toScreen, f.window(d).Inset(-1-int(min(d.halfWidth, 1<<30))))
 }
 
+func (d *draw) setHalfWidth() {
+	if d.form == points {
+		d.halfWidth = max(cmp.Or(d.state.PointSize, 1)/2, 0)
+	} else if d.form != faces {
+		d.halfWidth = max(cmp.Or(d.state.LineWidth, 1)/2, 0)
+	}
+}
+
 // prepare works out all that follows from a draw's state, unless it lies outside the view.
 func (f *Frame) prepare(d *draw) {
 	s, window, bounds := &d.state, f.window(d), d.mesh.measure()
 	toScreen := f.toScreen(d)
-	if d.form == points {
-		d.halfWidth = max(cmp.Or(s.PointSize, 1)/2, 0)
-	} else if d.form != faces {
-		d.halfWidth = max(cmp.Or(s.LineWidth, 1)/2, 0)
-	}
+	d.setHalfWidth()
 	frustum := f.frustum(d, &toScreen)
 	if d.side = frustum.Test(bounds.box); d.side == cull.Outside || window.Empty() {
 		d.side = cull.Outside

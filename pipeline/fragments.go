@@ -38,6 +38,7 @@ type Fragments struct {
 	placement placement
 	placed    bool // placement is the draw's
 	extras    []*extra
+	lookups   lookups
 }
 
 // weights is where each fragment lies in its triangle.
@@ -117,6 +118,9 @@ func (f *Fragments) weigh() *weights {
 			clockwise, counter = 1, -1
 		}
 		weigh(f, &d.source, clockwise, counter, d.state.Centroid)
+		if d.shape.homogeneous {
+			refetchPositions(f, numbers(d.mesh.vertices.Positions))
+		}
 	}
 	return &f.weights
 }

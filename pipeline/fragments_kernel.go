@@ -77,6 +77,22 @@ func weigh(f *Fragments, s *source, clockwise, counter float32, centroid bool) {
 	}
 }
 
+// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
+//
+//trigon:kernel
+func refetchPositions(f *Fragments, positions []float32) {
+	var known int32
+	for i := range lane.Range(f.N) {
+		if lane.Any(f.ids[i] != known) {
+			known = f.ids[i]
+			v, _ := f.weights.fetch(i, positions, 3)
+			for k := range 3 {
+				v[k].Put(&f.weights.positions[k], i)
+			}
+		}
+	}
+}
+
 // screenShares finds the shares of the second and third corners that are linear in the picture.
 //
 //trigon:kernel

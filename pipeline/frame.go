@@ -1,8 +1,3 @@
-// Package pipeline turns draws of meshes into pixels.
-//
-// Make a [Mesh], queue it on a [Frame] with a [Shader] and a [State], and call
-// Render. The picture is what drawing in call order would give, to the bit, on
-// any processor and with any number of threads.
 package pipeline
 
 //go:generate go run ../internal/kernelgen
@@ -42,7 +37,11 @@ type Frame struct {
 	draws   []draw
 	lastIDs []int32 // of each draw
 	views   []view
+	shaded  []int // the draws with a vertex shader
 	err     error // from Draw
+
+	scratch     scratch
+	vertexStage vertexStage
 
 	crew     crew
 	geometry geometry
@@ -105,6 +104,9 @@ func (f *Frame) queue(mesh *Mesh, shader Shader, state *State, instance int) {
 	d := &f.draws[len(f.draws)-1]
 	d.mesh, d.shader, d.state, d.view, d.instance = mesh, shader, *state, len(f.views)-1, instance
 	d.firstID, d.lastID, d.form = int32(used+1), int32(last), form
+	if state.Vertex != nil {
+		f.shaded = append(f.shaded, len(f.draws)-1)
+	}
 	if d.state.Transform[15] == 0 {
 		d.state.Transform = state.Transform.OrIdentity()
 	}
@@ -146,6 +148,8 @@ func (f *Frame) Reset() {
 	clear(f.draws)
 	f.draws, f.lastIDs, f.views, f.err, f.target = f.draws[:0], f.lastIDs[:0], f.views[:0], nil, nil
 	clear(f.retained)
+	f.shaded = f.shaded[:0]
+	f.scratch.reset()
 }
 
 func (f *Frame) check() error {
@@ -171,6 +175,11 @@ func (f *Frame) render(ctx context.Context, target *image.NRGBA) error {
 	f.crew.start(ctx, f)
 	defer f.crew.finish()
 
+	vertices := time.Now()
+	if err := f.shadeVertices(); err != nil {
+		return err
+	}
+	f.stats.Geometry = time.Since(vertices)
 	f.cutChunks()
 	// Bins are drawn whenever they fill up, so that memory does not follow the number of triangles.
 	for {

@@ -87,15 +87,24 @@ func newMesh(topology Topology, vertices Vertices, indices []uint32) (*Mesh, err
 	if err := vertices.check(); err != nil {
 		return nil, err
 	}
-	m := &Mesh{topology: topology.List(), vertices: vertices.padded(), indices: indices}
+	m := new(Mesh)
+	if err := m.set(topology, vertices.padded(), indices); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// set fills in a new mesh from checked slices that have room for the kernels.
+func (m *Mesh) set(topology Topology, vertices Vertices, indices []uint32) error {
+	m.topology, m.vertices, m.indices = topology.List(), vertices, indices
 	if max(m.Len(), len(vertices.Positions)) > MaxVertices {
-		return nil, fmt.Errorf("a mesh may have at most %d vertices and as many primitives", MaxVertices)
+		return fmt.Errorf("a mesh may have at most %d vertices and as many primitives", MaxVertices)
 	}
 	m.shape = shape{positions: numbers(m.vertices.Positions), corners: int32(topology.Corners()), indexed: indices != nil}
 	if indices != nil {
 		m.shape.indices = indices[:len(indices)+overreach]
 	}
-	return m, nil
+	return nil
 }
 
 // roomy returns list, or a copy of it, with spare capacity.
@@ -107,7 +116,7 @@ func roomy[T any](list []T, spare int) []T {
 }
 
 // numbers returns the numbers of a list's vectors, and of any spare capacity that a kernel may load.
-func numbers[T [2]float32 | [3]float32 | [4]float32](list []T) []float32 {
+func numbers[T vector](list []T) []float32 {
 	var vector T
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(list))), min(cap(list), len(list)+overreach)*len(vector))
 }

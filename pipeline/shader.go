@@ -17,3 +17,12 @@ type ShaderFunc func(*Fragments)
 
 // Shade calls the function.
 func (shade ShaderFunc) Shade(f *Fragments) { shade(f) }
+
+// DiscarderFunc makes a function a Shader that may use Fragments.Discarded.
+type DiscarderFunc func(*Fragments)
+
+// Shade calls the function.
+func (shade DiscarderFunc) Shade(f *Fragments) { shade(f) }
+
+// Discards returns true.
+func (DiscarderFunc) Discards() bool { return true }

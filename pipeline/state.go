@@ -12,6 +12,8 @@ import (
 type State struct {
 	Transform geom.Mat4 // from the mesh to the world; the zero value is the identity
 
+	Vertex *VertexShader // nil leaves the vertices as they are
+
 	Cull  cull.Face
 	Front cull.Winding // a transform that mirrors swaps it
 

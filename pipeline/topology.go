@@ -54,7 +54,11 @@ func assemble[I Index](topology Topology, indices []I) []uint32 {
 		}
 		return list
 	}
-	list := make([]uint32, 0, topology.Corners()*len(indices)+overreach)
+	return appendRuns(make([]uint32, 0, topology.Corners()*len(indices)+overreach), topology, indices)
+}
+
+// appendRuns appends the primitives of the strips, fans or loops between restarts.
+func appendRuns[I Index](list []uint32, topology Topology, indices []I) []uint32 {
 	for len(indices) > 0 {
 		end := slices.Index(indices, ^I(0))
 		if end < 0 {

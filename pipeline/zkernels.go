@@ -2703,7 +2703,7 @@ func centersPortable(f *Fragments) int {
 	var r11, r13, r17, r18 float32
 	var r8, r10, r14, r16 int32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r3 = (0)
 L1:
 	r4 = r3
@@ -2721,8 +2721,8 @@ L1:
 	r16 = r14 >> 16
 	r17 = float32(r16)
 	r18 = float32(r17 + float32(0x1p-01))
-	*(*float32)(unsafe.Add(r0, 55296+4*r4)) = r13
-	*(*float32)(unsafe.Add(r0, 56320+4*r4)) = r18
+	*(*float32)(unsafe.Add(r0, 81920+4*r4)) = r13
+	*(*float32)(unsafe.Add(r0, 82944+4*r4)) = r18
 	r21 = r3
 	r22 = r21 + (1)
 	r3 = r22
@@ -2746,7 +2746,7 @@ func weighPortable(f *Fragments, s *source, clockwise float32, counter float32, 
 	r6 = int32(r5)
 	r7 = math.Float32frombits(uint32(r6))
 	r8 = simd.Bit(centroid)
-	r11 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r11 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r13 = int32(0)
 	r14 = float32(0x0p+00)
 	r15 = float32(0x0p+00)
@@ -3861,6 +3861,80 @@ L3:
 	return (0)
 }
 
+func refetchPositionsPortable(f *Fragments, positions []float32) int {
+	var r2, r4, r7, r9, r15, r24, r27, r36, r45, r53, r54 int
+	var r0, r1 unsafe.Pointer
+	var r28, r29, r30, r37, r38, r39, r46, r47, r48 float32
+	var r6, r8, r12, r17, r21, r22, r25, r26, r33, r34, r35, r42, r43, r44 int32
+	var r13, r14 bool
+	r0 = unsafe.Pointer(f)
+	r1 = unsafe.Pointer(unsafe.SliceData(positions))
+	r2 = len(positions)
+	r4 = int(*(*int64)(unsafe.Add(r0, 88064)))
+	r6 = int32(0)
+	r7 = (0)
+L1:
+	r8 = r6
+	r9 = r7
+	if r9 >= r4 {
+		goto L3
+	}
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
+	r13 = r12 == r8
+	r14 = !r13
+	r15 = simd.Bit(r14)
+	if r15 == (0) {
+		goto L4
+	}
+	r17 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
+	r6 = r17
+	r21 = *(*int32)(unsafe.Add(r0, 13312+4*r9))
+	r22 = r21 * int32(3)
+	if uint((3)) >= uint(r2) {
+		return -1
+	}
+	r24 = r2 - (4)
+	r25 = int32(r24)
+	r26 = int32(min(uint32(r22), uint32(r25)))
+	r27 = int(r26)
+	r28 = *(*float32)(unsafe.Add(r1, 0+4*r27))
+	r29 = *(*float32)(unsafe.Add(r1, 4+4*r27))
+	r30 = *(*float32)(unsafe.Add(r1, 8+4*r27))
+	r33 = *(*int32)(unsafe.Add(r0, 14336+4*r9))
+	r34 = r33 * int32(3)
+	r35 = int32(min(uint32(r34), uint32(r25)))
+	r36 = int(r35)
+	r37 = *(*float32)(unsafe.Add(r1, 0+4*r36))
+	r38 = *(*float32)(unsafe.Add(r1, 4+4*r36))
+	r39 = *(*float32)(unsafe.Add(r1, 8+4*r36))
+	r42 = *(*int32)(unsafe.Add(r0, 15360+4*r9))
+	r43 = r42 * int32(3)
+	r44 = int32(min(uint32(r43), uint32(r25)))
+	r45 = int(r44)
+	r46 = *(*float32)(unsafe.Add(r1, 0+4*r45))
+	r47 = *(*float32)(unsafe.Add(r1, 4+4*r45))
+	r48 = *(*float32)(unsafe.Add(r1, 8+4*r45))
+	*(*float32)(unsafe.Add(r0, 16384+4*r9)) = r28
+	*(*float32)(unsafe.Add(r0, 17408+4*r9)) = r29
+	*(*float32)(unsafe.Add(r0, 18432+4*r9)) = r30
+	*(*float32)(unsafe.Add(r0, 19456+4*r9)) = r37
+	*(*float32)(unsafe.Add(r0, 20480+4*r9)) = r38
+	*(*float32)(unsafe.Add(r0, 21504+4*r9)) = r39
+	*(*float32)(unsafe.Add(r0, 22528+4*r9)) = r46
+	*(*float32)(unsafe.Add(r0, 23552+4*r9)) = r47
+	*(*float32)(unsafe.Add(r0, 24576+4*r9)) = r48
+L4:
+	r53 = r7
+	r54 = r53 + (1)
+	r7 = r54
+	goto L1
+L3:
+	return (0)
+}
+
 func screenSharesPortable(f *Fragments) int {
 	var r3, r9, r14, r20, r54, r55 int
 	var r0 unsafe.Pointer
@@ -3868,7 +3942,7 @@ func screenSharesPortable(f *Fragments) int {
 	var r5, r10, r17, r22 int32
 	var r18, r19 bool
 	r0 = unsafe.Pointer(f)
-	r3 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r3 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r5 = int32(0)
 	r6 = float32(0x0p+00)
 	r7 = float32(0x0p+00)
@@ -3914,8 +3988,8 @@ L4:
 	r47 = float32(float32(0x1p+00) / r46)
 	r48 = float32(r43 * r47)
 	r49 = float32(r45 * r47)
-	*(*float32)(unsafe.Add(r0, 58368+4*r14)) = r48
-	*(*float32)(unsafe.Add(r0, 59392+4*r14)) = r49
+	*(*float32)(unsafe.Add(r0, 84992+4*r14)) = r48
+	*(*float32)(unsafe.Add(r0, 86016+4*r14)) = r49
 	r54 = r9
 	r55 = r54 + (1)
 	r9 = r55
@@ -3938,7 +4012,7 @@ func interpolatePortable(out *[4]geom.Lanes, f *Fragments, values []float32, siz
 	r5 = int32(r4)
 	r6 = unsafe.Pointer(second)
 	r7 = unsafe.Pointer(third)
-	r10 = int(*(*int64)(unsafe.Add(r1, 61440)))
+	r10 = int(*(*int64)(unsafe.Add(r1, 88064)))
 	r12 = int32(0)
 	r13 = float32(0x0p+00)
 	r14 = float32(0x0p+00)
@@ -4073,7 +4147,7 @@ func interpolateUVsPortable(out *texture.Coords, f *Fragments, uvs []float32) in
 	r1 = unsafe.Pointer(f)
 	r2 = unsafe.Pointer(unsafe.SliceData(uvs))
 	r3 = len(uvs)
-	r6 = int(*(*int64)(unsafe.Add(r1, 61440)))
+	r6 = int(*(*int64)(unsafe.Add(r1, 88064)))
 	r8 = int32(0)
 	r9 = float32(0x0p+00)
 	r10 = float32(0x0p+00)
@@ -4188,7 +4262,7 @@ func interpolatePositionsPortable(f *Fragments, p *placement) int {
 	var r31, r32 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r4 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r4 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r6 = int32(0)
 	r7 = float32(0x0p+00)
 	r8 = float32(0x0p+00)
@@ -4296,9 +4370,9 @@ L4:
 	r116 = float32(r113 + r115)
 	r117 = *(*float32)(unsafe.Add(r1, 44))
 	r118 = float32(r116 + r117)
-	*(*float32)(unsafe.Add(r0, 45056+4*r27)) = r98
-	*(*float32)(unsafe.Add(r0, 46080+4*r27)) = r108
-	*(*float32)(unsafe.Add(r0, 47104+4*r27)) = r118
+	*(*float32)(unsafe.Add(r0, 71680+4*r27)) = r98
+	*(*float32)(unsafe.Add(r0, 72704+4*r27)) = r108
+	*(*float32)(unsafe.Add(r0, 73728+4*r27)) = r118
 	r129 = r16
 	r130 = r129 + (1)
 	r16 = r130
@@ -4318,7 +4392,7 @@ func interpolateNormalsPortable(f *Fragments, normals []float32, given bool, p *
 	r2 = len(normals)
 	r3 = simd.Bit(given)
 	r4 = unsafe.Pointer(p)
-	r7 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r7 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r9 = int32(0)
 	r10 = float32(0x0p+00)
 	r11 = float32(0x0p+00)
@@ -4696,9 +4770,9 @@ L4:
 	r387 = float32(r370 * r386)
 	r388 = float32(r374 * r386)
 	r389 = float32(r378 * r386)
-	*(*float32)(unsafe.Add(r0, 48128+4*r30)) = r387
-	*(*float32)(unsafe.Add(r0, 49152+4*r30)) = r388
-	*(*float32)(unsafe.Add(r0, 50176+4*r30)) = r389
+	*(*float32)(unsafe.Add(r0, 74752+4*r30)) = r387
+	*(*float32)(unsafe.Add(r0, 75776+4*r30)) = r388
+	*(*float32)(unsafe.Add(r0, 76800+4*r30)) = r389
 	r400 = r19
 	r401 = r400 + (1)
 	r19 = r401
@@ -4717,7 +4791,7 @@ func interpolateTangentsPortable(f *Fragments, tangents []float32, p *placement)
 	r1 = unsafe.Pointer(unsafe.SliceData(tangents))
 	r2 = len(tangents)
 	r3 = unsafe.Pointer(p)
-	r6 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r6 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r8 = int32(0)
 	r9 = float32(0x0p+00)
 	r10 = float32(0x0p+00)
@@ -4939,10 +5013,10 @@ L4:
 	r236 = float32(r219 * r235)
 	r237 = float32(r223 * r235)
 	r238 = float32(r227 * r235)
-	*(*float32)(unsafe.Add(r0, 51200+4*r31)) = r236
-	*(*float32)(unsafe.Add(r0, 52224+4*r31)) = r237
-	*(*float32)(unsafe.Add(r0, 53248+4*r31)) = r238
-	*(*float32)(unsafe.Add(r0, 54272+4*r31)) = r213
+	*(*float32)(unsafe.Add(r0, 77824+4*r31)) = r236
+	*(*float32)(unsafe.Add(r0, 78848+4*r31)) = r237
+	*(*float32)(unsafe.Add(r0, 79872+4*r31)) = r238
+	*(*float32)(unsafe.Add(r0, 80896+4*r31)) = r213
 	r250 = r19
 	r251 = r250 + (1)
 	r19 = r251
@@ -4961,7 +5035,7 @@ func deriveTangentsPortable(f *Fragments, uvs []float32, p *placement) int {
 	r1 = unsafe.Pointer(unsafe.SliceData(uvs))
 	r2 = len(uvs)
 	r3 = unsafe.Pointer(p)
-	r6 = int(*(*int64)(unsafe.Add(r0, 61440)))
+	r6 = int(*(*int64)(unsafe.Add(r0, 88064)))
 	r8 = int32(0)
 	r9 = float32(0x0p+00)
 	r10 = float32(0x0p+00)
@@ -5138,9 +5212,9 @@ L4:
 	r186 = r12
 	r187 = r13
 	r188 = r14
-	r189 = *(*float32)(unsafe.Add(r0, 48128+4*r23))
-	r190 = *(*float32)(unsafe.Add(r0, 49152+4*r23))
-	r191 = *(*float32)(unsafe.Add(r0, 50176+4*r23))
+	r189 = *(*float32)(unsafe.Add(r0, 74752+4*r23))
+	r190 = *(*float32)(unsafe.Add(r0, 75776+4*r23))
+	r191 = *(*float32)(unsafe.Add(r0, 76800+4*r23))
 	r192 = float32(r189 * r183)
 	r193 = float32(r190 * r184)
 	r194 = float32(r192 + r193)
@@ -5163,9 +5237,9 @@ L4:
 	r211 = float32(r200 * r210)
 	r212 = float32(r201 * r210)
 	r213 = float32(r202 * r210)
-	*(*float32)(unsafe.Add(r0, 51200+4*r23)) = r211
-	*(*float32)(unsafe.Add(r0, 52224+4*r23)) = r212
-	*(*float32)(unsafe.Add(r0, 53248+4*r23)) = r213
+	*(*float32)(unsafe.Add(r0, 77824+4*r23)) = r211
+	*(*float32)(unsafe.Add(r0, 78848+4*r23)) = r212
+	*(*float32)(unsafe.Add(r0, 79872+4*r23)) = r213
 	r214 = float32(r190 * r213)
 	r215 = float32(r191 * r212)
 	r216 = float32(r214 - r215)
@@ -5182,7 +5256,7 @@ L4:
 	r227 = float32(r225 + r226)
 	r228 = float32(0x0p+00) < r227
 	r229 = simd.Select(r228, float32(-0x1p+00), float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 54272+4*r23)) = r229
+	*(*float32)(unsafe.Add(r0, 80896+4*r23)) = r229
 	r237 = r15
 	r238 = r237 + (1)
 	r15 = r238

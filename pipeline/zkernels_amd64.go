@@ -300,6 +300,28 @@ func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid
 }
 
 //go:noescape
+func refetchPositionsAVX512(f *Fragments, positions []float32) int
+
+//go:noescape
+func refetchPositionsAVX2(f *Fragments, positions []float32) int
+
+// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
+func refetchPositions(f *Fragments, positions []float32) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = refetchPositionsAVX512(f, positions)
+	case simd.AVX2:
+		result = refetchPositionsAVX2(f, positions)
+	default:
+		result = refetchPositionsPortable(f, positions)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func screenSharesAVX512(f *Fragments) int
 
 //go:noescape

@@ -235,6 +235,23 @@ func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid
 }
 
 //go:noescape
+func refetchPositionsNEON(f *Fragments, positions []float32) int
+
+// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
+func refetchPositions(f *Fragments, positions []float32) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = refetchPositionsNEON(f, positions)
+	default:
+		result = refetchPositionsPortable(f, positions)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func screenSharesNEON(f *Fragments) int
 
 // screenShares finds the shares of the second and third corners that are linear in the picture.

@@ -169,6 +169,18 @@ func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid
 	}
 }
 
+// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
+func refetchPositions(f *Fragments, positions []float32) {
+	var result int
+	switch simd.Active {
+	default:
+		result = refetchPositionsPortable(f, positions)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
 // screenShares finds the shares of the second and third corners that are linear in the picture.
 func screenShares(f *Fragments) {
 	var result int
