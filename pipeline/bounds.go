@@ -3,6 +3,7 @@ package pipeline
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/parallel"
@@ -10,7 +11,7 @@ import (
 )
 
 // clusterSize is the number of consecutive primitives that share a box.
-const clusterSize = 256
+const clusterSize = geom.BatchSize
 
 // bounds is what is measured once for a mesh.
 type bounds struct {
@@ -66,23 +67,41 @@ func newProjection(m *geom.Mat4, pivot [3]float32) projection {
 // laneBoxes is a box for each lane: the least, then the greatest x, y and z.
 type laneBoxes [6][simd.Lanes]float32
 
+// A ruler is room to measure clusters in.
+type ruler struct {
+	triangles
+	boxes laneBoxes
+}
+
+var spareRulers = sync.Pool{New: func() any { return new(ruler) }}
+
 // clusterBox returns the box around a cluster, after a projection unless that is nil.
-func (m *Mesh) clusterBox(cluster int, p *projection) (box geom.Box) {
-	var boxes laneBoxes
-	first := cluster * clusterSize
-	n := min(clusterSize, m.Len()-first)
-	if p == nil {
-		boxPositions(&boxes, &m.shape, int32(first), n)
-	} else {
-		boxProjected(&boxes, &m.shape, int32(first), n, p)
+func (m *Mesh) clusterBox(cluster int, p *projection) (b geom.Box) {
+	r := spareRulers.Get().(*ruler)
+	defer spareRulers.Put(r)
+	s, n := source{shape: &m.shape}, min(clusterSize, m.Len()-cluster*clusterSize)
+	countUp(&r.triangles, cluster*clusterSize, n)
+	if m.topology != Triangles { // one of the two halves has all of the vertices
+		s.form = lines
+		for i := range n {
+			r.ID[i] *= 2
+		}
 	}
+	if p != nil {
+		s.projection = *p
+	}
+	r.fetch(&r.At, &s, n)
+	if p != nil {
+		project(&r.Corners, &r.At, &p.rows, false, n)
+	}
+	enclose(&r.boxes, &r.At, p != nil, n)
 	for k := range 3 {
-		box.Min[k], box.Max[k] = float64(slices.Min(boxes[k][:])), float64(slices.Max(boxes[3+k][:]))
+		b.Min[k], b.Max[k] = float64(slices.Min(r.boxes[k][:])), float64(slices.Max(r.boxes[3+k][:]))
 	}
-	if box.Empty() {
+	if b.Empty() {
 		return geom.EmptyBox()
 	}
-	return box
+	return b
 }
 
 // Extent returns the box around the primitives after a transform, which may be

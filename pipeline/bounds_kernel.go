@@ -6,51 +6,27 @@ import "github.com/trigon/trigon/internal/lane"
 
 const largest = 0x1.fffffep127
 
-// boxPositions finds boxes that together hold the finite ones of n primitives.
+// enclose finds boxes that together hold the finite ones of n triangles, after division by w if projected.
 //
 //trigon:kernel
-func boxPositions(out *laneBoxes, s *shape, first int32, n int) {
-	out.clear()
-	for base := 0; base < n; base += len(out[0]) {
-		for i := range lane.Range(len(out[0])) {
-			p, _ := s.fetch(s.vertices(first + min(int32(base+i), int32(n-1))))
-			out.include(i, p)
-		}
-	}
-}
-
-// boxProjected is boxPositions after a projection.
-//
-//trigon:kernel
-func boxProjected(out *laneBoxes, s *shape, first int32, n int, by *projection) {
-	out.clear()
-	for base := 0; base < n; base += len(out[0]) {
-		for i := range lane.Range(len(out[0])) {
-			p, _ := s.fetch(s.vertices(first + min(int32(base+i), int32(n-1))))
+func enclose(out *laneBoxes, corners *cornerValues, projected bool, n int) {
+	for i := range lane.Range(len(out[0])) {
+		low, high := lane.Splat(largest), lane.Splat(-largest)
+		for base := 0; base < n; base += len(out[0]) {
+			var p [3]lane.Vec3
 			for k := range 3 {
-				c := by.apply(p[k].Sub(lane.Vec(by.pivot)), 1)
-				p[k] = lane.Vec3{X: c.X, Y: c.Y, Z: c.Z}.Scale(1 / c.W)
+				if p[k] = lane.RGB(&corners[k], base+i); projected {
+					p[k] = p[k].Scale(1 / corners[k][3][base+i])
+				}
 			}
-			out.include(i, p)
+			poison := p[0].Scale(0).Add(p[1].Scale(0)).Add(p[2].Scale(0))
+			if poison.X+poison.Y+poison.Z == 0 && int32(base+i) < int32(n) {
+				for k := range 3 {
+					low = lane.Vec3{X: min(low.X, p[k].X), Y: min(low.Y, p[k].Y), Z: min(low.Z, p[k].Z)}
+					high = lane.Vec3{X: max(high.X, p[k].X), Y: max(high.Y, p[k].Y), Z: max(high.Z, p[k].Z)}
+				}
+			}
 		}
-	}
-}
-
-func (b *laneBoxes) clear() {
-	for i := range lane.Range(len(b[0])) {
-		for k := range 3 {
-			b[k][i], b[3+k][i] = largest, -largest
-		}
-	}
-}
-
-func (b *laneBoxes) include(i int, p [3]lane.Vec3) {
-	poison := p[0].Scale(0).Add(p[1].Scale(0)).Add(p[2].Scale(0))
-	finite := poison.X+poison.Y+poison.Z == 0
-	values := [3][3]float32{{p[0].X, p[1].X, p[2].X}, {p[0].Y, p[1].Y, p[2].Y}, {p[0].Z, p[1].Z, p[2].Z}}
-	for k := range 3 {
-		v := values[k]
-		b[k][i] = lane.Select(finite, min(v[0], v[1], v[2], b[k][i]), b[k][i])
-		b[3+k][i] = lane.Select(finite, max(v[0], v[1], v[2], b[3+k][i]), b[3+k][i])
+		out[0][i], out[1][i], out[2][i], out[3][i], out[4][i], out[5][i] = low.X, low.Y, low.Z, high.X, high.Y, high.Z
 	}
 }

@@ -3,148 +3,148 @@
 package pipeline
 
 import (
+	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/lane"
 	"github.com/trigon/trigon/raster"
 )
 
-// vertices returns the vertex numbers of a primitive. A line or point repeats its last.
-func (s *shape) vertices(primitive int32) [3]int32 {
-	at := primitive * s.corners
+// countUp sets n ids to consecutive numbers.
+//
+//trigon:kernel
+func countUp(t *triangles, first, n int) {
+	for i := range lane.Range(n) {
+		t.ID[i] = int32(first + i)
+	}
+}
+
+// findVertices finds the vertices of n ids. A line's start and end are the first and the last.
+//
+//trigon:kernel
+func findVertices(t *triangles, s *source, n int) {
+	shape := s.shape
+	for i := range lane.Range(n) {
+		// Spare lanes repeat the first triangle, whose vertices are in the cache.
+		number := lane.Select(int32(i) < int32(n), t.ID[i], t.ID[0]) - s.firstID
+		var v [3]int32
+		if s.form == faces {
+			v = shape.triangle(number)
+		} else if s.form == wires {
+			v = shape.triangle(number >> wireShift)
+			edge := number >> 1 & 3
+			v = lane.Select(edge == 0, [3]int32{v[1], v[2], v[0]}, lane.Select(edge == 1, [3]int32{v[2], v[0], v[1]}, v))
+		} else {
+			start := number >> 1 * shape.corners
+			end := start + shape.corners - 1
+			if shape.indexed {
+				start, end = int32(shape.indices[start]), int32(shape.indices[end])
+			}
+			v = [3]int32{start, start, end}
+		}
+		for k := range 3 {
+			t.vertices[k][i] = v[k]
+		}
+	}
+}
+
+func (s *shape) triangle(number int32) [3]int32 {
+	at := number * 3
 	v := [3]int32{at, at + 1, at + 2}
-	if int(s.corners) == 3 {
-		if s.indexed {
-			a, b, c, _ := lane.Load4(s.indices, at)
-			v = [3]int32{int32(a), int32(b), int32(c)}
-		}
-	} else {
-		if s.indexed {
-			a, b := lane.Load2(s.indices, at)
-			v[0], v[1] = int32(a), int32(b)
-		}
-		if int(s.corners) == 1 {
-			v[1] = v[0]
-		}
-		v[2] = v[1]
+	if s.indexed {
+		a, b, c, _ := lane.Load4(s.indices, at)
+		v = [3]int32{int32(a), int32(b), int32(c)}
 	}
 	return v
 }
 
-// fetch returns three positions, and the number that follows each.
-func (s *shape) fetch(v [3]int32) ([3]lane.Vec3, [3]float32) {
-	size := int32(3)
-	if s.homogeneous {
-		size = 4
-	}
-	var p [3]lane.Vec3
-	var w [3]float32
-	for k := range 3 {
-		p[k].X, p[k].Y, p[k].Z, w[k] = lane.Load4(s.positions, v[k]*size)
-	}
-	return p, w
-}
-
-func (p *projection) apply(v lane.Vec3, w float32) raster.Corner {
-	var c [4]float32
-	for k := range 4 {
-		row := &p.rows[k]
-		c[k] = v.X*row[0] + v.Y*row[1] + (v.Z*row[2] + w*row[3])
-	}
-	return raster.Corner{X: c[0], Y: c[1], Z: c[2], W: c[3]}
-}
-
-// A triangle is what is rasterized: a mesh's triangle, or half of the quad that stands for a line or point.
-type triangle struct {
-	vertices  [3]int32
-	positions [3]lane.Vec3 // less the pivot
-	corners   [3]raster.Corner
-}
-
-// triangle fetches and transforms the triangle with an id. Nothing is cached
-// between stages: transforming again is cheaper than keeping the results in memory.
-func (s *source) triangle(id int32) triangle {
-	var t triangle
-	number := id - s.firstID
-	primitive := number
-	if s.form == wires {
-		primitive = number >> wireShift
-	} else if s.form != faces {
-		primitive = number >> 1
-	}
-	t.vertices = s.shape.vertices(primitive)
-	p, w := s.shape.fetch(t.vertices)
-	if s.shape.homogeneous {
-		for k := range 3 {
-			t.corners[k] = s.apply(p[k], w[k])
-		}
-	} else {
-		for k := range 3 {
-			p[k] = p[k].Sub(lane.Vec(s.pivot))
-			t.corners[k] = s.apply(p[k], 1)
-		}
-	}
-	t.positions = p
-	if s.form != faces {
-		t = s.quadHalf(t, number)
-	}
-	return t
-}
-
-// quadHalf returns half of a point's square, of a line's ribbon, or of the ribbon along one edge of a triangle.
-// Corners move by a multiple of w, which is a fixed width in the picture even where a line passes behind the eye.
-func (s *source) quadHalf(t triangle, number int32) triangle {
-	half := s.halfWidth
-	if s.form == wires {
-		edge := number >> 1 & 3
-		_, clockwise := raster.NewBarycentrics(t.corners)
-		half = lane.Select(edge == 3 || clockwise && s.hideWires.Clockwise || !clockwise && s.hideWires.CounterClockwise, 0, half)
-		t = lane.Select(edge == 1, t.pick(1, 2, 2), lane.Select(edge == 2, t.pick(2, 0, 0), t))
-	}
-	a, b := t.corners[0], t.corners[1]
-	dx, dy := b.X*a.W-a.X*b.W, b.Y*a.W-a.Y*b.W
-	var along, acrossX, acrossY float32
-	if s.form == points {
-		along, acrossY = half, half
-	} else if s.thin { // one pixel in each column or row
-		steep := lane.Abs(dy) > lane.Abs(dx)
-		acrossX, acrossY = lane.Select(steep, half, 0), lane.Select(steep, 0, half)
-	} else {
-		longer := 1 / max(lane.Abs(dx), lane.Abs(dy), 1e-30)
-		dx, dy = dx*longer, dy*longer
-		scale := half / lane.Sqrt(max(dx*dx+dy*dy, 1e-30))
-		acrossX, acrossY = -dy*scale, dx*scale
-	}
-	// The halves are start-left, start-right, end-right and start-left, end-left, end-right.
-	second := number&1 != 0
-	t = lane.Select(second, t.pick(0, 1, 1), t.pick(0, 0, 1))
-	middle := lane.Select(second, float32(-1), 1)
-	alongs, sides := [3]float32{-1, -middle, 1}, [3]float32{-1, middle, 1}
-	for k := range 3 {
-		t.corners[k].X += (along*alongs[k] + acrossX*sides[k]) * t.corners[k].W
-		t.corners[k].Y += acrossY * sides[k] * t.corners[k].W
-	}
-	return t
-}
-
-func (t triangle) pick(a, b, c int) triangle {
-	return triangle{
-		[3]int32{t.vertices[a], t.vertices[b], t.vertices[c]},
-		[3]lane.Vec3{t.positions[a], t.positions[b], t.positions[c]},
-		[3]raster.Corner{t.corners[a], t.corners[b], t.corners[c]},
-	}
-}
-
-// transform fills in the corners of the first n ids. If first is above 0, it first sets the ids to count up from that.
+// fetchFour reads four numbers at each corner, from an attribute with so many for each vertex.
 //
 //trigon:kernel
-func transform(out *raster.Corners, s *source, first, n int) {
+func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n int) {
 	for i := range lane.Range(n) {
-		if first > 0 {
-			out.ID[i] = int32(first + i)
-		}
-		// Spare lanes repeat the first triangle, whose vertices are in the cache.
-		t := s.triangle(lane.Select(int32(i) < int32(n), out.ID[i], out.ID[0]))
 		for k := range 3 {
-			out.Put(k, i, t.corners[k])
+			out[k][0][i], out[k][1][i], out[k][2][i], out[k][3][i] = lane.Load4(values, t.vertices[k][i]*size)
 		}
 	}
 }
+
+// fetchTwo reads two numbers at each corner.
+//
+//trigon:kernel
+func fetchTwo(out *cornerValues, t *triangles, values []float32, n int) {
+	for i := range lane.Range(n) {
+		for k := range 3 {
+			out[k][0][i], out[k][1][i] = lane.Load2(values, t.vertices[k][i]*2)
+		}
+	}
+}
+
+// subtract takes the pivot off positions.
+//
+//trigon:kernel
+func subtract(positions *cornerValues, pivot *[3]float32, n int) {
+	for i := range lane.Range(n) {
+		for k := range 3 {
+			lane.RGB(&positions[k], i).Sub(lane.Vec(*pivot)).PutRGB(&positions[k], i)
+		}
+	}
+}
+
+// project multiplies positions by a matrix. Unless they are homogeneous, their w is 1.
+//
+//trigon:kernel
+func project(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) {
+	rows := *matrix
+	for i := range lane.Range(n) {
+		for k := range 3 {
+			v, last := lane.RGB(&positions[k], i), [4]float32{rows[0][3], rows[1][3], rows[2][3], rows[3][3]}
+			if homogeneous {
+				for r := range 4 {
+					last[r] *= positions[k][3][i]
+				}
+			}
+			for r := range 4 {
+				out.At[k][r][i] = v.X*rows[r][0] + v.Y*rows[r][1] + (v.Z*rows[r][2] + last[r])
+			}
+		}
+	}
+}
+
+// widen makes each triangle half of a point's square or of a line's ribbon. Corners move by a
+// multiple of w, which is a fixed width in the picture even where a line passes behind the eye.
+//
+//trigon:kernel
+func widen(t *triangles, positions *cornerValues, s *source, n int) {
+	for i := range lane.Range(n) {
+		number, a, b, half := t.ID[i]-s.firstID, t.Corner(0, i), t.Corner(2, i), s.halfWidth
+		if s.form == wires {
+			clockwise := planar(a).Dot(planar(t.Corner(1, i)).Cross(planar(b))) > 0
+			half = lane.Select(number>>1&3 == 3 || clockwise && s.hideWires.Clockwise || !clockwise && s.hideWires.CounterClockwise, 0, half)
+		}
+		dx, dy := b.X*a.W-a.X*b.W, b.Y*a.W-a.Y*b.W
+		var along, acrossX, acrossY float32
+		if s.form == points {
+			along, acrossY = half, half
+		} else if s.thin { // one pixel in each column or row
+			steep := lane.Abs(dy) > lane.Abs(dx)
+			acrossX, acrossY = lane.Select(steep, half, 0), lane.Select(steep, 0, half)
+		} else {
+			longer := 1 / max(lane.Abs(dx), lane.Abs(dy), 1e-30)
+			dx, dy = dx*longer, dy*longer
+			scale := half / lane.Sqrt(max(dx*dx+dy*dy, 1e-30))
+			acrossX, acrossY = -dy*scale, dx*scale
+		}
+		// The halves are start-left, start-right, end-right and start-left, end-left, end-right.
+		second := number&1 != 0
+		t.vertices[1][i] = lane.Select(second, t.vertices[2][i], t.vertices[0][i])
+		lane.Select(second, lane.RGB(&positions[2], i), lane.RGB(&positions[0], i)).PutRGB(&positions[1], i)
+		middle := lane.Select(second, float32(-1), 1)
+		corners, alongs, sides := [3]raster.Corner{a, lane.Select(second, b, a), b}, [3]float32{-1, -middle, 1}, [3]float32{-1, middle, 1}
+		for k := range 3 {
+			c := corners[k]
+			c.X, c.Y = c.X+(along*alongs[k]+acrossX*sides[k])*c.W, c.Y+acrossY*sides[k]*c.W
+			t.Put(k, i, c)
+		}
+	}
+}
+
+func planar(c raster.Corner) lane.Vec3 { return lane.Vec3{X: c.X, Y: c.Y, Z: c.W} }

@@ -13,7 +13,7 @@ import (
 
 // A worker is one thread's room to work in. The arrays come first, where they are aligned for vectors.
 type worker struct {
-	corners raster.Corners
+	corners triangles
 	pixels  [raster.Blocks][raster.BlockLanes]int32
 	depths  [raster.Blocks][raster.BlockLanes]float32
 	ids     [raster.Blocks][raster.BlockLanes]uint32

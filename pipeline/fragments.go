@@ -18,6 +18,8 @@ type Fragments struct {
 
 	pixels, ids [geom.BatchSize]int32 // x | y<<16 in the frame, and the triangle
 	weights     weights
+	owners      owners
+	facing      geom.Lanes
 	uvs         [2]texture.Coords
 	colors      [4]geom.Lanes
 	positions   [3]geom.Lanes
@@ -36,20 +38,26 @@ type Fragments struct {
 	ready     attributes
 	testing   bool
 	placement placement
-	placed    bool // placement is the draw's
+	placed    bool              // placement is the draw's
+	listed    int               // lanes of owners
+	lone      [simd.Lanes]int32 // the owners of the batch before, if they were this few
+	fetched   attributes        // what the owners' values are
 	extras    []*extra
 	lookups   lookups
 }
 
 // weights is where each fragment lies in its triangle.
 type weights struct {
-	second, third [3]geom.Lanes // the share of that corner, and its change with x and with y
-	facing        geom.Lanes
+	second, third, scale geom.Lanes            // as from Barycentrics.At
+	offsets              [geom.BatchSize]int32 // from a fragment's lane to its owner's
+}
 
-	// These are set only for a vector of fragments whose triangles differ from the vector before.
-	vertices  [3][geom.BatchSize]int32
-	positions [3][3]geom.Lanes
-	w         [3]geom.Lanes
+// owners is the fragments' triangles. A vector of fragments with the same triangles
+// as the one before shares its entry, so that large triangles cost little.
+type owners struct {
+	triangles
+	positions, values cornerValues
+	planes            raster.Barycentrics
 }
 
 // A placement takes a mesh's vertices to the world.
@@ -75,6 +83,7 @@ const (
 	hasNormals
 	hasTangents
 	hasCenters
+	hasFacing
 )
 
 // load makes a batch from as many stamps as fit, and returns their number.
@@ -82,7 +91,7 @@ func (f *Fragments) load(frame *Frame, d *draw, stamps []raster.Stamp, testing b
 	counts := gather(f, stamps, int32(f.origin.X|f.origin.Y<<16))
 	f.N, f.ready, f.testing = counts&0xffff, 0, testing
 	if f.draw != d {
-		f.frame, f.draw, f.placed = frame, d, false
+		f.frame, f.draw, f.placed, f.lone[0] = frame, d, false, 0
 	}
 	// Kernels run on whole vectors. Repeating the last fragment keeps the spare lanes tame.
 	for i := f.N; i < simd.Pad(f.N); i++ {
@@ -105,24 +114,26 @@ func (f *Fragments) needs(a attributes) bool {
 }
 
 func (f *Fragments) weigh() *weights {
-	if f.needs(hasWeights) {
-		d := f.draw
-		// Where one side is culled, the other is certain, however thin the triangle.
-		clockwise, counter := float32(-1), float32(1)
-		switch {
-		case d.form != faces || d.state.Cull == cull.Back:
-			clockwise = 1
-		case d.state.Cull == cull.Front:
-			counter = -1
-		case d.front == cull.Clockwise:
-			clockwise, counter = 1, -1
-		}
-		weigh(f, &d.source, clockwise, counter, d.state.Centroid)
-		if d.shape.homogeneous {
-			refetchPositions(f, numbers(d.mesh.vertices.Positions))
-		}
+	if !f.needs(hasWeights) {
+		return &f.weights
 	}
+	o := &f.owners
+	listed := listOwners(f)
+	if listed > simd.Lanes || listed != f.listed || [simd.Lanes]int32(o.ID[:]) != f.lone {
+		f.listed, f.lone, f.fetched = listed, [simd.Lanes]int32(o.ID[:]), 0
+		o.transform(&o.positions, &f.draw.source, listed)
+		o.planes.Set(&o.Corners, listed)
+	}
+	weigh(f, f.draw.state.Centroid)
 	return &f.weights
+}
+
+// fetches reports whether the owners' values have to be fetched to be those of an attribute, and expects that they will be.
+func (f *Fragments) fetches(a attributes) bool {
+	f.weigh()
+	missing := f.fetched != a
+	f.fetched = a
+	return missing
 }
 
 func (f *Fragments) place() *placement {
@@ -172,12 +183,29 @@ func (f *Fragments) Pixel() *[2]geom.Lanes {
 }
 
 // Facing returns 1 where the front is seen, and -1 where the back is. Lines and points face the front.
-func (f *Fragments) Facing() *geom.Lanes { return &f.weigh().facing }
+func (f *Fragments) Facing() *geom.Lanes {
+	if !f.needs(hasFacing) {
+		return &f.facing
+	}
+	f.weigh()
+	// Where one side is culled, the other is certain, however thin the triangle.
+	switch d := f.draw; {
+	case d.form != faces || d.state.Cull == cull.Back:
+		face(f, 1, 1)
+	case d.state.Cull == cull.Front:
+		face(f, -1, -1)
+	case d.front == cull.Clockwise:
+		face(f, 1, -1)
+	default:
+		face(f, -1, 1)
+	}
+	return &f.facing
+}
 
 // Barycentrics returns the perspective-correct shares of a triangle's second and third corners. The first has the rest.
 func (f *Fragments) Barycentrics() (second, third *geom.Lanes) {
 	w := f.weigh()
-	return &w.second[0], &w.third[0]
+	return &w.second, &w.third
 }
 
 // Position returns x, y and z in the world.
@@ -197,8 +225,13 @@ func (f *Fragments) HasNormals() bool {
 // Normal returns the unit normal of the front, in the world. A mesh without normals is flat.
 func (f *Fragments) Normal() *[3]geom.Lanes {
 	if f.needs(hasNormals) {
-		f.weigh()
-		interpolateNormals(f, numbers(f.draw.mesh.vertices.Normals), len(f.draw.mesh.vertices.Normals) > 0, f.place())
+		if normals := f.draw.mesh.vertices.Normals; f.fetches(hasNormals) {
+			if len(normals) > 0 {
+				fetchFour(&f.owners.values, &f.owners.triangles, numbers(normals), 3, f.listed)
+			}
+			turnNormals(&f.owners, len(normals) > 0, f.place(), f.listed)
+		}
+		interpolateNormals(f)
 	}
 	return &f.normals
 }
@@ -207,12 +240,16 @@ func (f *Fragments) Normal() *[3]geom.Lanes {
 func (f *Fragments) Tangent(set int) *[4]geom.Lanes {
 	if v := &f.draw.mesh.vertices; len(v.Tangents) == 0 && len(f.uvSet(set)) > 0 {
 		f.Normal()
-		deriveTangents(f, numbers(f.uvSet(set)), f.place())
+		f.fetchUVs(set)
+		deriveTangents(f, f.place())
 	} else if len(v.Tangents) == 0 {
 		f.fill(f.tangents[:], 0)
 	} else if f.needs(hasTangents) {
-		f.weigh()
-		interpolateTangents(f, numbers(v.Tangents), f.place())
+		if f.fetches(hasTangents) {
+			fetchFour(&f.owners.values, &f.owners.triangles, numbers(v.Tangents), 4, f.listed)
+			turnTangents(&f.owners, f.place(), f.listed)
+		}
+		interpolateTangents(f)
 	}
 	return &f.tangents
 }
@@ -226,7 +263,10 @@ func (f *Fragments) VertexColor() *[4]geom.Lanes {
 		return &f.colors
 	}
 	if w := f.weigh(); f.HasColors() {
-		interpolate(&f.colors, f, numbers(f.draw.mesh.vertices.Colors), 4, &w.second[0], &w.third[0])
+		if f.fetches(hasColors) {
+			fetchFour(&f.owners.values, &f.owners.triangles, numbers(f.draw.mesh.vertices.Colors), 4, f.listed)
+		}
+		interpolate(&f.colors, f, &w.second, &w.third)
 	} else {
 		f.fill(f.colors[:], 1)
 	}
@@ -244,13 +284,19 @@ func (f *Fragments) uvSet(set int) [][2]float32 {
 // stands in for a missing second, and a mesh without any gives 0.
 func (f *Fragments) UV(set int) *texture.Coords {
 	out := &f.uvs[set]
-	if uvs := f.uvSet(set); len(uvs) == 0 {
+	if len(f.uvSet(set)) == 0 {
 		*out = texture.Coords{}
 	} else if f.needs(hasUV << set) {
-		f.weigh()
-		interpolateUVs(out, f, numbers(uvs))
+		f.fetchUVs(set)
+		interpolateUVs(out, f)
 	}
 	return out
+}
+
+func (f *Fragments) fetchUVs(set int) {
+	if f.fetches(hasUV << set) {
+		fetchTwo(&f.owners.values, &f.owners.triangles, numbers(f.uvSet(set)), f.listed)
+	}
 }
 
 // Attribute returns the mesh's Extra[index], in as many components as its size.
@@ -264,7 +310,7 @@ func (f *Fragments) Attribute(index int) *[4]geom.Lanes {
 		return &e.values
 	}
 	w := f.weigh()
-	second, third := &w.second[0], &w.third[0]
+	second, third := &w.second, &w.third
 	switch a.Interpolation {
 	case Linear:
 		second, third = &f.shares[0], &f.shares[1]
@@ -273,7 +319,9 @@ func (f *Fragments) Attribute(index int) *[4]geom.Lanes {
 		second, third = &f.shares[2], &f.shares[2] // always 0
 	case Perspective:
 	}
-	interpolate(&e.values, f, a.Values[:len(a.Values)+4-a.Size], int32(a.Size), second, third)
+	f.fetched = 0
+	fetchFour(&f.owners.values, &f.owners.triangles, a.Values[:len(a.Values)+4-a.Size], int32(a.Size), f.listed)
+	interpolate(&e.values, f, second, third)
 	e.ready = true
 	return &e.values
 }

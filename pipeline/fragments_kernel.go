@@ -41,55 +41,48 @@ func centers(f *Fragments) {
 	}
 }
 
-// Each kernel below fetches vertices only when a vector's triangles are not those of the one
-// before, which makes large triangles cheap. They all decide alike, so they share what weigh stores.
-
-// weigh finds where each fragment lies in its triangle. Its facing is one of two values, by winding.
+// listOwners lists the fragments' triangles, and returns the number of lanes used.
 //
 //trigon:kernel
-func weigh(f *Fragments, s *source, clockwise, counter float32, centroid bool) {
-	w := &f.weights
+func listOwners(f *Fragments) int {
 	var known int32
-	var planes raster.Barycentrics
-	var facing float32
+	listed := 0
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known = f.ids[i]
-			t := s.triangle(known)
-			for k := range 3 {
-				w.vertices[k][i], w.w[k][i] = t.vertices[k], t.corners[k].W
-				t.positions[k].Put(&w.positions[k], i)
-			}
-			var isClockwise bool
-			planes, isClockwise = raster.NewBarycentrics(t.corners)
-			facing = lane.Select(isClockwise, clockwise, counter)
-		}
+		width := lane.Width()
+		listed += min(lane.Count(f.ids[i] != known), 1) * width
+		known = f.ids[i]
+		offset := listed - width - lane.Start(i)
+		f.owners.ID[offset+i], f.weights.offsets[i] = known, int32(offset)
+	}
+	return listed
+}
+
+// owner returns the lanes of owners for a vector of fragments.
+func (f *Fragments) owner(i int) int { return int(f.weights.offsets[lane.Start(i)]) + i }
+
+// weigh finds where each fragment lies in its triangle.
+//
+//trigon:kernel
+func weigh(f *Fragments, centroid bool) {
+	w := &f.weights
+	for i := range lane.Range(f.N) {
 		x, y := f.center(i)
-		second, third := planes.At(x, y)
+		second, third, scale := f.owners.planes.At(f.owner(i), x, y)
 		if centroid {
-			a, b := max(second.Value, 0), max(third.Value, 0)
-			scale := 1 / (max(1-second.Value-third.Value, 0) + a + b)
-			second.Value, third.Value = a*scale, b*scale
+			a, b := max(second, 0), max(third, 0)
+			shrink := 1 / (max(1-second-third, 0) + a + b)
+			second, third = a*shrink, b*shrink
 		}
-		w.second[0][i], w.second[1][i], w.second[2][i] = second.Value, second.PerX, second.PerY
-		w.third[0][i], w.third[1][i], w.third[2][i] = third.Value, third.PerX, third.PerY
-		w.facing[i] = facing
+		w.second[i], w.third[i], w.scale[i] = second, third, scale
 	}
 }
 
-// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
+// face sets each fragment's facing to one of two values, by its winding in the picture.
 //
 //trigon:kernel
-func refetchPositions(f *Fragments, positions []float32) {
-	var known int32
+func face(f *Fragments, clockwise, counter float32) {
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known = f.ids[i]
-			v, _ := f.weights.fetch(i, positions, 3)
-			for k := range 3 {
-				v[k].Put(&f.weights.positions[k], i)
-			}
-		}
+		f.facing[i] = lane.Select(f.owners.planes.Turn[f.owner(i)] > 0, clockwise, counter)
 	}
 }
 
@@ -97,80 +90,38 @@ func refetchPositions(f *Fragments, positions []float32) {
 //
 //trigon:kernel
 func screenShares(f *Fragments) {
-	w := &f.weights
-	var known int32
-	var depth lane.Vec3
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known, depth = f.ids[i], lane.At(&w.w, i)
-		}
-		second, third := w.second[0][i], w.third[0][i]
-		scale := 1 / ((1-second-third)*depth.X + second*depth.Y + third*depth.Z)
-		f.shares[0][i], f.shares[1][i] = second*depth.Y*scale, third*depth.Z*scale
+		corners, j, second, third := &f.owners.At, f.owner(i), f.weights.second[i], f.weights.third[i]
+		scale := 1 / mix(corners, 3, j, second, third)
+		f.shares[0][i], f.shares[1][i] = second*corners[1][3][j]*scale, third*corners[2][3][j]*scale
 	}
 }
 
-// A slope is a value at a triangle's first corner, and its differences at the others.
-type slope struct{ first, second, third float32 }
-
-func newSlope(a, b, c float32) slope { return slope{a, b - a, c - a} }
-
-func (s slope) change(second, third float32) float32 { return s.second*second + s.third*third }
-
-func (s slope) at(second, third float32) float32 { return s.first + s.change(second, third) }
-
-type slope3 struct{ x, y, z slope }
-
-func newSlope3(v [3]lane.Vec3) slope3 {
-	return slope3{newSlope(v[0].X, v[1].X, v[2].X), newSlope(v[0].Y, v[1].Y, v[2].Y), newSlope(v[0].Z, v[1].Z, v[2].Z)}
+// excess returns by how much one of triangle j's numbers is greater at its second and third corners than at its first.
+func excess(v *cornerValues, number, j int) (second, third float32) {
+	first := v[0][number][j]
+	return v[1][number][j] - first, v[2][number][j] - first
 }
 
-func (s slope3) at(w *weights, i int) lane.Vec3 {
-	second, third := w.second[0][i], w.third[0][i]
-	return lane.Vec3{X: s.x.at(second, third), Y: s.y.at(second, third), Z: s.z.at(second, third)}
+// mix blends one of triangle j's numbers. A number that is equal at all corners comes out exactly.
+func mix(v *cornerValues, number, j int, second, third float32) float32 {
+	a, b := excess(v, number, j)
+	return v[0][number][j] + (a*second + b*third)
 }
 
-// fetch returns the four numbers at each corner, of an attribute with so many for each vertex.
-func (w *weights) fetch(i int, values []float32, size int32) ([3]lane.Vec3, [3]float32) {
-	var v [3]lane.Vec3
-	var fourth [3]float32
-	for k := range 3 {
-		v[k].X, v[k].Y, v[k].Z, fourth[k] = lane.Load4(values, w.vertices[k][i]*size)
-	}
-	return v, fourth
+func (f *Fragments) mix3(v *cornerValues, i int) lane.Vec3 {
+	j, second, third := f.owner(i), f.weights.second[i], f.weights.third[i]
+	return lane.Vec3{X: mix(v, 0, j, second, third), Y: mix(v, 1, j, second, third), Z: mix(v, 2, j, second, third)}
 }
 
-func (w *weights) fetchUVs(i int, uvs []float32) (slope, slope) {
-	var u, v [3]float32
-	for k := range 3 {
-		u[k], v[k] = lane.Load2(uvs, w.vertices[k][i]*2)
-	}
-	return newSlope(u[0], u[1], u[2]), newSlope(v[0], v[1], v[2])
-}
-
-// sides returns two sides of a triangle in the mesh's coordinates, scaled so that their products cannot underflow.
-func (w *weights) sides(i int) (lane.Vec3, lane.Vec3) {
-	first := lane.At(&w.positions[0], i)
-	a, b := lane.At(&w.positions[1], i).Sub(first), lane.At(&w.positions[2], i).Sub(first)
-	scale := 1 / max(lane.Abs(a.X), lane.Abs(a.Y), lane.Abs(a.Z), 1e-37)
-	return a.Scale(scale), b.Scale(scale)
-}
-
-// interpolate blends an attribute by the given shares.
+// interpolate blends the owners' values by the given shares.
 //
 //trigon:kernel
-func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second, third *geom.Lanes) {
-	var known int32
-	var slopes [4]slope
+func interpolate(out *[4]geom.Lanes, f *Fragments, second, third *geom.Lanes) {
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			v, fourth := f.weights.fetch(i, values, size)
-			s := newSlope3(v)
-			known, slopes = f.ids[i], [4]slope{s.x, s.y, s.z, newSlope(fourth[0], fourth[1], fourth[2])}
-		}
-		a, b := second[i], third[i]
+		j, a, b := f.owner(i), second[i], third[i]
 		for k := range 4 {
-			out[k][i] = slopes[k].at(a, b)
+			out[k][i] = mix(&f.owners.values, k, j, a, b)
 		}
 	}
 }
@@ -178,101 +129,103 @@ func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32,
 // interpolateUVs blends texture coordinates, and finds their derivatives.
 //
 //trigon:kernel
-func interpolateUVs(out *texture.Coords, f *Fragments, uvs []float32) {
-	w := &f.weights
-	var known int32
-	var u, v slope
+func interpolateUVs(out *texture.Coords, f *Fragments) {
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known = f.ids[i]
-			u, v = w.fetchUVs(i, uvs)
-		}
-		second, third := lane.At(&w.second, i), lane.At(&w.third, i)
-		out.U[i], out.V[i] = u.at(second.X, third.X), v.at(second.X, third.X)
-		out.UPerX[i], out.VPerX[i] = u.change(second.Y, third.Y), v.change(second.Y, third.Y)
-		out.UPerY[i], out.VPerY[i] = u.change(second.Z, third.Z), v.change(second.Z, third.Z)
+		out.U[i], out.UPerX[i], out.UPerY[i] = f.coordinate(0, i)
+		out.V[i], out.VPerX[i], out.VPerY[i] = f.coordinate(1, i)
 	}
+}
+
+func (f *Fragments) coordinate(number, i int) (value, perX, perY float32) {
+	w, o, j := &f.weights, &f.owners, f.owner(i)
+	a, b := excess(&o.values, number, j)
+	here, scale := a*w.second[i]+b*w.third[i], w.scale[i]
+	return o.values[0][number][j] + here, o.planes.Change(j, 0, a, b, here, scale), o.planes.Change(j, 1, a, b, here, scale)
 }
 
 // interpolatePositions finds positions in the world.
 //
 //trigon:kernel
 func interpolatePositions(f *Fragments, p *placement) {
-	w := &f.weights
-	var known int32
-	var s slope3
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known, s = f.ids[i], newSlope3([3]lane.Vec3{lane.At(&w.positions[0], i), lane.At(&w.positions[1], i), lane.At(&w.positions[2], i)})
-		}
-		s.at(w, i).Transform(&p.points).Put(&f.positions, i)
+		f.mix3(&f.owners.positions, i).Transform(&p.points).Put(&f.positions, i)
 	}
 }
 
-// interpolateNormals finds normals in the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
-//
-//trigon:kernel
-func interpolateNormals(f *Fragments, normals []float32, given bool, p *placement) {
-	w := &f.weights
-	var known int32
-	var s slope3
-	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			known = f.ids[i]
-			var v [3]lane.Vec3
-			if given {
-				v, _ = w.fetch(i, normals, 3)
-				for k := range 3 {
-					v[k] = v[k].Turn(&p.normals).Unit()
-				}
-			}
-			sum := v[0].Add(v[1]).Add(v[2])
-			if usable := sum.Dot(sum) > 1e-6; !lane.All(usable) {
-				a, b := w.sides(i)
-				flat := a.Cross(b).Scale(p.winding).Turn(&p.normals).Unit()
-				v = lane.Select(usable, v, [3]lane.Vec3{flat, flat, flat})
-			}
-			s = newSlope3(v)
-		}
-		s.at(w, i).Unit().Put(&f.normals, i)
-	}
+// sides returns two sides of triangle j in the mesh's coordinates, scaled so that their products cannot underflow.
+func (o *owners) sides(j int) (lane.Vec3, lane.Vec3) {
+	first := lane.RGB(&o.positions[0], j)
+	a, b := lane.RGB(&o.positions[1], j).Sub(first), lane.RGB(&o.positions[2], j).Sub(first)
+	scale := 1 / max(lane.Abs(a.X), lane.Abs(a.Y), lane.Abs(a.Z), 1e-37)
+	return a.Scale(scale), b.Scale(scale)
 }
 
-// interpolateTangents finds the mesh's tangents in the world.
+// turnNormals takes the owners' normals to the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
 //
 //trigon:kernel
-func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
-	var known int32
-	var s slope3
-	var handedness float32
-	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			v, fourth := f.weights.fetch(i, tangents, 4)
+func turnNormals(o *owners, given bool, p *placement, n int) {
+	for j := range lane.Range(n) {
+		var v [3]lane.Vec3
+		if given {
 			for k := range 3 {
-				v[k] = v[k].Turn(&p.points).Unit()
+				v[k] = lane.RGB(&o.values[k], j).Turn(&p.normals).Unit()
 			}
-			known, s, handedness = f.ids[i], newSlope3(v), lane.Select(fourth[0] < 0, -p.handedness, p.handedness)
 		}
-		s.at(&f.weights, i).Unit().PutRGB(&f.tangents, i)
-		f.tangents[3][i] = handedness
+		sum := v[0].Add(v[1]).Add(v[2])
+		if usable := sum.Dot(sum) > 1e-6; !lane.All(usable) {
+			a, b := o.sides(j)
+			flat := a.Cross(b).Scale(p.winding).Turn(&p.normals).Unit()
+			v = lane.Select(usable, v, [3]lane.Vec3{flat, flat, flat})
+		}
+		for k := range 3 {
+			v[k].PutRGB(&o.values[k], j)
+		}
 	}
 }
 
-// deriveTangents finds the direction in which u grows. As in glTF, the bitangent points to where v falls.
+// interpolateNormals blends the owners' normals.
 //
 //trigon:kernel
-func deriveTangents(f *Fragments, uvs []float32, p *placement) {
-	var known int32
-	var alongU, alongV lane.Vec3
+func interpolateNormals(f *Fragments) {
 	for i := range lane.Range(f.N) {
-		if lane.Any(f.ids[i] != known) {
-			u, v := f.weights.fetchUVs(i, uvs)
-			a, b := f.weights.sides(i)
-			sign := lane.Select(u.second*v.third < u.third*v.second, float32(-1), 1)
-			known = f.ids[i]
-			alongU = a.Scale(v.third).Sub(b.Scale(v.second)).Scale(sign).Turn(&p.points)
-			alongV = b.Scale(u.second).Sub(a.Scale(u.third)).Scale(sign).Turn(&p.points)
+		f.mix3(&f.owners.values, i).Unit().Put(&f.normals, i)
+	}
+}
+
+// turnTangents takes the owners' tangents to the world.
+//
+//trigon:kernel
+func turnTangents(o *owners, p *placement, n int) {
+	for j := range lane.Range(n) {
+		for k := range 3 {
+			lane.RGB(&o.values[k], j).Turn(&p.points).Unit().PutRGB(&o.values[k], j)
 		}
+		o.values[0][3][j] = lane.Select(o.values[0][3][j] < 0, -p.handedness, p.handedness)
+	}
+}
+
+// interpolateTangents blends the owners' tangents.
+//
+//trigon:kernel
+func interpolateTangents(f *Fragments) {
+	for i := range lane.Range(f.N) {
+		f.mix3(&f.owners.values, i).Unit().PutRGB(&f.tangents, i)
+		f.tangents[3][i] = f.owners.values[0][3][f.owner(i)]
+	}
+}
+
+// deriveTangents finds the direction in which the owners' u grows. As in glTF, the bitangent points to where v falls.
+//
+//trigon:kernel
+func deriveTangents(f *Fragments, p *placement) {
+	for i := range lane.Range(f.N) {
+		j := f.owner(i)
+		u1, u2 := excess(&f.owners.values, 0, j)
+		v1, v2 := excess(&f.owners.values, 1, j)
+		a, b := f.owners.sides(j)
+		sign := lane.Select(u1*v2 < u2*v1, float32(-1), 1)
+		alongU := a.Scale(v2).Sub(b.Scale(v1)).Scale(sign).Turn(&p.points)
+		alongV := b.Scale(u1).Sub(a.Scale(u2)).Scale(sign).Turn(&p.points)
 		normal := lane.At(&f.normals, i)
 		tangent := alongU.Sub(normal.Scale(normal.Dot(alongU))).Unit()
 		tangent.PutRGB(&f.tangents, i)

@@ -124,8 +124,9 @@ func (w *worker) binDraw(binner *raster.Binner, d *draw, from, to int) {
 		}
 		for at := from; at < end; at += raster.Batch {
 			n := min(raster.Batch, end-at)
-			transform(&w.corners, &d.source, int(d.firstID)+at, n)
-			binner.Add(&w.corners, n, &d.rule)
+			countUp(&w.corners, int(d.firstID)+at, n)
+			w.corners.transform(&w.corners.At, &d.source, n)
+			binner.Add(&w.corners.Corners, n, &d.rule)
 		}
 	}
 }

@@ -112,8 +112,8 @@ func (w *worker) beginDraw(id int32) {
 
 func (w *worker) rasterize() {
 	t := &w.tile
-	transform(&w.corners, &t.draw.source, 0, t.batched)
-	t.area = t.area.Union(w.rasterizer.Draw(&w.corners, t.batched, &t.draw.rule, t.draw.mode))
+	w.corners.transform(&w.corners.At, &t.draw.source, t.batched)
+	t.area = t.area.Union(w.rasterizer.Draw(&w.corners.Corners, t.batched, &t.draw.rule, t.draw.mode))
 	t.batched = 0
 }
 

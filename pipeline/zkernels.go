@@ -13,594 +13,207 @@ import (
 	"unsafe"
 )
 
-func boxPositionsPortable(out *laneBoxes, s *shape, first int32, n int) int {
-	var r2, r4, r7, r8, r18, r19, r21, r22, r24, r25, r27, r29, r40, r45, r47, r48, r51, r65, r67, r68, r71, r80, r93, r99, r101, r104, r111, r118, r177, r178, r180, r181 int
-	var r0, r1, r46, r66, r98 unsafe.Pointer
-	var r105, r106, r107, r112, r113, r114, r119, r120, r121, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176 float32
-	var r3, r28, r30, r31, r32, r34, r35, r37, r39, r42, r43, r44, r49, r50, r52, r53, r54, r69, r70, r72, r73, r77, r85, r86, r88, r89, r90, r94, r97, r100, r102, r103, r109, r110, r116, r117 int32
-	var r140 bool
+func enclosePortable(out *laneBoxes, corners *cornerValues, projected bool, n int) int {
+	var r2, r3, r6, r7, r12, r19, r28, r161, r192, r199, r209, r210 int
+	var r0, r1 unsafe.Pointer
+	var r13, r14, r15, r16, r17, r18, r20, r21, r22, r23, r24, r25, r31, r33, r35, r36, r37, r38, r46, r47, r48, r49, r50, r60, r61, r62, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r82, r83, r84, r85, r95, r96, r97, r98, r99, r100, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r201, r202, r203, r204, r205, r206 float32
+	var r157, r158 int32
+	var r156, r159, r160 bool
 	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(s)
-	r2 = int(first)
-	r3 = int32(r2)
-	r4 = int(n)
-	r7 = (0)
+	r1 = unsafe.Pointer(corners)
+	r2 = simd.Bit(projected)
+	r3 = int(n)
+	r6 = (0)
 L1:
-	r8 = r7
-	if r8 >= (16) {
+	r7 = r6
+	if r7 >= (16) {
 		goto L3
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 192+4*r8)) = float32(-0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 64+4*r8)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 256+4*r8)) = float32(-0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 128+4*r8)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 320+4*r8)) = float32(-0x1.fffffep+127)
-	r18 = r7
-	r19 = r18 + (1)
-	r7 = r19
-	goto L1
-L3:
-	r21 = (0)
+	r12 = (0)
+	r13 = float32(0x1.fffffep+127)
+	r14 = float32(0x1.fffffep+127)
+	r15 = float32(0x1.fffffep+127)
+	r16 = float32(-0x1.fffffep+127)
+	r17 = float32(-0x1.fffffep+127)
+	r18 = float32(-0x1.fffffep+127)
 L4:
-	r22 = r21
-	if r22 >= r4 {
+	r19 = r12
+	r20 = r13
+	r21 = r14
+	r22 = r15
+	r23 = r16
+	r24 = r17
+	r25 = r18
+	if r19 >= r3 {
 		goto L6
 	}
-	r24 = (0)
+	r28 = r19 + r7
+	if uint(r28) >= uint((256)) {
+		return -1
+	}
+	r31 = *(*float32)(unsafe.Add(r1, 0+4*r28))
+	r33 = *(*float32)(unsafe.Add(r1, 1024+4*r28))
+	r35 = *(*float32)(unsafe.Add(r1, 2048+4*r28))
+	r36 = r31
+	r37 = r33
+	r38 = r35
+	if r2 == (0) {
+		goto L7
+	}
+	r46 = *(*float32)(unsafe.Add(r1, 3072+4*r28))
+	r47 = float32(float32(0x1p+00) / r46)
+	r48 = float32(r31 * r47)
+	r49 = float32(r33 * r47)
+	r50 = float32(r35 * r47)
+	r36 = r48
+	r37 = r49
+	r38 = r50
 L7:
-	r25 = r24
-	if r25 >= (16) {
+	r60 = r36
+	r61 = r37
+	r62 = r38
+	r69 = *(*float32)(unsafe.Add(r1, 4096+4*r28))
+	r70 = *(*float32)(unsafe.Add(r1, 5120+4*r28))
+	r71 = *(*float32)(unsafe.Add(r1, 6144+4*r28))
+	r72 = r60
+	r73 = r61
+	r74 = r62
+	r75 = r69
+	r76 = r70
+	r77 = r71
+	if r2 == (0) {
 		goto L9
 	}
-	r27 = r22 + r25
-	r28 = int32(r27)
-	r29 = r4 - (1)
-	r30 = int32(r29)
-	r31 = min(r28, r30)
-	r32 = r3 + r31
-	r34 = *(*int32)(unsafe.Add(r1, 48))
-	r35 = r32 * r34
-	r37 = r35 + int32(1)
-	r39 = r35 + int32(2)
-	r40 = int(*(*int32)(unsafe.Add(r1, 48)))
-	r42 = r35
-	r43 = r37
-	r44 = r39
-	if r40 != (3) {
-		goto L10
-	}
-	r45 = int(*(*uint8)(unsafe.Add(r1, 52)))
-	if r45 == (0) {
-		goto L12
-	}
-	r46 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r47 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((3)) >= uint(r47) {
-		return -1
-	}
-	r48 = r47 - (4)
-	r49 = int32(r48)
-	r50 = int32(min(uint32(r35), uint32(r49)))
-	r51 = int(r50)
-	r52 = *(*int32)(unsafe.Add(r46, 0+4*r51))
-	r53 = *(*int32)(unsafe.Add(r46, 4+4*r51))
-	r54 = *(*int32)(unsafe.Add(r46, 8+4*r51))
-	r42 = r52
-	r43 = r53
-	r44 = r54
-L12:
-	goto L11
-L10:
-	r65 = int(*(*uint8)(unsafe.Add(r1, 52)))
-	if r65 == (0) {
-		goto L14
-	}
-	r66 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r67 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((1)) >= uint(r67) {
-		return -1
-	}
-	r68 = r67 - (2)
-	r69 = int32(r68)
-	r70 = int32(min(uint32(r35), uint32(r69)))
-	r71 = int(r70)
-	r72 = *(*int32)(unsafe.Add(r66, 0+4*r71))
-	r73 = *(*int32)(unsafe.Add(r66, 4+4*r71))
-	r42 = r72
-	r43 = r73
-L14:
-	r77 = r42
-	r80 = int(*(*int32)(unsafe.Add(r1, 48)))
-	if r80 != (1) {
-		goto L16
-	}
-	r42 = r77
-	r43 = r77
-L16:
-	r85 = r42
-	r86 = r43
-	r42 = r85
-	r43 = r86
-	r44 = r86
-L11:
-	r88 = r42
-	r89 = r43
-	r90 = r44
-	r93 = int(*(*uint8)(unsafe.Add(r1, 53)))
-	r94 = int32(3)
-	if r93 == (0) {
-		goto L18
-	}
-	r94 = int32(4)
-L18:
-	r97 = r94
-	r98 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r99 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r100 = r88 * r97
-	if uint((3)) >= uint(r99) {
-		return -1
-	}
-	r101 = r99 - (4)
-	r102 = int32(r101)
-	r103 = int32(min(uint32(r100), uint32(r102)))
-	r104 = int(r103)
-	r105 = *(*float32)(unsafe.Add(r98, 0+4*r104))
-	r106 = *(*float32)(unsafe.Add(r98, 4+4*r104))
-	r107 = *(*float32)(unsafe.Add(r98, 8+4*r104))
-	r109 = r89 * r97
-	r110 = int32(min(uint32(r109), uint32(r102)))
-	r111 = int(r110)
-	r112 = *(*float32)(unsafe.Add(r98, 0+4*r111))
-	r113 = *(*float32)(unsafe.Add(r98, 4+4*r111))
-	r114 = *(*float32)(unsafe.Add(r98, 8+4*r111))
-	r116 = r90 * r97
-	r117 = int32(min(uint32(r116), uint32(r102)))
-	r118 = int(r117)
-	r119 = *(*float32)(unsafe.Add(r98, 0+4*r118))
-	r120 = *(*float32)(unsafe.Add(r98, 4+4*r118))
-	r121 = *(*float32)(unsafe.Add(r98, 8+4*r118))
-	r123 = float32(r119 * float32(0x0p+00))
-	r124 = float32(r120 * float32(0x0p+00))
-	r125 = float32(r121 * float32(0x0p+00))
-	r126 = float32(r112 * float32(0x0p+00))
-	r127 = float32(r113 * float32(0x0p+00))
-	r128 = float32(r114 * float32(0x0p+00))
-	r129 = float32(r105 * float32(0x0p+00))
-	r130 = float32(r106 * float32(0x0p+00))
-	r131 = float32(r107 * float32(0x0p+00))
-	r132 = float32(r129 + r126)
-	r133 = float32(r130 + r127)
-	r134 = float32(r131 + r128)
-	r135 = float32(r132 + r123)
-	r136 = float32(r133 + r124)
-	r137 = float32(r134 + r125)
-	r138 = float32(r135 + r136)
-	r139 = float32(r138 + r137)
-	r140 = r139 == float32(0x0p+00)
-	r141 = *(*float32)(unsafe.Add(r0, 0+4*r25))
-	r142 = simd.Select(r105 < r112, r105, r112)
-	r143 = simd.Select(r142 < r119, r142, r119)
-	r144 = simd.Select(r143 < r141, r143, r141)
-	r145 = *(*float32)(unsafe.Add(r0, 0+4*r25))
-	r146 = simd.Select(r140, r144, r145)
-	*(*float32)(unsafe.Add(r0, 0+4*r25)) = r146
-	r147 = *(*float32)(unsafe.Add(r0, 192+4*r25))
-	r148 = simd.Select(r105 > r112, r105, r112)
-	r149 = simd.Select(r148 > r119, r148, r119)
-	r150 = simd.Select(r149 > r147, r149, r147)
-	r151 = *(*float32)(unsafe.Add(r0, 192+4*r25))
-	r152 = simd.Select(r140, r150, r151)
-	*(*float32)(unsafe.Add(r0, 192+4*r25)) = r152
-	r153 = *(*float32)(unsafe.Add(r0, 64+4*r25))
-	r154 = simd.Select(r106 < r113, r106, r113)
-	r155 = simd.Select(r154 < r120, r154, r120)
-	r156 = simd.Select(r155 < r153, r155, r153)
-	r157 = *(*float32)(unsafe.Add(r0, 64+4*r25))
-	r158 = simd.Select(r140, r156, r157)
-	*(*float32)(unsafe.Add(r0, 64+4*r25)) = r158
-	r159 = *(*float32)(unsafe.Add(r0, 256+4*r25))
-	r160 = simd.Select(r106 > r113, r106, r113)
-	r161 = simd.Select(r160 > r120, r160, r120)
-	r162 = simd.Select(r161 > r159, r161, r159)
-	r163 = *(*float32)(unsafe.Add(r0, 256+4*r25))
-	r164 = simd.Select(r140, r162, r163)
-	*(*float32)(unsafe.Add(r0, 256+4*r25)) = r164
-	r165 = *(*float32)(unsafe.Add(r0, 128+4*r25))
-	r166 = simd.Select(r107 < r114, r107, r114)
-	r167 = simd.Select(r166 < r121, r166, r121)
-	r168 = simd.Select(r167 < r165, r167, r165)
-	r169 = *(*float32)(unsafe.Add(r0, 128+4*r25))
-	r170 = simd.Select(r140, r168, r169)
-	*(*float32)(unsafe.Add(r0, 128+4*r25)) = r170
-	r171 = *(*float32)(unsafe.Add(r0, 320+4*r25))
-	r172 = simd.Select(r107 > r114, r107, r114)
-	r173 = simd.Select(r172 > r121, r172, r121)
-	r174 = simd.Select(r173 > r171, r173, r171)
-	r175 = *(*float32)(unsafe.Add(r0, 320+4*r25))
-	r176 = simd.Select(r140, r174, r175)
-	*(*float32)(unsafe.Add(r0, 320+4*r25)) = r176
-	r177 = r24
-	r178 = r177 + (1)
-	r24 = r178
-	goto L7
+	r81 = *(*float32)(unsafe.Add(r1, 7168+4*r28))
+	r82 = float32(float32(0x1p+00) / r81)
+	r83 = float32(r69 * r82)
+	r84 = float32(r70 * r82)
+	r85 = float32(r71 * r82)
+	r72 = r60
+	r73 = r61
+	r74 = r62
+	r75 = r83
+	r76 = r84
+	r77 = r85
 L9:
-	r180 = r21
-	r181 = r180 + (16)
-	r21 = r181
+	r95 = r72
+	r96 = r73
+	r97 = r74
+	r98 = r75
+	r99 = r76
+	r100 = r77
+	r104 = *(*float32)(unsafe.Add(r1, 8192+4*r28))
+	r105 = *(*float32)(unsafe.Add(r1, 9216+4*r28))
+	r106 = *(*float32)(unsafe.Add(r1, 10240+4*r28))
+	r107 = r95
+	r108 = r96
+	r109 = r97
+	r110 = r98
+	r111 = r99
+	r112 = r100
+	r113 = r104
+	r114 = r105
+	r115 = r106
+	if r2 == (0) {
+		goto L11
+	}
+	r116 = *(*float32)(unsafe.Add(r1, 11264+4*r28))
+	r117 = float32(float32(0x1p+00) / r116)
+	r118 = float32(r104 * r117)
+	r119 = float32(r105 * r117)
+	r120 = float32(r106 * r117)
+	r107 = r95
+	r108 = r96
+	r109 = r97
+	r110 = r98
+	r111 = r99
+	r112 = r100
+	r113 = r118
+	r114 = r119
+	r115 = r120
+L11:
+	r130 = r107
+	r131 = r108
+	r132 = r109
+	r133 = r110
+	r134 = r111
+	r135 = r112
+	r136 = r113
+	r137 = r114
+	r138 = r115
+	r139 = float32(r136 * float32(0x0p+00))
+	r140 = float32(r137 * float32(0x0p+00))
+	r141 = float32(r138 * float32(0x0p+00))
+	r142 = float32(r133 * float32(0x0p+00))
+	r143 = float32(r134 * float32(0x0p+00))
+	r144 = float32(r135 * float32(0x0p+00))
+	r145 = float32(r130 * float32(0x0p+00))
+	r146 = float32(r131 * float32(0x0p+00))
+	r147 = float32(r132 * float32(0x0p+00))
+	r148 = float32(r145 + r142)
+	r149 = float32(r146 + r143)
+	r150 = float32(r147 + r144)
+	r151 = float32(r148 + r139)
+	r152 = float32(r149 + r140)
+	r153 = float32(r150 + r141)
+	r154 = float32(r151 + r152)
+	r155 = float32(r154 + r153)
+	r156 = r155 == float32(0x0p+00)
+	r157 = int32(r28)
+	r158 = int32(r3)
+	r159 = r157 < r158
+	r160 = r156 && r159
+	r161 = simd.Bit(r160)
+	if r161 == (0) {
+		goto L13
+	}
+	r162 = simd.Select(r20 < r130, r20, r130)
+	r163 = simd.Select(r21 < r131, r21, r131)
+	r164 = simd.Select(r22 < r132, r22, r132)
+	r165 = simd.Select(r23 > r130, r23, r130)
+	r166 = simd.Select(r24 > r131, r24, r131)
+	r167 = simd.Select(r25 > r132, r25, r132)
+	r168 = simd.Select(r162 < r133, r162, r133)
+	r169 = simd.Select(r163 < r134, r163, r134)
+	r170 = simd.Select(r164 < r135, r164, r135)
+	r171 = simd.Select(r165 > r133, r165, r133)
+	r172 = simd.Select(r166 > r134, r166, r134)
+	r173 = simd.Select(r167 > r135, r167, r135)
+	r174 = simd.Select(r168 < r136, r168, r136)
+	r175 = simd.Select(r169 < r137, r169, r137)
+	r176 = simd.Select(r170 < r138, r170, r138)
+	r13 = r174
+	r14 = r175
+	r15 = r176
+	r177 = simd.Select(r171 > r136, r171, r136)
+	r178 = simd.Select(r172 > r137, r172, r137)
+	r179 = simd.Select(r173 > r138, r173, r138)
+	r16 = r177
+	r17 = r178
+	r18 = r179
+L13:
+	r192 = r12
+	r199 = r192 + (16)
+	r12 = r199
 	goto L4
 L6:
-	return (0)
-}
-
-func boxProjectedPortable(out *laneBoxes, s *shape, first int32, n int, by *projection) int {
-	var r2, r4, r8, r9, r19, r20, r22, r23, r25, r26, r28, r30, r41, r46, r48, r49, r52, r66, r68, r69, r72, r81, r94, r100, r102, r105, r112, r119, r329, r330, r332, r333 int
-	var r0, r1, r5, r47, r67, r99 unsafe.Pointer
-	var r106, r107, r108, r113, r114, r115, r120, r121, r122, r124, r125, r126, r127, r128, r129, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328 float32
-	var r3, r29, r31, r32, r33, r35, r36, r38, r40, r43, r44, r45, r50, r51, r53, r54, r55, r70, r71, r73, r74, r78, r86, r87, r89, r90, r91, r95, r98, r101, r103, r104, r110, r111, r117, r118 int32
-	var r292 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(s)
-	r2 = int(first)
-	r3 = int32(r2)
-	r4 = int(n)
-	r5 = unsafe.Pointer(by)
-	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= (16) {
-		goto L3
-	}
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 192+4*r9)) = float32(-0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 64+4*r9)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 256+4*r9)) = float32(-0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 128+4*r9)) = float32(0x1.fffffep+127)
-	*(*float32)(unsafe.Add(r0, 320+4*r9)) = float32(-0x1.fffffep+127)
-	r19 = r8
-	r20 = r19 + (1)
-	r8 = r20
+	r201 = r13
+	r202 = r14
+	r203 = r15
+	r204 = r16
+	r205 = r17
+	r206 = r18
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r201
+	*(*float32)(unsafe.Add(r0, 64+4*r7)) = r202
+	*(*float32)(unsafe.Add(r0, 128+4*r7)) = r203
+	*(*float32)(unsafe.Add(r0, 192+4*r7)) = r204
+	*(*float32)(unsafe.Add(r0, 256+4*r7)) = r205
+	*(*float32)(unsafe.Add(r0, 320+4*r7)) = r206
+	r209 = r6
+	r210 = r209 + (1)
+	r6 = r210
 	goto L1
 L3:
-	r22 = (0)
-L4:
-	r23 = r22
-	if r23 >= r4 {
-		goto L6
-	}
-	r25 = (0)
-L7:
-	r26 = r25
-	if r26 >= (16) {
-		goto L9
-	}
-	r28 = r23 + r26
-	r29 = int32(r28)
-	r30 = r4 - (1)
-	r31 = int32(r30)
-	r32 = min(r29, r31)
-	r33 = r3 + r32
-	r35 = *(*int32)(unsafe.Add(r1, 48))
-	r36 = r33 * r35
-	r38 = r36 + int32(1)
-	r40 = r36 + int32(2)
-	r41 = int(*(*int32)(unsafe.Add(r1, 48)))
-	r43 = r36
-	r44 = r38
-	r45 = r40
-	if r41 != (3) {
-		goto L10
-	}
-	r46 = int(*(*uint8)(unsafe.Add(r1, 52)))
-	if r46 == (0) {
-		goto L12
-	}
-	r47 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r48 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((3)) >= uint(r48) {
-		return -1
-	}
-	r49 = r48 - (4)
-	r50 = int32(r49)
-	r51 = int32(min(uint32(r36), uint32(r50)))
-	r52 = int(r51)
-	r53 = *(*int32)(unsafe.Add(r47, 0+4*r52))
-	r54 = *(*int32)(unsafe.Add(r47, 4+4*r52))
-	r55 = *(*int32)(unsafe.Add(r47, 8+4*r52))
-	r43 = r53
-	r44 = r54
-	r45 = r55
-L12:
-	goto L11
-L10:
-	r66 = int(*(*uint8)(unsafe.Add(r1, 52)))
-	if r66 == (0) {
-		goto L14
-	}
-	r67 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r68 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((1)) >= uint(r68) {
-		return -1
-	}
-	r69 = r68 - (2)
-	r70 = int32(r69)
-	r71 = int32(min(uint32(r36), uint32(r70)))
-	r72 = int(r71)
-	r73 = *(*int32)(unsafe.Add(r67, 0+4*r72))
-	r74 = *(*int32)(unsafe.Add(r67, 4+4*r72))
-	r43 = r73
-	r44 = r74
-L14:
-	r78 = r43
-	r81 = int(*(*int32)(unsafe.Add(r1, 48)))
-	if r81 != (1) {
-		goto L16
-	}
-	r43 = r78
-	r44 = r78
-L16:
-	r86 = r43
-	r87 = r44
-	r43 = r86
-	r44 = r87
-	r45 = r87
-L11:
-	r89 = r43
-	r90 = r44
-	r91 = r45
-	r94 = int(*(*uint8)(unsafe.Add(r1, 53)))
-	r95 = int32(3)
-	if r94 == (0) {
-		goto L18
-	}
-	r95 = int32(4)
-L18:
-	r98 = r95
-	r99 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r100 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r101 = r89 * r98
-	if uint((3)) >= uint(r100) {
-		return -1
-	}
-	r102 = r100 - (4)
-	r103 = int32(r102)
-	r104 = int32(min(uint32(r101), uint32(r103)))
-	r105 = int(r104)
-	r106 = *(*float32)(unsafe.Add(r99, 0+4*r105))
-	r107 = *(*float32)(unsafe.Add(r99, 4+4*r105))
-	r108 = *(*float32)(unsafe.Add(r99, 8+4*r105))
-	r110 = r90 * r98
-	r111 = int32(min(uint32(r110), uint32(r103)))
-	r112 = int(r111)
-	r113 = *(*float32)(unsafe.Add(r99, 0+4*r112))
-	r114 = *(*float32)(unsafe.Add(r99, 4+4*r112))
-	r115 = *(*float32)(unsafe.Add(r99, 8+4*r112))
-	r117 = r91 * r98
-	r118 = int32(min(uint32(r117), uint32(r103)))
-	r119 = int(r118)
-	r120 = *(*float32)(unsafe.Add(r99, 0+4*r119))
-	r121 = *(*float32)(unsafe.Add(r99, 4+4*r119))
-	r122 = *(*float32)(unsafe.Add(r99, 8+4*r119))
-	r124 = *(*float32)(unsafe.Add(r5, 64))
-	r125 = *(*float32)(unsafe.Add(r5, 68))
-	r126 = *(*float32)(unsafe.Add(r5, 72))
-	r127 = float32(r106 - r124)
-	r128 = float32(r107 - r125)
-	r129 = float32(r108 - r126)
-	r131 = *(*float32)(unsafe.Add(r5, 0))
-	r132 = float32(r127 * r131)
-	r133 = *(*float32)(unsafe.Add(r5, 4))
-	r134 = float32(r128 * r133)
-	r135 = float32(r132 + r134)
-	r136 = *(*float32)(unsafe.Add(r5, 8))
-	r137 = float32(r129 * r136)
-	r138 = *(*float32)(unsafe.Add(r5, 12))
-	r139 = float32(r137 + r138)
-	r140 = float32(r135 + r139)
-	r141 = *(*float32)(unsafe.Add(r5, 16))
-	r142 = float32(r127 * r141)
-	r143 = *(*float32)(unsafe.Add(r5, 20))
-	r144 = float32(r128 * r143)
-	r145 = float32(r142 + r144)
-	r146 = *(*float32)(unsafe.Add(r5, 24))
-	r147 = float32(r129 * r146)
-	r148 = *(*float32)(unsafe.Add(r5, 28))
-	r149 = float32(r147 + r148)
-	r150 = float32(r145 + r149)
-	r151 = *(*float32)(unsafe.Add(r5, 32))
-	r152 = float32(r127 * r151)
-	r153 = *(*float32)(unsafe.Add(r5, 36))
-	r154 = float32(r128 * r153)
-	r155 = float32(r152 + r154)
-	r156 = *(*float32)(unsafe.Add(r5, 40))
-	r157 = float32(r129 * r156)
-	r158 = *(*float32)(unsafe.Add(r5, 44))
-	r159 = float32(r157 + r158)
-	r160 = float32(r155 + r159)
-	r161 = *(*float32)(unsafe.Add(r5, 48))
-	r162 = float32(r127 * r161)
-	r163 = *(*float32)(unsafe.Add(r5, 52))
-	r164 = float32(r128 * r163)
-	r165 = float32(r162 + r164)
-	r166 = *(*float32)(unsafe.Add(r5, 56))
-	r167 = float32(r129 * r166)
-	r168 = *(*float32)(unsafe.Add(r5, 60))
-	r169 = float32(r167 + r168)
-	r170 = float32(r165 + r169)
-	r171 = float32(float32(0x1p+00) / r170)
-	r172 = float32(r140 * r171)
-	r173 = float32(r150 * r171)
-	r174 = float32(r160 * r171)
-	r175 = *(*float32)(unsafe.Add(r5, 64))
-	r176 = *(*float32)(unsafe.Add(r5, 68))
-	r177 = *(*float32)(unsafe.Add(r5, 72))
-	r178 = float32(r113 - r175)
-	r179 = float32(r114 - r176)
-	r180 = float32(r115 - r177)
-	r181 = *(*float32)(unsafe.Add(r5, 0))
-	r182 = float32(r178 * r181)
-	r183 = *(*float32)(unsafe.Add(r5, 4))
-	r184 = float32(r179 * r183)
-	r185 = float32(r182 + r184)
-	r186 = *(*float32)(unsafe.Add(r5, 8))
-	r187 = float32(r180 * r186)
-	r188 = *(*float32)(unsafe.Add(r5, 12))
-	r189 = float32(r187 + r188)
-	r190 = float32(r185 + r189)
-	r191 = *(*float32)(unsafe.Add(r5, 16))
-	r192 = float32(r178 * r191)
-	r193 = *(*float32)(unsafe.Add(r5, 20))
-	r194 = float32(r179 * r193)
-	r195 = float32(r192 + r194)
-	r196 = *(*float32)(unsafe.Add(r5, 24))
-	r197 = float32(r180 * r196)
-	r198 = *(*float32)(unsafe.Add(r5, 28))
-	r199 = float32(r197 + r198)
-	r200 = float32(r195 + r199)
-	r201 = *(*float32)(unsafe.Add(r5, 32))
-	r202 = float32(r178 * r201)
-	r203 = *(*float32)(unsafe.Add(r5, 36))
-	r204 = float32(r179 * r203)
-	r205 = float32(r202 + r204)
-	r206 = *(*float32)(unsafe.Add(r5, 40))
-	r207 = float32(r180 * r206)
-	r208 = *(*float32)(unsafe.Add(r5, 44))
-	r209 = float32(r207 + r208)
-	r210 = float32(r205 + r209)
-	r211 = *(*float32)(unsafe.Add(r5, 48))
-	r212 = float32(r178 * r211)
-	r213 = *(*float32)(unsafe.Add(r5, 52))
-	r214 = float32(r179 * r213)
-	r215 = float32(r212 + r214)
-	r216 = *(*float32)(unsafe.Add(r5, 56))
-	r217 = float32(r180 * r216)
-	r218 = *(*float32)(unsafe.Add(r5, 60))
-	r219 = float32(r217 + r218)
-	r220 = float32(r215 + r219)
-	r221 = float32(float32(0x1p+00) / r220)
-	r222 = float32(r190 * r221)
-	r223 = float32(r200 * r221)
-	r224 = float32(r210 * r221)
-	r225 = *(*float32)(unsafe.Add(r5, 64))
-	r226 = *(*float32)(unsafe.Add(r5, 68))
-	r227 = *(*float32)(unsafe.Add(r5, 72))
-	r228 = float32(r120 - r225)
-	r229 = float32(r121 - r226)
-	r230 = float32(r122 - r227)
-	r231 = *(*float32)(unsafe.Add(r5, 0))
-	r232 = float32(r228 * r231)
-	r233 = *(*float32)(unsafe.Add(r5, 4))
-	r234 = float32(r229 * r233)
-	r235 = float32(r232 + r234)
-	r236 = *(*float32)(unsafe.Add(r5, 8))
-	r237 = float32(r230 * r236)
-	r238 = *(*float32)(unsafe.Add(r5, 12))
-	r239 = float32(r237 + r238)
-	r240 = float32(r235 + r239)
-	r241 = *(*float32)(unsafe.Add(r5, 16))
-	r242 = float32(r228 * r241)
-	r243 = *(*float32)(unsafe.Add(r5, 20))
-	r244 = float32(r229 * r243)
-	r245 = float32(r242 + r244)
-	r246 = *(*float32)(unsafe.Add(r5, 24))
-	r247 = float32(r230 * r246)
-	r248 = *(*float32)(unsafe.Add(r5, 28))
-	r249 = float32(r247 + r248)
-	r250 = float32(r245 + r249)
-	r251 = *(*float32)(unsafe.Add(r5, 32))
-	r252 = float32(r228 * r251)
-	r253 = *(*float32)(unsafe.Add(r5, 36))
-	r254 = float32(r229 * r253)
-	r255 = float32(r252 + r254)
-	r256 = *(*float32)(unsafe.Add(r5, 40))
-	r257 = float32(r230 * r256)
-	r258 = *(*float32)(unsafe.Add(r5, 44))
-	r259 = float32(r257 + r258)
-	r260 = float32(r255 + r259)
-	r261 = *(*float32)(unsafe.Add(r5, 48))
-	r262 = float32(r228 * r261)
-	r263 = *(*float32)(unsafe.Add(r5, 52))
-	r264 = float32(r229 * r263)
-	r265 = float32(r262 + r264)
-	r266 = *(*float32)(unsafe.Add(r5, 56))
-	r267 = float32(r230 * r266)
-	r268 = *(*float32)(unsafe.Add(r5, 60))
-	r269 = float32(r267 + r268)
-	r270 = float32(r265 + r269)
-	r271 = float32(float32(0x1p+00) / r270)
-	r272 = float32(r240 * r271)
-	r273 = float32(r250 * r271)
-	r274 = float32(r260 * r271)
-	r275 = float32(r272 * float32(0x0p+00))
-	r276 = float32(r273 * float32(0x0p+00))
-	r277 = float32(r274 * float32(0x0p+00))
-	r278 = float32(r222 * float32(0x0p+00))
-	r279 = float32(r223 * float32(0x0p+00))
-	r280 = float32(r224 * float32(0x0p+00))
-	r281 = float32(r172 * float32(0x0p+00))
-	r282 = float32(r173 * float32(0x0p+00))
-	r283 = float32(r174 * float32(0x0p+00))
-	r284 = float32(r281 + r278)
-	r285 = float32(r282 + r279)
-	r286 = float32(r283 + r280)
-	r287 = float32(r284 + r275)
-	r288 = float32(r285 + r276)
-	r289 = float32(r286 + r277)
-	r290 = float32(r287 + r288)
-	r291 = float32(r290 + r289)
-	r292 = r291 == float32(0x0p+00)
-	r293 = *(*float32)(unsafe.Add(r0, 0+4*r26))
-	r294 = simd.Select(r172 < r222, r172, r222)
-	r295 = simd.Select(r294 < r272, r294, r272)
-	r296 = simd.Select(r295 < r293, r295, r293)
-	r297 = *(*float32)(unsafe.Add(r0, 0+4*r26))
-	r298 = simd.Select(r292, r296, r297)
-	*(*float32)(unsafe.Add(r0, 0+4*r26)) = r298
-	r299 = *(*float32)(unsafe.Add(r0, 192+4*r26))
-	r300 = simd.Select(r172 > r222, r172, r222)
-	r301 = simd.Select(r300 > r272, r300, r272)
-	r302 = simd.Select(r301 > r299, r301, r299)
-	r303 = *(*float32)(unsafe.Add(r0, 192+4*r26))
-	r304 = simd.Select(r292, r302, r303)
-	*(*float32)(unsafe.Add(r0, 192+4*r26)) = r304
-	r305 = *(*float32)(unsafe.Add(r0, 64+4*r26))
-	r306 = simd.Select(r173 < r223, r173, r223)
-	r307 = simd.Select(r306 < r273, r306, r273)
-	r308 = simd.Select(r307 < r305, r307, r305)
-	r309 = *(*float32)(unsafe.Add(r0, 64+4*r26))
-	r310 = simd.Select(r292, r308, r309)
-	*(*float32)(unsafe.Add(r0, 64+4*r26)) = r310
-	r311 = *(*float32)(unsafe.Add(r0, 256+4*r26))
-	r312 = simd.Select(r173 > r223, r173, r223)
-	r313 = simd.Select(r312 > r273, r312, r273)
-	r314 = simd.Select(r313 > r311, r313, r311)
-	r315 = *(*float32)(unsafe.Add(r0, 256+4*r26))
-	r316 = simd.Select(r292, r314, r315)
-	*(*float32)(unsafe.Add(r0, 256+4*r26)) = r316
-	r317 = *(*float32)(unsafe.Add(r0, 128+4*r26))
-	r318 = simd.Select(r174 < r224, r174, r224)
-	r319 = simd.Select(r318 < r274, r318, r274)
-	r320 = simd.Select(r319 < r317, r319, r317)
-	r321 = *(*float32)(unsafe.Add(r0, 128+4*r26))
-	r322 = simd.Select(r292, r320, r321)
-	*(*float32)(unsafe.Add(r0, 128+4*r26)) = r322
-	r323 = *(*float32)(unsafe.Add(r0, 320+4*r26))
-	r324 = simd.Select(r174 > r224, r174, r224)
-	r325 = simd.Select(r324 > r274, r324, r274)
-	r326 = simd.Select(r325 > r323, r325, r323)
-	r327 = *(*float32)(unsafe.Add(r0, 320+4*r26))
-	r328 = simd.Select(r292, r326, r327)
-	*(*float32)(unsafe.Add(r0, 320+4*r26)) = r328
-	r329 = r25
-	r330 = r329 + (1)
-	r25 = r330
-	goto L7
-L9:
-	r332 = r22
-	r333 = r332 + (16)
-	r22 = r333
-	goto L4
-L6:
 	return (0)
 }
 
@@ -1783,15 +1396,596 @@ L3:
 	return (0)
 }
 
-func transformPortable(out *raster.Corners, s *source, first int, n int) int {
-	var r2, r3, r5, r6, r9, r22, r41, r46, r48, r50, r53, r67, r69, r71, r74, r83, r95, r101, r103, r106, r113, r120, r707, r713, r836, r968, r969 int
-	var r0, r1, r34, r47, r68, r100 unsafe.Pointer
-	var r107, r108, r109, r110, r114, r115, r116, r117, r121, r122, r123, r124, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r436, r437, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r474, r475, r476, r477, r478, r479, r480, r481, r482, r483, r484, r485, r508, r509, r510, r511, r512, r513, r514, r515, r516, r517, r518, r519, r520, r521, r534, r535, r536, r537, r538, r539, r540, r541, r548, r549, r550, r555, r561, r565, r567, r571, r572, r576, r578, r579, r580, r581, r582, r583, r584, r585, r586, r587, r588, r589, r590, r591, r592, r593, r594, r595, r599, r604, r607, r608, r611, r612, r616, r617, r618, r619, r620, r621, r622, r623, r624, r625, r626, r627, r628, r629, r630, r631, r632, r636, r641, r644, r645, r648, r649, r653, r654, r655, r656, r657, r658, r659, r660, r661, r662, r663, r664, r665, r666, r667, r668, r669, r670, r671, r672, r673, r674, r675, r700, r701, r702, r703, r704, r718, r733, r734, r735, r736, r737, r738, r739, r740, r757, r758, r759, r760, r761, r762, r763, r764, r794, r807, r808, r809, r810, r811, r812, r813, r814, r819, r820, r821, r822, r823, r824, r826, r827, r828, r829, r830, r834, r835, r839, r842, r844, r845, r848, r849, r852, r855, r857, r858, r859, r860, r861, r862, r863, r864, r865, r866, r867, r871, r872, r873, r878, r879, r880, r890, r891, r892, r893, r895, r898, r899, r900, r901, r902, r903, r904, r905, r906, r907, r908, r909, r910, r911, r912, r913, r914, r915, r916, r917, r918, r919, r956, r957, r958, r959, r960, r961, r962, r963, r964, r965, r966, r967 float32
-	var r10, r12, r13, r15, r16, r17, r20, r21, r25, r26, r30, r33, r35, r36, r38, r40, r43, r44, r45, r51, r52, r54, r55, r56, r72, r73, r75, r76, r80, r88, r89, r91, r92, r93, r96, r99, r102, r104, r105, r111, r112, r118, r119, r546, r547, r552, r554, r559, r560, r568, r570, r573, r574, r597, r598, r602, r603, r609, r610, r613, r614, r634, r635, r639, r640, r646, r647, r650, r651, r708, r714, r837, r838, r840, r841, r850, r851, r853, r854, r868, r870, r883, r896, r897 int32
-	var r14, r551, r557, r558, r562, r563, r596, r600, r601, r605, r606, r633, r637, r638, r642, r643, r705, r706, r709, r710, r711, r712, r715, r716, r717, r719, r720, r843, r884, r885 bool
-	r0 = unsafe.Pointer(out)
+func countUpPortable(t *triangles, first int, n int) int {
+	var r1, r2, r4, r5, r7, r10, r12 int
+	var r0 unsafe.Pointer
+	var r8 int32
+	r0 = unsafe.Pointer(t)
+	r1 = int(first)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	r7 = r1 + r5
+	r8 = int32(r7)
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 12288+4*r5)) = r8
+	r10 = r4
+	r12 = r10 + (1)
+	r4 = r12
+	goto L1
+L3:
+	return (0)
+}
+
+func findVerticesPortable(t *triangles, s *source, n int) int {
+	var r2, r5, r6, r18, r29, r34, r37, r40, r59, r64, r65, r68, r100, r104, r105, r108, r111, r123, r124 int
+	var r0, r1, r3, r33, r63, r103 unsafe.Pointer
+	var r8, r9, r12, r13, r14, r15, r16, r20, r21, r22, r24, r26, r28, r30, r31, r32, r38, r39, r41, r42, r43, r48, r49, r50, r55, r56, r57, r58, r60, r61, r62, r66, r67, r69, r70, r71, r76, r77, r78, r80, r81, r85, r86, r87, r88, r89, r90, r94, r95, r96, r97, r98, r99, r101, r102, r106, r107, r109, r110, r112, r115, r116, r120, r121, r122 int32
+	var r10, r82, r84 bool
+	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
-	r2 = int(first)
+	r2 = int(n)
+	r3 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
+	r5 = (0)
+L1:
+	r6 = r5
+	if r6 >= r2 {
+		goto L3
+	}
+	r8 = int32(r6)
+	r9 = int32(r2)
+	r10 = r8 < r9
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*int32)(unsafe.Add(r0, 12288+4*r6))
+	r13 = *(*int32)(unsafe.Add(r0, 12288))
+	r14 = simd.Select(r10, r12, r13)
+	r15 = *(*int32)(unsafe.Add(r1, 88))
+	r16 = r14 - r15
+	r18 = int(*(*uint8)(unsafe.Add(r1, 96)))
+	if r18 != (0) {
+		goto L4
+	}
+	r24 = r16 * int32(3)
+	r26 = r24 + int32(1)
+	r28 = r24 + int32(2)
+	r29 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	r30 = r24
+	r31 = r26
+	r32 = r28
+	if r29 == (0) {
+		goto L6
+	}
+	r33 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r34 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((3)) >= uint(r34) {
+		return -1
+	}
+	r37 = r34 - (4)
+	r38 = int32(r37)
+	r39 = int32(min(uint32(r24), uint32(r38)))
+	r40 = int(r39)
+	r41 = *(*int32)(unsafe.Add(r33, 0+4*r40))
+	r42 = *(*int32)(unsafe.Add(r33, 4+4*r40))
+	r43 = *(*int32)(unsafe.Add(r33, 8+4*r40))
+	r30 = r41
+	r31 = r42
+	r32 = r43
+L6:
+	r48 = r30
+	r49 = r31
+	r50 = r32
+	r20 = r48
+	r21 = r49
+	r22 = r50
+	goto L5
+L4:
+	if r18 != (3) {
+		goto L8
+	}
+	r55 = r16 >> 3
+	r56 = r55 * int32(3)
+	r57 = r56 + int32(1)
+	r58 = r56 + int32(2)
+	r59 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	r60 = r56
+	r61 = r57
+	r62 = r58
+	if r59 == (0) {
+		goto L10
+	}
+	r63 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r64 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((3)) >= uint(r64) {
+		return -1
+	}
+	r65 = r64 - (4)
+	r66 = int32(r65)
+	r67 = int32(min(uint32(r56), uint32(r66)))
+	r68 = int(r67)
+	r69 = *(*int32)(unsafe.Add(r63, 0+4*r68))
+	r70 = *(*int32)(unsafe.Add(r63, 4+4*r68))
+	r71 = *(*int32)(unsafe.Add(r63, 8+4*r68))
+	r60 = r69
+	r61 = r70
+	r62 = r71
+L10:
+	r76 = r60
+	r77 = r61
+	r78 = r62
+	r80 = r16 >> 1
+	r81 = r80 & int32(3)
+	r82 = r81 == int32(0)
+	r84 = r81 == int32(1)
+	r85 = simd.Select(r84, r78, r76)
+	r86 = simd.Select(r84, r76, r77)
+	r87 = simd.Select(r84, r77, r78)
+	r88 = simd.Select(r82, r77, r85)
+	r89 = simd.Select(r82, r78, r86)
+	r90 = simd.Select(r82, r76, r87)
+	r20 = r88
+	r21 = r89
+	r22 = r90
+	goto L9
+L8:
+	r94 = r16 >> 1
+	r95 = *(*int32)(unsafe.Add(r3, 48))
+	r96 = r94 * r95
+	r97 = *(*int32)(unsafe.Add(r3, 48))
+	r98 = r96 + r97
+	r99 = r98 - int32(1)
+	r100 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	r101 = r96
+	r102 = r99
+	if r100 == (0) {
+		goto L12
+	}
+	r103 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r104 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((0)) >= uint(r104) {
+		return -1
+	}
+	r105 = r104 - (1)
+	r106 = int32(r105)
+	r107 = int32(min(uint32(r96), uint32(r106)))
+	r108 = int(r107)
+	r109 = *(*int32)(unsafe.Add(r103, 0+4*r108))
+	r110 = int32(min(uint32(r99), uint32(r106)))
+	r111 = int(r110)
+	r112 = *(*int32)(unsafe.Add(r103, 0+4*r111))
+	r101 = r109
+	r102 = r112
+L12:
+	r115 = r101
+	r116 = r102
+	r20 = r115
+	r21 = r115
+	r22 = r116
+L9:
+L5:
+	r120 = r20
+	r121 = r21
+	r122 = r22
+	*(*int32)(unsafe.Add(r0, 13312+4*r6)) = r120
+	*(*int32)(unsafe.Add(r0, 14336+4*r6)) = r121
+	*(*int32)(unsafe.Add(r0, 15360+4*r6)) = r122
+	r123 = r5
+	r124 = r123 + (1)
+	r5 = r124
+	goto L1
+L3:
+	return (0)
+}
+
+func fetchFourPortable(out *cornerValues, t *triangles, values []float32, size int32, n int) int {
+	var r3, r4, r6, r8, r9, r16, r19, r29, r37, r42, r43 int
+	var r0, r1, r2 unsafe.Pointer
+	var r20, r21, r22, r23, r30, r31, r32, r33, r38, r39, r40, r41 float32
+	var r5, r13, r14, r17, r18, r26, r27, r28, r34, r35, r36 int32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(t)
+	r2 = unsafe.Pointer(unsafe.SliceData(values))
+	r3 = len(values)
+	r4 = int(size)
+	r5 = int32(r4)
+	r6 = int(n)
+	r8 = (0)
+L1:
+	r9 = r8
+	if r9 >= r6 {
+		goto L3
+	}
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*int32)(unsafe.Add(r1, 13312+4*r9))
+	r14 = r13 * r5
+	if uint((3)) >= uint(r3) {
+		return -1
+	}
+	r16 = r3 - (4)
+	r17 = int32(r16)
+	r18 = int32(min(uint32(r14), uint32(r17)))
+	r19 = int(r18)
+	r20 = *(*float32)(unsafe.Add(r2, 0+4*r19))
+	r21 = *(*float32)(unsafe.Add(r2, 4+4*r19))
+	r22 = *(*float32)(unsafe.Add(r2, 8+4*r19))
+	r23 = *(*float32)(unsafe.Add(r2, 12+4*r19))
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r20
+	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r21
+	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r22
+	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r23
+	r26 = *(*int32)(unsafe.Add(r1, 14336+4*r9))
+	r27 = r26 * r5
+	r28 = int32(min(uint32(r27), uint32(r17)))
+	r29 = int(r28)
+	r30 = *(*float32)(unsafe.Add(r2, 0+4*r29))
+	r31 = *(*float32)(unsafe.Add(r2, 4+4*r29))
+	r32 = *(*float32)(unsafe.Add(r2, 8+4*r29))
+	r33 = *(*float32)(unsafe.Add(r2, 12+4*r29))
+	*(*float32)(unsafe.Add(r0, 4096+4*r9)) = r30
+	*(*float32)(unsafe.Add(r0, 5120+4*r9)) = r31
+	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r32
+	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r33
+	r34 = *(*int32)(unsafe.Add(r1, 15360+4*r9))
+	r35 = r34 * r5
+	r36 = int32(min(uint32(r35), uint32(r17)))
+	r37 = int(r36)
+	r38 = *(*float32)(unsafe.Add(r2, 0+4*r37))
+	r39 = *(*float32)(unsafe.Add(r2, 4+4*r37))
+	r40 = *(*float32)(unsafe.Add(r2, 8+4*r37))
+	r41 = *(*float32)(unsafe.Add(r2, 12+4*r37))
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r38
+	*(*float32)(unsafe.Add(r0, 9216+4*r9)) = r39
+	*(*float32)(unsafe.Add(r0, 10240+4*r9)) = r40
+	*(*float32)(unsafe.Add(r0, 11264+4*r9)) = r41
+	r42 = r8
+	r43 = r42 + (1)
+	r8 = r43
+	goto L1
+L3:
+	return (0)
+}
+
+func fetchTwoPortable(out *cornerValues, t *triangles, values []float32, n int) int {
+	var r3, r4, r6, r7, r16, r19, r26, r32, r35, r36 int
+	var r0, r1, r2 unsafe.Pointer
+	var r20, r21, r27, r28, r33, r34 float32
+	var r11, r13, r17, r18, r23, r24, r25, r29, r30, r31 int32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(t)
+	r2 = unsafe.Pointer(unsafe.SliceData(values))
+	r3 = len(values)
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r11 = *(*int32)(unsafe.Add(r1, 13312+4*r7))
+	r13 = r11 << 1
+	if uint((1)) >= uint(r3) {
+		return -1
+	}
+	r16 = r3 - (2)
+	r17 = int32(r16)
+	r18 = int32(min(uint32(r13), uint32(r17)))
+	r19 = int(r18)
+	r20 = *(*float32)(unsafe.Add(r2, 0+4*r19))
+	r21 = *(*float32)(unsafe.Add(r2, 4+4*r19))
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r20
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r21
+	r23 = *(*int32)(unsafe.Add(r1, 14336+4*r7))
+	r24 = r23 << 1
+	r25 = int32(min(uint32(r24), uint32(r17)))
+	r26 = int(r25)
+	r27 = *(*float32)(unsafe.Add(r2, 0+4*r26))
+	r28 = *(*float32)(unsafe.Add(r2, 4+4*r26))
+	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = r27
+	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r28
+	r29 = *(*int32)(unsafe.Add(r1, 15360+4*r7))
+	r30 = r29 << 1
+	r31 = int32(min(uint32(r30), uint32(r17)))
+	r32 = int(r31)
+	r33 = *(*float32)(unsafe.Add(r2, 0+4*r32))
+	r34 = *(*float32)(unsafe.Add(r2, 4+4*r32))
+	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r33
+	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r34
+	r35 = r6
+	r36 = r35 + (1)
+	r6 = r36
+	goto L1
+L3:
+	return (0)
+}
+
+func subtractPortable(positions *cornerValues, pivot *[3]float32, n int) int {
+	var r2, r4, r5, r40, r41 int
+	var r0, r1 unsafe.Pointer
+	var r8, r9, r10, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39 float32
+	r0 = unsafe.Pointer(positions)
+	r1 = unsafe.Pointer(pivot)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	r8 = *(*float32)(unsafe.Add(r1, 0))
+	r9 = *(*float32)(unsafe.Add(r1, 4))
+	r10 = *(*float32)(unsafe.Add(r1, 8))
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r16 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r17 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r19 = float32(r16 - r8)
+	r20 = float32(r17 - r9)
+	r21 = float32(r18 - r10)
+	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r19
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r20
+	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r21
+	r22 = *(*float32)(unsafe.Add(r1, 0))
+	r23 = *(*float32)(unsafe.Add(r1, 4))
+	r24 = *(*float32)(unsafe.Add(r1, 8))
+	r25 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r26 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r27 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r28 = float32(r25 - r22)
+	r29 = float32(r26 - r23)
+	r30 = float32(r27 - r24)
+	*(*float32)(unsafe.Add(r0, 4096+4*r5)) = r28
+	*(*float32)(unsafe.Add(r0, 5120+4*r5)) = r29
+	*(*float32)(unsafe.Add(r0, 6144+4*r5)) = r30
+	r31 = *(*float32)(unsafe.Add(r1, 0))
+	r32 = *(*float32)(unsafe.Add(r1, 4))
+	r33 = *(*float32)(unsafe.Add(r1, 8))
+	r34 = *(*float32)(unsafe.Add(r0, 8192+4*r5))
+	r35 = *(*float32)(unsafe.Add(r0, 9216+4*r5))
+	r36 = *(*float32)(unsafe.Add(r0, 10240+4*r5))
+	r37 = float32(r34 - r31)
+	r38 = float32(r35 - r32)
+	r39 = float32(r36 - r33)
+	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r37
+	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r38
+	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r39
+	r40 = r4
+	r41 = r40 + (1)
+	r4 = r41
+	goto L1
+L3:
+	return (0)
+}
+
+func projectPortable(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) int {
+	var r3, r4, r22, r23, r172, r173 int
+	var r0, r1, r2 unsafe.Pointer
+	var r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r29, r31, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171 float32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(positions)
+	r2 = unsafe.Pointer(matrix)
+	r3 = simd.Bit(homogeneous)
+	r4 = int(n)
+	r5 = *(*float32)(unsafe.Add(r2, 0))
+	r6 = *(*float32)(unsafe.Add(r2, 4))
+	r7 = *(*float32)(unsafe.Add(r2, 8))
+	r8 = *(*float32)(unsafe.Add(r2, 12))
+	r9 = *(*float32)(unsafe.Add(r2, 16))
+	r10 = *(*float32)(unsafe.Add(r2, 20))
+	r11 = *(*float32)(unsafe.Add(r2, 24))
+	r12 = *(*float32)(unsafe.Add(r2, 28))
+	r13 = *(*float32)(unsafe.Add(r2, 32))
+	r14 = *(*float32)(unsafe.Add(r2, 36))
+	r15 = *(*float32)(unsafe.Add(r2, 40))
+	r16 = *(*float32)(unsafe.Add(r2, 44))
+	r17 = *(*float32)(unsafe.Add(r2, 48))
+	r18 = *(*float32)(unsafe.Add(r2, 52))
+	r19 = *(*float32)(unsafe.Add(r2, 56))
+	r20 = *(*float32)(unsafe.Add(r2, 60))
+	r22 = (0)
+L1:
+	r23 = r22
+	if r23 >= r4 {
+		goto L3
+	}
+	if uint(r23) >= uint((256)) {
+		return -1
+	}
+	r29 = *(*float32)(unsafe.Add(r1, 0+4*r23))
+	r31 = *(*float32)(unsafe.Add(r1, 1024+4*r23))
+	r33 = *(*float32)(unsafe.Add(r1, 2048+4*r23))
+	r34 = r8
+	r35 = r12
+	r36 = r16
+	r37 = r20
+	if r3 == (0) {
+		goto L4
+	}
+	r38 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
+	r39 = float32(r8 * r38)
+	r40 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
+	r41 = float32(r12 * r40)
+	r42 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
+	r43 = float32(r16 * r42)
+	r44 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
+	r45 = float32(r20 * r44)
+	r34 = r39
+	r35 = r41
+	r36 = r43
+	r37 = r45
+L4:
+	r50 = r34
+	r51 = r35
+	r52 = r36
+	r53 = r37
+	r54 = float32(r29 * r5)
+	r55 = float32(r31 * r6)
+	r56 = float32(r54 + r55)
+	r57 = float32(r33 * r7)
+	r58 = float32(r57 + r50)
+	r59 = float32(r56 + r58)
+	*(*float32)(unsafe.Add(r0, 0+4*r23)) = r59
+	r60 = float32(r29 * r9)
+	r61 = float32(r31 * r10)
+	r62 = float32(r60 + r61)
+	r63 = float32(r33 * r11)
+	r64 = float32(r63 + r51)
+	r65 = float32(r62 + r64)
+	*(*float32)(unsafe.Add(r0, 1024+4*r23)) = r65
+	r66 = float32(r29 * r13)
+	r67 = float32(r31 * r14)
+	r68 = float32(r66 + r67)
+	r69 = float32(r33 * r15)
+	r70 = float32(r69 + r52)
+	r71 = float32(r68 + r70)
+	*(*float32)(unsafe.Add(r0, 2048+4*r23)) = r71
+	r72 = float32(r29 * r17)
+	r73 = float32(r31 * r18)
+	r74 = float32(r72 + r73)
+	r75 = float32(r33 * r19)
+	r76 = float32(r75 + r53)
+	r77 = float32(r74 + r76)
+	*(*float32)(unsafe.Add(r0, 3072+4*r23)) = r77
+	r78 = *(*float32)(unsafe.Add(r1, 4096+4*r23))
+	r79 = *(*float32)(unsafe.Add(r1, 5120+4*r23))
+	r80 = *(*float32)(unsafe.Add(r1, 6144+4*r23))
+	r81 = r8
+	r82 = r12
+	r83 = r16
+	r84 = r20
+	if r3 == (0) {
+		goto L6
+	}
+	r85 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
+	r86 = float32(r8 * r85)
+	r87 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
+	r88 = float32(r12 * r87)
+	r89 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
+	r90 = float32(r16 * r89)
+	r91 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
+	r92 = float32(r20 * r91)
+	r81 = r86
+	r82 = r88
+	r83 = r90
+	r84 = r92
+L6:
+	r97 = r81
+	r98 = r82
+	r99 = r83
+	r100 = r84
+	r101 = float32(r78 * r5)
+	r102 = float32(r79 * r6)
+	r103 = float32(r101 + r102)
+	r104 = float32(r80 * r7)
+	r105 = float32(r104 + r97)
+	r106 = float32(r103 + r105)
+	*(*float32)(unsafe.Add(r0, 4096+4*r23)) = r106
+	r107 = float32(r78 * r9)
+	r108 = float32(r79 * r10)
+	r109 = float32(r107 + r108)
+	r110 = float32(r80 * r11)
+	r111 = float32(r110 + r98)
+	r112 = float32(r109 + r111)
+	*(*float32)(unsafe.Add(r0, 5120+4*r23)) = r112
+	r113 = float32(r78 * r13)
+	r114 = float32(r79 * r14)
+	r115 = float32(r113 + r114)
+	r116 = float32(r80 * r15)
+	r117 = float32(r116 + r99)
+	r118 = float32(r115 + r117)
+	*(*float32)(unsafe.Add(r0, 6144+4*r23)) = r118
+	r119 = float32(r78 * r17)
+	r120 = float32(r79 * r18)
+	r121 = float32(r119 + r120)
+	r122 = float32(r80 * r19)
+	r123 = float32(r122 + r100)
+	r124 = float32(r121 + r123)
+	*(*float32)(unsafe.Add(r0, 7168+4*r23)) = r124
+	r125 = *(*float32)(unsafe.Add(r1, 8192+4*r23))
+	r126 = *(*float32)(unsafe.Add(r1, 9216+4*r23))
+	r127 = *(*float32)(unsafe.Add(r1, 10240+4*r23))
+	r128 = r8
+	r129 = r12
+	r130 = r16
+	r131 = r20
+	if r3 == (0) {
+		goto L8
+	}
+	r132 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
+	r133 = float32(r8 * r132)
+	r134 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
+	r135 = float32(r12 * r134)
+	r136 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
+	r137 = float32(r16 * r136)
+	r138 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
+	r139 = float32(r20 * r138)
+	r128 = r133
+	r129 = r135
+	r130 = r137
+	r131 = r139
+L8:
+	r144 = r128
+	r145 = r129
+	r146 = r130
+	r147 = r131
+	r148 = float32(r125 * r5)
+	r149 = float32(r126 * r6)
+	r150 = float32(r148 + r149)
+	r151 = float32(r127 * r7)
+	r152 = float32(r151 + r144)
+	r153 = float32(r150 + r152)
+	*(*float32)(unsafe.Add(r0, 8192+4*r23)) = r153
+	r154 = float32(r125 * r9)
+	r155 = float32(r126 * r10)
+	r156 = float32(r154 + r155)
+	r157 = float32(r127 * r11)
+	r158 = float32(r157 + r145)
+	r159 = float32(r156 + r158)
+	*(*float32)(unsafe.Add(r0, 9216+4*r23)) = r159
+	r160 = float32(r125 * r13)
+	r161 = float32(r126 * r14)
+	r162 = float32(r160 + r161)
+	r163 = float32(r127 * r15)
+	r164 = float32(r163 + r146)
+	r165 = float32(r162 + r164)
+	*(*float32)(unsafe.Add(r0, 10240+4*r23)) = r165
+	r166 = float32(r125 * r17)
+	r167 = float32(r126 * r18)
+	r168 = float32(r166 + r167)
+	r169 = float32(r127 * r19)
+	r170 = float32(r169 + r147)
+	r171 = float32(r168 + r170)
+	*(*float32)(unsafe.Add(r0, 11264+4*r23)) = r171
+	r172 = r22
+	r173 = r172 + (1)
+	r22 = r173
+	goto L1
+L3:
+	return (0)
+}
+
+func widenPortable(t *triangles, positions *cornerValues, s *source, n int) int {
+	var r3, r5, r6, r26, r52, r59, r84, r179, r180 int
+	var r0, r1, r2 unsafe.Pointer
+	var r15, r17, r19, r20, r21, r22, r23, r24, r25, r28, r29, r30, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r64, r66, r67, r68, r69, r70, r71, r72, r74, r75, r76, r77, r78, r82, r83, r88, r91, r93, r94, r97, r98, r102, r105, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r121, r122, r123, r128, r129, r130, r140, r141, r142, r143, r144, r145, r146, r147, r148, r150, r151, r152, r153, r154, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178 float32
+	var r9, r10, r11, r48, r50, r54, r60, r85, r87, r89, r90, r100, r101, r103, r104, r118, r120, r134, r137, r138, r139, r155, r156 int32
+	var r47, r51, r55, r56, r57, r58, r61, r62, r63, r92, r135, r136 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(positions)
+	r2 = unsafe.Pointer(s)
 	r3 = int(n)
 	r5 = (0)
 L1:
@@ -1799,823 +1993,192 @@ L1:
 	if r6 >= r3 {
 		goto L3
 	}
-	if r2 <= (0) {
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r9 = *(*int32)(unsafe.Add(r0, 12288+4*r6))
+	r10 = *(*int32)(unsafe.Add(r2, 88))
+	r11 = r9 - r10
+	r15 = *(*float32)(unsafe.Add(r0, 0+4*r6))
+	r17 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
+	r19 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
+	r20 = *(*float32)(unsafe.Add(r0, 3072+4*r6))
+	r21 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
+	r22 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
+	r23 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
+	r24 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
+	r25 = *(*float32)(unsafe.Add(r2, 92))
+	r26 = int(*(*uint8)(unsafe.Add(r2, 96)))
+	r28 = r25
+	if r26 != (3) {
 		goto L4
 	}
-	r9 = r2 + r6
-	r10 = int32(r9)
-	if uint(r6) >= uint((64)) {
-		return -1
-	}
-	*(*int32)(unsafe.Add(r0, 3072+4*r6)) = r10
+	r29 = *(*float32)(unsafe.Add(r0, 4096+4*r6))
+	r30 = *(*float32)(unsafe.Add(r0, 5120+4*r6))
+	r32 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
+	r33 = float32(r30 * r24)
+	r34 = float32(r32 * r22)
+	r35 = float32(r33 - r34)
+	r36 = float32(r32 * r21)
+	r37 = float32(r29 * r24)
+	r38 = float32(r36 - r37)
+	r39 = float32(r29 * r22)
+	r40 = float32(r30 * r21)
+	r41 = float32(r39 - r40)
+	r42 = float32(r15 * r35)
+	r43 = float32(r17 * r38)
+	r44 = float32(r42 + r43)
+	r45 = float32(r20 * r41)
+	r46 = float32(r44 + r45)
+	r47 = float32(0x0p+00) < r46
+	r48 = r11 >> 1
+	r50 = r48 & int32(3)
+	r51 = r50 == int32(3)
+	r52 = int(*(*uint8)(unsafe.Add(r2, 99)))
+	r54 = int32(r52)
+	r55 = int32(0) < r54
+	r56 = r47 && r55
+	r57 = r51 || r56
+	r58 = !r47
+	r59 = int(*(*uint8)(unsafe.Add(r2, 98)))
+	r60 = int32(r59)
+	r61 = int32(0) < r60
+	r62 = r58 && r61
+	r63 = r57 || r62
+	r64 = simd.Select(r63, float32(0x0p+00), r25)
+	r28 = r64
 L4:
-	r12 = int32(r6)
-	r13 = int32(r3)
-	r14 = r12 < r13
-	if uint(r6) >= uint((64)) {
-		return -1
-	}
-	r15 = *(*int32)(unsafe.Add(r0, 3072+4*r6))
-	r16 = *(*int32)(unsafe.Add(r0, 3072))
-	r17 = simd.Select(r14, r15, r16)
-	r20 = *(*int32)(unsafe.Add(r1, 88))
-	r21 = r17 - r20
-	r22 = int(*(*uint8)(unsafe.Add(r1, 96)))
-	r25 = r21
-	if r22 != (3) {
+	r66 = r28
+	r67 = float32(r21 * r20)
+	r68 = float32(r15 * r24)
+	r69 = float32(r67 - r68)
+	r70 = float32(r22 * r20)
+	r71 = float32(r17 * r24)
+	r72 = float32(r70 - r71)
+	r74 = float32(0x0p+00)
+	r76 = float32(0x0p+00)
+	r77 = r69
+	r78 = r72
+	if r26 != (2) {
 		goto L6
 	}
-	r26 = r21 >> 3
-	r25 = r26
+	r74 = r66
+	r75 = r66
 	goto L7
 L6:
-	if r22 == (0) {
+	r82 = r77
+	r83 = r78
+	r84 = int(*(*uint8)(unsafe.Add(r2, 97)))
+	if r84 == (0) {
 		goto L8
 	}
-	r30 = r21 >> 1
-	r25 = r30
+	r85 = int32(math.Float32bits(r83))
+	r87 = r85 & int32(2147483647)
+	r88 = math.Float32frombits(uint32(r87))
+	r89 = int32(math.Float32bits(r82))
+	r90 = r89 & int32(2147483647)
+	r91 = math.Float32frombits(uint32(r90))
+	r92 = r91 < r88
+	r93 = simd.Select(r92, r66, float32(0x0p+00))
+	r94 = simd.Select(r92, float32(0x0p+00), r66)
+	r76 = r93
+	r75 = r94
+	goto L9
 L8:
+	r97 = r77
+	r98 = r78
+	r100 = int32(math.Float32bits(r97))
+	r101 = r100 & int32(2147483647)
+	r102 = math.Float32frombits(uint32(r101))
+	r103 = int32(math.Float32bits(r98))
+	r104 = r103 & int32(2147483647)
+	r105 = math.Float32frombits(uint32(r104))
+	r107 = simd.Select(r102 > r105, r102, r105)
+	r108 = simd.Select(r107 > float32(0x1.4484cp-100), r107, float32(0x1.4484cp-100))
+	r109 = float32(float32(0x1p+00) / r108)
+	r110 = float32(r97 * r109)
+	r111 = float32(r98 * r109)
+	r112 = float32(r110 * r110)
+	r113 = float32(r111 * r111)
+	r114 = float32(r112 + r113)
+	r115 = simd.Select(r114 > float32(0x1.4484cp-100), r114, float32(0x1.4484cp-100))
+	r116 = float32(math.Sqrt(float64(r115)))
+	r117 = float32(r66 / r116)
+	r118 = int32(math.Float32bits(r111))
+	r120 = r118 ^ int32(-2147483648)
+	r121 = math.Float32frombits(uint32(r120))
+	r122 = float32(r121 * r117)
+	r123 = float32(r110 * r117)
+	r76 = r122
+	r75 = r123
+L9:
 L7:
-	r33 = r25
-	r34 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
-	r35 = *(*int32)(unsafe.Add(r34, 48))
-	r36 = r33 * r35
-	r38 = r36 + int32(1)
-	r40 = r36 + int32(2)
-	r41 = int(*(*int32)(unsafe.Add(r34, 48)))
-	r43 = r36
-	r44 = r38
-	r45 = r40
-	if r41 != (3) {
-		goto L10
-	}
-	r46 = int(*(*uint8)(unsafe.Add(r34, 52)))
-	if r46 == (0) {
-		goto L12
-	}
-	r47 = *(*unsafe.Pointer)(unsafe.Add(r34, 24))
-	r48 = int(*(*int64)(unsafe.Add(r34, 32)))
-	if uint((3)) >= uint(r48) {
-		return -1
-	}
-	r50 = r48 - (4)
-	r51 = int32(r50)
-	r52 = int32(min(uint32(r36), uint32(r51)))
-	r53 = int(r52)
-	r54 = *(*int32)(unsafe.Add(r47, 0+4*r53))
-	r55 = *(*int32)(unsafe.Add(r47, 4+4*r53))
-	r56 = *(*int32)(unsafe.Add(r47, 8+4*r53))
-	r43 = r54
-	r44 = r55
-	r45 = r56
-L12:
-	goto L11
-L10:
-	r67 = int(*(*uint8)(unsafe.Add(r34, 52)))
-	if r67 == (0) {
-		goto L14
-	}
-	r68 = *(*unsafe.Pointer)(unsafe.Add(r34, 24))
-	r69 = int(*(*int64)(unsafe.Add(r34, 32)))
-	if uint((1)) >= uint(r69) {
-		return -1
-	}
-	r71 = r69 - (2)
-	r72 = int32(r71)
-	r73 = int32(min(uint32(r36), uint32(r72)))
-	r74 = int(r73)
-	r75 = *(*int32)(unsafe.Add(r68, 0+4*r74))
-	r76 = *(*int32)(unsafe.Add(r68, 4+4*r74))
-	r43 = r75
-	r44 = r76
-L14:
-	r80 = r43
-	r83 = int(*(*int32)(unsafe.Add(r34, 48)))
-	if r83 != (1) {
-		goto L16
-	}
-	r43 = r80
-	r44 = r80
-L16:
-	r88 = r43
-	r89 = r44
-	r43 = r88
-	r44 = r89
-	r45 = r89
-L11:
-	r91 = r43
-	r92 = r44
-	r93 = r45
-	r95 = int(*(*uint8)(unsafe.Add(r34, 53)))
-	r96 = int32(3)
-	if r95 == (0) {
-		goto L18
-	}
-	r96 = int32(4)
-L18:
-	r99 = r96
-	r100 = *(*unsafe.Pointer)(unsafe.Add(r34, 0))
-	r101 = int(*(*int64)(unsafe.Add(r34, 8)))
-	r102 = r91 * r99
-	if uint((3)) >= uint(r101) {
-		return -1
-	}
-	r103 = r101 - (4)
-	r104 = int32(r103)
-	r105 = int32(min(uint32(r102), uint32(r104)))
-	r106 = int(r105)
-	r107 = *(*float32)(unsafe.Add(r100, 0+4*r106))
-	r108 = *(*float32)(unsafe.Add(r100, 4+4*r106))
-	r109 = *(*float32)(unsafe.Add(r100, 8+4*r106))
-	r110 = *(*float32)(unsafe.Add(r100, 12+4*r106))
-	r111 = r92 * r99
-	r112 = int32(min(uint32(r111), uint32(r104)))
-	r113 = int(r112)
-	r114 = *(*float32)(unsafe.Add(r100, 0+4*r113))
-	r115 = *(*float32)(unsafe.Add(r100, 4+4*r113))
-	r116 = *(*float32)(unsafe.Add(r100, 8+4*r113))
-	r117 = *(*float32)(unsafe.Add(r100, 12+4*r113))
-	r118 = r93 * r99
-	r119 = int32(min(uint32(r118), uint32(r104)))
-	r120 = int(r119)
-	r121 = *(*float32)(unsafe.Add(r100, 0+4*r120))
-	r122 = *(*float32)(unsafe.Add(r100, 4+4*r120))
-	r123 = *(*float32)(unsafe.Add(r100, 8+4*r120))
-	r124 = *(*float32)(unsafe.Add(r100, 12+4*r120))
-	r149 = r107
-	r150 = r108
-	r151 = r109
-	r152 = r114
-	r153 = r115
-	r154 = r116
-	r155 = r121
-	r156 = r122
-	r157 = r123
-	if r95 == (0) {
-		goto L20
-	}
-	r158 = *(*float32)(unsafe.Add(r1, 0))
-	r159 = float32(r107 * r158)
-	r160 = *(*float32)(unsafe.Add(r1, 4))
-	r161 = float32(r108 * r160)
-	r162 = float32(r159 + r161)
-	r163 = *(*float32)(unsafe.Add(r1, 8))
-	r164 = float32(r109 * r163)
-	r165 = *(*float32)(unsafe.Add(r1, 12))
-	r166 = float32(r110 * r165)
-	r167 = float32(r164 + r166)
-	r168 = float32(r162 + r167)
-	r169 = *(*float32)(unsafe.Add(r1, 16))
-	r170 = float32(r107 * r169)
-	r171 = *(*float32)(unsafe.Add(r1, 20))
-	r172 = float32(r108 * r171)
-	r173 = float32(r170 + r172)
-	r174 = *(*float32)(unsafe.Add(r1, 24))
-	r175 = float32(r109 * r174)
-	r176 = *(*float32)(unsafe.Add(r1, 28))
-	r177 = float32(r110 * r176)
-	r178 = float32(r175 + r177)
-	r179 = float32(r173 + r178)
-	r180 = *(*float32)(unsafe.Add(r1, 32))
-	r181 = float32(r107 * r180)
-	r182 = *(*float32)(unsafe.Add(r1, 36))
-	r183 = float32(r108 * r182)
-	r184 = float32(r181 + r183)
-	r185 = *(*float32)(unsafe.Add(r1, 40))
-	r186 = float32(r109 * r185)
-	r187 = *(*float32)(unsafe.Add(r1, 44))
-	r188 = float32(r110 * r187)
-	r189 = float32(r186 + r188)
-	r190 = float32(r184 + r189)
-	r191 = *(*float32)(unsafe.Add(r1, 48))
-	r192 = float32(r107 * r191)
-	r193 = *(*float32)(unsafe.Add(r1, 52))
-	r194 = float32(r108 * r193)
-	r195 = float32(r192 + r194)
-	r196 = *(*float32)(unsafe.Add(r1, 56))
-	r197 = float32(r109 * r196)
-	r198 = *(*float32)(unsafe.Add(r1, 60))
-	r199 = float32(r110 * r198)
-	r200 = float32(r197 + r199)
-	r201 = float32(r195 + r200)
-	r202 = *(*float32)(unsafe.Add(r1, 0))
-	r203 = float32(r114 * r202)
-	r204 = *(*float32)(unsafe.Add(r1, 4))
-	r205 = float32(r115 * r204)
-	r206 = float32(r203 + r205)
-	r207 = *(*float32)(unsafe.Add(r1, 8))
-	r208 = float32(r116 * r207)
-	r209 = *(*float32)(unsafe.Add(r1, 12))
-	r210 = float32(r117 * r209)
-	r211 = float32(r208 + r210)
-	r212 = float32(r206 + r211)
-	r213 = *(*float32)(unsafe.Add(r1, 16))
-	r214 = float32(r114 * r213)
-	r215 = *(*float32)(unsafe.Add(r1, 20))
-	r216 = float32(r115 * r215)
-	r217 = float32(r214 + r216)
-	r218 = *(*float32)(unsafe.Add(r1, 24))
-	r219 = float32(r116 * r218)
-	r220 = *(*float32)(unsafe.Add(r1, 28))
-	r221 = float32(r117 * r220)
-	r222 = float32(r219 + r221)
-	r223 = float32(r217 + r222)
-	r224 = *(*float32)(unsafe.Add(r1, 32))
-	r225 = float32(r114 * r224)
-	r226 = *(*float32)(unsafe.Add(r1, 36))
-	r227 = float32(r115 * r226)
-	r228 = float32(r225 + r227)
-	r229 = *(*float32)(unsafe.Add(r1, 40))
-	r230 = float32(r116 * r229)
-	r231 = *(*float32)(unsafe.Add(r1, 44))
-	r232 = float32(r117 * r231)
-	r233 = float32(r230 + r232)
-	r234 = float32(r228 + r233)
-	r235 = *(*float32)(unsafe.Add(r1, 48))
-	r236 = float32(r114 * r235)
-	r237 = *(*float32)(unsafe.Add(r1, 52))
-	r238 = float32(r115 * r237)
-	r239 = float32(r236 + r238)
-	r240 = *(*float32)(unsafe.Add(r1, 56))
-	r241 = float32(r116 * r240)
-	r242 = *(*float32)(unsafe.Add(r1, 60))
-	r243 = float32(r117 * r242)
-	r244 = float32(r241 + r243)
-	r245 = float32(r239 + r244)
-	r246 = *(*float32)(unsafe.Add(r1, 0))
-	r247 = float32(r121 * r246)
-	r248 = *(*float32)(unsafe.Add(r1, 4))
-	r249 = float32(r122 * r248)
-	r250 = float32(r247 + r249)
-	r251 = *(*float32)(unsafe.Add(r1, 8))
-	r252 = float32(r123 * r251)
-	r253 = *(*float32)(unsafe.Add(r1, 12))
-	r254 = float32(r124 * r253)
-	r255 = float32(r252 + r254)
-	r256 = float32(r250 + r255)
-	r257 = *(*float32)(unsafe.Add(r1, 16))
-	r258 = float32(r121 * r257)
-	r259 = *(*float32)(unsafe.Add(r1, 20))
-	r260 = float32(r122 * r259)
-	r261 = float32(r258 + r260)
-	r262 = *(*float32)(unsafe.Add(r1, 24))
-	r263 = float32(r123 * r262)
-	r264 = *(*float32)(unsafe.Add(r1, 28))
-	r265 = float32(r124 * r264)
-	r266 = float32(r263 + r265)
-	r267 = float32(r261 + r266)
-	r268 = *(*float32)(unsafe.Add(r1, 32))
-	r269 = float32(r121 * r268)
-	r270 = *(*float32)(unsafe.Add(r1, 36))
-	r271 = float32(r122 * r270)
-	r272 = float32(r269 + r271)
-	r273 = *(*float32)(unsafe.Add(r1, 40))
-	r274 = float32(r123 * r273)
-	r275 = *(*float32)(unsafe.Add(r1, 44))
-	r276 = float32(r124 * r275)
-	r277 = float32(r274 + r276)
-	r278 = float32(r272 + r277)
-	r279 = *(*float32)(unsafe.Add(r1, 48))
-	r280 = float32(r121 * r279)
-	r281 = *(*float32)(unsafe.Add(r1, 52))
-	r282 = float32(r122 * r281)
-	r283 = float32(r280 + r282)
-	r284 = *(*float32)(unsafe.Add(r1, 56))
-	r285 = float32(r123 * r284)
-	r286 = *(*float32)(unsafe.Add(r1, 60))
-	r287 = float32(r124 * r286)
-	r288 = float32(r285 + r287)
-	r289 = float32(r283 + r288)
-	r137 = r168
-	r138 = r179
-	r139 = r190
-	r140 = r201
-	r141 = r212
-	r142 = r223
-	r143 = r234
-	r144 = r245
-	r145 = r256
-	r146 = r267
-	r147 = r278
-	r148 = r289
-	goto L21
-L20:
-	r314 = r149
-	r315 = r150
-	r316 = r151
-	r317 = r152
-	r318 = r153
-	r319 = r154
-	r320 = r155
-	r321 = r156
-	r322 = r157
-	r323 = *(*float32)(unsafe.Add(r1, 64))
-	r324 = *(*float32)(unsafe.Add(r1, 68))
-	r325 = *(*float32)(unsafe.Add(r1, 72))
-	r326 = float32(r314 - r323)
-	r327 = float32(r315 - r324)
-	r328 = float32(r316 - r325)
-	r330 = *(*float32)(unsafe.Add(r1, 0))
-	r331 = float32(r326 * r330)
-	r332 = *(*float32)(unsafe.Add(r1, 4))
-	r333 = float32(r327 * r332)
-	r334 = float32(r331 + r333)
-	r335 = *(*float32)(unsafe.Add(r1, 8))
-	r336 = float32(r328 * r335)
-	r337 = *(*float32)(unsafe.Add(r1, 12))
-	r338 = float32(r336 + r337)
-	r339 = float32(r334 + r338)
-	r340 = *(*float32)(unsafe.Add(r1, 16))
-	r341 = float32(r326 * r340)
-	r342 = *(*float32)(unsafe.Add(r1, 20))
-	r343 = float32(r327 * r342)
-	r344 = float32(r341 + r343)
-	r345 = *(*float32)(unsafe.Add(r1, 24))
-	r346 = float32(r328 * r345)
-	r347 = *(*float32)(unsafe.Add(r1, 28))
-	r348 = float32(r346 + r347)
-	r349 = float32(r344 + r348)
-	r350 = *(*float32)(unsafe.Add(r1, 32))
-	r351 = float32(r326 * r350)
-	r352 = *(*float32)(unsafe.Add(r1, 36))
-	r353 = float32(r327 * r352)
-	r354 = float32(r351 + r353)
-	r355 = *(*float32)(unsafe.Add(r1, 40))
-	r356 = float32(r328 * r355)
-	r357 = *(*float32)(unsafe.Add(r1, 44))
-	r358 = float32(r356 + r357)
-	r359 = float32(r354 + r358)
-	r360 = *(*float32)(unsafe.Add(r1, 48))
-	r361 = float32(r326 * r360)
-	r362 = *(*float32)(unsafe.Add(r1, 52))
-	r363 = float32(r327 * r362)
-	r364 = float32(r361 + r363)
-	r365 = *(*float32)(unsafe.Add(r1, 56))
-	r366 = float32(r328 * r365)
-	r367 = *(*float32)(unsafe.Add(r1, 60))
-	r368 = float32(r366 + r367)
-	r369 = float32(r364 + r368)
-	r370 = *(*float32)(unsafe.Add(r1, 64))
-	r371 = *(*float32)(unsafe.Add(r1, 68))
-	r372 = *(*float32)(unsafe.Add(r1, 72))
-	r373 = float32(r317 - r370)
-	r374 = float32(r318 - r371)
-	r375 = float32(r319 - r372)
-	r376 = *(*float32)(unsafe.Add(r1, 0))
-	r377 = float32(r373 * r376)
-	r378 = *(*float32)(unsafe.Add(r1, 4))
-	r379 = float32(r374 * r378)
-	r380 = float32(r377 + r379)
-	r381 = *(*float32)(unsafe.Add(r1, 8))
-	r382 = float32(r375 * r381)
-	r383 = *(*float32)(unsafe.Add(r1, 12))
-	r384 = float32(r382 + r383)
-	r385 = float32(r380 + r384)
-	r386 = *(*float32)(unsafe.Add(r1, 16))
-	r387 = float32(r373 * r386)
-	r388 = *(*float32)(unsafe.Add(r1, 20))
-	r389 = float32(r374 * r388)
-	r390 = float32(r387 + r389)
-	r391 = *(*float32)(unsafe.Add(r1, 24))
-	r392 = float32(r375 * r391)
-	r393 = *(*float32)(unsafe.Add(r1, 28))
-	r394 = float32(r392 + r393)
-	r395 = float32(r390 + r394)
-	r396 = *(*float32)(unsafe.Add(r1, 32))
-	r397 = float32(r373 * r396)
-	r398 = *(*float32)(unsafe.Add(r1, 36))
-	r399 = float32(r374 * r398)
-	r400 = float32(r397 + r399)
-	r401 = *(*float32)(unsafe.Add(r1, 40))
-	r402 = float32(r375 * r401)
-	r403 = *(*float32)(unsafe.Add(r1, 44))
-	r404 = float32(r402 + r403)
-	r405 = float32(r400 + r404)
-	r406 = *(*float32)(unsafe.Add(r1, 48))
-	r407 = float32(r373 * r406)
-	r408 = *(*float32)(unsafe.Add(r1, 52))
-	r409 = float32(r374 * r408)
-	r410 = float32(r407 + r409)
-	r411 = *(*float32)(unsafe.Add(r1, 56))
-	r412 = float32(r375 * r411)
-	r413 = *(*float32)(unsafe.Add(r1, 60))
-	r414 = float32(r412 + r413)
-	r415 = float32(r410 + r414)
-	r416 = *(*float32)(unsafe.Add(r1, 64))
-	r417 = *(*float32)(unsafe.Add(r1, 68))
-	r418 = *(*float32)(unsafe.Add(r1, 72))
-	r419 = float32(r320 - r416)
-	r420 = float32(r321 - r417)
-	r421 = float32(r322 - r418)
-	r422 = *(*float32)(unsafe.Add(r1, 0))
-	r423 = float32(r419 * r422)
-	r424 = *(*float32)(unsafe.Add(r1, 4))
-	r425 = float32(r420 * r424)
-	r426 = float32(r423 + r425)
-	r427 = *(*float32)(unsafe.Add(r1, 8))
-	r428 = float32(r421 * r427)
-	r429 = *(*float32)(unsafe.Add(r1, 12))
-	r430 = float32(r428 + r429)
-	r431 = float32(r426 + r430)
-	r432 = *(*float32)(unsafe.Add(r1, 16))
-	r433 = float32(r419 * r432)
-	r434 = *(*float32)(unsafe.Add(r1, 20))
-	r435 = float32(r420 * r434)
-	r436 = float32(r433 + r435)
-	r437 = *(*float32)(unsafe.Add(r1, 24))
-	r438 = float32(r421 * r437)
-	r439 = *(*float32)(unsafe.Add(r1, 28))
-	r440 = float32(r438 + r439)
-	r441 = float32(r436 + r440)
-	r442 = *(*float32)(unsafe.Add(r1, 32))
-	r443 = float32(r419 * r442)
-	r444 = *(*float32)(unsafe.Add(r1, 36))
-	r445 = float32(r420 * r444)
-	r446 = float32(r443 + r445)
-	r447 = *(*float32)(unsafe.Add(r1, 40))
-	r448 = float32(r421 * r447)
-	r449 = *(*float32)(unsafe.Add(r1, 44))
-	r450 = float32(r448 + r449)
-	r451 = float32(r446 + r450)
-	r452 = *(*float32)(unsafe.Add(r1, 48))
-	r453 = float32(r419 * r452)
-	r454 = *(*float32)(unsafe.Add(r1, 52))
-	r455 = float32(r420 * r454)
-	r456 = float32(r453 + r455)
-	r457 = *(*float32)(unsafe.Add(r1, 56))
-	r458 = float32(r421 * r457)
-	r459 = *(*float32)(unsafe.Add(r1, 60))
-	r460 = float32(r458 + r459)
-	r461 = float32(r456 + r460)
-	r137 = r339
-	r138 = r349
-	r139 = r359
-	r140 = r369
-	r141 = r385
-	r142 = r395
-	r143 = r405
-	r144 = r415
-	r145 = r431
-	r146 = r441
-	r147 = r451
-	r148 = r461
-L21:
-	r474 = r137
-	r475 = r138
-	r476 = r139
-	r477 = r140
-	r478 = r141
-	r479 = r142
-	r480 = r143
-	r481 = r144
-	r482 = r145
-	r483 = r146
-	r484 = r147
-	r485 = r148
-	r508 = r474
-	r509 = r475
-	r510 = r476
-	r511 = r477
-	r512 = r478
-	r513 = r479
-	r514 = r480
-	r515 = r481
-	r516 = r482
-	r517 = r483
-	r518 = r484
-	r519 = r485
-	if r22 == (0) {
-		goto L22
-	}
-	r520 = *(*float32)(unsafe.Add(r1, 92))
-	r521 = r520
-	r534 = r474
-	r535 = r475
-	r536 = r476
-	r537 = r477
-	r538 = r478
-	r539 = r479
-	r540 = r480
-	r541 = r481
-	if r22 != (3) {
-		goto L24
-	}
-	r546 = r21 >> 1
-	r547 = r546 & int32(3)
-	r548 = float32(float32(0x1p+00) / r477)
-	r549 = float32(r474 * r548)
-	r550 = float32(r475 * r548)
-	r551 = float32(0x0p+00) < r477
-	r552 = int32(math.Float32bits(r549))
-	r554 = r552 & int32(2147483647)
-	r555 = math.Float32frombits(uint32(r554))
-	r557 = r555 < float32(0x1p+14)
-	r558 = r551 && r557
-	r559 = int32(math.Float32bits(r550))
-	r560 = r559 & int32(2147483647)
-	r561 = math.Float32frombits(uint32(r560))
-	r562 = r561 < float32(0x1p+14)
-	r563 = r558 && r562
-	r565 = float32(r549 * float32(0x1p+08))
-	r567 = float32(r565 + float32(0x1.8p+23))
-	r568 = int32(math.Float32bits(r567))
-	r570 = r568 - int32(1262485504)
-	r571 = float32(r550 * float32(0x1p+08))
-	r572 = float32(r571 + float32(0x1.8p+23))
-	r573 = int32(math.Float32bits(r572))
-	r574 = r573 - int32(1262485504)
-	r576 = float32(r570)
-	r578 = float32(r576 * float32(0x1p-08))
-	r579 = float32(r574)
-	r580 = float32(r579 * float32(0x1p-08))
-	r581 = simd.Select(r563, r578, float32(0x0p+00))
-	r582 = simd.Select(r563, r580, float32(0x0p+00))
-	r583 = float32(r578 - r581)
-	r584 = float32(r583 * r477)
-	r585 = float32(r581 * r477)
-	r586 = float32(r474 - r585)
-	r587 = simd.Select(r563, r584, r586)
-	r588 = float32(r580 - r582)
-	r589 = float32(r588 * r477)
-	r590 = float32(r582 * r477)
-	r591 = float32(r475 - r590)
-	r592 = simd.Select(r563, r589, r591)
-	r593 = float32(float32(0x1p+00) / r481)
-	r594 = float32(r478 * r593)
-	r595 = float32(r479 * r593)
-	r596 = float32(0x0p+00) < r481
-	r597 = int32(math.Float32bits(r594))
-	r598 = r597 & int32(2147483647)
-	r599 = math.Float32frombits(uint32(r598))
-	r600 = r599 < float32(0x1p+14)
-	r601 = r596 && r600
-	r602 = int32(math.Float32bits(r595))
-	r603 = r602 & int32(2147483647)
-	r604 = math.Float32frombits(uint32(r603))
-	r605 = r604 < float32(0x1p+14)
-	r606 = r601 && r605
-	r607 = float32(r594 * float32(0x1p+08))
-	r608 = float32(r607 + float32(0x1.8p+23))
-	r609 = int32(math.Float32bits(r608))
-	r610 = r609 - int32(1262485504)
-	r611 = float32(r595 * float32(0x1p+08))
-	r612 = float32(r611 + float32(0x1.8p+23))
-	r613 = int32(math.Float32bits(r612))
-	r614 = r613 - int32(1262485504)
-	r616 = float32(r610)
-	r617 = float32(r616 * float32(0x1p-08))
-	r618 = float32(r614)
-	r619 = float32(r618 * float32(0x1p-08))
-	r620 = float32(r617 - r581)
-	r621 = float32(r620 * r481)
-	r622 = float32(r581 * r481)
-	r623 = float32(r478 - r622)
-	r624 = simd.Select(r606, r621, r623)
-	r625 = float32(r619 - r582)
-	r626 = float32(r625 * r481)
-	r627 = float32(r582 * r481)
-	r628 = float32(r479 - r627)
-	r629 = simd.Select(r606, r626, r628)
-	r630 = float32(float32(0x1p+00) / r485)
-	r631 = float32(r482 * r630)
-	r632 = float32(r483 * r630)
-	r633 = float32(0x0p+00) < r485
-	r634 = int32(math.Float32bits(r631))
-	r635 = r634 & int32(2147483647)
-	r636 = math.Float32frombits(uint32(r635))
-	r637 = r636 < float32(0x1p+14)
-	r638 = r633 && r637
-	r639 = int32(math.Float32bits(r632))
-	r640 = r639 & int32(2147483647)
-	r641 = math.Float32frombits(uint32(r640))
-	r642 = r641 < float32(0x1p+14)
-	r643 = r638 && r642
-	r644 = float32(r631 * float32(0x1p+08))
-	r645 = float32(r644 + float32(0x1.8p+23))
-	r646 = int32(math.Float32bits(r645))
-	r647 = r646 - int32(1262485504)
-	r648 = float32(r632 * float32(0x1p+08))
-	r649 = float32(r648 + float32(0x1.8p+23))
-	r650 = int32(math.Float32bits(r649))
-	r651 = r650 - int32(1262485504)
-	r653 = float32(r647)
-	r654 = float32(r653 * float32(0x1p-08))
-	r655 = float32(r651)
-	r656 = float32(r655 * float32(0x1p-08))
-	r657 = float32(r654 - r581)
-	r658 = float32(r657 * r485)
-	r659 = float32(r581 * r485)
-	r660 = float32(r482 - r659)
-	r661 = simd.Select(r643, r658, r660)
-	r662 = float32(r656 - r582)
-	r663 = float32(r662 * r485)
-	r664 = float32(r582 * r485)
-	r665 = float32(r483 - r664)
-	r666 = simd.Select(r643, r663, r665)
-	r667 = float32(r629 * r485)
-	r668 = float32(r481 * r666)
-	r669 = float32(r667 - r668)
-	r670 = float32(r481 * r661)
-	r671 = float32(r624 * r485)
-	r672 = float32(r670 - r671)
-	r673 = float32(r624 * r666)
-	r674 = float32(r629 * r661)
-	r675 = float32(r673 - r674)
-	r700 = float32(r669 * r587)
-	r701 = float32(r672 * r592)
-	r702 = float32(r700 + r701)
-	r703 = float32(r675 * r477)
-	r704 = float32(r702 + r703)
-	r705 = float32(0x0p+00) < r704
-	r706 = r547 == int32(3)
-	r707 = int(*(*uint8)(unsafe.Add(r1, 99)))
-	r708 = int32(r707)
-	r709 = int32(0) < r708
-	r710 = r705 && r709
-	r711 = r706 || r710
-	r712 = !r705
-	r713 = int(*(*uint8)(unsafe.Add(r1, 98)))
-	r714 = int32(r713)
-	r715 = int32(0) < r714
-	r716 = r712 && r715
-	r717 = r711 || r716
-	r718 = simd.Select(r717, float32(0x0p+00), r520)
-	r521 = r718
-	r719 = r547 == int32(1)
-	r720 = r547 == int32(2)
-	r733 = simd.Select(r720, r482, r474)
-	r734 = simd.Select(r720, r483, r475)
-	r735 = simd.Select(r720, r484, r476)
-	r736 = simd.Select(r720, r485, r477)
-	r737 = simd.Select(r720, r474, r478)
-	r738 = simd.Select(r720, r475, r479)
-	r739 = simd.Select(r720, r476, r480)
-	r740 = simd.Select(r720, r477, r481)
-	r757 = simd.Select(r719, r478, r733)
-	r758 = simd.Select(r719, r479, r734)
-	r759 = simd.Select(r719, r480, r735)
-	r760 = simd.Select(r719, r481, r736)
-	r761 = simd.Select(r719, r482, r737)
-	r762 = simd.Select(r719, r483, r738)
-	r763 = simd.Select(r719, r484, r739)
-	r764 = simd.Select(r719, r485, r740)
-	r534 = r757
-	r535 = r758
-	r536 = r759
-	r537 = r760
-	r538 = r761
-	r539 = r762
-	r540 = r763
-	r541 = r764
-L24:
-	r794 = r521
-	r807 = r534
-	r808 = r535
-	r809 = r536
-	r810 = r537
-	r811 = r538
-	r812 = r539
-	r813 = r540
-	r814 = r541
-	r819 = float32(r811 * r810)
-	r820 = float32(r807 * r814)
-	r821 = float32(r819 - r820)
-	r822 = float32(r812 * r810)
-	r823 = float32(r808 * r814)
-	r824 = float32(r822 - r823)
-	r826 = float32(0x0p+00)
-	r828 = float32(0x0p+00)
-	r829 = r821
-	r830 = r824
-	if r22 != (2) {
-		goto L26
-	}
-	r826 = r794
-	r827 = r794
-	goto L27
-L26:
-	r834 = r829
-	r835 = r830
-	r836 = int(*(*uint8)(unsafe.Add(r1, 97)))
-	if r836 == (0) {
-		goto L28
-	}
-	r837 = int32(math.Float32bits(r835))
-	r838 = r837 & int32(2147483647)
-	r839 = math.Float32frombits(uint32(r838))
-	r840 = int32(math.Float32bits(r834))
-	r841 = r840 & int32(2147483647)
-	r842 = math.Float32frombits(uint32(r841))
-	r843 = r842 < r839
-	r844 = simd.Select(r843, r794, float32(0x0p+00))
-	r845 = simd.Select(r843, float32(0x0p+00), r794)
-	r828 = r844
-	r827 = r845
-	goto L29
-L28:
-	r848 = r829
-	r849 = r830
-	r850 = int32(math.Float32bits(r848))
-	r851 = r850 & int32(2147483647)
-	r852 = math.Float32frombits(uint32(r851))
-	r853 = int32(math.Float32bits(r849))
-	r854 = r853 & int32(2147483647)
-	r855 = math.Float32frombits(uint32(r854))
-	r857 = simd.Select(r852 > r855, r852, r855)
-	r858 = simd.Select(r857 > float32(0x1.4484cp-100), r857, float32(0x1.4484cp-100))
-	r859 = float32(float32(0x1p+00) / r858)
-	r860 = float32(r848 * r859)
-	r861 = float32(r849 * r859)
-	r862 = float32(r860 * r860)
-	r863 = float32(r861 * r861)
-	r864 = float32(r862 + r863)
-	r865 = simd.Select(r864 > float32(0x1.4484cp-100), r864, float32(0x1.4484cp-100))
-	r866 = float32(math.Sqrt(float64(r865)))
-	r867 = float32(r794 / r866)
-	r868 = int32(math.Float32bits(r861))
-	r870 = r868 ^ int32(-2147483648)
-	r871 = math.Float32frombits(uint32(r870))
-	r872 = float32(r871 * r867)
-	r873 = float32(r860 * r867)
-	r828 = r872
-	r827 = r873
-L29:
-L27:
-	r878 = r826
-	r879 = r827
-	r880 = r828
-	r883 = r21 & int32(1)
-	r884 = r883 == int32(0)
-	r885 = !r884
-	r890 = simd.Select(r885, r811, r807)
-	r891 = simd.Select(r885, r812, r808)
-	r892 = simd.Select(r885, r813, r809)
-	r893 = simd.Select(r885, r814, r810)
-	r895 = simd.Select(r885, float32(-0x1p+00), float32(0x1p+00))
-	r896 = int32(math.Float32bits(r895))
-	r897 = r896 ^ int32(-2147483648)
-	r898 = math.Float32frombits(uint32(r897))
-	r899 = float32(r878 * float32(-0x1p+00))
-	r900 = float32(r880 * float32(-0x1p+00))
-	r901 = float32(r899 + r900)
-	r902 = float32(r901 * r810)
-	r903 = float32(r807 + r902)
-	r904 = float32(r879 * float32(-0x1p+00))
-	r905 = float32(r904 * r810)
-	r906 = float32(r808 + r905)
-	r907 = float32(r878 * r898)
-	r908 = float32(r880 * r895)
-	r909 = float32(r907 + r908)
-	r910 = float32(r909 * r893)
-	r911 = float32(r890 + r910)
-	r912 = float32(r879 * r895)
-	r913 = float32(r912 * r893)
-	r914 = float32(r891 + r913)
-	r915 = float32(r878 + r880)
-	r916 = float32(r915 * r814)
-	r917 = float32(r811 + r916)
-	r918 = float32(r879 * r814)
-	r919 = float32(r812 + r918)
-	r508 = r903
-	r509 = r906
-	r510 = r809
-	r511 = r810
-	r512 = r911
-	r513 = r914
-	r514 = r892
-	r515 = r893
-	r516 = r917
-	r517 = r919
-	r518 = r813
-	r519 = r814
-L22:
-	r956 = r508
-	r957 = r509
-	r958 = r510
-	r959 = r511
-	r960 = r512
-	r961 = r513
-	r962 = r514
-	r963 = r515
-	r964 = r516
-	r965 = r517
-	r966 = r518
-	r967 = r519
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r956
-	*(*float32)(unsafe.Add(r0, 768+4*r6)) = r957
-	*(*float32)(unsafe.Add(r0, 1536+4*r6)) = r958
-	*(*float32)(unsafe.Add(r0, 2304+4*r6)) = r959
-	*(*float32)(unsafe.Add(r0, 256+4*r6)) = r960
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r961
-	*(*float32)(unsafe.Add(r0, 1792+4*r6)) = r962
-	*(*float32)(unsafe.Add(r0, 2560+4*r6)) = r963
-	*(*float32)(unsafe.Add(r0, 512+4*r6)) = r964
-	*(*float32)(unsafe.Add(r0, 1280+4*r6)) = r965
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r966
-	*(*float32)(unsafe.Add(r0, 2816+4*r6)) = r967
-	r968 = r5
-	r969 = r968 + (1)
-	r5 = r969
+	r128 = r74
+	r129 = r75
+	r130 = r76
+	r134 = r11 & int32(1)
+	r135 = r134 == int32(0)
+	r136 = !r135
+	r137 = *(*int32)(unsafe.Add(r0, 15360+4*r6))
+	r138 = *(*int32)(unsafe.Add(r0, 13312+4*r6))
+	r139 = simd.Select(r136, r137, r138)
+	*(*int32)(unsafe.Add(r0, 14336+4*r6)) = r139
+	r140 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
+	r141 = *(*float32)(unsafe.Add(r1, 9216+4*r6))
+	r142 = *(*float32)(unsafe.Add(r1, 10240+4*r6))
+	r143 = *(*float32)(unsafe.Add(r1, 0+4*r6))
+	r144 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
+	r145 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
+	r146 = simd.Select(r136, r140, r143)
+	r147 = simd.Select(r136, r141, r144)
+	r148 = simd.Select(r136, r142, r145)
+	*(*float32)(unsafe.Add(r1, 4096+4*r6)) = r146
+	*(*float32)(unsafe.Add(r1, 5120+4*r6)) = r147
+	*(*float32)(unsafe.Add(r1, 6144+4*r6)) = r148
+	r150 = simd.Select(r136, float32(-0x1p+00), float32(0x1p+00))
+	r151 = simd.Select(r136, r21, r15)
+	r152 = simd.Select(r136, r22, r17)
+	r153 = simd.Select(r136, r23, r19)
+	r154 = simd.Select(r136, r24, r20)
+	r155 = int32(math.Float32bits(r150))
+	r156 = r155 ^ int32(-2147483648)
+	r157 = math.Float32frombits(uint32(r156))
+	r158 = float32(r128 * float32(-0x1p+00))
+	r159 = float32(r130 * float32(-0x1p+00))
+	r160 = float32(r158 + r159)
+	r161 = float32(r160 * r20)
+	r162 = float32(r15 + r161)
+	r163 = float32(r129 * float32(-0x1p+00))
+	r164 = float32(r163 * r20)
+	r165 = float32(r17 + r164)
+	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r162
+	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r165
+	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r19
+	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r20
+	r166 = float32(r128 * r157)
+	r167 = float32(r130 * r150)
+	r168 = float32(r166 + r167)
+	r169 = float32(r168 * r154)
+	r170 = float32(r151 + r169)
+	r171 = float32(r129 * r150)
+	r172 = float32(r171 * r154)
+	r173 = float32(r152 + r172)
+	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r170
+	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r173
+	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r153
+	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r154
+	r174 = float32(r128 + r130)
+	r175 = float32(r174 * r24)
+	r176 = float32(r21 + r175)
+	r177 = float32(r129 * r24)
+	r178 = float32(r22 + r177)
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r176
+	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r178
+	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r23
+	*(*float32)(unsafe.Add(r0, 11264+4*r6)) = r24
+	r179 = r5
+	r180 = r179 + (1)
+	r5 = r180
 	goto L1
 L3:
 	return (0)
@@ -2703,7 +2266,7 @@ func centersPortable(f *Fragments) int {
 	var r11, r13, r17, r18 float32
 	var r8, r10, r14, r16 int32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 88064)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
 	r3 = (0)
 L1:
 	r4 = r3
@@ -2721,8 +2284,8 @@ L1:
 	r16 = r14 >> 16
 	r17 = float32(r16)
 	r18 = float32(r17 + float32(0x1p-01))
-	*(*float32)(unsafe.Add(r0, 81920+4*r4)) = r13
-	*(*float32)(unsafe.Add(r0, 82944+4*r4)) = r18
+	*(*float32)(unsafe.Add(r0, 117760+4*r4)) = r13
+	*(*float32)(unsafe.Add(r0, 118784+4*r4)) = r18
 	r21 = r3
 	r22 = r21 + (1)
 	r3 = r22
@@ -2731,1669 +2294,537 @@ L3:
 	return (0)
 }
 
-func weighPortable(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) int {
-	var r2, r5, r8, r11, r26, r40, r46, r51, r70, r75, r77, r79, r82, r96, r98, r100, r103, r112, r124, r130, r132, r135, r142, r149, r736, r742, r865, r1263, r1264 int
-	var r0, r1, r63, r76, r97, r129 unsafe.Pointer
-	var r4, r7, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r136, r137, r138, r139, r143, r144, r145, r146, r150, r151, r152, r153, r166, r167, r169, r170, r171, r173, r174, r175, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r435, r436, r437, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r481, r482, r483, r484, r485, r486, r487, r488, r489, r490, r503, r504, r506, r507, r508, r510, r511, r512, r514, r515, r516, r517, r518, r519, r520, r521, r522, r523, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538, r540, r541, r542, r544, r545, r546, r548, r549, r550, r554, r555, r556, r557, r558, r559, r563, r564, r566, r567, r568, r570, r577, r578, r579, r584, r590, r594, r596, r600, r601, r605, r607, r608, r609, r610, r611, r612, r613, r614, r615, r616, r617, r618, r619, r620, r621, r622, r623, r624, r628, r633, r636, r637, r640, r641, r645, r646, r647, r648, r649, r650, r651, r652, r653, r654, r655, r656, r657, r658, r659, r660, r661, r665, r670, r673, r674, r677, r678, r682, r683, r684, r685, r686, r687, r688, r689, r690, r691, r692, r693, r694, r695, r696, r697, r698, r699, r700, r701, r702, r703, r704, r729, r730, r731, r732, r733, r747, r753, r754, r755, r756, r757, r758, r762, r763, r765, r766, r767, r769, r777, r778, r779, r780, r781, r782, r786, r787, r789, r790, r791, r793, r823, r827, r828, r829, r830, r831, r832, r836, r837, r839, r840, r841, r843, r848, r849, r850, r851, r852, r853, r855, r856, r857, r858, r859, r863, r864, r868, r871, r873, r874, r877, r878, r881, r884, r886, r887, r888, r889, r890, r891, r892, r893, r894, r895, r896, r900, r901, r902, r907, r908, r909, r916, r917, r918, r919, r920, r922, r924, r927, r928, r929, r930, r931, r932, r933, r934, r935, r936, r937, r938, r939, r940, r941, r942, r943, r944, r945, r946, r947, r948, r976, r977, r978, r979, r980, r981, r982, r983, r984, r985, r986, r988, r989, r990, r992, r993, r994, r996, r997, r998, r999, r1003, r1008, r1011, r1012, r1015, r1016, r1020, r1021, r1022, r1023, r1024, r1025, r1026, r1027, r1028, r1029, r1030, r1031, r1032, r1033, r1034, r1035, r1036, r1037, r1038, r1042, r1047, r1050, r1051, r1054, r1055, r1059, r1060, r1061, r1062, r1063, r1064, r1065, r1066, r1067, r1068, r1069, r1070, r1071, r1072, r1073, r1074, r1075, r1079, r1084, r1087, r1088, r1091, r1092, r1096, r1097, r1098, r1099, r1100, r1101, r1102, r1103, r1104, r1105, r1106, r1107, r1108, r1109, r1110, r1111, r1112, r1113, r1114, r1115, r1116, r1117, r1118, r1119, r1120, r1121, r1122, r1123, r1124, r1125, r1126, r1127, r1128, r1129, r1130, r1131, r1132, r1133, r1134, r1135, r1136, r1137, r1138, r1139, r1140, r1141, r1142, r1143, r1144, r1145, r1146, r1147, r1149, r1164, r1165, r1166, r1167, r1168, r1169, r1170, r1171, r1172, r1173, r1174, r1175, r1179, r1181, r1185, r1186, r1187, r1188, r1189, r1190, r1191, r1192, r1193, r1194, r1195, r1196, r1197, r1198, r1201, r1202, r1203, r1204, r1205, r1206, r1207, r1208, r1209, r1210, r1211, r1212, r1213, r1214, r1215, r1216, r1217, r1218, r1219, r1220, r1221, r1222, r1223, r1224, r1225, r1226, r1227, r1228, r1229, r1230, r1231, r1232, r1233, r1234, r1235, r1236, r1237, r1244, r1245, r1246, r1247, r1248, r1249 float32
-	var r3, r6, r13, r27, r43, r48, r49, r50, r54, r55, r59, r62, r64, r65, r67, r69, r72, r73, r74, r80, r81, r83, r84, r85, r101, r102, r104, r105, r109, r117, r118, r120, r121, r122, r125, r128, r131, r133, r134, r140, r141, r147, r148, r154, r155, r156, r319, r320, r321, r491, r492, r493, r525, r526, r527, r551, r552, r575, r576, r581, r583, r588, r589, r597, r599, r602, r603, r626, r627, r631, r632, r638, r639, r642, r643, r663, r664, r668, r669, r675, r676, r679, r680, r737, r743, r750, r751, r774, r775, r824, r825, r866, r867, r869, r870, r879, r880, r882, r883, r897, r899, r912, r915, r925, r926, r973, r974, r975, r1001, r1002, r1006, r1007, r1013, r1014, r1017, r1018, r1040, r1041, r1045, r1046, r1052, r1053, r1056, r1057, r1077, r1078, r1082, r1083, r1089, r1090, r1093, r1094, r1176, r1178, r1182, r1184 int32
-	var r44, r45, r580, r586, r587, r591, r592, r625, r629, r630, r634, r635, r662, r666, r667, r671, r672, r734, r735, r738, r739, r740, r741, r744, r745, r746, r748, r749, r872, r913, r914, r1000, r1004, r1005, r1009, r1010, r1039, r1043, r1044, r1048, r1049, r1076, r1080, r1081, r1085, r1086, r1148 bool
+func listOwnersPortable(f *Fragments) int {
+	var r3, r4, r6, r7, r9, r16, r17, r18, r20, r21, r23, r26, r27, r28 int
+	var r0 unsafe.Pointer
+	var r5, r8, r13, r19, r22 int32
+	var r14, r15 bool
 	r0 = unsafe.Pointer(f)
-	r1 = unsafe.Pointer(s)
-	r2 = int(math.Float32bits(clockwise))
-	r3 = int32(r2)
-	r4 = math.Float32frombits(uint32(r3))
-	r5 = int(math.Float32bits(counter))
-	r6 = int32(r5)
-	r7 = math.Float32frombits(uint32(r6))
-	r8 = simd.Bit(centroid)
-	r11 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r13 = int32(0)
-	r14 = float32(0x0p+00)
-	r15 = float32(0x0p+00)
-	r16 = float32(0x0p+00)
-	r17 = float32(0x0p+00)
-	r18 = float32(0x0p+00)
-	r19 = float32(0x0p+00)
-	r20 = float32(0x0p+00)
-	r21 = float32(0x0p+00)
-	r22 = float32(0x0p+00)
-	r23 = float32(0x0p+00)
-	r24 = float32(0x0p+00)
-	r25 = float32(0x0p+00)
-	r26 = (0)
+	r3 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r4 = (0)
+	r5 = int32(0)
+	r6 = (0)
 L1:
-	r27 = r13
-	r40 = r26
-	if r40 >= r11 {
-		goto L3
-	}
-	if uint(r40) >= uint((256)) {
-		return -1
-	}
-	r43 = *(*int32)(unsafe.Add(r0, 5120+4*r40))
-	r44 = r43 == r27
-	r45 = !r44
-	r46 = simd.Bit(r45)
-	if r46 == (0) {
-		goto L4
-	}
-	r48 = *(*int32)(unsafe.Add(r0, 5120+4*r40))
-	r13 = r48
-	r49 = *(*int32)(unsafe.Add(r1, 88))
-	r50 = r48 - r49
-	r51 = int(*(*uint8)(unsafe.Add(r1, 96)))
-	r54 = r50
-	if r51 != (3) {
-		goto L6
-	}
-	r55 = r50 >> 3
-	r54 = r55
-	goto L7
-L6:
-	if r51 == (0) {
-		goto L8
-	}
-	r59 = r50 >> 1
-	r54 = r59
-L8:
-L7:
-	r62 = r54
-	r63 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
-	r64 = *(*int32)(unsafe.Add(r63, 48))
-	r65 = r62 * r64
-	r67 = r65 + int32(1)
-	r69 = r65 + int32(2)
-	r70 = int(*(*int32)(unsafe.Add(r63, 48)))
-	r72 = r65
-	r73 = r67
-	r74 = r69
-	if r70 != (3) {
-		goto L10
-	}
-	r75 = int(*(*uint8)(unsafe.Add(r63, 52)))
-	if r75 == (0) {
-		goto L12
-	}
-	r76 = *(*unsafe.Pointer)(unsafe.Add(r63, 24))
-	r77 = int(*(*int64)(unsafe.Add(r63, 32)))
-	if uint((3)) >= uint(r77) {
-		return -1
-	}
-	r79 = r77 - (4)
-	r80 = int32(r79)
-	r81 = int32(min(uint32(r65), uint32(r80)))
-	r82 = int(r81)
-	r83 = *(*int32)(unsafe.Add(r76, 0+4*r82))
-	r84 = *(*int32)(unsafe.Add(r76, 4+4*r82))
-	r85 = *(*int32)(unsafe.Add(r76, 8+4*r82))
-	r72 = r83
-	r73 = r84
-	r74 = r85
-L12:
-	goto L11
-L10:
-	r96 = int(*(*uint8)(unsafe.Add(r63, 52)))
-	if r96 == (0) {
-		goto L14
-	}
-	r97 = *(*unsafe.Pointer)(unsafe.Add(r63, 24))
-	r98 = int(*(*int64)(unsafe.Add(r63, 32)))
-	if uint((1)) >= uint(r98) {
-		return -1
-	}
-	r100 = r98 - (2)
-	r101 = int32(r100)
-	r102 = int32(min(uint32(r65), uint32(r101)))
-	r103 = int(r102)
-	r104 = *(*int32)(unsafe.Add(r97, 0+4*r103))
-	r105 = *(*int32)(unsafe.Add(r97, 4+4*r103))
-	r72 = r104
-	r73 = r105
-L14:
-	r109 = r72
-	r112 = int(*(*int32)(unsafe.Add(r63, 48)))
-	if r112 != (1) {
-		goto L16
-	}
-	r72 = r109
-	r73 = r109
-L16:
-	r117 = r72
-	r118 = r73
-	r72 = r117
-	r73 = r118
-	r74 = r118
-L11:
-	r120 = r72
-	r121 = r73
-	r122 = r74
-	r124 = int(*(*uint8)(unsafe.Add(r63, 53)))
-	r125 = int32(3)
-	if r124 == (0) {
-		goto L18
-	}
-	r125 = int32(4)
-L18:
-	r128 = r125
-	r129 = *(*unsafe.Pointer)(unsafe.Add(r63, 0))
-	r130 = int(*(*int64)(unsafe.Add(r63, 8)))
-	r131 = r120 * r128
-	if uint((3)) >= uint(r130) {
-		return -1
-	}
-	r132 = r130 - (4)
-	r133 = int32(r132)
-	r134 = int32(min(uint32(r131), uint32(r133)))
-	r135 = int(r134)
-	r136 = *(*float32)(unsafe.Add(r129, 0+4*r135))
-	r137 = *(*float32)(unsafe.Add(r129, 4+4*r135))
-	r138 = *(*float32)(unsafe.Add(r129, 8+4*r135))
-	r139 = *(*float32)(unsafe.Add(r129, 12+4*r135))
-	r140 = r121 * r128
-	r141 = int32(min(uint32(r140), uint32(r133)))
-	r142 = int(r141)
-	r143 = *(*float32)(unsafe.Add(r129, 0+4*r142))
-	r144 = *(*float32)(unsafe.Add(r129, 4+4*r142))
-	r145 = *(*float32)(unsafe.Add(r129, 8+4*r142))
-	r146 = *(*float32)(unsafe.Add(r129, 12+4*r142))
-	r147 = r122 * r128
-	r148 = int32(min(uint32(r147), uint32(r133)))
-	r149 = int(r148)
-	r150 = *(*float32)(unsafe.Add(r129, 0+4*r149))
-	r151 = *(*float32)(unsafe.Add(r129, 4+4*r149))
-	r152 = *(*float32)(unsafe.Add(r129, 8+4*r149))
-	r153 = *(*float32)(unsafe.Add(r129, 12+4*r149))
-	r154 = r120
-	r155 = r121
-	r156 = r122
-	r178 = r136
-	r179 = r137
-	r180 = r138
-	r181 = r143
-	r182 = r144
-	r183 = r145
-	r184 = r150
-	r185 = r151
-	r186 = r152
-	if r124 == (0) {
-		goto L20
-	}
-	r187 = *(*float32)(unsafe.Add(r1, 0))
-	r188 = float32(r136 * r187)
-	r189 = *(*float32)(unsafe.Add(r1, 4))
-	r190 = float32(r137 * r189)
-	r191 = float32(r188 + r190)
-	r192 = *(*float32)(unsafe.Add(r1, 8))
-	r193 = float32(r138 * r192)
-	r194 = *(*float32)(unsafe.Add(r1, 12))
-	r195 = float32(r139 * r194)
-	r196 = float32(r193 + r195)
-	r197 = float32(r191 + r196)
-	r198 = *(*float32)(unsafe.Add(r1, 16))
-	r199 = float32(r136 * r198)
-	r200 = *(*float32)(unsafe.Add(r1, 20))
-	r201 = float32(r137 * r200)
-	r202 = float32(r199 + r201)
-	r203 = *(*float32)(unsafe.Add(r1, 24))
-	r204 = float32(r138 * r203)
-	r205 = *(*float32)(unsafe.Add(r1, 28))
-	r206 = float32(r139 * r205)
-	r207 = float32(r204 + r206)
-	r208 = float32(r202 + r207)
-	r220 = *(*float32)(unsafe.Add(r1, 48))
-	r221 = float32(r136 * r220)
-	r222 = *(*float32)(unsafe.Add(r1, 52))
-	r223 = float32(r137 * r222)
-	r224 = float32(r221 + r223)
-	r225 = *(*float32)(unsafe.Add(r1, 56))
-	r226 = float32(r138 * r225)
-	r227 = *(*float32)(unsafe.Add(r1, 60))
-	r228 = float32(r139 * r227)
-	r229 = float32(r226 + r228)
-	r230 = float32(r224 + r229)
-	r231 = *(*float32)(unsafe.Add(r1, 0))
-	r232 = float32(r143 * r231)
-	r233 = *(*float32)(unsafe.Add(r1, 4))
-	r234 = float32(r144 * r233)
-	r235 = float32(r232 + r234)
-	r236 = *(*float32)(unsafe.Add(r1, 8))
-	r237 = float32(r145 * r236)
-	r238 = *(*float32)(unsafe.Add(r1, 12))
-	r239 = float32(r146 * r238)
-	r240 = float32(r237 + r239)
-	r241 = float32(r235 + r240)
-	r242 = *(*float32)(unsafe.Add(r1, 16))
-	r243 = float32(r143 * r242)
-	r244 = *(*float32)(unsafe.Add(r1, 20))
-	r245 = float32(r144 * r244)
-	r246 = float32(r243 + r245)
-	r247 = *(*float32)(unsafe.Add(r1, 24))
-	r248 = float32(r145 * r247)
-	r249 = *(*float32)(unsafe.Add(r1, 28))
-	r250 = float32(r146 * r249)
-	r251 = float32(r248 + r250)
-	r252 = float32(r246 + r251)
-	r264 = *(*float32)(unsafe.Add(r1, 48))
-	r265 = float32(r143 * r264)
-	r266 = *(*float32)(unsafe.Add(r1, 52))
-	r267 = float32(r144 * r266)
-	r268 = float32(r265 + r267)
-	r269 = *(*float32)(unsafe.Add(r1, 56))
-	r270 = float32(r145 * r269)
-	r271 = *(*float32)(unsafe.Add(r1, 60))
-	r272 = float32(r146 * r271)
-	r273 = float32(r270 + r272)
-	r274 = float32(r268 + r273)
-	r275 = *(*float32)(unsafe.Add(r1, 0))
-	r276 = float32(r150 * r275)
-	r277 = *(*float32)(unsafe.Add(r1, 4))
-	r278 = float32(r151 * r277)
-	r279 = float32(r276 + r278)
-	r280 = *(*float32)(unsafe.Add(r1, 8))
-	r281 = float32(r152 * r280)
-	r282 = *(*float32)(unsafe.Add(r1, 12))
-	r283 = float32(r153 * r282)
-	r284 = float32(r281 + r283)
-	r285 = float32(r279 + r284)
-	r286 = *(*float32)(unsafe.Add(r1, 16))
-	r287 = float32(r150 * r286)
-	r288 = *(*float32)(unsafe.Add(r1, 20))
-	r289 = float32(r151 * r288)
-	r290 = float32(r287 + r289)
-	r291 = *(*float32)(unsafe.Add(r1, 24))
-	r292 = float32(r152 * r291)
-	r293 = *(*float32)(unsafe.Add(r1, 28))
-	r294 = float32(r153 * r293)
-	r295 = float32(r292 + r294)
-	r296 = float32(r290 + r295)
-	r308 = *(*float32)(unsafe.Add(r1, 48))
-	r309 = float32(r150 * r308)
-	r310 = *(*float32)(unsafe.Add(r1, 52))
-	r311 = float32(r151 * r310)
-	r312 = float32(r309 + r311)
-	r313 = *(*float32)(unsafe.Add(r1, 56))
-	r314 = float32(r152 * r313)
-	r315 = *(*float32)(unsafe.Add(r1, 60))
-	r316 = float32(r153 * r315)
-	r317 = float32(r314 + r316)
-	r318 = float32(r312 + r317)
-	r154 = r120
-	r155 = r121
-	r156 = r122
-	r166 = r197
-	r167 = r208
-	r169 = r230
-	r170 = r241
-	r171 = r252
-	r173 = r274
-	r174 = r285
-	r175 = r296
-	r177 = r318
-	goto L21
-L20:
-	r319 = r154
-	r320 = r155
-	r321 = r156
-	r343 = r178
-	r344 = r179
-	r345 = r180
-	r346 = r181
-	r347 = r182
-	r348 = r183
-	r349 = r184
-	r350 = r185
-	r351 = r186
-	r352 = *(*float32)(unsafe.Add(r1, 64))
-	r353 = *(*float32)(unsafe.Add(r1, 68))
-	r354 = *(*float32)(unsafe.Add(r1, 72))
-	r355 = float32(r343 - r352)
-	r356 = float32(r344 - r353)
-	r357 = float32(r345 - r354)
-	r359 = *(*float32)(unsafe.Add(r1, 0))
-	r360 = float32(r355 * r359)
-	r361 = *(*float32)(unsafe.Add(r1, 4))
-	r362 = float32(r356 * r361)
-	r363 = float32(r360 + r362)
-	r364 = *(*float32)(unsafe.Add(r1, 8))
-	r365 = float32(r357 * r364)
-	r366 = *(*float32)(unsafe.Add(r1, 12))
-	r367 = float32(r365 + r366)
-	r368 = float32(r363 + r367)
-	r369 = *(*float32)(unsafe.Add(r1, 16))
-	r370 = float32(r355 * r369)
-	r371 = *(*float32)(unsafe.Add(r1, 20))
-	r372 = float32(r356 * r371)
-	r373 = float32(r370 + r372)
-	r374 = *(*float32)(unsafe.Add(r1, 24))
-	r375 = float32(r357 * r374)
-	r376 = *(*float32)(unsafe.Add(r1, 28))
-	r377 = float32(r375 + r376)
-	r378 = float32(r373 + r377)
-	r389 = *(*float32)(unsafe.Add(r1, 48))
-	r390 = float32(r355 * r389)
-	r391 = *(*float32)(unsafe.Add(r1, 52))
-	r392 = float32(r356 * r391)
-	r393 = float32(r390 + r392)
-	r394 = *(*float32)(unsafe.Add(r1, 56))
-	r395 = float32(r357 * r394)
-	r396 = *(*float32)(unsafe.Add(r1, 60))
-	r397 = float32(r395 + r396)
-	r398 = float32(r393 + r397)
-	r399 = *(*float32)(unsafe.Add(r1, 64))
-	r400 = *(*float32)(unsafe.Add(r1, 68))
-	r401 = *(*float32)(unsafe.Add(r1, 72))
-	r402 = float32(r346 - r399)
-	r403 = float32(r347 - r400)
-	r404 = float32(r348 - r401)
-	r405 = *(*float32)(unsafe.Add(r1, 0))
-	r406 = float32(r402 * r405)
-	r407 = *(*float32)(unsafe.Add(r1, 4))
-	r408 = float32(r403 * r407)
-	r409 = float32(r406 + r408)
-	r410 = *(*float32)(unsafe.Add(r1, 8))
-	r411 = float32(r404 * r410)
-	r412 = *(*float32)(unsafe.Add(r1, 12))
-	r413 = float32(r411 + r412)
-	r414 = float32(r409 + r413)
-	r415 = *(*float32)(unsafe.Add(r1, 16))
-	r416 = float32(r402 * r415)
-	r417 = *(*float32)(unsafe.Add(r1, 20))
-	r418 = float32(r403 * r417)
-	r419 = float32(r416 + r418)
-	r420 = *(*float32)(unsafe.Add(r1, 24))
-	r421 = float32(r404 * r420)
-	r422 = *(*float32)(unsafe.Add(r1, 28))
-	r423 = float32(r421 + r422)
-	r424 = float32(r419 + r423)
-	r435 = *(*float32)(unsafe.Add(r1, 48))
-	r436 = float32(r402 * r435)
-	r437 = *(*float32)(unsafe.Add(r1, 52))
-	r438 = float32(r403 * r437)
-	r439 = float32(r436 + r438)
-	r440 = *(*float32)(unsafe.Add(r1, 56))
-	r441 = float32(r404 * r440)
-	r442 = *(*float32)(unsafe.Add(r1, 60))
-	r443 = float32(r441 + r442)
-	r444 = float32(r439 + r443)
-	r445 = *(*float32)(unsafe.Add(r1, 64))
-	r446 = *(*float32)(unsafe.Add(r1, 68))
-	r447 = *(*float32)(unsafe.Add(r1, 72))
-	r448 = float32(r349 - r445)
-	r449 = float32(r350 - r446)
-	r450 = float32(r351 - r447)
-	r178 = r355
-	r179 = r356
-	r180 = r357
-	r181 = r402
-	r182 = r403
-	r183 = r404
-	r184 = r448
-	r185 = r449
-	r186 = r450
-	r451 = *(*float32)(unsafe.Add(r1, 0))
-	r452 = float32(r448 * r451)
-	r453 = *(*float32)(unsafe.Add(r1, 4))
-	r454 = float32(r449 * r453)
-	r455 = float32(r452 + r454)
-	r456 = *(*float32)(unsafe.Add(r1, 8))
-	r457 = float32(r450 * r456)
-	r458 = *(*float32)(unsafe.Add(r1, 12))
-	r459 = float32(r457 + r458)
-	r460 = float32(r455 + r459)
-	r461 = *(*float32)(unsafe.Add(r1, 16))
-	r462 = float32(r448 * r461)
-	r463 = *(*float32)(unsafe.Add(r1, 20))
-	r464 = float32(r449 * r463)
-	r465 = float32(r462 + r464)
-	r466 = *(*float32)(unsafe.Add(r1, 24))
-	r467 = float32(r450 * r466)
-	r468 = *(*float32)(unsafe.Add(r1, 28))
-	r469 = float32(r467 + r468)
-	r470 = float32(r465 + r469)
-	r481 = *(*float32)(unsafe.Add(r1, 48))
-	r482 = float32(r448 * r481)
-	r483 = *(*float32)(unsafe.Add(r1, 52))
-	r484 = float32(r449 * r483)
-	r485 = float32(r482 + r484)
-	r486 = *(*float32)(unsafe.Add(r1, 56))
-	r487 = float32(r450 * r486)
-	r488 = *(*float32)(unsafe.Add(r1, 60))
-	r489 = float32(r487 + r488)
-	r490 = float32(r485 + r489)
-	r154 = r319
-	r155 = r320
-	r156 = r321
-	r166 = r368
-	r167 = r378
-	r169 = r398
-	r170 = r414
-	r171 = r424
-	r173 = r444
-	r174 = r460
-	r175 = r470
-	r177 = r490
-L21:
-	r491 = r154
-	r492 = r155
-	r493 = r156
-	r503 = r166
-	r504 = r167
-	r506 = r169
-	r507 = r170
-	r508 = r171
-	r510 = r173
-	r511 = r174
-	r512 = r175
-	r514 = r177
-	r515 = r178
-	r516 = r179
-	r517 = r180
-	r518 = r181
-	r519 = r182
-	r520 = r183
-	r521 = r184
-	r522 = r185
-	r523 = r186
-	r525 = r491
-	r526 = r492
-	r527 = r493
-	r528 = r515
-	r529 = r516
-	r530 = r517
-	r531 = r518
-	r532 = r519
-	r533 = r520
-	r534 = r521
-	r535 = r522
-	r536 = r523
-	r537 = r503
-	r538 = r504
-	r540 = r506
-	r541 = r507
-	r542 = r508
-	r544 = r510
-	r545 = r511
-	r546 = r512
-	r548 = r514
-	if r51 == (0) {
-		goto L22
-	}
-	r549 = *(*float32)(unsafe.Add(r1, 92))
-	r550 = r549
-	r551 = r491
-	r552 = r492
-	r554 = r515
-	r555 = r516
-	r556 = r517
-	r557 = r518
-	r558 = r519
-	r559 = r520
-	r563 = r503
-	r564 = r504
-	r566 = r506
-	r567 = r507
-	r568 = r508
-	r570 = r510
-	if r51 != (3) {
-		goto L24
-	}
-	r575 = r50 >> 1
-	r576 = r575 & int32(3)
-	r577 = float32(float32(0x1p+00) / r506)
-	r578 = float32(r503 * r577)
-	r579 = float32(r504 * r577)
-	r580 = float32(0x0p+00) < r506
-	r581 = int32(math.Float32bits(r578))
-	r583 = r581 & int32(2147483647)
-	r584 = math.Float32frombits(uint32(r583))
-	r586 = r584 < float32(0x1p+14)
-	r587 = r580 && r586
-	r588 = int32(math.Float32bits(r579))
-	r589 = r588 & int32(2147483647)
-	r590 = math.Float32frombits(uint32(r589))
-	r591 = r590 < float32(0x1p+14)
-	r592 = r587 && r591
-	r594 = float32(r578 * float32(0x1p+08))
-	r596 = float32(r594 + float32(0x1.8p+23))
-	r597 = int32(math.Float32bits(r596))
-	r599 = r597 - int32(1262485504)
-	r600 = float32(r579 * float32(0x1p+08))
-	r601 = float32(r600 + float32(0x1.8p+23))
-	r602 = int32(math.Float32bits(r601))
-	r603 = r602 - int32(1262485504)
-	r605 = float32(r599)
-	r607 = float32(r605 * float32(0x1p-08))
-	r608 = float32(r603)
-	r609 = float32(r608 * float32(0x1p-08))
-	r610 = simd.Select(r592, r607, float32(0x0p+00))
-	r611 = simd.Select(r592, r609, float32(0x0p+00))
-	r612 = float32(r607 - r610)
-	r613 = float32(r612 * r506)
-	r614 = float32(r610 * r506)
-	r615 = float32(r503 - r614)
-	r616 = simd.Select(r592, r613, r615)
-	r617 = float32(r609 - r611)
-	r618 = float32(r617 * r506)
-	r619 = float32(r611 * r506)
-	r620 = float32(r504 - r619)
-	r621 = simd.Select(r592, r618, r620)
-	r622 = float32(float32(0x1p+00) / r510)
-	r623 = float32(r507 * r622)
-	r624 = float32(r508 * r622)
-	r625 = float32(0x0p+00) < r510
-	r626 = int32(math.Float32bits(r623))
-	r627 = r626 & int32(2147483647)
-	r628 = math.Float32frombits(uint32(r627))
-	r629 = r628 < float32(0x1p+14)
-	r630 = r625 && r629
-	r631 = int32(math.Float32bits(r624))
-	r632 = r631 & int32(2147483647)
-	r633 = math.Float32frombits(uint32(r632))
-	r634 = r633 < float32(0x1p+14)
-	r635 = r630 && r634
-	r636 = float32(r623 * float32(0x1p+08))
-	r637 = float32(r636 + float32(0x1.8p+23))
-	r638 = int32(math.Float32bits(r637))
-	r639 = r638 - int32(1262485504)
-	r640 = float32(r624 * float32(0x1p+08))
-	r641 = float32(r640 + float32(0x1.8p+23))
-	r642 = int32(math.Float32bits(r641))
-	r643 = r642 - int32(1262485504)
-	r645 = float32(r639)
-	r646 = float32(r645 * float32(0x1p-08))
-	r647 = float32(r643)
-	r648 = float32(r647 * float32(0x1p-08))
-	r649 = float32(r646 - r610)
-	r650 = float32(r649 * r510)
-	r651 = float32(r610 * r510)
-	r652 = float32(r507 - r651)
-	r653 = simd.Select(r635, r650, r652)
-	r654 = float32(r648 - r611)
-	r655 = float32(r654 * r510)
-	r656 = float32(r611 * r510)
-	r657 = float32(r508 - r656)
-	r658 = simd.Select(r635, r655, r657)
-	r659 = float32(float32(0x1p+00) / r514)
-	r660 = float32(r511 * r659)
-	r661 = float32(r512 * r659)
-	r662 = float32(0x0p+00) < r514
-	r663 = int32(math.Float32bits(r660))
-	r664 = r663 & int32(2147483647)
-	r665 = math.Float32frombits(uint32(r664))
-	r666 = r665 < float32(0x1p+14)
-	r667 = r662 && r666
-	r668 = int32(math.Float32bits(r661))
-	r669 = r668 & int32(2147483647)
-	r670 = math.Float32frombits(uint32(r669))
-	r671 = r670 < float32(0x1p+14)
-	r672 = r667 && r671
-	r673 = float32(r660 * float32(0x1p+08))
-	r674 = float32(r673 + float32(0x1.8p+23))
-	r675 = int32(math.Float32bits(r674))
-	r676 = r675 - int32(1262485504)
-	r677 = float32(r661 * float32(0x1p+08))
-	r678 = float32(r677 + float32(0x1.8p+23))
-	r679 = int32(math.Float32bits(r678))
-	r680 = r679 - int32(1262485504)
-	r682 = float32(r676)
-	r683 = float32(r682 * float32(0x1p-08))
-	r684 = float32(r680)
-	r685 = float32(r684 * float32(0x1p-08))
-	r686 = float32(r683 - r610)
-	r687 = float32(r686 * r514)
-	r688 = float32(r610 * r514)
-	r689 = float32(r511 - r688)
-	r690 = simd.Select(r672, r687, r689)
-	r691 = float32(r685 - r611)
-	r692 = float32(r691 * r514)
-	r693 = float32(r611 * r514)
-	r694 = float32(r512 - r693)
-	r695 = simd.Select(r672, r692, r694)
-	r696 = float32(r658 * r514)
-	r697 = float32(r510 * r695)
-	r698 = float32(r696 - r697)
-	r699 = float32(r510 * r690)
-	r700 = float32(r653 * r514)
-	r701 = float32(r699 - r700)
-	r702 = float32(r653 * r695)
-	r703 = float32(r658 * r690)
-	r704 = float32(r702 - r703)
-	r729 = float32(r698 * r616)
-	r730 = float32(r701 * r621)
-	r731 = float32(r729 + r730)
-	r732 = float32(r704 * r506)
-	r733 = float32(r731 + r732)
-	r734 = float32(0x0p+00) < r733
-	r735 = r576 == int32(3)
-	r736 = int(*(*uint8)(unsafe.Add(r1, 99)))
-	r737 = int32(r736)
-	r738 = int32(0) < r737
-	r739 = r734 && r738
-	r740 = r735 || r739
-	r741 = !r734
-	r742 = int(*(*uint8)(unsafe.Add(r1, 98)))
-	r743 = int32(r742)
-	r744 = int32(0) < r743
-	r745 = r741 && r744
-	r746 = r740 || r745
-	r747 = simd.Select(r746, float32(0x0p+00), r549)
-	r550 = r747
-	r748 = r576 == int32(1)
-	r749 = r576 == int32(2)
-	r750 = simd.Select(r749, r493, r491)
-	r751 = simd.Select(r749, r491, r492)
-	r753 = simd.Select(r749, r521, r515)
-	r754 = simd.Select(r749, r522, r516)
-	r755 = simd.Select(r749, r523, r517)
-	r756 = simd.Select(r749, r515, r518)
-	r757 = simd.Select(r749, r516, r519)
-	r758 = simd.Select(r749, r517, r520)
-	r762 = simd.Select(r749, r511, r503)
-	r763 = simd.Select(r749, r512, r504)
-	r765 = simd.Select(r749, r514, r506)
-	r766 = simd.Select(r749, r503, r507)
-	r767 = simd.Select(r749, r504, r508)
-	r769 = simd.Select(r749, r506, r510)
-	r774 = simd.Select(r748, r492, r750)
-	r775 = simd.Select(r748, r493, r751)
-	r777 = simd.Select(r748, r518, r753)
-	r778 = simd.Select(r748, r519, r754)
-	r779 = simd.Select(r748, r520, r755)
-	r780 = simd.Select(r748, r521, r756)
-	r781 = simd.Select(r748, r522, r757)
-	r782 = simd.Select(r748, r523, r758)
-	r786 = simd.Select(r748, r507, r762)
-	r787 = simd.Select(r748, r508, r763)
-	r789 = simd.Select(r748, r510, r765)
-	r790 = simd.Select(r748, r511, r766)
-	r791 = simd.Select(r748, r512, r767)
-	r793 = simd.Select(r748, r514, r769)
-	r551 = r774
-	r552 = r775
-	r554 = r777
-	r555 = r778
-	r556 = r779
-	r557 = r780
-	r558 = r781
-	r559 = r782
-	r563 = r786
-	r564 = r787
-	r566 = r789
-	r567 = r790
-	r568 = r791
-	r570 = r793
-L24:
-	r823 = r550
-	r824 = r551
-	r825 = r552
-	r827 = r554
-	r828 = r555
-	r829 = r556
-	r830 = r557
-	r831 = r558
-	r832 = r559
-	r836 = r563
-	r837 = r564
-	r839 = r566
-	r840 = r567
-	r841 = r568
-	r843 = r570
-	r848 = float32(r840 * r839)
-	r849 = float32(r836 * r843)
-	r850 = float32(r848 - r849)
-	r851 = float32(r841 * r839)
-	r852 = float32(r837 * r843)
-	r853 = float32(r851 - r852)
-	r855 = float32(0x0p+00)
-	r857 = float32(0x0p+00)
-	r858 = r850
-	r859 = r853
-	if r51 != (2) {
-		goto L26
-	}
-	r855 = r823
-	r856 = r823
-	goto L27
-L26:
-	r863 = r858
-	r864 = r859
-	r865 = int(*(*uint8)(unsafe.Add(r1, 97)))
-	if r865 == (0) {
-		goto L28
-	}
-	r866 = int32(math.Float32bits(r864))
-	r867 = r866 & int32(2147483647)
-	r868 = math.Float32frombits(uint32(r867))
-	r869 = int32(math.Float32bits(r863))
-	r870 = r869 & int32(2147483647)
-	r871 = math.Float32frombits(uint32(r870))
-	r872 = r871 < r868
-	r873 = simd.Select(r872, r823, float32(0x0p+00))
-	r874 = simd.Select(r872, float32(0x0p+00), r823)
-	r857 = r873
-	r856 = r874
-	goto L29
-L28:
-	r877 = r858
-	r878 = r859
-	r879 = int32(math.Float32bits(r877))
-	r880 = r879 & int32(2147483647)
-	r881 = math.Float32frombits(uint32(r880))
-	r882 = int32(math.Float32bits(r878))
-	r883 = r882 & int32(2147483647)
-	r884 = math.Float32frombits(uint32(r883))
-	r886 = simd.Select(r881 > r884, r881, r884)
-	r887 = simd.Select(r886 > float32(0x1.4484cp-100), r886, float32(0x1.4484cp-100))
-	r888 = float32(float32(0x1p+00) / r887)
-	r889 = float32(r877 * r888)
-	r890 = float32(r878 * r888)
-	r891 = float32(r889 * r889)
-	r892 = float32(r890 * r890)
-	r893 = float32(r891 + r892)
-	r894 = simd.Select(r893 > float32(0x1.4484cp-100), r893, float32(0x1.4484cp-100))
-	r895 = float32(math.Sqrt(float64(r894)))
-	r896 = float32(r823 / r895)
-	r897 = int32(math.Float32bits(r890))
-	r899 = r897 ^ int32(-2147483648)
-	r900 = math.Float32frombits(uint32(r899))
-	r901 = float32(r900 * r896)
-	r902 = float32(r889 * r896)
-	r857 = r901
-	r856 = r902
-L29:
-L27:
-	r907 = r855
-	r908 = r856
-	r909 = r857
-	r912 = r50 & int32(1)
-	r913 = r912 == int32(0)
-	r914 = !r913
-	r915 = simd.Select(r914, r825, r824)
-	r916 = simd.Select(r914, r830, r827)
-	r917 = simd.Select(r914, r831, r828)
-	r918 = simd.Select(r914, r832, r829)
-	r919 = simd.Select(r914, r840, r836)
-	r920 = simd.Select(r914, r841, r837)
-	r922 = simd.Select(r914, r843, r839)
-	r924 = simd.Select(r914, float32(-0x1p+00), float32(0x1p+00))
-	r925 = int32(math.Float32bits(r924))
-	r926 = r925 ^ int32(-2147483648)
-	r927 = math.Float32frombits(uint32(r926))
-	r928 = float32(r907 * float32(-0x1p+00))
-	r929 = float32(r909 * float32(-0x1p+00))
-	r930 = float32(r928 + r929)
-	r931 = float32(r930 * r839)
-	r932 = float32(r836 + r931)
-	r933 = float32(r908 * float32(-0x1p+00))
-	r934 = float32(r933 * r839)
-	r935 = float32(r837 + r934)
-	r936 = float32(r907 * r927)
-	r937 = float32(r909 * r924)
-	r938 = float32(r936 + r937)
-	r939 = float32(r938 * r922)
-	r940 = float32(r919 + r939)
-	r941 = float32(r908 * r924)
-	r942 = float32(r941 * r922)
-	r943 = float32(r920 + r942)
-	r944 = float32(r907 + r909)
-	r945 = float32(r944 * r843)
-	r946 = float32(r840 + r945)
-	r947 = float32(r908 * r843)
-	r948 = float32(r841 + r947)
-	r525 = r824
-	r526 = r915
-	r527 = r825
-	r528 = r827
-	r529 = r828
-	r530 = r829
-	r531 = r916
-	r532 = r917
-	r533 = r918
-	r534 = r830
-	r535 = r831
-	r536 = r832
-	r537 = r932
-	r538 = r935
-	r540 = r839
-	r541 = r940
-	r542 = r943
-	r544 = r922
-	r545 = r946
-	r546 = r948
-	r548 = r843
-L22:
-	r973 = r525
-	r974 = r526
-	r975 = r527
-	r976 = r528
-	r977 = r529
-	r978 = r530
-	r979 = r531
-	r980 = r532
-	r981 = r533
-	r982 = r534
-	r983 = r535
-	r984 = r536
-	r985 = r537
-	r986 = r538
-	r988 = r540
-	r989 = r541
-	r990 = r542
-	r992 = r544
-	r993 = r545
-	r994 = r546
-	r996 = r548
-	*(*int32)(unsafe.Add(r0, 13312+4*r40)) = r973
-	*(*float32)(unsafe.Add(r0, 25600+4*r40)) = r988
-	*(*float32)(unsafe.Add(r0, 16384+4*r40)) = r976
-	*(*float32)(unsafe.Add(r0, 17408+4*r40)) = r977
-	*(*float32)(unsafe.Add(r0, 18432+4*r40)) = r978
-	*(*int32)(unsafe.Add(r0, 14336+4*r40)) = r974
-	*(*float32)(unsafe.Add(r0, 26624+4*r40)) = r992
-	*(*float32)(unsafe.Add(r0, 19456+4*r40)) = r979
-	*(*float32)(unsafe.Add(r0, 20480+4*r40)) = r980
-	*(*float32)(unsafe.Add(r0, 21504+4*r40)) = r981
-	*(*int32)(unsafe.Add(r0, 15360+4*r40)) = r975
-	*(*float32)(unsafe.Add(r0, 27648+4*r40)) = r996
-	*(*float32)(unsafe.Add(r0, 22528+4*r40)) = r982
-	*(*float32)(unsafe.Add(r0, 23552+4*r40)) = r983
-	*(*float32)(unsafe.Add(r0, 24576+4*r40)) = r984
-	r997 = float32(float32(0x1p+00) / r988)
-	r998 = float32(r985 * r997)
-	r999 = float32(r986 * r997)
-	r1000 = float32(0x0p+00) < r988
-	r1001 = int32(math.Float32bits(r998))
-	r1002 = r1001 & int32(2147483647)
-	r1003 = math.Float32frombits(uint32(r1002))
-	r1004 = r1003 < float32(0x1p+14)
-	r1005 = r1000 && r1004
-	r1006 = int32(math.Float32bits(r999))
-	r1007 = r1006 & int32(2147483647)
-	r1008 = math.Float32frombits(uint32(r1007))
-	r1009 = r1008 < float32(0x1p+14)
-	r1010 = r1005 && r1009
-	r1011 = float32(r998 * float32(0x1p+08))
-	r1012 = float32(r1011 + float32(0x1.8p+23))
-	r1013 = int32(math.Float32bits(r1012))
-	r1014 = r1013 - int32(1262485504)
-	r1015 = float32(r999 * float32(0x1p+08))
-	r1016 = float32(r1015 + float32(0x1.8p+23))
-	r1017 = int32(math.Float32bits(r1016))
-	r1018 = r1017 - int32(1262485504)
-	r1020 = float32(r1014)
-	r1021 = float32(r1020 * float32(0x1p-08))
-	r1022 = float32(r1018)
-	r1023 = float32(r1022 * float32(0x1p-08))
-	r1024 = simd.Select(r1010, r1021, float32(0x0p+00))
-	r1025 = simd.Select(r1010, r1023, float32(0x0p+00))
-	r1026 = float32(r1021 - r1024)
-	r1027 = float32(r1026 * r988)
-	r1028 = float32(r1024 * r988)
-	r1029 = float32(r985 - r1028)
-	r1030 = simd.Select(r1010, r1027, r1029)
-	r1031 = float32(r1023 - r1025)
-	r1032 = float32(r1031 * r988)
-	r1033 = float32(r1025 * r988)
-	r1034 = float32(r986 - r1033)
-	r1035 = simd.Select(r1010, r1032, r1034)
-	r1036 = float32(float32(0x1p+00) / r992)
-	r1037 = float32(r989 * r1036)
-	r1038 = float32(r990 * r1036)
-	r1039 = float32(0x0p+00) < r992
-	r1040 = int32(math.Float32bits(r1037))
-	r1041 = r1040 & int32(2147483647)
-	r1042 = math.Float32frombits(uint32(r1041))
-	r1043 = r1042 < float32(0x1p+14)
-	r1044 = r1039 && r1043
-	r1045 = int32(math.Float32bits(r1038))
-	r1046 = r1045 & int32(2147483647)
-	r1047 = math.Float32frombits(uint32(r1046))
-	r1048 = r1047 < float32(0x1p+14)
-	r1049 = r1044 && r1048
-	r1050 = float32(r1037 * float32(0x1p+08))
-	r1051 = float32(r1050 + float32(0x1.8p+23))
-	r1052 = int32(math.Float32bits(r1051))
-	r1053 = r1052 - int32(1262485504)
-	r1054 = float32(r1038 * float32(0x1p+08))
-	r1055 = float32(r1054 + float32(0x1.8p+23))
-	r1056 = int32(math.Float32bits(r1055))
-	r1057 = r1056 - int32(1262485504)
-	r1059 = float32(r1053)
-	r1060 = float32(r1059 * float32(0x1p-08))
-	r1061 = float32(r1057)
-	r1062 = float32(r1061 * float32(0x1p-08))
-	r1063 = float32(r1060 - r1024)
-	r1064 = float32(r1063 * r992)
-	r1065 = float32(r1024 * r992)
-	r1066 = float32(r989 - r1065)
-	r1067 = simd.Select(r1049, r1064, r1066)
-	r1068 = float32(r1062 - r1025)
-	r1069 = float32(r1068 * r992)
-	r1070 = float32(r1025 * r992)
-	r1071 = float32(r990 - r1070)
-	r1072 = simd.Select(r1049, r1069, r1071)
-	r1073 = float32(float32(0x1p+00) / r996)
-	r1074 = float32(r993 * r1073)
-	r1075 = float32(r994 * r1073)
-	r1076 = float32(0x0p+00) < r996
-	r1077 = int32(math.Float32bits(r1074))
-	r1078 = r1077 & int32(2147483647)
-	r1079 = math.Float32frombits(uint32(r1078))
-	r1080 = r1079 < float32(0x1p+14)
-	r1081 = r1076 && r1080
-	r1082 = int32(math.Float32bits(r1075))
-	r1083 = r1082 & int32(2147483647)
-	r1084 = math.Float32frombits(uint32(r1083))
-	r1085 = r1084 < float32(0x1p+14)
-	r1086 = r1081 && r1085
-	r1087 = float32(r1074 * float32(0x1p+08))
-	r1088 = float32(r1087 + float32(0x1.8p+23))
-	r1089 = int32(math.Float32bits(r1088))
-	r1090 = r1089 - int32(1262485504)
-	r1091 = float32(r1075 * float32(0x1p+08))
-	r1092 = float32(r1091 + float32(0x1.8p+23))
-	r1093 = int32(math.Float32bits(r1092))
-	r1094 = r1093 - int32(1262485504)
-	r1096 = float32(r1090)
-	r1097 = float32(r1096 * float32(0x1p-08))
-	r1098 = float32(r1094)
-	r1099 = float32(r1098 * float32(0x1p-08))
-	r1100 = float32(r1097 - r1024)
-	r1101 = float32(r1100 * r996)
-	r1102 = float32(r1024 * r996)
-	r1103 = float32(r993 - r1102)
-	r1104 = simd.Select(r1086, r1101, r1103)
-	r1105 = float32(r1099 - r1025)
-	r1106 = float32(r1105 * r996)
-	r1107 = float32(r1025 * r996)
-	r1108 = float32(r994 - r1107)
-	r1109 = simd.Select(r1086, r1106, r1108)
-	r1110 = float32(r1072 * r996)
-	r1111 = float32(r992 * r1109)
-	r1112 = float32(r1110 - r1111)
-	r1113 = float32(r992 * r1104)
-	r1114 = float32(r1067 * r996)
-	r1115 = float32(r1113 - r1114)
-	r1116 = float32(r1067 * r1109)
-	r1117 = float32(r1072 * r1104)
-	r1118 = float32(r1116 - r1117)
-	r1119 = float32(r1109 * r988)
-	r1120 = float32(r996 * r1035)
-	r1121 = float32(r1119 - r1120)
-	r1122 = float32(r996 * r1030)
-	r1123 = float32(r1104 * r988)
-	r1124 = float32(r1122 - r1123)
-	r1125 = float32(r1104 * r1035)
-	r1126 = float32(r1109 * r1030)
-	r1127 = float32(r1125 - r1126)
-	r1128 = float32(r1035 * r992)
-	r1129 = float32(r988 * r1072)
-	r1130 = float32(r1128 - r1129)
-	r1131 = float32(r988 * r1067)
-	r1132 = float32(r1030 * r992)
-	r1133 = float32(r1131 - r1132)
-	r1134 = float32(r1030 * r1072)
-	r1135 = float32(r1035 * r1067)
-	r1136 = float32(r1134 - r1135)
-	r1137 = float32(r1112 + r1121)
-	r1138 = float32(r1115 + r1124)
-	r1139 = float32(r1118 + r1127)
-	r1140 = float32(r1137 + r1130)
-	r1141 = float32(r1138 + r1133)
-	r1142 = float32(r1139 + r1136)
-	r1143 = float32(r1112 * r1030)
-	r1144 = float32(r1115 * r1035)
-	r1145 = float32(r1143 + r1144)
-	r1146 = float32(r1118 * r988)
-	r1147 = float32(r1145 + r1146)
-	r1148 = float32(0x0p+00) < r1147
-	r14 = r1024
-	r15 = r1025
-	r16 = r1121
-	r17 = r1124
-	r18 = r1127
-	r19 = r1130
-	r20 = r1133
-	r21 = r1136
-	r22 = r1140
-	r23 = r1141
-	r24 = r1142
-	r1149 = simd.Select(r1148, r4, r7)
-	r25 = r1149
-L4:
-	r1164 = r14
-	r1165 = r15
-	r1166 = r16
-	r1167 = r17
-	r1168 = r18
-	r1169 = r19
-	r1170 = r20
-	r1171 = r21
-	r1172 = r22
-	r1173 = r23
-	r1174 = r24
-	r1175 = r25
-	r1176 = *(*int32)(unsafe.Add(r0, 4096+4*r40))
-	r1178 = r1176 & int32(65535)
-	r1179 = float32(r1178)
-	r1181 = float32(r1179 + float32(0x1p-01))
-	r1182 = *(*int32)(unsafe.Add(r0, 4096+4*r40))
-	r1184 = r1182 >> 16
-	r1185 = float32(r1184)
-	r1186 = float32(r1185 + float32(0x1p-01))
-	r1187 = float32(r1181 - r1164)
-	r1188 = float32(r1186 - r1165)
-	r1189 = float32(r1172 * r1187)
-	r1190 = float32(r1173 * r1188)
-	r1191 = float32(r1189 + r1190)
-	r1192 = float32(r1191 + r1174)
-	r1193 = float32(float32(0x1p+00) / r1192)
-	r1194 = float32(r1166 * r1187)
-	r1195 = float32(r1167 * r1188)
-	r1196 = float32(r1194 + r1195)
-	r1197 = float32(r1196 + r1168)
-	r1198 = float32(r1197 * r1193)
-	r1201 = simd.Select(r1198 > float32(-0x1.388p+13), r1198, float32(-0x1.388p+13))
-	r1202 = simd.Select(r1201 < float32(0x1.388p+13), r1201, float32(0x1.388p+13))
-	r1203 = float32(r1202 * r1172)
-	r1204 = float32(r1166 - r1203)
-	r1205 = float32(r1204 * r1193)
-	r1206 = float32(r1202 * r1173)
-	r1207 = float32(r1167 - r1206)
-	r1208 = float32(r1207 * r1193)
-	r1209 = float32(r1169 * r1187)
-	r1210 = float32(r1170 * r1188)
-	r1211 = float32(r1209 + r1210)
-	r1212 = float32(r1211 + r1171)
-	r1213 = float32(r1212 * r1193)
-	r1214 = simd.Select(r1213 > float32(-0x1.388p+13), r1213, float32(-0x1.388p+13))
-	r1215 = simd.Select(r1214 < float32(0x1.388p+13), r1214, float32(0x1.388p+13))
-	r1216 = float32(r1215 * r1172)
-	r1217 = float32(r1169 - r1216)
-	r1218 = float32(r1217 * r1193)
-	r1219 = float32(r1215 * r1173)
-	r1220 = float32(r1170 - r1219)
-	r1221 = float32(r1220 * r1193)
-	r1222 = r1202
-	r1223 = r1205
-	r1224 = r1208
-	r1225 = r1215
-	r1226 = r1218
-	r1227 = r1221
-	if r8 == (0) {
-		goto L30
-	}
-	r1228 = simd.Select(r1202 > float32(0x0p+00), r1202, float32(0x0p+00))
-	r1229 = simd.Select(r1215 > float32(0x0p+00), r1215, float32(0x0p+00))
-	r1230 = float32(float32(0x1p+00) - r1202)
-	r1231 = float32(r1230 - r1215)
-	r1232 = simd.Select(r1231 > float32(0x0p+00), r1231, float32(0x0p+00))
-	r1233 = float32(r1232 + r1228)
-	r1234 = float32(r1233 + r1229)
-	r1235 = float32(float32(0x1p+00) / r1234)
-	r1236 = float32(r1228 * r1235)
-	r1237 = float32(r1229 * r1235)
-	r1222 = r1236
-	r1223 = r1205
-	r1224 = r1208
-	r1225 = r1237
-	r1226 = r1218
-	r1227 = r1221
-L30:
-	r1244 = r1222
-	r1245 = r1223
-	r1246 = r1224
-	r1247 = r1225
-	r1248 = r1226
-	r1249 = r1227
-	*(*float32)(unsafe.Add(r0, 6144+4*r40)) = r1244
-	*(*float32)(unsafe.Add(r0, 7168+4*r40)) = r1245
-	*(*float32)(unsafe.Add(r0, 8192+4*r40)) = r1246
-	*(*float32)(unsafe.Add(r0, 9216+4*r40)) = r1247
-	*(*float32)(unsafe.Add(r0, 10240+4*r40)) = r1248
-	*(*float32)(unsafe.Add(r0, 11264+4*r40)) = r1249
-	*(*float32)(unsafe.Add(r0, 12288+4*r40)) = r1175
-	r1263 = r26
-	r1264 = r1263 + (1)
-	r26 = r1264
-	goto L1
-L3:
-	return (0)
-}
-
-func refetchPositionsPortable(f *Fragments, positions []float32) int {
-	var r2, r4, r7, r9, r15, r24, r27, r36, r45, r53, r54 int
-	var r0, r1 unsafe.Pointer
-	var r28, r29, r30, r37, r38, r39, r46, r47, r48 float32
-	var r6, r8, r12, r17, r21, r22, r25, r26, r33, r34, r35, r42, r43, r44 int32
-	var r13, r14 bool
-	r0 = unsafe.Pointer(f)
-	r1 = unsafe.Pointer(unsafe.SliceData(positions))
-	r2 = len(positions)
-	r4 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r6 = int32(0)
-	r7 = (0)
-L1:
-	r8 = r6
-	r9 = r7
-	if r9 >= r4 {
+	r7 = r4
+	r8 = r5
+	r9 = r6
+	if r9 >= r3 {
 		goto L3
 	}
 	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
-	r13 = r12 == r8
-	r14 = !r13
-	r15 = simd.Bit(r14)
-	if r15 == (0) {
-		goto L4
-	}
-	r17 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
-	r6 = r17
-	r21 = *(*int32)(unsafe.Add(r0, 13312+4*r9))
-	r22 = r21 * int32(3)
-	if uint((3)) >= uint(r2) {
+	r13 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
+	r14 = r13 == r8
+	r15 = !r14
+	r16 = simd.Bit(r15)
+	r17 = min(r16, (1))
+	r18 = r7 + r17
+	r4 = r18
+	r19 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
+	r5 = r19
+	r20 = r18 - (1)
+	r21 = r20 - r9
+	r22 = int32(r21)
+	r23 = r21 + r9
+	if uint(r23) >= uint((256)) {
 		return -1
 	}
-	r24 = r2 - (4)
-	r25 = int32(r24)
-	r26 = int32(min(uint32(r22), uint32(r25)))
-	r27 = int(r26)
-	r28 = *(*float32)(unsafe.Add(r1, 0+4*r27))
-	r29 = *(*float32)(unsafe.Add(r1, 4+4*r27))
-	r30 = *(*float32)(unsafe.Add(r1, 8+4*r27))
-	r33 = *(*int32)(unsafe.Add(r0, 14336+4*r9))
-	r34 = r33 * int32(3)
-	r35 = int32(min(uint32(r34), uint32(r25)))
-	r36 = int(r35)
-	r37 = *(*float32)(unsafe.Add(r1, 0+4*r36))
-	r38 = *(*float32)(unsafe.Add(r1, 4+4*r36))
-	r39 = *(*float32)(unsafe.Add(r1, 8+4*r36))
-	r42 = *(*int32)(unsafe.Add(r0, 15360+4*r9))
-	r43 = r42 * int32(3)
-	r44 = int32(min(uint32(r43), uint32(r25)))
-	r45 = int(r44)
-	r46 = *(*float32)(unsafe.Add(r1, 0+4*r45))
-	r47 = *(*float32)(unsafe.Add(r1, 4+4*r45))
-	r48 = *(*float32)(unsafe.Add(r1, 8+4*r45))
-	*(*float32)(unsafe.Add(r0, 16384+4*r9)) = r28
-	*(*float32)(unsafe.Add(r0, 17408+4*r9)) = r29
-	*(*float32)(unsafe.Add(r0, 18432+4*r9)) = r30
-	*(*float32)(unsafe.Add(r0, 19456+4*r9)) = r37
-	*(*float32)(unsafe.Add(r0, 20480+4*r9)) = r38
-	*(*float32)(unsafe.Add(r0, 21504+4*r9)) = r39
-	*(*float32)(unsafe.Add(r0, 22528+4*r9)) = r46
-	*(*float32)(unsafe.Add(r0, 23552+4*r9)) = r47
-	*(*float32)(unsafe.Add(r0, 24576+4*r9)) = r48
+	*(*int32)(unsafe.Add(r0, 22528+4*r23)) = r19
+	*(*int32)(unsafe.Add(r0, 9216+4*r9)) = r22
+	r26 = r6
+	r27 = r26 + (1)
+	r6 = r27
+	goto L1
+L3:
+	r28 = r4
+	return r28
+}
+
+func weighPortable(f *Fragments, centroid bool) int {
+	var r1, r2, r4, r5, r21, r23, r24, r79, r80 int
+	var r0, r22 unsafe.Pointer
+	var r12, r14, r18, r19, r25, r26, r27, r28, r31, r32, r34, r35, r36, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r77, r78 float32
+	var r9, r11, r15, r17 int32
+	r0 = unsafe.Pointer(f)
+	r1 = simd.Bit(centroid)
+	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r9 = *(*int32)(unsafe.Add(r0, 4096+4*r5))
+	r11 = r9 & int32(65535)
+	r12 = float32(r11)
+	r14 = float32(r12 + float32(0x1p-01))
+	r15 = *(*int32)(unsafe.Add(r0, 4096+4*r5))
+	r17 = r15 >> 16
+	r18 = float32(r17)
+	r19 = float32(r18 + float32(0x1p-01))
+	r21 = r5 << 2
+	r22 = unsafe.Add(r0, r21)
+	r23 = int(*(*int32)(unsafe.Add(r22, 9216)))
+	r24 = r23 + r5
+	if uint(r24) >= uint((256)) {
+		return -1
+	}
+	r25 = *(*float32)(unsafe.Add(r0, 51200+4*r24))
+	r26 = float32(r14 - r25)
+	r27 = *(*float32)(unsafe.Add(r0, 52224+4*r24))
+	r28 = float32(r19 - r27)
+	r31 = *(*float32)(unsafe.Add(r0, 59392+4*r24))
+	r32 = float32(r31 * r26)
+	r34 = *(*float32)(unsafe.Add(r0, 60416+4*r24))
+	r35 = float32(r34 * r28)
+	r36 = float32(r32 + r35)
+	r38 = *(*float32)(unsafe.Add(r0, 61440+4*r24))
+	r39 = float32(r36 + r38)
+	r40 = float32(float32(0x1p+00) / r39)
+	r41 = *(*float32)(unsafe.Add(r0, 53248+4*r24))
+	r42 = float32(r41 * r26)
+	r43 = *(*float32)(unsafe.Add(r0, 54272+4*r24))
+	r44 = float32(r43 * r28)
+	r45 = float32(r42 + r44)
+	r46 = *(*float32)(unsafe.Add(r0, 55296+4*r24))
+	r47 = float32(r45 + r46)
+	r48 = float32(r47 * r40)
+	r49 = *(*float32)(unsafe.Add(r0, 56320+4*r24))
+	r50 = float32(r49 * r26)
+	r51 = *(*float32)(unsafe.Add(r0, 57344+4*r24))
+	r52 = float32(r51 * r28)
+	r53 = float32(r50 + r52)
+	r54 = *(*float32)(unsafe.Add(r0, 58368+4*r24))
+	r55 = float32(r53 + r54)
+	r56 = float32(r55 * r40)
+	r59 = simd.Select(r48 > float32(-0x1.388p+13), r48, float32(-0x1.388p+13))
+	r60 = simd.Select(r59 < float32(0x1.388p+13), r59, float32(0x1.388p+13))
+	r61 = simd.Select(r56 > float32(-0x1.388p+13), r56, float32(-0x1.388p+13))
+	r62 = simd.Select(r61 < float32(0x1.388p+13), r61, float32(0x1.388p+13))
+	r63 = r60
+	r64 = r62
+	if r1 == (0) {
+		goto L4
+	}
+	r65 = simd.Select(r60 > float32(0x0p+00), r60, float32(0x0p+00))
+	r66 = simd.Select(r62 > float32(0x0p+00), r62, float32(0x0p+00))
+	r67 = float32(float32(0x1p+00) - r60)
+	r68 = float32(r67 - r62)
+	r69 = simd.Select(r68 > float32(0x0p+00), r68, float32(0x0p+00))
+	r70 = float32(r69 + r65)
+	r71 = float32(r70 + r66)
+	r72 = float32(float32(0x1p+00) / r71)
+	r73 = float32(r65 * r72)
+	r74 = float32(r66 * r72)
+	r63 = r73
+	r64 = r74
 L4:
-	r53 = r7
-	r54 = r53 + (1)
-	r7 = r54
+	r77 = r63
+	r78 = r64
+	*(*float32)(unsafe.Add(r0, 6144+4*r5)) = r77
+	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r78
+	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r40
+	r79 = r4
+	r80 = r79 + (1)
+	r4 = r80
+	goto L1
+L3:
+	return (0)
+}
+
+func facePortable(f *Fragments, clockwise float32, counter float32) int {
+	var r1, r4, r7, r9, r10, r14, r16, r17, r22, r24 int
+	var r0, r15 unsafe.Pointer
+	var r3, r6, r18, r21 float32
+	var r2, r5 int32
+	var r20 bool
+	r0 = unsafe.Pointer(f)
+	r1 = int(math.Float32bits(clockwise))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(math.Float32bits(counter))
+	r5 = int32(r4)
+	r6 = math.Float32frombits(uint32(r5))
+	r7 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r9 = (0)
+L1:
+	r10 = r9
+	if r10 >= r7 {
+		goto L3
+	}
+	if uint(r10) >= uint((256)) {
+		return -1
+	}
+	r14 = r10 << 2
+	r15 = unsafe.Add(r0, r14)
+	r16 = int(*(*int32)(unsafe.Add(r15, 9216)))
+	r17 = r16 + r10
+	if uint(r17) >= uint((256)) {
+		return -1
+	}
+	r18 = *(*float32)(unsafe.Add(r0, 62464+4*r17))
+	r20 = float32(0x0p+00) < r18
+	r21 = simd.Select(r20, r3, r6)
+	*(*float32)(unsafe.Add(r0, 63488+4*r10)) = r21
+	r22 = r9
+	r24 = r22 + (1)
+	r9 = r24
 	goto L1
 L3:
 	return (0)
 }
 
 func screenSharesPortable(f *Fragments) int {
-	var r3, r9, r14, r20, r54, r55 int
-	var r0 unsafe.Pointer
-	var r6, r7, r8, r24, r26, r28, r34, r35, r36, r37, r38, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49 float32
-	var r5, r10, r17, r22 int32
-	var r18, r19 bool
+	var r1, r3, r4, r8, r10, r11, r36, r37 int
+	var r0, r9 unsafe.Pointer
+	var r12, r13, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float32
 	r0 = unsafe.Pointer(f)
-	r3 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r5 = int32(0)
-	r6 = float32(0x0p+00)
-	r7 = float32(0x0p+00)
-	r8 = float32(0x0p+00)
-	r9 = (0)
+	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r3 = (0)
 L1:
-	r10 = r5
-	r14 = r9
-	if r14 >= r3 {
+	r4 = r3
+	if r4 >= r1 {
 		goto L3
 	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	r8 = r4 << 2
+	r9 = unsafe.Add(r0, r8)
+	r10 = int(*(*int32)(unsafe.Add(r9, 9216)))
+	r11 = r10 + r4
+	r12 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
+	r13 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r17 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
+	r19 = *(*float32)(unsafe.Add(r0, 17408+4*r11))
+	r20 = float32(r19 - r17)
+	r22 = *(*float32)(unsafe.Add(r0, 21504+4*r11))
+	r23 = float32(r22 - r17)
+	r24 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
+	r25 = float32(r20 * r12)
+	r26 = float32(r23 * r13)
+	r27 = float32(r25 + r26)
+	r28 = float32(r24 + r27)
+	r29 = float32(float32(0x1p+00) / r28)
+	r30 = *(*float32)(unsafe.Add(r0, 17408+4*r11))
+	r31 = float32(r12 * r30)
+	r32 = float32(r31 * r29)
+	r33 = *(*float32)(unsafe.Add(r0, 21504+4*r11))
+	r34 = float32(r13 * r33)
+	r35 = float32(r34 * r29)
+	*(*float32)(unsafe.Add(r0, 120832+4*r4)) = r32
+	*(*float32)(unsafe.Add(r0, 121856+4*r4)) = r35
+	r36 = r3
+	r37 = r36 + (1)
+	r3 = r37
+	goto L1
+L3:
+	return (0)
+}
+
+func interpolatePortable(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int {
+	var r4, r6, r7, r11, r13, r14, r61, r62 int
+	var r0, r1, r2, r3, r12 unsafe.Pointer
+	var r15, r16, r19, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60 float32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(f)
+	r2 = unsafe.Pointer(second)
+	r3 = unsafe.Pointer(third)
+	r4 = int(*(*int64)(unsafe.Add(r1, 123904)))
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r11 = r7 << 2
+	r12 = unsafe.Add(r1, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 + r7
+	r15 = *(*float32)(unsafe.Add(r2, 0+4*r7))
+	r16 = *(*float32)(unsafe.Add(r3, 0+4*r7))
 	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*int32)(unsafe.Add(r0, 5120+4*r14))
-	r18 = r17 == r10
-	r19 = !r18
-	r20 = simd.Bit(r19)
-	if r20 == (0) {
-		goto L4
-	}
-	r22 = *(*int32)(unsafe.Add(r0, 5120+4*r14))
-	r24 = *(*float32)(unsafe.Add(r0, 25600+4*r14))
-	r26 = *(*float32)(unsafe.Add(r0, 26624+4*r14))
-	r28 = *(*float32)(unsafe.Add(r0, 27648+4*r14))
-	r5 = r22
-	r6 = r24
-	r7 = r26
-	r8 = r28
-L4:
-	r34 = r6
-	r35 = r7
-	r36 = r8
-	r37 = *(*float32)(unsafe.Add(r0, 6144+4*r14))
-	r38 = *(*float32)(unsafe.Add(r0, 9216+4*r14))
-	r40 = float32(float32(0x1p+00) - r37)
-	r41 = float32(r40 - r38)
-	r42 = float32(r41 * r34)
-	r43 = float32(r37 * r35)
-	r44 = float32(r42 + r43)
-	r45 = float32(r38 * r36)
-	r46 = float32(r44 + r45)
-	r47 = float32(float32(0x1p+00) / r46)
-	r48 = float32(r43 * r47)
-	r49 = float32(r45 * r47)
-	*(*float32)(unsafe.Add(r0, 84992+4*r14)) = r48
-	*(*float32)(unsafe.Add(r0, 86016+4*r14)) = r49
-	r54 = r9
-	r55 = r54 + (1)
-	r9 = r55
+	r19 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
+	r21 = *(*float32)(unsafe.Add(r1, 43008+4*r14))
+	r22 = float32(r21 - r19)
+	r24 = *(*float32)(unsafe.Add(r1, 47104+4*r14))
+	r25 = float32(r24 - r19)
+	r26 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
+	r27 = float32(r22 * r15)
+	r28 = float32(r25 * r16)
+	r29 = float32(r27 + r28)
+	r30 = float32(r26 + r29)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r30
+	r31 = *(*float32)(unsafe.Add(r1, 39936+4*r14))
+	r32 = *(*float32)(unsafe.Add(r1, 44032+4*r14))
+	r33 = float32(r32 - r31)
+	r34 = *(*float32)(unsafe.Add(r1, 48128+4*r14))
+	r35 = float32(r34 - r31)
+	r36 = *(*float32)(unsafe.Add(r1, 39936+4*r14))
+	r37 = float32(r33 * r15)
+	r38 = float32(r35 * r16)
+	r39 = float32(r37 + r38)
+	r40 = float32(r36 + r39)
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r40
+	r41 = *(*float32)(unsafe.Add(r1, 40960+4*r14))
+	r42 = *(*float32)(unsafe.Add(r1, 45056+4*r14))
+	r43 = float32(r42 - r41)
+	r44 = *(*float32)(unsafe.Add(r1, 49152+4*r14))
+	r45 = float32(r44 - r41)
+	r46 = *(*float32)(unsafe.Add(r1, 40960+4*r14))
+	r47 = float32(r43 * r15)
+	r48 = float32(r45 * r16)
+	r49 = float32(r47 + r48)
+	r50 = float32(r46 + r49)
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r50
+	r51 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
+	r52 = *(*float32)(unsafe.Add(r1, 46080+4*r14))
+	r53 = float32(r52 - r51)
+	r54 = *(*float32)(unsafe.Add(r1, 50176+4*r14))
+	r55 = float32(r54 - r51)
+	r56 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
+	r57 = float32(r53 * r15)
+	r58 = float32(r55 * r16)
+	r59 = float32(r57 + r58)
+	r60 = float32(r56 + r59)
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r60
+	r61 = r6
+	r62 = r61 + (1)
+	r6 = r62
 	goto L1
 L3:
 	return (0)
 }
 
-func interpolatePortable(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) int {
-	var r3, r4, r10, r25, r39, r45, r51, r54, r63, r72, r143, r144 int
-	var r0, r1, r2, r6, r7 unsafe.Pointer
-	var r13, r14, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r55, r56, r57, r58, r64, r65, r66, r67, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r84, r85, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129 float32
-	var r5, r12, r26, r42, r48, r49, r52, r53, r60, r61, r62, r69, r70, r71, r83 int32
-	var r43, r44 bool
+func interpolateUVsPortable(out *texture.Coords, f *Fragments) int {
+	var r2, r4, r5, r10, r12, r13, r48, r49, r81, r82 int
+	var r0, r1, r11 unsafe.Pointer
+	var r15, r17, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
-	r2 = unsafe.Pointer(unsafe.SliceData(values))
-	r3 = len(values)
-	r4 = int(size)
-	r5 = int32(r4)
-	r6 = unsafe.Pointer(second)
-	r7 = unsafe.Pointer(third)
-	r10 = int(*(*int64)(unsafe.Add(r1, 88064)))
-	r12 = int32(0)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = float32(0x0p+00)
-	r16 = float32(0x0p+00)
-	r17 = float32(0x0p+00)
-	r18 = float32(0x0p+00)
-	r19 = float32(0x0p+00)
-	r20 = float32(0x0p+00)
-	r21 = float32(0x0p+00)
-	r22 = float32(0x0p+00)
-	r23 = float32(0x0p+00)
-	r24 = float32(0x0p+00)
-	r25 = (0)
+	r2 = int(*(*int64)(unsafe.Add(r1, 123904)))
+	r4 = (0)
 L1:
-	r26 = r12
-	r39 = r25
-	if r39 >= r10 {
+	r5 = r4
+	if r5 >= r2 {
 		goto L3
 	}
-	if uint(r39) >= uint((256)) {
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r42 = *(*int32)(unsafe.Add(r1, 5120+4*r39))
-	r43 = r42 == r26
-	r44 = !r43
-	r45 = simd.Bit(r44)
-	if r45 == (0) {
-		goto L4
-	}
-	r48 = *(*int32)(unsafe.Add(r1, 13312+4*r39))
-	r49 = r48 * r5
-	if uint((3)) >= uint(r3) {
+	r10 = r5 << 2
+	r11 = unsafe.Add(r1, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r13 = r12 + r5
+	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r51 = r3 - (4)
-	r52 = int32(r51)
-	r53 = int32(min(uint32(r49), uint32(r52)))
-	r54 = int(r53)
-	r55 = *(*float32)(unsafe.Add(r2, 0+4*r54))
-	r56 = *(*float32)(unsafe.Add(r2, 4+4*r54))
-	r57 = *(*float32)(unsafe.Add(r2, 8+4*r54))
-	r58 = *(*float32)(unsafe.Add(r2, 12+4*r54))
-	r60 = *(*int32)(unsafe.Add(r1, 14336+4*r39))
-	r61 = r60 * r5
-	r62 = int32(min(uint32(r61), uint32(r52)))
-	r63 = int(r62)
-	r64 = *(*float32)(unsafe.Add(r2, 0+4*r63))
-	r65 = *(*float32)(unsafe.Add(r2, 4+4*r63))
-	r66 = *(*float32)(unsafe.Add(r2, 8+4*r63))
-	r67 = *(*float32)(unsafe.Add(r2, 12+4*r63))
-	r69 = *(*int32)(unsafe.Add(r1, 15360+4*r39))
-	r70 = r69 * r5
-	r71 = int32(min(uint32(r70), uint32(r52)))
-	r72 = int(r71)
-	r73 = *(*float32)(unsafe.Add(r2, 0+4*r72))
-	r74 = *(*float32)(unsafe.Add(r2, 4+4*r72))
-	r75 = *(*float32)(unsafe.Add(r2, 8+4*r72))
-	r76 = *(*float32)(unsafe.Add(r2, 12+4*r72))
-	r77 = float32(r64 - r55)
-	r78 = float32(r73 - r55)
-	r79 = float32(r65 - r56)
-	r80 = float32(r74 - r56)
-	r81 = float32(r66 - r57)
-	r82 = float32(r75 - r57)
-	r83 = *(*int32)(unsafe.Add(r1, 5120+4*r39))
-	r84 = float32(r67 - r58)
-	r85 = float32(r76 - r58)
-	r12 = r83
-	r13 = r55
-	r14 = r77
-	r15 = r78
-	r16 = r56
-	r17 = r79
-	r18 = r80
-	r19 = r57
-	r20 = r81
-	r21 = r82
-	r22 = r58
-	r23 = r84
-	r24 = r85
-L4:
-	r100 = r13
-	r101 = r14
-	r102 = r15
-	r103 = r16
-	r104 = r17
-	r105 = r18
-	r106 = r19
-	r107 = r20
-	r108 = r21
-	r109 = r22
-	r110 = r23
-	r111 = r24
-	r112 = *(*float32)(unsafe.Add(r6, 0+4*r39))
-	r113 = *(*float32)(unsafe.Add(r7, 0+4*r39))
-	r114 = float32(r101 * r112)
-	r115 = float32(r102 * r113)
-	r116 = float32(r114 + r115)
-	r117 = float32(r100 + r116)
-	*(*float32)(unsafe.Add(r0, 0+4*r39)) = r117
-	r118 = float32(r104 * r112)
-	r119 = float32(r105 * r113)
-	r120 = float32(r118 + r119)
-	r121 = float32(r103 + r120)
-	*(*float32)(unsafe.Add(r0, 1024+4*r39)) = r121
-	r122 = float32(r107 * r112)
-	r123 = float32(r108 * r113)
-	r124 = float32(r122 + r123)
-	r125 = float32(r106 + r124)
-	*(*float32)(unsafe.Add(r0, 2048+4*r39)) = r125
-	r126 = float32(r110 * r112)
-	r127 = float32(r111 * r113)
-	r128 = float32(r126 + r127)
-	r129 = float32(r109 + r128)
-	*(*float32)(unsafe.Add(r0, 3072+4*r39)) = r129
-	r143 = r25
-	r144 = r143 + (1)
-	r25 = r144
-	goto L1
-L3:
-	return (0)
-}
-
-func interpolateUVsPortable(out *texture.Coords, f *Fragments, uvs []float32) int {
-	var r3, r6, r15, r23, r29, r38, r41, r47, r53, r107, r108 int
-	var r0, r1, r2 unsafe.Pointer
-	var r9, r10, r11, r12, r13, r14, r42, r43, r48, r49, r54, r55, r56, r57, r58, r59, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99 float32
-	var r8, r16, r26, r31, r33, r35, r39, r40, r44, r45, r46, r50, r51, r52 int32
-	var r27, r28 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(f)
-	r2 = unsafe.Pointer(unsafe.SliceData(uvs))
-	r3 = len(uvs)
-	r6 = int(*(*int64)(unsafe.Add(r1, 88064)))
-	r8 = int32(0)
-	r9 = float32(0x0p+00)
-	r10 = float32(0x0p+00)
-	r11 = float32(0x0p+00)
-	r12 = float32(0x0p+00)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = (0)
-L1:
-	r16 = r8
-	r23 = r15
-	if r23 >= r6 {
-		goto L3
-	}
-	if uint(r23) >= uint((256)) {
+	r15 = *(*float32)(unsafe.Add(r1, 38912+4*r13))
+	r17 = *(*float32)(unsafe.Add(r1, 43008+4*r13))
+	r18 = float32(r17 - r15)
+	r20 = *(*float32)(unsafe.Add(r1, 47104+4*r13))
+	r21 = float32(r20 - r15)
+	r22 = *(*float32)(unsafe.Add(r1, 6144+4*r5))
+	r23 = float32(r18 * r22)
+	r24 = *(*float32)(unsafe.Add(r1, 7168+4*r5))
+	r25 = float32(r21 * r24)
+	r26 = float32(r23 + r25)
+	r27 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
+	r28 = *(*float32)(unsafe.Add(r1, 38912+4*r13))
+	r29 = float32(r28 + r26)
+	r30 = *(*float32)(unsafe.Add(r1, 53248+4*r13))
+	r31 = float32(r18 * r30)
+	r32 = *(*float32)(unsafe.Add(r1, 56320+4*r13))
+	r33 = float32(r21 * r32)
+	r34 = float32(r31 + r33)
+	r35 = *(*float32)(unsafe.Add(r1, 59392+4*r13))
+	r36 = float32(r26 * r35)
+	r37 = float32(r34 - r36)
+	r38 = float32(r37 * r27)
+	r39 = *(*float32)(unsafe.Add(r1, 54272+4*r13))
+	r40 = float32(r18 * r39)
+	r41 = *(*float32)(unsafe.Add(r1, 57344+4*r13))
+	r42 = float32(r21 * r41)
+	r43 = float32(r40 + r42)
+	r44 = *(*float32)(unsafe.Add(r1, 60416+4*r13))
+	r45 = float32(r26 * r44)
+	r46 = float32(r43 - r45)
+	r47 = float32(r46 * r27)
+	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r29
+	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r38
+	*(*float32)(unsafe.Add(r0, 4096+4*r5)) = r47
+	r48 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r49 = r48 + r5
+	if uint(r49) >= uint((256)) {
 		return -1
 	}
-	r26 = *(*int32)(unsafe.Add(r1, 5120+4*r23))
-	r27 = r26 == r16
-	r28 = !r27
-	r29 = simd.Bit(r28)
-	if r29 == (0) {
-		goto L4
-	}
-	r31 = *(*int32)(unsafe.Add(r1, 5120+4*r23))
-	r8 = r31
-	r33 = *(*int32)(unsafe.Add(r1, 13312+4*r23))
-	r35 = r33 << 1
-	if uint((1)) >= uint(r3) {
-		return -1
-	}
-	r38 = r3 - (2)
-	r39 = int32(r38)
-	r40 = int32(min(uint32(r35), uint32(r39)))
-	r41 = int(r40)
-	r42 = *(*float32)(unsafe.Add(r2, 0+4*r41))
-	r43 = *(*float32)(unsafe.Add(r2, 4+4*r41))
-	r44 = *(*int32)(unsafe.Add(r1, 14336+4*r23))
-	r45 = r44 << 1
-	r46 = int32(min(uint32(r45), uint32(r39)))
-	r47 = int(r46)
-	r48 = *(*float32)(unsafe.Add(r2, 0+4*r47))
-	r49 = *(*float32)(unsafe.Add(r2, 4+4*r47))
-	r50 = *(*int32)(unsafe.Add(r1, 15360+4*r23))
-	r51 = r50 << 1
-	r52 = int32(min(uint32(r51), uint32(r39)))
-	r53 = int(r52)
-	r54 = *(*float32)(unsafe.Add(r2, 0+4*r53))
-	r55 = *(*float32)(unsafe.Add(r2, 4+4*r53))
-	r56 = float32(r48 - r42)
-	r57 = float32(r54 - r42)
-	r58 = float32(r49 - r43)
-	r59 = float32(r55 - r43)
-	r9 = r42
-	r10 = r56
-	r11 = r57
-	r12 = r43
-	r13 = r58
-	r14 = r59
-L4:
-	r68 = r9
-	r69 = r10
-	r70 = r11
-	r71 = r12
-	r72 = r13
-	r73 = r14
-	r74 = *(*float32)(unsafe.Add(r1, 6144+4*r23))
-	r75 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
-	r76 = *(*float32)(unsafe.Add(r1, 8192+4*r23))
-	r77 = *(*float32)(unsafe.Add(r1, 9216+4*r23))
-	r78 = *(*float32)(unsafe.Add(r1, 10240+4*r23))
-	r79 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
-	r80 = float32(r69 * r74)
-	r81 = float32(r70 * r77)
-	r82 = float32(r80 + r81)
-	r83 = float32(r68 + r82)
-	r84 = float32(r72 * r74)
-	r85 = float32(r73 * r77)
-	r86 = float32(r84 + r85)
-	r87 = float32(r71 + r86)
-	*(*float32)(unsafe.Add(r0, 0+4*r23)) = r83
-	*(*float32)(unsafe.Add(r0, 1024+4*r23)) = r87
-	r88 = float32(r69 * r75)
-	r89 = float32(r70 * r78)
-	r90 = float32(r88 + r89)
-	r91 = float32(r72 * r75)
-	r92 = float32(r73 * r78)
-	r93 = float32(r91 + r92)
-	*(*float32)(unsafe.Add(r0, 2048+4*r23)) = r90
-	*(*float32)(unsafe.Add(r0, 3072+4*r23)) = r93
-	r94 = float32(r69 * r76)
-	r95 = float32(r70 * r79)
-	r96 = float32(r94 + r95)
-	r97 = float32(r72 * r76)
-	r98 = float32(r73 * r79)
-	r99 = float32(r97 + r98)
-	*(*float32)(unsafe.Add(r0, 4096+4*r23)) = r96
-	*(*float32)(unsafe.Add(r0, 5120+4*r23)) = r99
-	r107 = r15
-	r108 = r107 + (1)
-	r15 = r108
+	r50 = *(*float32)(unsafe.Add(r1, 39936+4*r49))
+	r51 = *(*float32)(unsafe.Add(r1, 44032+4*r49))
+	r52 = float32(r51 - r50)
+	r53 = *(*float32)(unsafe.Add(r1, 48128+4*r49))
+	r54 = float32(r53 - r50)
+	r55 = *(*float32)(unsafe.Add(r1, 6144+4*r5))
+	r56 = float32(r52 * r55)
+	r57 = *(*float32)(unsafe.Add(r1, 7168+4*r5))
+	r58 = float32(r54 * r57)
+	r59 = float32(r56 + r58)
+	r60 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
+	r61 = *(*float32)(unsafe.Add(r1, 39936+4*r49))
+	r62 = float32(r61 + r59)
+	r63 = *(*float32)(unsafe.Add(r1, 53248+4*r49))
+	r64 = float32(r52 * r63)
+	r65 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
+	r66 = float32(r54 * r65)
+	r67 = float32(r64 + r66)
+	r68 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
+	r69 = float32(r59 * r68)
+	r70 = float32(r67 - r69)
+	r71 = float32(r70 * r60)
+	r72 = *(*float32)(unsafe.Add(r1, 54272+4*r49))
+	r73 = float32(r52 * r72)
+	r74 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
+	r75 = float32(r54 * r74)
+	r76 = float32(r73 + r75)
+	r77 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
+	r78 = float32(r59 * r77)
+	r79 = float32(r76 - r78)
+	r80 = float32(r79 * r60)
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 3072+4*r5)) = r71
+	*(*float32)(unsafe.Add(r0, 5120+4*r5)) = r80
+	r81 = r4
+	r82 = r81 + (1)
+	r4 = r82
 	goto L1
 L3:
 	return (0)
 }
 
 func interpolatePositionsPortable(f *Fragments, p *placement) int {
-	var r4, r16, r27, r33, r129, r130 int
-	var r0, r1 unsafe.Pointer
-	var r7, r8, r9, r10, r11, r12, r13, r14, r15, r37, r39, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118 float32
-	var r6, r17, r30, r35 int32
-	var r31, r32 bool
+	var r2, r4, r5, r10, r12, r13, r79, r80 int
+	var r0, r1, r11 unsafe.Pointer
+	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78 float32
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r4 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r6 = int32(0)
-	r7 = float32(0x0p+00)
-	r8 = float32(0x0p+00)
-	r9 = float32(0x0p+00)
-	r10 = float32(0x0p+00)
-	r11 = float32(0x0p+00)
-	r12 = float32(0x0p+00)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = float32(0x0p+00)
-	r16 = (0)
+	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r4 = (0)
 L1:
-	r17 = r6
-	r27 = r16
-	if r27 >= r4 {
+	r5 = r4
+	if r5 >= r2 {
 		goto L3
 	}
-	if uint(r27) >= uint((256)) {
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r30 = *(*int32)(unsafe.Add(r0, 5120+4*r27))
-	r31 = r30 == r17
-	r32 = !r31
-	r33 = simd.Bit(r32)
-	if r33 == (0) {
-		goto L4
+	r10 = r5 << 2
+	r11 = unsafe.Add(r0, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r13 = r12 + r5
+	r14 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r13) >= uint((256)) {
+		return -1
 	}
-	r35 = *(*int32)(unsafe.Add(r0, 5120+4*r27))
-	r37 = *(*float32)(unsafe.Add(r0, 16384+4*r27))
-	r39 = *(*float32)(unsafe.Add(r0, 17408+4*r27))
-	r41 = *(*float32)(unsafe.Add(r0, 18432+4*r27))
-	r42 = *(*float32)(unsafe.Add(r0, 19456+4*r27))
-	r43 = *(*float32)(unsafe.Add(r0, 20480+4*r27))
-	r44 = *(*float32)(unsafe.Add(r0, 21504+4*r27))
-	r45 = *(*float32)(unsafe.Add(r0, 22528+4*r27))
-	r46 = *(*float32)(unsafe.Add(r0, 23552+4*r27))
-	r47 = *(*float32)(unsafe.Add(r0, 24576+4*r27))
-	r48 = float32(r42 - r37)
-	r49 = float32(r45 - r37)
-	r50 = float32(r43 - r39)
-	r51 = float32(r46 - r39)
-	r52 = float32(r44 - r41)
-	r53 = float32(r47 - r41)
-	r6 = r35
-	r7 = r37
-	r8 = r48
-	r9 = r49
-	r10 = r39
-	r11 = r50
-	r12 = r51
-	r13 = r41
-	r14 = r52
-	r15 = r53
-L4:
-	r65 = r7
-	r66 = r8
-	r67 = r9
-	r68 = r10
-	r69 = r11
-	r70 = r12
-	r71 = r13
-	r72 = r14
-	r73 = r15
-	r74 = *(*float32)(unsafe.Add(r0, 6144+4*r27))
-	r75 = *(*float32)(unsafe.Add(r0, 9216+4*r27))
-	r76 = float32(r66 * r74)
-	r77 = float32(r67 * r75)
+	r17 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
+	r19 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
+	r20 = float32(r19 - r17)
+	r22 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
+	r23 = float32(r22 - r17)
+	r24 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
+	r25 = float32(r20 * r14)
+	r26 = float32(r23 * r15)
+	r27 = float32(r25 + r26)
+	r28 = float32(r24 + r27)
+	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
+	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
+	r31 = float32(r30 - r29)
+	r32 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
+	r33 = float32(r32 - r29)
+	r34 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
+	r35 = float32(r31 * r14)
+	r36 = float32(r33 * r15)
+	r37 = float32(r35 + r36)
+	r38 = float32(r34 + r37)
+	r39 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
+	r40 = *(*float32)(unsafe.Add(r0, 32768+4*r13))
+	r41 = float32(r40 - r39)
+	r42 = *(*float32)(unsafe.Add(r0, 36864+4*r13))
+	r43 = float32(r42 - r39)
+	r44 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
+	r45 = float32(r41 * r14)
+	r46 = float32(r43 * r15)
+	r47 = float32(r45 + r46)
+	r48 = float32(r44 + r47)
+	r49 = *(*float32)(unsafe.Add(r1, 0))
+	r50 = float32(r28 * r49)
+	r51 = *(*float32)(unsafe.Add(r1, 4))
+	r52 = float32(r38 * r51)
+	r53 = float32(r50 + r52)
+	r54 = *(*float32)(unsafe.Add(r1, 8))
+	r55 = float32(r48 * r54)
+	r56 = float32(r53 + r55)
+	r57 = *(*float32)(unsafe.Add(r1, 12))
+	r58 = float32(r56 + r57)
+	r59 = *(*float32)(unsafe.Add(r1, 16))
+	r60 = float32(r28 * r59)
+	r61 = *(*float32)(unsafe.Add(r1, 20))
+	r62 = float32(r38 * r61)
+	r63 = float32(r60 + r62)
+	r64 = *(*float32)(unsafe.Add(r1, 24))
+	r65 = float32(r48 * r64)
+	r66 = float32(r63 + r65)
+	r67 = *(*float32)(unsafe.Add(r1, 28))
+	r68 = float32(r66 + r67)
+	r69 = *(*float32)(unsafe.Add(r1, 32))
+	r70 = float32(r28 * r69)
+	r71 = *(*float32)(unsafe.Add(r1, 36))
+	r72 = float32(r38 * r71)
+	r73 = float32(r70 + r72)
+	r74 = *(*float32)(unsafe.Add(r1, 40))
+	r75 = float32(r48 * r74)
+	r76 = float32(r73 + r75)
+	r77 = *(*float32)(unsafe.Add(r1, 44))
 	r78 = float32(r76 + r77)
-	r79 = float32(r65 + r78)
-	r80 = float32(r69 * r74)
-	r81 = float32(r70 * r75)
-	r82 = float32(r80 + r81)
-	r83 = float32(r68 + r82)
-	r84 = float32(r72 * r74)
-	r85 = float32(r73 * r75)
-	r86 = float32(r84 + r85)
-	r87 = float32(r71 + r86)
-	r89 = *(*float32)(unsafe.Add(r1, 0))
-	r90 = float32(r79 * r89)
-	r91 = *(*float32)(unsafe.Add(r1, 4))
-	r92 = float32(r83 * r91)
-	r93 = float32(r90 + r92)
-	r94 = *(*float32)(unsafe.Add(r1, 8))
-	r95 = float32(r87 * r94)
-	r96 = float32(r93 + r95)
-	r97 = *(*float32)(unsafe.Add(r1, 12))
-	r98 = float32(r96 + r97)
-	r99 = *(*float32)(unsafe.Add(r1, 16))
-	r100 = float32(r79 * r99)
-	r101 = *(*float32)(unsafe.Add(r1, 20))
-	r102 = float32(r83 * r101)
-	r103 = float32(r100 + r102)
-	r104 = *(*float32)(unsafe.Add(r1, 24))
-	r105 = float32(r87 * r104)
-	r106 = float32(r103 + r105)
-	r107 = *(*float32)(unsafe.Add(r1, 28))
-	r108 = float32(r106 + r107)
-	r109 = *(*float32)(unsafe.Add(r1, 32))
-	r110 = float32(r79 * r109)
-	r111 = *(*float32)(unsafe.Add(r1, 36))
-	r112 = float32(r83 * r111)
-	r113 = float32(r110 + r112)
-	r114 = *(*float32)(unsafe.Add(r1, 40))
-	r115 = float32(r87 * r114)
-	r116 = float32(r113 + r115)
-	r117 = *(*float32)(unsafe.Add(r1, 44))
-	r118 = float32(r116 + r117)
-	*(*float32)(unsafe.Add(r0, 71680+4*r27)) = r98
-	*(*float32)(unsafe.Add(r0, 72704+4*r27)) = r108
-	*(*float32)(unsafe.Add(r0, 73728+4*r27)) = r118
-	r129 = r16
-	r130 = r129 + (1)
-	r16 = r130
+	*(*float32)(unsafe.Add(r0, 107520+4*r5)) = r58
+	*(*float32)(unsafe.Add(r0, 108544+4*r5)) = r68
+	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r78
+	r79 = r4
+	r80 = r79 + (1)
+	r4 = r80
 	goto L1
 L3:
 	return (0)
 }
 
-func interpolateNormalsPortable(f *Fragments, normals []float32, given bool, p *placement) int {
-	var r2, r3, r7, r19, r30, r36, r53, r56, r65, r74, r217, r218, r400, r401 int
-	var r0, r1, r4 unsafe.Pointer
-	var r10, r11, r12, r13, r14, r15, r16, r17, r18, r39, r40, r41, r42, r43, r44, r45, r46, r47, r57, r58, r59, r66, r67, r68, r75, r76, r77, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r104, r105, r106, r107, r108, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r247, r250, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r356, r357, r358, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389 float32
-	var r9, r20, r33, r38, r50, r51, r54, r55, r62, r63, r64, r71, r72, r73, r244, r246, r248, r249, r251, r252 int32
-	var r34, r35, r216 bool
-	r0 = unsafe.Pointer(f)
-	r1 = unsafe.Pointer(unsafe.SliceData(normals))
-	r2 = len(normals)
-	r3 = simd.Bit(given)
-	r4 = unsafe.Pointer(p)
-	r7 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r9 = int32(0)
+func turnNormalsPortable(o *owners, given bool, p *placement, n int) int {
+	var r1, r3, r5, r6, r170, r171, r292, r293 int
+	var r0, r2 unsafe.Pointer
+	var r9, r10, r11, r12, r13, r14, r15, r16, r17, r21, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r200, r203, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r283, r284, r285, r286, r287, r288, r289, r290, r291 float32
+	var r197, r199, r201, r202, r204, r205 int32
+	var r169 bool
+	r0 = unsafe.Pointer(o)
+	r1 = simd.Bit(given)
+	r2 = unsafe.Pointer(p)
+	r3 = int(n)
+	r5 = (0)
+L1:
+	r6 = r5
+	if r6 >= r3 {
+		goto L3
+	}
+	r9 = float32(0x0p+00)
 	r10 = float32(0x0p+00)
 	r11 = float32(0x0p+00)
 	r12 = float32(0x0p+00)
@@ -4402,864 +2833,814 @@ func interpolateNormalsPortable(f *Fragments, normals []float32, given bool, p *
 	r15 = float32(0x0p+00)
 	r16 = float32(0x0p+00)
 	r17 = float32(0x0p+00)
-	r18 = float32(0x0p+00)
-	r19 = (0)
-L1:
-	r20 = r9
-	r30 = r19
-	if r30 >= r7 {
-		goto L3
-	}
-	if uint(r30) >= uint((256)) {
-		return -1
-	}
-	r33 = *(*int32)(unsafe.Add(r0, 5120+4*r30))
-	r34 = r33 == r20
-	r35 = !r34
-	r36 = simd.Bit(r35)
-	if r36 == (0) {
+	if r1 == (0) {
 		goto L4
 	}
-	r38 = *(*int32)(unsafe.Add(r0, 5120+4*r30))
-	r9 = r38
-	r39 = float32(0x0p+00)
-	r40 = float32(0x0p+00)
-	r41 = float32(0x0p+00)
-	r42 = float32(0x0p+00)
-	r43 = float32(0x0p+00)
-	r44 = float32(0x0p+00)
-	r45 = float32(0x0p+00)
-	r46 = float32(0x0p+00)
-	r47 = float32(0x0p+00)
-	if r3 == (0) {
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r21 = *(*float32)(unsafe.Add(r0, 28672+4*r6))
+	r23 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
+	r25 = *(*float32)(unsafe.Add(r0, 30720+4*r6))
+	r26 = *(*float32)(unsafe.Add(r2, 64))
+	r27 = *(*float32)(unsafe.Add(r2, 68))
+	r28 = *(*float32)(unsafe.Add(r2, 72))
+	r29 = float32(r21 * r26)
+	r30 = float32(r23 * r27)
+	r31 = float32(r29 + r30)
+	r32 = float32(r25 * r28)
+	r33 = float32(r31 + r32)
+	r34 = *(*float32)(unsafe.Add(r2, 80))
+	r35 = *(*float32)(unsafe.Add(r2, 84))
+	r36 = *(*float32)(unsafe.Add(r2, 88))
+	r37 = float32(r21 * r34)
+	r38 = float32(r23 * r35)
+	r39 = float32(r37 + r38)
+	r40 = float32(r25 * r36)
+	r41 = float32(r39 + r40)
+	r42 = *(*float32)(unsafe.Add(r2, 96))
+	r43 = *(*float32)(unsafe.Add(r2, 100))
+	r44 = *(*float32)(unsafe.Add(r2, 104))
+	r45 = float32(r21 * r42)
+	r46 = float32(r23 * r43)
+	r47 = float32(r45 + r46)
+	r48 = float32(r25 * r44)
+	r49 = float32(r47 + r48)
+	r51 = float32(r33 * r33)
+	r52 = float32(r41 * r41)
+	r53 = float32(r51 + r52)
+	r54 = float32(r49 * r49)
+	r55 = float32(r53 + r54)
+	r57 = simd.Select(r55 > float32(0x1.1039d4p-123), r55, float32(0x1.1039d4p-123))
+	r58 = float32(math.Sqrt(float64(r57)))
+	r59 = float32(float32(0x1p+00) / r58)
+	r60 = float32(r33 * r59)
+	r61 = float32(r41 * r59)
+	r62 = float32(r49 * r59)
+	r63 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
+	r64 = *(*float32)(unsafe.Add(r0, 33792+4*r6))
+	r65 = *(*float32)(unsafe.Add(r0, 34816+4*r6))
+	r66 = *(*float32)(unsafe.Add(r2, 64))
+	r67 = *(*float32)(unsafe.Add(r2, 68))
+	r68 = *(*float32)(unsafe.Add(r2, 72))
+	r69 = float32(r63 * r66)
+	r70 = float32(r64 * r67)
+	r71 = float32(r69 + r70)
+	r72 = float32(r65 * r68)
+	r73 = float32(r71 + r72)
+	r74 = *(*float32)(unsafe.Add(r2, 80))
+	r75 = *(*float32)(unsafe.Add(r2, 84))
+	r76 = *(*float32)(unsafe.Add(r2, 88))
+	r77 = float32(r63 * r74)
+	r78 = float32(r64 * r75)
+	r79 = float32(r77 + r78)
+	r80 = float32(r65 * r76)
+	r81 = float32(r79 + r80)
+	r82 = *(*float32)(unsafe.Add(r2, 96))
+	r83 = *(*float32)(unsafe.Add(r2, 100))
+	r84 = *(*float32)(unsafe.Add(r2, 104))
+	r85 = float32(r63 * r82)
+	r86 = float32(r64 * r83)
+	r87 = float32(r85 + r86)
+	r88 = float32(r65 * r84)
+	r89 = float32(r87 + r88)
+	r90 = float32(r73 * r73)
+	r91 = float32(r81 * r81)
+	r92 = float32(r90 + r91)
+	r93 = float32(r89 * r89)
+	r94 = float32(r92 + r93)
+	r95 = simd.Select(r94 > float32(0x1.1039d4p-123), r94, float32(0x1.1039d4p-123))
+	r96 = float32(math.Sqrt(float64(r95)))
+	r97 = float32(float32(0x1p+00) / r96)
+	r98 = float32(r73 * r97)
+	r99 = float32(r81 * r97)
+	r100 = float32(r89 * r97)
+	r101 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
+	r102 = *(*float32)(unsafe.Add(r0, 37888+4*r6))
+	r103 = *(*float32)(unsafe.Add(r0, 38912+4*r6))
+	r104 = *(*float32)(unsafe.Add(r2, 64))
+	r105 = *(*float32)(unsafe.Add(r2, 68))
+	r106 = *(*float32)(unsafe.Add(r2, 72))
+	r107 = float32(r101 * r104)
+	r108 = float32(r102 * r105)
+	r109 = float32(r107 + r108)
+	r110 = float32(r103 * r106)
+	r111 = float32(r109 + r110)
+	r112 = *(*float32)(unsafe.Add(r2, 80))
+	r113 = *(*float32)(unsafe.Add(r2, 84))
+	r114 = *(*float32)(unsafe.Add(r2, 88))
+	r115 = float32(r101 * r112)
+	r116 = float32(r102 * r113)
+	r117 = float32(r115 + r116)
+	r118 = float32(r103 * r114)
+	r119 = float32(r117 + r118)
+	r120 = *(*float32)(unsafe.Add(r2, 96))
+	r121 = *(*float32)(unsafe.Add(r2, 100))
+	r122 = *(*float32)(unsafe.Add(r2, 104))
+	r123 = float32(r101 * r120)
+	r124 = float32(r102 * r121)
+	r125 = float32(r123 + r124)
+	r126 = float32(r103 * r122)
+	r127 = float32(r125 + r126)
+	r128 = float32(r111 * r111)
+	r129 = float32(r119 * r119)
+	r130 = float32(r128 + r129)
+	r131 = float32(r127 * r127)
+	r132 = float32(r130 + r131)
+	r133 = simd.Select(r132 > float32(0x1.1039d4p-123), r132, float32(0x1.1039d4p-123))
+	r134 = float32(math.Sqrt(float64(r133)))
+	r135 = float32(float32(0x1p+00) / r134)
+	r136 = float32(r111 * r135)
+	r137 = float32(r119 * r135)
+	r138 = float32(r127 * r135)
+	r9 = r60
+	r10 = r61
+	r11 = r62
+	r12 = r98
+	r13 = r99
+	r14 = r100
+	r15 = r136
+	r16 = r137
+	r17 = r138
+L4:
+	r148 = r9
+	r149 = r10
+	r150 = r11
+	r151 = r12
+	r152 = r13
+	r153 = r14
+	r154 = r15
+	r155 = r16
+	r156 = r17
+	r157 = float32(r148 + r151)
+	r158 = float32(r149 + r152)
+	r159 = float32(r150 + r153)
+	r160 = float32(r157 + r154)
+	r161 = float32(r158 + r155)
+	r162 = float32(r159 + r156)
+	r163 = float32(r160 * r160)
+	r164 = float32(r161 * r161)
+	r165 = float32(r163 + r164)
+	r166 = float32(r162 * r162)
+	r167 = float32(r165 + r166)
+	r169 = float32(0x1.0c6f7ap-20) < r167
+	r170 = simd.Bit(r169)
+	r171 = simd.Bit(r170 == (1))
+	r173 = r148
+	r174 = r149
+	r175 = r150
+	r176 = r151
+	r177 = r152
+	r178 = r153
+	r179 = r154
+	r180 = r155
+	r181 = r156
+	if r171 != (0) {
 		goto L6
 	}
-	r50 = *(*int32)(unsafe.Add(r0, 13312+4*r30))
-	r51 = r50 * int32(3)
-	if uint((3)) >= uint(r2) {
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r53 = r2 - (4)
-	r54 = int32(r53)
-	r55 = int32(min(uint32(r51), uint32(r54)))
-	r56 = int(r55)
-	r57 = *(*float32)(unsafe.Add(r1, 0+4*r56))
-	r58 = *(*float32)(unsafe.Add(r1, 4+4*r56))
-	r59 = *(*float32)(unsafe.Add(r1, 8+4*r56))
-	r62 = *(*int32)(unsafe.Add(r0, 14336+4*r30))
-	r63 = r62 * int32(3)
-	r64 = int32(min(uint32(r63), uint32(r54)))
-	r65 = int(r64)
-	r66 = *(*float32)(unsafe.Add(r1, 0+4*r65))
-	r67 = *(*float32)(unsafe.Add(r1, 4+4*r65))
-	r68 = *(*float32)(unsafe.Add(r1, 8+4*r65))
-	r71 = *(*int32)(unsafe.Add(r0, 15360+4*r30))
-	r72 = r71 * int32(3)
-	r73 = int32(min(uint32(r72), uint32(r54)))
-	r74 = int(r73)
-	r75 = *(*float32)(unsafe.Add(r1, 0+4*r74))
-	r76 = *(*float32)(unsafe.Add(r1, 4+4*r74))
-	r77 = *(*float32)(unsafe.Add(r1, 8+4*r74))
-	r79 = *(*float32)(unsafe.Add(r4, 64))
-	r80 = *(*float32)(unsafe.Add(r4, 68))
-	r81 = *(*float32)(unsafe.Add(r4, 72))
-	r82 = float32(r57 * r79)
-	r83 = float32(r58 * r80)
-	r84 = float32(r82 + r83)
-	r85 = float32(r59 * r81)
-	r86 = float32(r84 + r85)
-	r87 = *(*float32)(unsafe.Add(r4, 80))
-	r88 = *(*float32)(unsafe.Add(r4, 84))
-	r89 = *(*float32)(unsafe.Add(r4, 88))
-	r90 = float32(r57 * r87)
-	r91 = float32(r58 * r88)
-	r92 = float32(r90 + r91)
-	r93 = float32(r59 * r89)
-	r94 = float32(r92 + r93)
-	r95 = *(*float32)(unsafe.Add(r4, 96))
-	r96 = *(*float32)(unsafe.Add(r4, 100))
-	r97 = *(*float32)(unsafe.Add(r4, 104))
-	r98 = float32(r57 * r95)
-	r99 = float32(r58 * r96)
-	r100 = float32(r98 + r99)
-	r101 = float32(r59 * r97)
-	r102 = float32(r100 + r101)
-	r104 = float32(r86 * r86)
-	r105 = float32(r94 * r94)
-	r106 = float32(r104 + r105)
-	r107 = float32(r102 * r102)
-	r108 = float32(r106 + r107)
-	r110 = simd.Select(r108 > float32(0x1.1039d4p-123), r108, float32(0x1.1039d4p-123))
-	r111 = float32(math.Sqrt(float64(r110)))
-	r112 = float32(float32(0x1p+00) / r111)
-	r113 = float32(r86 * r112)
-	r114 = float32(r94 * r112)
-	r115 = float32(r102 * r112)
-	r116 = *(*float32)(unsafe.Add(r4, 64))
-	r117 = *(*float32)(unsafe.Add(r4, 68))
-	r118 = *(*float32)(unsafe.Add(r4, 72))
-	r119 = float32(r66 * r116)
-	r120 = float32(r67 * r117)
-	r121 = float32(r119 + r120)
-	r122 = float32(r68 * r118)
-	r123 = float32(r121 + r122)
-	r124 = *(*float32)(unsafe.Add(r4, 80))
-	r125 = *(*float32)(unsafe.Add(r4, 84))
-	r126 = *(*float32)(unsafe.Add(r4, 88))
-	r127 = float32(r66 * r124)
-	r128 = float32(r67 * r125)
-	r129 = float32(r127 + r128)
-	r130 = float32(r68 * r126)
-	r131 = float32(r129 + r130)
-	r132 = *(*float32)(unsafe.Add(r4, 96))
-	r133 = *(*float32)(unsafe.Add(r4, 100))
-	r134 = *(*float32)(unsafe.Add(r4, 104))
-	r135 = float32(r66 * r132)
-	r136 = float32(r67 * r133)
-	r137 = float32(r135 + r136)
-	r138 = float32(r68 * r134)
-	r139 = float32(r137 + r138)
-	r140 = float32(r123 * r123)
-	r141 = float32(r131 * r131)
-	r142 = float32(r140 + r141)
-	r143 = float32(r139 * r139)
-	r144 = float32(r142 + r143)
-	r145 = simd.Select(r144 > float32(0x1.1039d4p-123), r144, float32(0x1.1039d4p-123))
-	r146 = float32(math.Sqrt(float64(r145)))
-	r147 = float32(float32(0x1p+00) / r146)
-	r148 = float32(r123 * r147)
-	r149 = float32(r131 * r147)
-	r150 = float32(r139 * r147)
-	r151 = *(*float32)(unsafe.Add(r4, 64))
-	r152 = *(*float32)(unsafe.Add(r4, 68))
-	r153 = *(*float32)(unsafe.Add(r4, 72))
-	r154 = float32(r75 * r151)
-	r155 = float32(r76 * r152)
-	r156 = float32(r154 + r155)
-	r157 = float32(r77 * r153)
-	r158 = float32(r156 + r157)
-	r159 = *(*float32)(unsafe.Add(r4, 80))
-	r160 = *(*float32)(unsafe.Add(r4, 84))
-	r161 = *(*float32)(unsafe.Add(r4, 88))
-	r162 = float32(r75 * r159)
-	r163 = float32(r76 * r160)
-	r164 = float32(r162 + r163)
-	r165 = float32(r77 * r161)
-	r166 = float32(r164 + r165)
-	r167 = *(*float32)(unsafe.Add(r4, 96))
-	r168 = *(*float32)(unsafe.Add(r4, 100))
-	r169 = *(*float32)(unsafe.Add(r4, 104))
-	r170 = float32(r75 * r167)
-	r171 = float32(r76 * r168)
-	r172 = float32(r170 + r171)
-	r173 = float32(r77 * r169)
-	r174 = float32(r172 + r173)
-	r175 = float32(r158 * r158)
-	r176 = float32(r166 * r166)
-	r177 = float32(r175 + r176)
-	r178 = float32(r174 * r174)
-	r179 = float32(r177 + r178)
-	r180 = simd.Select(r179 > float32(0x1.1039d4p-123), r179, float32(0x1.1039d4p-123))
-	r181 = float32(math.Sqrt(float64(r180)))
-	r182 = float32(float32(0x1p+00) / r181)
-	r183 = float32(r158 * r182)
-	r184 = float32(r166 * r182)
-	r185 = float32(r174 * r182)
-	r39 = r113
-	r40 = r114
-	r41 = r115
-	r42 = r148
-	r43 = r149
-	r44 = r150
-	r45 = r183
-	r46 = r184
-	r47 = r185
-L6:
-	r195 = r39
-	r196 = r40
-	r197 = r41
-	r198 = r42
-	r199 = r43
-	r200 = r44
-	r201 = r45
-	r202 = r46
-	r203 = r47
-	r204 = float32(r195 + r198)
-	r205 = float32(r196 + r199)
-	r206 = float32(r197 + r200)
-	r207 = float32(r204 + r201)
-	r208 = float32(r205 + r202)
-	r209 = float32(r206 + r203)
-	r210 = float32(r207 * r207)
-	r211 = float32(r208 * r208)
-	r212 = float32(r210 + r211)
-	r213 = float32(r209 * r209)
-	r214 = float32(r212 + r213)
-	r216 = float32(0x1.0c6f7ap-20) < r214
-	r217 = simd.Bit(r216)
-	r218 = simd.Bit(r217 == (1))
-	r220 = r195
-	r221 = r196
-	r222 = r197
-	r223 = r198
-	r224 = r199
-	r225 = r200
-	r226 = r201
-	r227 = r202
-	r228 = r203
-	if r218 != (0) {
-		goto L8
-	}
-	r229 = *(*float32)(unsafe.Add(r0, 16384+4*r30))
-	r230 = *(*float32)(unsafe.Add(r0, 17408+4*r30))
-	r231 = *(*float32)(unsafe.Add(r0, 18432+4*r30))
-	r232 = *(*float32)(unsafe.Add(r0, 19456+4*r30))
-	r233 = *(*float32)(unsafe.Add(r0, 20480+4*r30))
-	r234 = *(*float32)(unsafe.Add(r0, 21504+4*r30))
-	r235 = float32(r232 - r229)
-	r236 = float32(r233 - r230)
-	r237 = float32(r234 - r231)
-	r238 = *(*float32)(unsafe.Add(r0, 22528+4*r30))
-	r239 = *(*float32)(unsafe.Add(r0, 23552+4*r30))
-	r240 = *(*float32)(unsafe.Add(r0, 24576+4*r30))
-	r241 = float32(r238 - r229)
-	r242 = float32(r239 - r230)
-	r243 = float32(r240 - r231)
-	r244 = int32(math.Float32bits(r235))
-	r246 = r244 & int32(2147483647)
-	r247 = math.Float32frombits(uint32(r246))
-	r248 = int32(math.Float32bits(r236))
-	r249 = r248 & int32(2147483647)
-	r250 = math.Float32frombits(uint32(r249))
-	r251 = int32(math.Float32bits(r237))
-	r252 = r251 & int32(2147483647)
-	r253 = math.Float32frombits(uint32(r252))
-	r254 = simd.Select(r247 > r250, r247, r250)
-	r255 = simd.Select(r254 > r253, r254, r253)
-	r256 = simd.Select(r255 > float32(0x1.1039d4p-123), r255, float32(0x1.1039d4p-123))
-	r257 = float32(float32(0x1p+00) / r256)
-	r258 = float32(r235 * r257)
-	r259 = float32(r236 * r257)
-	r260 = float32(r237 * r257)
-	r261 = float32(r241 * r257)
-	r262 = float32(r242 * r257)
-	r263 = float32(r243 * r257)
-	r264 = *(*float32)(unsafe.Add(r4, 132))
-	r265 = float32(r259 * r263)
-	r266 = float32(r260 * r262)
-	r267 = float32(r265 - r266)
-	r268 = float32(r260 * r261)
-	r269 = float32(r258 * r263)
-	r270 = float32(r268 - r269)
-	r271 = float32(r258 * r262)
-	r272 = float32(r259 * r261)
-	r273 = float32(r271 - r272)
-	r274 = float32(r267 * r264)
-	r275 = float32(r270 * r264)
-	r276 = float32(r273 * r264)
-	r277 = *(*float32)(unsafe.Add(r4, 64))
-	r278 = *(*float32)(unsafe.Add(r4, 68))
-	r279 = *(*float32)(unsafe.Add(r4, 72))
-	r280 = float32(r274 * r277)
-	r281 = float32(r275 * r278)
-	r282 = float32(r280 + r281)
-	r283 = float32(r276 * r279)
-	r284 = float32(r282 + r283)
-	r285 = *(*float32)(unsafe.Add(r4, 80))
-	r286 = *(*float32)(unsafe.Add(r4, 84))
-	r287 = *(*float32)(unsafe.Add(r4, 88))
-	r288 = float32(r274 * r285)
-	r289 = float32(r275 * r286)
-	r290 = float32(r288 + r289)
-	r291 = float32(r276 * r287)
-	r292 = float32(r290 + r291)
-	r293 = *(*float32)(unsafe.Add(r4, 96))
-	r294 = *(*float32)(unsafe.Add(r4, 100))
-	r295 = *(*float32)(unsafe.Add(r4, 104))
-	r296 = float32(r274 * r293)
-	r297 = float32(r275 * r294)
-	r298 = float32(r296 + r297)
-	r299 = float32(r276 * r295)
-	r300 = float32(r298 + r299)
-	r301 = float32(r284 * r284)
-	r302 = float32(r292 * r292)
-	r303 = float32(r301 + r302)
-	r304 = float32(r300 * r300)
-	r305 = float32(r303 + r304)
-	r306 = simd.Select(r305 > float32(0x1.1039d4p-123), r305, float32(0x1.1039d4p-123))
-	r307 = float32(math.Sqrt(float64(r306)))
-	r308 = float32(float32(0x1p+00) / r307)
-	r309 = float32(r284 * r308)
-	r310 = float32(r292 * r308)
-	r311 = float32(r300 * r308)
-	r312 = simd.Select(r216, r195, r309)
-	r313 = simd.Select(r216, r196, r310)
-	r314 = simd.Select(r216, r197, r311)
-	r315 = simd.Select(r216, r198, r309)
-	r316 = simd.Select(r216, r199, r310)
-	r317 = simd.Select(r216, r200, r311)
-	r318 = simd.Select(r216, r201, r309)
-	r319 = simd.Select(r216, r202, r310)
-	r320 = simd.Select(r216, r203, r311)
-	r220 = r312
-	r221 = r313
-	r222 = r314
-	r223 = r315
-	r224 = r316
-	r225 = r317
-	r226 = r318
-	r227 = r319
-	r228 = r320
-L8:
-	r330 = r220
-	r331 = r221
-	r332 = r222
-	r333 = r223
-	r334 = r224
-	r335 = r225
-	r336 = r226
-	r337 = r227
-	r338 = r228
-	r339 = float32(r333 - r330)
-	r340 = float32(r336 - r330)
-	r341 = float32(r334 - r331)
-	r342 = float32(r337 - r331)
-	r343 = float32(r335 - r332)
-	r344 = float32(r338 - r332)
-	r10 = r330
-	r11 = r339
-	r12 = r340
-	r13 = r331
-	r14 = r341
-	r15 = r342
-	r16 = r332
-	r17 = r343
-	r18 = r344
-L4:
-	r356 = r10
-	r357 = r11
-	r358 = r12
-	r359 = r13
-	r360 = r14
-	r361 = r15
-	r362 = r16
-	r363 = r17
-	r364 = r18
-	r365 = *(*float32)(unsafe.Add(r0, 6144+4*r30))
-	r366 = *(*float32)(unsafe.Add(r0, 9216+4*r30))
-	r367 = float32(r357 * r365)
-	r368 = float32(r358 * r366)
-	r369 = float32(r367 + r368)
-	r370 = float32(r356 + r369)
-	r371 = float32(r360 * r365)
-	r372 = float32(r361 * r366)
-	r373 = float32(r371 + r372)
-	r374 = float32(r359 + r373)
-	r375 = float32(r363 * r365)
-	r376 = float32(r364 * r366)
-	r377 = float32(r375 + r376)
-	r378 = float32(r362 + r377)
-	r379 = float32(r370 * r370)
-	r380 = float32(r374 * r374)
-	r381 = float32(r379 + r380)
-	r382 = float32(r378 * r378)
-	r383 = float32(r381 + r382)
-	r384 = simd.Select(r383 > float32(0x1.1039d4p-123), r383, float32(0x1.1039d4p-123))
-	r385 = float32(math.Sqrt(float64(r384)))
-	r386 = float32(float32(0x1p+00) / r385)
-	r387 = float32(r370 * r386)
-	r388 = float32(r374 * r386)
-	r389 = float32(r378 * r386)
-	*(*float32)(unsafe.Add(r0, 74752+4*r30)) = r387
-	*(*float32)(unsafe.Add(r0, 75776+4*r30)) = r388
-	*(*float32)(unsafe.Add(r0, 76800+4*r30)) = r389
-	r400 = r19
-	r401 = r400 + (1)
-	r19 = r401
-	goto L1
-L3:
-	return (0)
-}
-
-func interpolateTangentsPortable(f *Fragments, tangents []float32, p *placement) int {
-	var r2, r6, r19, r31, r37, r44, r47, r56, r65, r250, r251 int
-	var r0, r1, r3 unsafe.Pointer
-	var r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r48, r49, r50, r51, r57, r58, r59, r66, r67, r68, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r95, r96, r97, r98, r99, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r178, r179, r180, r181, r182, r183, r185, r189, r190, r191, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238 float32
-	var r8, r20, r34, r41, r42, r45, r46, r53, r54, r55, r62, r63, r64, r177, r186, r188 int32
-	var r35, r36, r184 bool
-	r0 = unsafe.Pointer(f)
-	r1 = unsafe.Pointer(unsafe.SliceData(tangents))
-	r2 = len(tangents)
-	r3 = unsafe.Pointer(p)
-	r6 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r8 = int32(0)
-	r9 = float32(0x0p+00)
-	r10 = float32(0x0p+00)
-	r11 = float32(0x0p+00)
-	r12 = float32(0x0p+00)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = float32(0x0p+00)
-	r16 = float32(0x0p+00)
-	r17 = float32(0x0p+00)
-	r18 = float32(0x0p+00)
-	r19 = (0)
-L1:
-	r20 = r8
-	r31 = r19
-	if r31 >= r6 {
-		goto L3
-	}
-	if uint(r31) >= uint((256)) {
-		return -1
-	}
-	r34 = *(*int32)(unsafe.Add(r0, 5120+4*r31))
-	r35 = r34 == r20
-	r36 = !r35
-	r37 = simd.Bit(r36)
-	if r37 == (0) {
-		goto L4
-	}
-	r41 = *(*int32)(unsafe.Add(r0, 13312+4*r31))
-	r42 = r41 << 2
-	if uint((3)) >= uint(r2) {
-		return -1
-	}
-	r44 = r2 - (4)
-	r45 = int32(r44)
-	r46 = int32(min(uint32(r42), uint32(r45)))
-	r47 = int(r46)
-	r48 = *(*float32)(unsafe.Add(r1, 0+4*r47))
-	r49 = *(*float32)(unsafe.Add(r1, 4+4*r47))
-	r50 = *(*float32)(unsafe.Add(r1, 8+4*r47))
-	r51 = *(*float32)(unsafe.Add(r1, 12+4*r47))
-	r53 = *(*int32)(unsafe.Add(r0, 14336+4*r31))
-	r54 = r53 << 2
-	r55 = int32(min(uint32(r54), uint32(r45)))
-	r56 = int(r55)
-	r57 = *(*float32)(unsafe.Add(r1, 0+4*r56))
-	r58 = *(*float32)(unsafe.Add(r1, 4+4*r56))
-	r59 = *(*float32)(unsafe.Add(r1, 8+4*r56))
-	r62 = *(*int32)(unsafe.Add(r0, 15360+4*r31))
-	r63 = r62 << 2
-	r64 = int32(min(uint32(r63), uint32(r45)))
-	r65 = int(r64)
-	r66 = *(*float32)(unsafe.Add(r1, 0+4*r65))
-	r67 = *(*float32)(unsafe.Add(r1, 4+4*r65))
-	r68 = *(*float32)(unsafe.Add(r1, 8+4*r65))
-	r70 = *(*float32)(unsafe.Add(r3, 0))
-	r71 = *(*float32)(unsafe.Add(r3, 4))
-	r72 = *(*float32)(unsafe.Add(r3, 8))
-	r73 = float32(r48 * r70)
-	r74 = float32(r49 * r71)
-	r75 = float32(r73 + r74)
-	r76 = float32(r50 * r72)
-	r77 = float32(r75 + r76)
-	r78 = *(*float32)(unsafe.Add(r3, 16))
-	r79 = *(*float32)(unsafe.Add(r3, 20))
-	r80 = *(*float32)(unsafe.Add(r3, 24))
-	r81 = float32(r48 * r78)
-	r82 = float32(r49 * r79)
-	r83 = float32(r81 + r82)
-	r84 = float32(r50 * r80)
-	r85 = float32(r83 + r84)
-	r86 = *(*float32)(unsafe.Add(r3, 32))
-	r87 = *(*float32)(unsafe.Add(r3, 36))
-	r88 = *(*float32)(unsafe.Add(r3, 40))
-	r89 = float32(r48 * r86)
-	r90 = float32(r49 * r87)
-	r91 = float32(r89 + r90)
-	r92 = float32(r50 * r88)
-	r93 = float32(r91 + r92)
-	r95 = float32(r77 * r77)
-	r96 = float32(r85 * r85)
-	r97 = float32(r95 + r96)
-	r98 = float32(r93 * r93)
-	r99 = float32(r97 + r98)
-	r101 = simd.Select(r99 > float32(0x1.1039d4p-123), r99, float32(0x1.1039d4p-123))
-	r102 = float32(math.Sqrt(float64(r101)))
-	r103 = float32(float32(0x1p+00) / r102)
-	r104 = float32(r77 * r103)
-	r105 = float32(r85 * r103)
-	r106 = float32(r93 * r103)
-	r107 = *(*float32)(unsafe.Add(r3, 0))
-	r108 = *(*float32)(unsafe.Add(r3, 4))
-	r109 = *(*float32)(unsafe.Add(r3, 8))
-	r110 = float32(r57 * r107)
-	r111 = float32(r58 * r108)
-	r112 = float32(r110 + r111)
-	r113 = float32(r59 * r109)
-	r114 = float32(r112 + r113)
-	r115 = *(*float32)(unsafe.Add(r3, 16))
-	r116 = *(*float32)(unsafe.Add(r3, 20))
-	r117 = *(*float32)(unsafe.Add(r3, 24))
-	r118 = float32(r57 * r115)
-	r119 = float32(r58 * r116)
-	r120 = float32(r118 + r119)
-	r121 = float32(r59 * r117)
-	r122 = float32(r120 + r121)
-	r123 = *(*float32)(unsafe.Add(r3, 32))
-	r124 = *(*float32)(unsafe.Add(r3, 36))
-	r125 = *(*float32)(unsafe.Add(r3, 40))
-	r126 = float32(r57 * r123)
-	r127 = float32(r58 * r124)
-	r128 = float32(r126 + r127)
-	r129 = float32(r59 * r125)
-	r130 = float32(r128 + r129)
-	r131 = float32(r114 * r114)
-	r132 = float32(r122 * r122)
-	r133 = float32(r131 + r132)
-	r134 = float32(r130 * r130)
-	r135 = float32(r133 + r134)
-	r136 = simd.Select(r135 > float32(0x1.1039d4p-123), r135, float32(0x1.1039d4p-123))
-	r137 = float32(math.Sqrt(float64(r136)))
-	r138 = float32(float32(0x1p+00) / r137)
-	r139 = float32(r114 * r138)
-	r140 = float32(r122 * r138)
-	r141 = float32(r130 * r138)
-	r142 = *(*float32)(unsafe.Add(r3, 0))
-	r143 = *(*float32)(unsafe.Add(r3, 4))
-	r144 = *(*float32)(unsafe.Add(r3, 8))
-	r145 = float32(r66 * r142)
-	r146 = float32(r67 * r143)
-	r147 = float32(r145 + r146)
-	r148 = float32(r68 * r144)
-	r149 = float32(r147 + r148)
-	r150 = *(*float32)(unsafe.Add(r3, 16))
-	r151 = *(*float32)(unsafe.Add(r3, 20))
-	r152 = *(*float32)(unsafe.Add(r3, 24))
-	r153 = float32(r66 * r150)
-	r154 = float32(r67 * r151)
-	r155 = float32(r153 + r154)
-	r156 = float32(r68 * r152)
-	r157 = float32(r155 + r156)
-	r158 = *(*float32)(unsafe.Add(r3, 32))
-	r159 = *(*float32)(unsafe.Add(r3, 36))
-	r160 = *(*float32)(unsafe.Add(r3, 40))
-	r161 = float32(r66 * r158)
-	r162 = float32(r67 * r159)
-	r163 = float32(r161 + r162)
-	r164 = float32(r68 * r160)
-	r165 = float32(r163 + r164)
-	r166 = float32(r149 * r149)
-	r167 = float32(r157 * r157)
-	r168 = float32(r166 + r167)
-	r169 = float32(r165 * r165)
-	r170 = float32(r168 + r169)
-	r171 = simd.Select(r170 > float32(0x1.1039d4p-123), r170, float32(0x1.1039d4p-123))
-	r172 = float32(math.Sqrt(float64(r171)))
-	r173 = float32(float32(0x1p+00) / r172)
-	r174 = float32(r149 * r173)
-	r175 = float32(r157 * r173)
-	r176 = float32(r165 * r173)
-	r177 = *(*int32)(unsafe.Add(r0, 5120+4*r31))
-	r178 = float32(r139 - r104)
-	r179 = float32(r174 - r104)
-	r180 = float32(r140 - r105)
-	r181 = float32(r175 - r105)
-	r182 = float32(r141 - r106)
-	r183 = float32(r176 - r106)
-	r184 = r51 < float32(0x0p+00)
-	r185 = *(*float32)(unsafe.Add(r3, 128))
-	r186 = int32(math.Float32bits(r185))
-	r188 = r186 ^ int32(-2147483648)
-	r189 = math.Float32frombits(uint32(r188))
-	r190 = *(*float32)(unsafe.Add(r3, 128))
-	r191 = simd.Select(r184, r189, r190)
-	r8 = r177
-	r9 = r104
-	r10 = r178
-	r11 = r179
-	r12 = r105
-	r13 = r180
-	r14 = r181
-	r15 = r106
-	r16 = r182
-	r17 = r183
-	r18 = r191
-L4:
-	r204 = r9
-	r205 = r10
-	r206 = r11
-	r207 = r12
-	r208 = r13
-	r209 = r14
-	r210 = r15
-	r211 = r16
-	r212 = r17
-	r213 = r18
-	r214 = *(*float32)(unsafe.Add(r0, 6144+4*r31))
-	r215 = *(*float32)(unsafe.Add(r0, 9216+4*r31))
-	r216 = float32(r205 * r214)
-	r217 = float32(r206 * r215)
-	r218 = float32(r216 + r217)
-	r219 = float32(r204 + r218)
-	r220 = float32(r208 * r214)
-	r221 = float32(r209 * r215)
-	r222 = float32(r220 + r221)
-	r223 = float32(r207 + r222)
-	r224 = float32(r211 * r214)
-	r225 = float32(r212 * r215)
-	r226 = float32(r224 + r225)
-	r227 = float32(r210 + r226)
-	r228 = float32(r219 * r219)
-	r229 = float32(r223 * r223)
-	r230 = float32(r228 + r229)
-	r231 = float32(r227 * r227)
-	r232 = float32(r230 + r231)
-	r233 = simd.Select(r232 > float32(0x1.1039d4p-123), r232, float32(0x1.1039d4p-123))
-	r234 = float32(math.Sqrt(float64(r233)))
-	r235 = float32(float32(0x1p+00) / r234)
-	r236 = float32(r219 * r235)
-	r237 = float32(r223 * r235)
-	r238 = float32(r227 * r235)
-	*(*float32)(unsafe.Add(r0, 77824+4*r31)) = r236
-	*(*float32)(unsafe.Add(r0, 78848+4*r31)) = r237
-	*(*float32)(unsafe.Add(r0, 79872+4*r31)) = r238
-	*(*float32)(unsafe.Add(r0, 80896+4*r31)) = r213
-	r250 = r19
-	r251 = r250 + (1)
-	r19 = r251
-	goto L1
-L3:
-	return (0)
-}
-
-func deriveTangentsPortable(f *Fragments, uvs []float32, p *placement) int {
-	var r2, r6, r15, r23, r29, r37, r40, r46, r52, r237, r238 int
-	var r0, r1, r3 unsafe.Pointer
-	var r9, r10, r11, r12, r13, r14, r41, r42, r47, r48, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r78, r81, r84, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r100, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r229 float32
-	var r8, r16, r26, r32, r34, r38, r39, r43, r44, r45, r49, r50, r51, r75, r77, r79, r80, r82, r83, r101 int32
-	var r27, r28, r98, r228 bool
-	r0 = unsafe.Pointer(f)
-	r1 = unsafe.Pointer(unsafe.SliceData(uvs))
-	r2 = len(uvs)
-	r3 = unsafe.Pointer(p)
-	r6 = int(*(*int64)(unsafe.Add(r0, 88064)))
-	r8 = int32(0)
-	r9 = float32(0x0p+00)
-	r10 = float32(0x0p+00)
-	r11 = float32(0x0p+00)
-	r12 = float32(0x0p+00)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = (0)
-L1:
-	r16 = r8
-	r23 = r15
-	if r23 >= r6 {
-		goto L3
-	}
-	if uint(r23) >= uint((256)) {
-		return -1
-	}
-	r26 = *(*int32)(unsafe.Add(r0, 5120+4*r23))
-	r27 = r26 == r16
-	r28 = !r27
-	r29 = simd.Bit(r28)
-	if r29 == (0) {
-		goto L4
-	}
-	r32 = *(*int32)(unsafe.Add(r0, 13312+4*r23))
-	r34 = r32 << 1
-	if uint((1)) >= uint(r2) {
-		return -1
-	}
-	r37 = r2 - (2)
-	r38 = int32(r37)
-	r39 = int32(min(uint32(r34), uint32(r38)))
-	r40 = int(r39)
-	r41 = *(*float32)(unsafe.Add(r1, 0+4*r40))
-	r42 = *(*float32)(unsafe.Add(r1, 4+4*r40))
-	r43 = *(*int32)(unsafe.Add(r0, 14336+4*r23))
-	r44 = r43 << 1
-	r45 = int32(min(uint32(r44), uint32(r38)))
-	r46 = int(r45)
-	r47 = *(*float32)(unsafe.Add(r1, 0+4*r46))
-	r48 = *(*float32)(unsafe.Add(r1, 4+4*r46))
-	r49 = *(*int32)(unsafe.Add(r0, 15360+4*r23))
-	r50 = r49 << 1
-	r51 = int32(min(uint32(r50), uint32(r38)))
-	r52 = int(r51)
-	r53 = *(*float32)(unsafe.Add(r1, 0+4*r52))
-	r54 = *(*float32)(unsafe.Add(r1, 4+4*r52))
-	r55 = float32(r47 - r41)
-	r56 = float32(r53 - r41)
-	r57 = float32(r48 - r42)
-	r58 = float32(r54 - r42)
-	r59 = *(*float32)(unsafe.Add(r0, 16384+4*r23))
-	r60 = *(*float32)(unsafe.Add(r0, 17408+4*r23))
-	r61 = *(*float32)(unsafe.Add(r0, 18432+4*r23))
-	r62 = *(*float32)(unsafe.Add(r0, 19456+4*r23))
-	r63 = *(*float32)(unsafe.Add(r0, 20480+4*r23))
-	r64 = *(*float32)(unsafe.Add(r0, 21504+4*r23))
-	r65 = float32(r62 - r59)
-	r66 = float32(r63 - r60)
-	r67 = float32(r64 - r61)
-	r68 = *(*float32)(unsafe.Add(r0, 22528+4*r23))
-	r69 = *(*float32)(unsafe.Add(r0, 23552+4*r23))
-	r70 = *(*float32)(unsafe.Add(r0, 24576+4*r23))
-	r71 = float32(r68 - r59)
-	r72 = float32(r69 - r60)
-	r73 = float32(r70 - r61)
-	r75 = int32(math.Float32bits(r65))
-	r77 = r75 & int32(2147483647)
-	r78 = math.Float32frombits(uint32(r77))
-	r79 = int32(math.Float32bits(r66))
-	r80 = r79 & int32(2147483647)
-	r81 = math.Float32frombits(uint32(r80))
-	r82 = int32(math.Float32bits(r67))
-	r83 = r82 & int32(2147483647)
-	r84 = math.Float32frombits(uint32(r83))
-	r86 = simd.Select(r78 > r81, r78, r81)
-	r87 = simd.Select(r86 > r84, r86, r84)
-	r88 = simd.Select(r87 > float32(0x1.1039d4p-123), r87, float32(0x1.1039d4p-123))
-	r89 = float32(float32(0x1p+00) / r88)
-	r90 = float32(r65 * r89)
-	r91 = float32(r66 * r89)
-	r92 = float32(r67 * r89)
-	r93 = float32(r71 * r89)
-	r94 = float32(r72 * r89)
-	r95 = float32(r73 * r89)
-	r96 = float32(r55 * r58)
-	r97 = float32(r56 * r57)
-	r98 = r96 < r97
-	r100 = simd.Select(r98, float32(-0x1p+00), float32(0x1p+00))
-	r101 = *(*int32)(unsafe.Add(r0, 5120+4*r23))
-	r8 = r101
-	r102 = float32(r93 * r57)
-	r103 = float32(r94 * r57)
-	r104 = float32(r95 * r57)
-	r105 = float32(r90 * r58)
-	r106 = float32(r91 * r58)
-	r107 = float32(r92 * r58)
-	r108 = float32(r105 - r102)
-	r109 = float32(r106 - r103)
-	r110 = float32(r107 - r104)
-	r111 = float32(r108 * r100)
-	r112 = float32(r109 * r100)
-	r113 = float32(r110 * r100)
-	r115 = *(*float32)(unsafe.Add(r3, 0))
-	r116 = *(*float32)(unsafe.Add(r3, 4))
-	r117 = *(*float32)(unsafe.Add(r3, 8))
-	r118 = float32(r111 * r115)
-	r119 = float32(r112 * r116)
-	r120 = float32(r118 + r119)
-	r121 = float32(r113 * r117)
-	r122 = float32(r120 + r121)
-	r123 = *(*float32)(unsafe.Add(r3, 16))
-	r124 = *(*float32)(unsafe.Add(r3, 20))
-	r125 = *(*float32)(unsafe.Add(r3, 24))
-	r126 = float32(r111 * r123)
-	r127 = float32(r112 * r124)
-	r128 = float32(r126 + r127)
-	r129 = float32(r113 * r125)
-	r130 = float32(r128 + r129)
-	r131 = *(*float32)(unsafe.Add(r3, 32))
-	r132 = *(*float32)(unsafe.Add(r3, 36))
-	r133 = *(*float32)(unsafe.Add(r3, 40))
-	r134 = float32(r111 * r131)
-	r135 = float32(r112 * r132)
-	r136 = float32(r134 + r135)
-	r137 = float32(r113 * r133)
-	r138 = float32(r136 + r137)
-	r9 = r122
-	r10 = r130
-	r11 = r138
-	r139 = float32(r90 * r56)
-	r140 = float32(r91 * r56)
-	r141 = float32(r92 * r56)
-	r142 = float32(r93 * r55)
-	r143 = float32(r94 * r55)
-	r144 = float32(r95 * r55)
-	r145 = float32(r142 - r139)
-	r146 = float32(r143 - r140)
-	r147 = float32(r144 - r141)
-	r148 = float32(r145 * r100)
-	r149 = float32(r146 * r100)
-	r150 = float32(r147 * r100)
-	r151 = *(*float32)(unsafe.Add(r3, 0))
-	r152 = *(*float32)(unsafe.Add(r3, 4))
-	r153 = *(*float32)(unsafe.Add(r3, 8))
-	r154 = float32(r148 * r151)
-	r155 = float32(r149 * r152)
-	r156 = float32(r154 + r155)
-	r157 = float32(r150 * r153)
-	r158 = float32(r156 + r157)
-	r159 = *(*float32)(unsafe.Add(r3, 16))
-	r160 = *(*float32)(unsafe.Add(r3, 20))
-	r161 = *(*float32)(unsafe.Add(r3, 24))
-	r162 = float32(r148 * r159)
-	r163 = float32(r149 * r160)
-	r164 = float32(r162 + r163)
-	r165 = float32(r150 * r161)
-	r166 = float32(r164 + r165)
-	r167 = *(*float32)(unsafe.Add(r3, 32))
-	r168 = *(*float32)(unsafe.Add(r3, 36))
-	r169 = *(*float32)(unsafe.Add(r3, 40))
-	r170 = float32(r148 * r167)
-	r171 = float32(r149 * r168)
-	r172 = float32(r170 + r171)
-	r173 = float32(r150 * r169)
-	r174 = float32(r172 + r173)
-	r12 = r158
-	r13 = r166
-	r14 = r174
-L4:
-	r183 = r9
-	r184 = r10
-	r185 = r11
-	r186 = r12
-	r187 = r13
-	r188 = r14
-	r189 = *(*float32)(unsafe.Add(r0, 74752+4*r23))
-	r190 = *(*float32)(unsafe.Add(r0, 75776+4*r23))
-	r191 = *(*float32)(unsafe.Add(r0, 76800+4*r23))
-	r192 = float32(r189 * r183)
-	r193 = float32(r190 * r184)
-	r194 = float32(r192 + r193)
-	r195 = float32(r191 * r185)
-	r196 = float32(r194 + r195)
-	r197 = float32(r189 * r196)
-	r198 = float32(r190 * r196)
-	r199 = float32(r191 * r196)
-	r200 = float32(r183 - r197)
-	r201 = float32(r184 - r198)
-	r202 = float32(r185 - r199)
-	r203 = float32(r200 * r200)
-	r204 = float32(r201 * r201)
-	r205 = float32(r203 + r204)
-	r206 = float32(r202 * r202)
-	r207 = float32(r205 + r206)
-	r208 = simd.Select(r207 > float32(0x1.1039d4p-123), r207, float32(0x1.1039d4p-123))
-	r209 = float32(math.Sqrt(float64(r208)))
+	r182 = *(*float32)(unsafe.Add(r0, 16384+4*r6))
+	r183 = *(*float32)(unsafe.Add(r0, 17408+4*r6))
+	r184 = *(*float32)(unsafe.Add(r0, 18432+4*r6))
+	r185 = *(*float32)(unsafe.Add(r0, 20480+4*r6))
+	r186 = *(*float32)(unsafe.Add(r0, 21504+4*r6))
+	r187 = *(*float32)(unsafe.Add(r0, 22528+4*r6))
+	r188 = float32(r185 - r182)
+	r189 = float32(r186 - r183)
+	r190 = float32(r187 - r184)
+	r191 = *(*float32)(unsafe.Add(r0, 24576+4*r6))
+	r192 = *(*float32)(unsafe.Add(r0, 25600+4*r6))
+	r193 = *(*float32)(unsafe.Add(r0, 26624+4*r6))
+	r194 = float32(r191 - r182)
+	r195 = float32(r192 - r183)
+	r196 = float32(r193 - r184)
+	r197 = int32(math.Float32bits(r188))
+	r199 = r197 & int32(2147483647)
+	r200 = math.Float32frombits(uint32(r199))
+	r201 = int32(math.Float32bits(r189))
+	r202 = r201 & int32(2147483647)
+	r203 = math.Float32frombits(uint32(r202))
+	r204 = int32(math.Float32bits(r190))
+	r205 = r204 & int32(2147483647)
+	r206 = math.Float32frombits(uint32(r205))
+	r207 = simd.Select(r200 > r203, r200, r203)
+	r208 = simd.Select(r207 > r206, r207, r206)
+	r209 = simd.Select(r208 > float32(0x1.1039d4p-123), r208, float32(0x1.1039d4p-123))
 	r210 = float32(float32(0x1p+00) / r209)
-	r211 = float32(r200 * r210)
-	r212 = float32(r201 * r210)
-	r213 = float32(r202 * r210)
-	*(*float32)(unsafe.Add(r0, 77824+4*r23)) = r211
-	*(*float32)(unsafe.Add(r0, 78848+4*r23)) = r212
-	*(*float32)(unsafe.Add(r0, 79872+4*r23)) = r213
-	r214 = float32(r190 * r213)
-	r215 = float32(r191 * r212)
-	r216 = float32(r214 - r215)
-	r217 = float32(r191 * r211)
-	r218 = float32(r189 * r213)
-	r219 = float32(r217 - r218)
-	r220 = float32(r189 * r212)
-	r221 = float32(r190 * r211)
-	r222 = float32(r220 - r221)
-	r223 = float32(r216 * r186)
-	r224 = float32(r219 * r187)
-	r225 = float32(r223 + r224)
-	r226 = float32(r222 * r188)
-	r227 = float32(r225 + r226)
-	r228 = float32(0x0p+00) < r227
-	r229 = simd.Select(r228, float32(-0x1p+00), float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 80896+4*r23)) = r229
-	r237 = r15
-	r238 = r237 + (1)
-	r15 = r238
+	r211 = float32(r188 * r210)
+	r212 = float32(r189 * r210)
+	r213 = float32(r190 * r210)
+	r214 = float32(r194 * r210)
+	r215 = float32(r195 * r210)
+	r216 = float32(r196 * r210)
+	r217 = *(*float32)(unsafe.Add(r2, 132))
+	r218 = float32(r212 * r216)
+	r219 = float32(r213 * r215)
+	r220 = float32(r218 - r219)
+	r221 = float32(r213 * r214)
+	r222 = float32(r211 * r216)
+	r223 = float32(r221 - r222)
+	r224 = float32(r211 * r215)
+	r225 = float32(r212 * r214)
+	r226 = float32(r224 - r225)
+	r227 = float32(r220 * r217)
+	r228 = float32(r223 * r217)
+	r229 = float32(r226 * r217)
+	r230 = *(*float32)(unsafe.Add(r2, 64))
+	r231 = *(*float32)(unsafe.Add(r2, 68))
+	r232 = *(*float32)(unsafe.Add(r2, 72))
+	r233 = float32(r227 * r230)
+	r234 = float32(r228 * r231)
+	r235 = float32(r233 + r234)
+	r236 = float32(r229 * r232)
+	r237 = float32(r235 + r236)
+	r238 = *(*float32)(unsafe.Add(r2, 80))
+	r239 = *(*float32)(unsafe.Add(r2, 84))
+	r240 = *(*float32)(unsafe.Add(r2, 88))
+	r241 = float32(r227 * r238)
+	r242 = float32(r228 * r239)
+	r243 = float32(r241 + r242)
+	r244 = float32(r229 * r240)
+	r245 = float32(r243 + r244)
+	r246 = *(*float32)(unsafe.Add(r2, 96))
+	r247 = *(*float32)(unsafe.Add(r2, 100))
+	r248 = *(*float32)(unsafe.Add(r2, 104))
+	r249 = float32(r227 * r246)
+	r250 = float32(r228 * r247)
+	r251 = float32(r249 + r250)
+	r252 = float32(r229 * r248)
+	r253 = float32(r251 + r252)
+	r254 = float32(r237 * r237)
+	r255 = float32(r245 * r245)
+	r256 = float32(r254 + r255)
+	r257 = float32(r253 * r253)
+	r258 = float32(r256 + r257)
+	r259 = simd.Select(r258 > float32(0x1.1039d4p-123), r258, float32(0x1.1039d4p-123))
+	r260 = float32(math.Sqrt(float64(r259)))
+	r261 = float32(float32(0x1p+00) / r260)
+	r262 = float32(r237 * r261)
+	r263 = float32(r245 * r261)
+	r264 = float32(r253 * r261)
+	r265 = simd.Select(r169, r148, r262)
+	r266 = simd.Select(r169, r149, r263)
+	r267 = simd.Select(r169, r150, r264)
+	r268 = simd.Select(r169, r151, r262)
+	r269 = simd.Select(r169, r152, r263)
+	r270 = simd.Select(r169, r153, r264)
+	r271 = simd.Select(r169, r154, r262)
+	r272 = simd.Select(r169, r155, r263)
+	r273 = simd.Select(r169, r156, r264)
+	r173 = r265
+	r174 = r266
+	r175 = r267
+	r176 = r268
+	r177 = r269
+	r178 = r270
+	r179 = r271
+	r180 = r272
+	r181 = r273
+L6:
+	r283 = r173
+	r284 = r174
+	r285 = r175
+	r286 = r176
+	r287 = r177
+	r288 = r178
+	r289 = r179
+	r290 = r180
+	r291 = r181
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 28672+4*r6)) = r283
+	*(*float32)(unsafe.Add(r0, 29696+4*r6)) = r284
+	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r285
+	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r286
+	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r287
+	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r288
+	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = r289
+	*(*float32)(unsafe.Add(r0, 37888+4*r6)) = r290
+	*(*float32)(unsafe.Add(r0, 38912+4*r6)) = r291
+	r292 = r5
+	r293 = r292 + (1)
+	r5 = r293
+	goto L1
+L3:
+	return (0)
+}
+
+func interpolateNormalsPortable(f *Fragments) int {
+	var r1, r3, r4, r9, r11, r12, r61, r62 int
+	var r0, r10 unsafe.Pointer
+	var r13, r14, r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r49, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60 float32
+	r0 = unsafe.Pointer(f)
+	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	r9 = r4 << 2
+	r10 = unsafe.Add(r0, r9)
+	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
+	r12 = r11 + r4
+	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
+	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	if uint(r12) >= uint((256)) {
+		return -1
+	}
+	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
+	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
+	r19 = float32(r18 - r16)
+	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
+	r22 = float32(r21 - r16)
+	r23 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
+	r24 = float32(r19 * r13)
+	r25 = float32(r22 * r14)
+	r26 = float32(r24 + r25)
+	r27 = float32(r23 + r26)
+	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
+	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
+	r30 = float32(r29 - r28)
+	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
+	r32 = float32(r31 - r28)
+	r33 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
+	r34 = float32(r30 * r13)
+	r35 = float32(r32 * r14)
+	r36 = float32(r34 + r35)
+	r37 = float32(r33 + r36)
+	r38 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
+	r39 = *(*float32)(unsafe.Add(r0, 45056+4*r12))
+	r40 = float32(r39 - r38)
+	r41 = *(*float32)(unsafe.Add(r0, 49152+4*r12))
+	r42 = float32(r41 - r38)
+	r43 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
+	r44 = float32(r40 * r13)
+	r45 = float32(r42 * r14)
+	r46 = float32(r44 + r45)
+	r47 = float32(r43 + r46)
+	r49 = float32(r27 * r27)
+	r50 = float32(r37 * r37)
+	r51 = float32(r49 + r50)
+	r52 = float32(r47 * r47)
+	r53 = float32(r51 + r52)
+	r55 = simd.Select(r53 > float32(0x1.1039d4p-123), r53, float32(0x1.1039d4p-123))
+	r56 = float32(math.Sqrt(float64(r55)))
+	r57 = float32(float32(0x1p+00) / r56)
+	r58 = float32(r27 * r57)
+	r59 = float32(r37 * r57)
+	r60 = float32(r47 * r57)
+	*(*float32)(unsafe.Add(r0, 110592+4*r4)) = r58
+	*(*float32)(unsafe.Add(r0, 111616+4*r4)) = r59
+	*(*float32)(unsafe.Add(r0, 112640+4*r4)) = r60
+	r61 = r3
+	r62 = r61 + (1)
+	r3 = r62
+	goto L1
+L3:
+	return (0)
+}
+
+func turnTangentsPortable(o *owners, p *placement, n int) int {
+	var r2, r4, r5, r138, r139 int
+	var r0, r1 unsafe.Pointer
+	var r11, r13, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r131, r135, r136, r137 float32
+	var r132, r134 int32
+	var r130 bool
+	r0 = unsafe.Pointer(o)
+	r1 = unsafe.Pointer(p)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r11 = *(*float32)(unsafe.Add(r0, 28672+4*r5))
+	r13 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 30720+4*r5))
+	r16 = *(*float32)(unsafe.Add(r1, 0))
+	r17 = *(*float32)(unsafe.Add(r1, 4))
+	r18 = *(*float32)(unsafe.Add(r1, 8))
+	r19 = float32(r11 * r16)
+	r20 = float32(r13 * r17)
+	r21 = float32(r19 + r20)
+	r22 = float32(r15 * r18)
+	r23 = float32(r21 + r22)
+	r24 = *(*float32)(unsafe.Add(r1, 16))
+	r25 = *(*float32)(unsafe.Add(r1, 20))
+	r26 = *(*float32)(unsafe.Add(r1, 24))
+	r27 = float32(r11 * r24)
+	r28 = float32(r13 * r25)
+	r29 = float32(r27 + r28)
+	r30 = float32(r15 * r26)
+	r31 = float32(r29 + r30)
+	r32 = *(*float32)(unsafe.Add(r1, 32))
+	r33 = *(*float32)(unsafe.Add(r1, 36))
+	r34 = *(*float32)(unsafe.Add(r1, 40))
+	r35 = float32(r11 * r32)
+	r36 = float32(r13 * r33)
+	r37 = float32(r35 + r36)
+	r38 = float32(r15 * r34)
+	r39 = float32(r37 + r38)
+	r41 = float32(r23 * r23)
+	r42 = float32(r31 * r31)
+	r43 = float32(r41 + r42)
+	r44 = float32(r39 * r39)
+	r45 = float32(r43 + r44)
+	r47 = simd.Select(r45 > float32(0x1.1039d4p-123), r45, float32(0x1.1039d4p-123))
+	r48 = float32(math.Sqrt(float64(r47)))
+	r49 = float32(float32(0x1p+00) / r48)
+	r50 = float32(r23 * r49)
+	r51 = float32(r31 * r49)
+	r52 = float32(r39 * r49)
+	*(*float32)(unsafe.Add(r0, 28672+4*r5)) = r50
+	*(*float32)(unsafe.Add(r0, 29696+4*r5)) = r51
+	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r52
+	r53 = *(*float32)(unsafe.Add(r0, 32768+4*r5))
+	r54 = *(*float32)(unsafe.Add(r0, 33792+4*r5))
+	r55 = *(*float32)(unsafe.Add(r0, 34816+4*r5))
+	r56 = *(*float32)(unsafe.Add(r1, 0))
+	r57 = *(*float32)(unsafe.Add(r1, 4))
+	r58 = *(*float32)(unsafe.Add(r1, 8))
+	r59 = float32(r53 * r56)
+	r60 = float32(r54 * r57)
+	r61 = float32(r59 + r60)
+	r62 = float32(r55 * r58)
+	r63 = float32(r61 + r62)
+	r64 = *(*float32)(unsafe.Add(r1, 16))
+	r65 = *(*float32)(unsafe.Add(r1, 20))
+	r66 = *(*float32)(unsafe.Add(r1, 24))
+	r67 = float32(r53 * r64)
+	r68 = float32(r54 * r65)
+	r69 = float32(r67 + r68)
+	r70 = float32(r55 * r66)
+	r71 = float32(r69 + r70)
+	r72 = *(*float32)(unsafe.Add(r1, 32))
+	r73 = *(*float32)(unsafe.Add(r1, 36))
+	r74 = *(*float32)(unsafe.Add(r1, 40))
+	r75 = float32(r53 * r72)
+	r76 = float32(r54 * r73)
+	r77 = float32(r75 + r76)
+	r78 = float32(r55 * r74)
+	r79 = float32(r77 + r78)
+	r80 = float32(r63 * r63)
+	r81 = float32(r71 * r71)
+	r82 = float32(r80 + r81)
+	r83 = float32(r79 * r79)
+	r84 = float32(r82 + r83)
+	r85 = simd.Select(r84 > float32(0x1.1039d4p-123), r84, float32(0x1.1039d4p-123))
+	r86 = float32(math.Sqrt(float64(r85)))
+	r87 = float32(float32(0x1p+00) / r86)
+	r88 = float32(r63 * r87)
+	r89 = float32(r71 * r87)
+	r90 = float32(r79 * r87)
+	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r88
+	*(*float32)(unsafe.Add(r0, 33792+4*r5)) = r89
+	*(*float32)(unsafe.Add(r0, 34816+4*r5)) = r90
+	r91 = *(*float32)(unsafe.Add(r0, 36864+4*r5))
+	r92 = *(*float32)(unsafe.Add(r0, 37888+4*r5))
+	r93 = *(*float32)(unsafe.Add(r0, 38912+4*r5))
+	r94 = *(*float32)(unsafe.Add(r1, 0))
+	r95 = *(*float32)(unsafe.Add(r1, 4))
+	r96 = *(*float32)(unsafe.Add(r1, 8))
+	r97 = float32(r91 * r94)
+	r98 = float32(r92 * r95)
+	r99 = float32(r97 + r98)
+	r100 = float32(r93 * r96)
+	r101 = float32(r99 + r100)
+	r102 = *(*float32)(unsafe.Add(r1, 16))
+	r103 = *(*float32)(unsafe.Add(r1, 20))
+	r104 = *(*float32)(unsafe.Add(r1, 24))
+	r105 = float32(r91 * r102)
+	r106 = float32(r92 * r103)
+	r107 = float32(r105 + r106)
+	r108 = float32(r93 * r104)
+	r109 = float32(r107 + r108)
+	r110 = *(*float32)(unsafe.Add(r1, 32))
+	r111 = *(*float32)(unsafe.Add(r1, 36))
+	r112 = *(*float32)(unsafe.Add(r1, 40))
+	r113 = float32(r91 * r110)
+	r114 = float32(r92 * r111)
+	r115 = float32(r113 + r114)
+	r116 = float32(r93 * r112)
+	r117 = float32(r115 + r116)
+	r118 = float32(r101 * r101)
+	r119 = float32(r109 * r109)
+	r120 = float32(r118 + r119)
+	r121 = float32(r117 * r117)
+	r122 = float32(r120 + r121)
+	r123 = simd.Select(r122 > float32(0x1.1039d4p-123), r122, float32(0x1.1039d4p-123))
+	r124 = float32(math.Sqrt(float64(r123)))
+	r125 = float32(float32(0x1p+00) / r124)
+	r126 = float32(r101 * r125)
+	r127 = float32(r109 * r125)
+	r128 = float32(r117 * r125)
+	*(*float32)(unsafe.Add(r0, 36864+4*r5)) = r126
+	*(*float32)(unsafe.Add(r0, 37888+4*r5)) = r127
+	*(*float32)(unsafe.Add(r0, 38912+4*r5)) = r128
+	r129 = *(*float32)(unsafe.Add(r0, 31744+4*r5))
+	r130 = r129 < float32(0x0p+00)
+	r131 = *(*float32)(unsafe.Add(r1, 128))
+	r132 = int32(math.Float32bits(r131))
+	r134 = r132 ^ int32(-2147483648)
+	r135 = math.Float32frombits(uint32(r134))
+	r136 = *(*float32)(unsafe.Add(r1, 128))
+	r137 = simd.Select(r130, r135, r136)
+	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r137
+	r138 = r4
+	r139 = r138 + (1)
+	r4 = r139
+	goto L1
+L3:
+	return (0)
+}
+
+func interpolateTangentsPortable(f *Fragments) int {
+	var r1, r3, r4, r9, r11, r12, r61, r62, r64, r65 int
+	var r0, r10 unsafe.Pointer
+	var r13, r14, r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r49, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60, r63 float32
+	r0 = unsafe.Pointer(f)
+	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	r9 = r4 << 2
+	r10 = unsafe.Add(r0, r9)
+	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
+	r12 = r11 + r4
+	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
+	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	if uint(r12) >= uint((256)) {
+		return -1
+	}
+	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
+	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
+	r19 = float32(r18 - r16)
+	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
+	r22 = float32(r21 - r16)
+	r23 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
+	r24 = float32(r19 * r13)
+	r25 = float32(r22 * r14)
+	r26 = float32(r24 + r25)
+	r27 = float32(r23 + r26)
+	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
+	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
+	r30 = float32(r29 - r28)
+	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
+	r32 = float32(r31 - r28)
+	r33 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
+	r34 = float32(r30 * r13)
+	r35 = float32(r32 * r14)
+	r36 = float32(r34 + r35)
+	r37 = float32(r33 + r36)
+	r38 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
+	r39 = *(*float32)(unsafe.Add(r0, 45056+4*r12))
+	r40 = float32(r39 - r38)
+	r41 = *(*float32)(unsafe.Add(r0, 49152+4*r12))
+	r42 = float32(r41 - r38)
+	r43 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
+	r44 = float32(r40 * r13)
+	r45 = float32(r42 * r14)
+	r46 = float32(r44 + r45)
+	r47 = float32(r43 + r46)
+	r49 = float32(r27 * r27)
+	r50 = float32(r37 * r37)
+	r51 = float32(r49 + r50)
+	r52 = float32(r47 * r47)
+	r53 = float32(r51 + r52)
+	r55 = simd.Select(r53 > float32(0x1.1039d4p-123), r53, float32(0x1.1039d4p-123))
+	r56 = float32(math.Sqrt(float64(r55)))
+	r57 = float32(float32(0x1p+00) / r56)
+	r58 = float32(r27 * r57)
+	r59 = float32(r37 * r57)
+	r60 = float32(r47 * r57)
+	*(*float32)(unsafe.Add(r0, 113664+4*r4)) = r58
+	*(*float32)(unsafe.Add(r0, 114688+4*r4)) = r59
+	*(*float32)(unsafe.Add(r0, 115712+4*r4)) = r60
+	r61 = int(*(*int32)(unsafe.Add(r10, 9216)))
+	r62 = r61 + r4
+	if uint(r62) >= uint((256)) {
+		return -1
+	}
+	r63 = *(*float32)(unsafe.Add(r0, 41984+4*r62))
+	*(*float32)(unsafe.Add(r0, 116736+4*r4)) = r63
+	r64 = r3
+	r65 = r64 + (1)
+	r3 = r65
+	goto L1
+L3:
+	return (0)
+}
+
+func deriveTangentsPortable(f *Fragments, p *placement) int {
+	var r2, r4, r5, r9, r11, r12, r182, r183 int
+	var r0, r1, r10 unsafe.Pointer
+	var r15, r17, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r46, r49, r52, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r181 float32
+	var r43, r45, r47, r48, r50, r51 int32
+	var r66, r180 bool
+	r0 = unsafe.Pointer(f)
+	r1 = unsafe.Pointer(p)
+	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r9 = r5 << 2
+	r10 = unsafe.Add(r0, r9)
+	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
+	r12 = r11 + r5
+	if uint(r12) >= uint((256)) {
+		return -1
+	}
+	r15 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
+	r17 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
+	r18 = float32(r17 - r15)
+	r20 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
+	r21 = float32(r20 - r15)
+	r22 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
+	r23 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
+	r24 = float32(r23 - r22)
+	r25 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
+	r26 = float32(r25 - r22)
+	r27 = *(*float32)(unsafe.Add(r0, 26624+4*r12))
+	r28 = *(*float32)(unsafe.Add(r0, 27648+4*r12))
+	r29 = *(*float32)(unsafe.Add(r0, 28672+4*r12))
+	r30 = *(*float32)(unsafe.Add(r0, 30720+4*r12))
+	r31 = *(*float32)(unsafe.Add(r0, 31744+4*r12))
+	r32 = *(*float32)(unsafe.Add(r0, 32768+4*r12))
+	r33 = float32(r30 - r27)
+	r34 = float32(r31 - r28)
+	r35 = float32(r32 - r29)
+	r36 = *(*float32)(unsafe.Add(r0, 34816+4*r12))
+	r37 = *(*float32)(unsafe.Add(r0, 35840+4*r12))
+	r38 = *(*float32)(unsafe.Add(r0, 36864+4*r12))
+	r39 = float32(r36 - r27)
+	r40 = float32(r37 - r28)
+	r41 = float32(r38 - r29)
+	r43 = int32(math.Float32bits(r33))
+	r45 = r43 & int32(2147483647)
+	r46 = math.Float32frombits(uint32(r45))
+	r47 = int32(math.Float32bits(r34))
+	r48 = r47 & int32(2147483647)
+	r49 = math.Float32frombits(uint32(r48))
+	r50 = int32(math.Float32bits(r35))
+	r51 = r50 & int32(2147483647)
+	r52 = math.Float32frombits(uint32(r51))
+	r54 = simd.Select(r46 > r49, r46, r49)
+	r55 = simd.Select(r54 > r52, r54, r52)
+	r56 = simd.Select(r55 > float32(0x1.1039d4p-123), r55, float32(0x1.1039d4p-123))
+	r57 = float32(float32(0x1p+00) / r56)
+	r58 = float32(r33 * r57)
+	r59 = float32(r34 * r57)
+	r60 = float32(r35 * r57)
+	r61 = float32(r39 * r57)
+	r62 = float32(r40 * r57)
+	r63 = float32(r41 * r57)
+	r64 = float32(r18 * r26)
+	r65 = float32(r21 * r24)
+	r66 = r64 < r65
+	r68 = simd.Select(r66, float32(-0x1p+00), float32(0x1p+00))
+	r69 = float32(r61 * r24)
+	r70 = float32(r62 * r24)
+	r71 = float32(r63 * r24)
+	r72 = float32(r58 * r26)
+	r73 = float32(r59 * r26)
+	r74 = float32(r60 * r26)
+	r75 = float32(r72 - r69)
+	r76 = float32(r73 - r70)
+	r77 = float32(r74 - r71)
+	r78 = float32(r75 * r68)
+	r79 = float32(r76 * r68)
+	r80 = float32(r77 * r68)
+	r81 = *(*float32)(unsafe.Add(r1, 0))
+	r82 = *(*float32)(unsafe.Add(r1, 4))
+	r83 = *(*float32)(unsafe.Add(r1, 8))
+	r84 = float32(r78 * r81)
+	r85 = float32(r79 * r82)
+	r86 = float32(r84 + r85)
+	r87 = float32(r80 * r83)
+	r88 = float32(r86 + r87)
+	r89 = *(*float32)(unsafe.Add(r1, 16))
+	r90 = *(*float32)(unsafe.Add(r1, 20))
+	r91 = *(*float32)(unsafe.Add(r1, 24))
+	r92 = float32(r78 * r89)
+	r93 = float32(r79 * r90)
+	r94 = float32(r92 + r93)
+	r95 = float32(r80 * r91)
+	r96 = float32(r94 + r95)
+	r97 = *(*float32)(unsafe.Add(r1, 32))
+	r98 = *(*float32)(unsafe.Add(r1, 36))
+	r99 = *(*float32)(unsafe.Add(r1, 40))
+	r100 = float32(r78 * r97)
+	r101 = float32(r79 * r98)
+	r102 = float32(r100 + r101)
+	r103 = float32(r80 * r99)
+	r104 = float32(r102 + r103)
+	r105 = float32(r58 * r21)
+	r106 = float32(r59 * r21)
+	r107 = float32(r60 * r21)
+	r108 = float32(r61 * r18)
+	r109 = float32(r62 * r18)
+	r110 = float32(r63 * r18)
+	r111 = float32(r108 - r105)
+	r112 = float32(r109 - r106)
+	r113 = float32(r110 - r107)
+	r114 = float32(r111 * r68)
+	r115 = float32(r112 * r68)
+	r116 = float32(r113 * r68)
+	r117 = *(*float32)(unsafe.Add(r1, 0))
+	r118 = *(*float32)(unsafe.Add(r1, 4))
+	r119 = *(*float32)(unsafe.Add(r1, 8))
+	r120 = float32(r114 * r117)
+	r121 = float32(r115 * r118)
+	r122 = float32(r120 + r121)
+	r123 = float32(r116 * r119)
+	r124 = float32(r122 + r123)
+	r125 = *(*float32)(unsafe.Add(r1, 16))
+	r126 = *(*float32)(unsafe.Add(r1, 20))
+	r127 = *(*float32)(unsafe.Add(r1, 24))
+	r128 = float32(r114 * r125)
+	r129 = float32(r115 * r126)
+	r130 = float32(r128 + r129)
+	r131 = float32(r116 * r127)
+	r132 = float32(r130 + r131)
+	r133 = *(*float32)(unsafe.Add(r1, 32))
+	r134 = *(*float32)(unsafe.Add(r1, 36))
+	r135 = *(*float32)(unsafe.Add(r1, 40))
+	r136 = float32(r114 * r133)
+	r137 = float32(r115 * r134)
+	r138 = float32(r136 + r137)
+	r139 = float32(r116 * r135)
+	r140 = float32(r138 + r139)
+	r141 = *(*float32)(unsafe.Add(r0, 110592+4*r5))
+	r142 = *(*float32)(unsafe.Add(r0, 111616+4*r5))
+	r143 = *(*float32)(unsafe.Add(r0, 112640+4*r5))
+	r144 = float32(r141 * r88)
+	r145 = float32(r142 * r96)
+	r146 = float32(r144 + r145)
+	r147 = float32(r143 * r104)
+	r148 = float32(r146 + r147)
+	r149 = float32(r141 * r148)
+	r150 = float32(r142 * r148)
+	r151 = float32(r143 * r148)
+	r152 = float32(r88 - r149)
+	r153 = float32(r96 - r150)
+	r154 = float32(r104 - r151)
+	r155 = float32(r152 * r152)
+	r156 = float32(r153 * r153)
+	r157 = float32(r155 + r156)
+	r158 = float32(r154 * r154)
+	r159 = float32(r157 + r158)
+	r160 = simd.Select(r159 > float32(0x1.1039d4p-123), r159, float32(0x1.1039d4p-123))
+	r161 = float32(math.Sqrt(float64(r160)))
+	r162 = float32(float32(0x1p+00) / r161)
+	r163 = float32(r152 * r162)
+	r164 = float32(r153 * r162)
+	r165 = float32(r154 * r162)
+	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r163
+	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r164
+	*(*float32)(unsafe.Add(r0, 115712+4*r5)) = r165
+	r166 = float32(r142 * r165)
+	r167 = float32(r143 * r164)
+	r168 = float32(r166 - r167)
+	r169 = float32(r143 * r163)
+	r170 = float32(r141 * r165)
+	r171 = float32(r169 - r170)
+	r172 = float32(r141 * r164)
+	r173 = float32(r142 * r163)
+	r174 = float32(r172 - r173)
+	r175 = float32(r168 * r124)
+	r176 = float32(r171 * r132)
+	r177 = float32(r175 + r176)
+	r178 = float32(r174 * r140)
+	r179 = float32(r177 + r178)
+	r180 = float32(0x0p+00) < r179
+	r181 = simd.Select(r180, float32(-0x1p+00), float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 116736+4*r5)) = r181
+	r182 = r4
+	r183 = r182 + (1)
+	r4 = r183
 	goto L1
 L3:
 	return (0)

@@ -12,43 +12,21 @@ import (
 )
 
 //go:noescape
-func boxPositionsAVX512(out *laneBoxes, s *shape, first int32, n int) int
+func encloseAVX512(out *laneBoxes, corners *cornerValues, projected bool, n int) int
 
 //go:noescape
-func boxPositionsAVX2(out *laneBoxes, s *shape, first int32, n int) int
+func encloseAVX2(out *laneBoxes, corners *cornerValues, projected bool, n int) int
 
-// boxPositions finds boxes that together hold the finite ones of n primitives.
-func boxPositions(out *laneBoxes, s *shape, first int32, n int) {
+// enclose finds boxes that together hold the finite ones of n triangles, after division by w if projected.
+func enclose(out *laneBoxes, corners *cornerValues, projected bool, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = boxPositionsAVX512(out, s, first, n)
+		result = encloseAVX512(out, corners, projected, n)
 	case simd.AVX2:
-		result = boxPositionsAVX2(out, s, first, n)
+		result = encloseAVX2(out, corners, projected, n)
 	default:
-		result = boxPositionsPortable(out, s, first, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func boxProjectedAVX512(out *laneBoxes, s *shape, first int32, n int, by *projection) int
-
-//go:noescape
-func boxProjectedAVX2(out *laneBoxes, s *shape, first int32, n int, by *projection) int
-
-// boxProjected is boxPositions after a projection.
-func boxProjected(out *laneBoxes, s *shape, first int32, n int, by *projection) {
-	var result int
-	switch simd.Active {
-	case simd.AVX512:
-		result = boxProjectedAVX512(out, s, first, n, by)
-	case simd.AVX2:
-		result = boxProjectedAVX2(out, s, first, n, by)
-	default:
-		result = boxProjectedPortable(out, s, first, n, by)
+		result = enclosePortable(out, corners, projected, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -210,21 +188,154 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
-func transformAVX512(out *raster.Corners, s *source, first int, n int) int
+func countUpAVX512(t *triangles, first int, n int) int
 
 //go:noescape
-func transformAVX2(out *raster.Corners, s *source, first int, n int) int
+func countUpAVX2(t *triangles, first int, n int) int
 
-// transform fills in the corners of the first n ids. If first is above 0, it first sets the ids to count up from that.
-func transform(out *raster.Corners, s *source, first int, n int) {
+// countUp sets n ids to consecutive numbers.
+func countUp(t *triangles, first int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = transformAVX512(out, s, first, n)
+		result = countUpAVX512(t, first, n)
 	case simd.AVX2:
-		result = transformAVX2(out, s, first, n)
+		result = countUpAVX2(t, first, n)
 	default:
-		result = transformPortable(out, s, first, n)
+		result = countUpPortable(t, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func findVerticesAVX512(t *triangles, s *source, n int) int
+
+//go:noescape
+func findVerticesAVX2(t *triangles, s *source, n int) int
+
+// findVertices finds the vertices of n ids. A line's start and end are the first and the last.
+func findVertices(t *triangles, s *source, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = findVerticesAVX512(t, s, n)
+	case simd.AVX2:
+		result = findVerticesAVX2(t, s, n)
+	default:
+		result = findVerticesPortable(t, s, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchFourAVX512(out *cornerValues, t *triangles, values []float32, size int32, n int) int
+
+//go:noescape
+func fetchFourAVX2(out *cornerValues, t *triangles, values []float32, size int32, n int) int
+
+// fetchFour reads four numbers at each corner, from an attribute with so many for each vertex.
+func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = fetchFourAVX512(out, t, values, size, n)
+	case simd.AVX2:
+		result = fetchFourAVX2(out, t, values, size, n)
+	default:
+		result = fetchFourPortable(out, t, values, size, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchTwoAVX512(out *cornerValues, t *triangles, values []float32, n int) int
+
+//go:noescape
+func fetchTwoAVX2(out *cornerValues, t *triangles, values []float32, n int) int
+
+// fetchTwo reads two numbers at each corner.
+func fetchTwo(out *cornerValues, t *triangles, values []float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = fetchTwoAVX512(out, t, values, n)
+	case simd.AVX2:
+		result = fetchTwoAVX2(out, t, values, n)
+	default:
+		result = fetchTwoPortable(out, t, values, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func subtractAVX512(positions *cornerValues, pivot *[3]float32, n int) int
+
+//go:noescape
+func subtractAVX2(positions *cornerValues, pivot *[3]float32, n int) int
+
+// subtract takes the pivot off positions.
+func subtract(positions *cornerValues, pivot *[3]float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = subtractAVX512(positions, pivot, n)
+	case simd.AVX2:
+		result = subtractAVX2(positions, pivot, n)
+	default:
+		result = subtractPortable(positions, pivot, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func projectAVX512(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) int
+
+//go:noescape
+func projectAVX2(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) int
+
+// project multiplies positions by a matrix. Unless they are homogeneous, their w is 1.
+func project(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = projectAVX512(out, positions, matrix, homogeneous, n)
+	case simd.AVX2:
+		result = projectAVX2(out, positions, matrix, homogeneous, n)
+	default:
+		result = projectPortable(out, positions, matrix, homogeneous, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func widenAVX512(t *triangles, positions *cornerValues, s *source, n int) int
+
+//go:noescape
+func widenAVX2(t *triangles, positions *cornerValues, s *source, n int) int
+
+// widen makes each triangle half of a point's square or of a line's ribbon. Corners move by a
+// multiple of w, which is a fixed width in the picture even where a line passes behind the eye.
+func widen(t *triangles, positions *cornerValues, s *source, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = widenAVX512(t, positions, s, n)
+	case simd.AVX2:
+		result = widenAVX2(t, positions, s, n)
+	default:
+		result = widenPortable(t, positions, s, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -278,21 +389,44 @@ func centers(f *Fragments) {
 }
 
 //go:noescape
-func weighAVX512(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) int
+func listOwnersAVX512(f *Fragments) int
 
 //go:noescape
-func weighAVX2(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) int
+func listOwnersAVX2(f *Fragments) int
 
-// weigh finds where each fragment lies in its triangle. Its facing is one of two values, by winding.
-func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) {
+// listOwners lists the fragments' triangles, and returns the number of lanes used.
+func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = weighAVX512(f, s, clockwise, counter, centroid)
+		result = listOwnersAVX512(f)
 	case simd.AVX2:
-		result = weighAVX2(f, s, clockwise, counter, centroid)
+		result = listOwnersAVX2(f)
 	default:
-		result = weighPortable(f, s, clockwise, counter, centroid)
+		result = listOwnersPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func weighAVX512(f *Fragments, centroid bool) int
+
+//go:noescape
+func weighAVX2(f *Fragments, centroid bool) int
+
+// weigh finds where each fragment lies in its triangle.
+func weigh(f *Fragments, centroid bool) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = weighAVX512(f, centroid)
+	case simd.AVX2:
+		result = weighAVX2(f, centroid)
+	default:
+		result = weighPortable(f, centroid)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -300,21 +434,21 @@ func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid
 }
 
 //go:noescape
-func refetchPositionsAVX512(f *Fragments, positions []float32) int
+func faceAVX512(f *Fragments, clockwise float32, counter float32) int
 
 //go:noescape
-func refetchPositionsAVX2(f *Fragments, positions []float32) int
+func faceAVX2(f *Fragments, clockwise float32, counter float32) int
 
-// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
-func refetchPositions(f *Fragments, positions []float32) {
+// face sets each fragment's facing to one of two values, by its winding in the picture.
+func face(f *Fragments, clockwise float32, counter float32) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = refetchPositionsAVX512(f, positions)
+		result = faceAVX512(f, clockwise, counter)
 	case simd.AVX2:
-		result = refetchPositionsAVX2(f, positions)
+		result = faceAVX2(f, clockwise, counter)
 	default:
-		result = refetchPositionsPortable(f, positions)
+		result = facePortable(f, clockwise, counter)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -344,21 +478,21 @@ func screenShares(f *Fragments) {
 }
 
 //go:noescape
-func interpolateAVX512(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) int
+func interpolateAVX512(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int
 
 //go:noescape
-func interpolateAVX2(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) int
+func interpolateAVX2(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int
 
-// interpolate blends an attribute by the given shares.
-func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) {
+// interpolate blends the owners' values by the given shares.
+func interpolate(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = interpolateAVX512(out, f, values, size, second, third)
+		result = interpolateAVX512(out, f, second, third)
 	case simd.AVX2:
-		result = interpolateAVX2(out, f, values, size, second, third)
+		result = interpolateAVX2(out, f, second, third)
 	default:
-		result = interpolatePortable(out, f, values, size, second, third)
+		result = interpolatePortable(out, f, second, third)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -366,21 +500,21 @@ func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32,
 }
 
 //go:noescape
-func interpolateUVsAVX512(out *texture.Coords, f *Fragments, uvs []float32) int
+func interpolateUVsAVX512(out *texture.Coords, f *Fragments) int
 
 //go:noescape
-func interpolateUVsAVX2(out *texture.Coords, f *Fragments, uvs []float32) int
+func interpolateUVsAVX2(out *texture.Coords, f *Fragments) int
 
 // interpolateUVs blends texture coordinates, and finds their derivatives.
-func interpolateUVs(out *texture.Coords, f *Fragments, uvs []float32) {
+func interpolateUVs(out *texture.Coords, f *Fragments) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = interpolateUVsAVX512(out, f, uvs)
+		result = interpolateUVsAVX512(out, f)
 	case simd.AVX2:
-		result = interpolateUVsAVX2(out, f, uvs)
+		result = interpolateUVsAVX2(out, f)
 	default:
-		result = interpolateUVsPortable(out, f, uvs)
+		result = interpolateUVsPortable(out, f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -410,21 +544,21 @@ func interpolatePositions(f *Fragments, p *placement) {
 }
 
 //go:noescape
-func interpolateNormalsAVX512(f *Fragments, normals []float32, given bool, p *placement) int
+func turnNormalsAVX512(o *owners, given bool, p *placement, n int) int
 
 //go:noescape
-func interpolateNormalsAVX2(f *Fragments, normals []float32, given bool, p *placement) int
+func turnNormalsAVX2(o *owners, given bool, p *placement, n int) int
 
-// interpolateNormals finds normals in the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
-func interpolateNormals(f *Fragments, normals []float32, given bool, p *placement) {
+// turnNormals takes the owners' normals to the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
+func turnNormals(o *owners, given bool, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = interpolateNormalsAVX512(f, normals, given, p)
+		result = turnNormalsAVX512(o, given, p, n)
 	case simd.AVX2:
-		result = interpolateNormalsAVX2(f, normals, given, p)
+		result = turnNormalsAVX2(o, given, p, n)
 	default:
-		result = interpolateNormalsPortable(f, normals, given, p)
+		result = turnNormalsPortable(o, given, p, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -432,21 +566,21 @@ func interpolateNormals(f *Fragments, normals []float32, given bool, p *placemen
 }
 
 //go:noescape
-func interpolateTangentsAVX512(f *Fragments, tangents []float32, p *placement) int
+func interpolateNormalsAVX512(f *Fragments) int
 
 //go:noescape
-func interpolateTangentsAVX2(f *Fragments, tangents []float32, p *placement) int
+func interpolateNormalsAVX2(f *Fragments) int
 
-// interpolateTangents finds the mesh's tangents in the world.
-func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
+// interpolateNormals blends the owners' normals.
+func interpolateNormals(f *Fragments) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = interpolateTangentsAVX512(f, tangents, p)
+		result = interpolateNormalsAVX512(f)
 	case simd.AVX2:
-		result = interpolateTangentsAVX2(f, tangents, p)
+		result = interpolateNormalsAVX2(f)
 	default:
-		result = interpolateTangentsPortable(f, tangents, p)
+		result = interpolateNormalsPortable(f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -454,21 +588,65 @@ func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
 }
 
 //go:noescape
-func deriveTangentsAVX512(f *Fragments, uvs []float32, p *placement) int
+func turnTangentsAVX512(o *owners, p *placement, n int) int
 
 //go:noescape
-func deriveTangentsAVX2(f *Fragments, uvs []float32, p *placement) int
+func turnTangentsAVX2(o *owners, p *placement, n int) int
 
-// deriveTangents finds the direction in which u grows. As in glTF, the bitangent points to where v falls.
-func deriveTangents(f *Fragments, uvs []float32, p *placement) {
+// turnTangents takes the owners' tangents to the world.
+func turnTangents(o *owners, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = deriveTangentsAVX512(f, uvs, p)
+		result = turnTangentsAVX512(o, p, n)
 	case simd.AVX2:
-		result = deriveTangentsAVX2(f, uvs, p)
+		result = turnTangentsAVX2(o, p, n)
 	default:
-		result = deriveTangentsPortable(f, uvs, p)
+		result = turnTangentsPortable(o, p, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func interpolateTangentsAVX512(f *Fragments) int
+
+//go:noescape
+func interpolateTangentsAVX2(f *Fragments) int
+
+// interpolateTangents blends the owners' tangents.
+func interpolateTangents(f *Fragments) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = interpolateTangentsAVX512(f)
+	case simd.AVX2:
+		result = interpolateTangentsAVX2(f)
+	default:
+		result = interpolateTangentsPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func deriveTangentsAVX512(f *Fragments, p *placement) int
+
+//go:noescape
+func deriveTangentsAVX2(f *Fragments, p *placement) int
+
+// deriveTangents finds the direction in which the owners' u grows. As in glTF, the bitangent points to where v falls.
+func deriveTangents(f *Fragments, p *placement) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = deriveTangentsAVX512(f, p)
+	case simd.AVX2:
+		result = deriveTangentsAVX2(f, p)
+	default:
+		result = deriveTangentsPortable(f, p)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

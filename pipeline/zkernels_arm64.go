@@ -12,33 +12,16 @@ import (
 )
 
 //go:noescape
-func boxPositionsNEON(out *laneBoxes, s *shape, first int32, n int) int
+func encloseNEON(out *laneBoxes, corners *cornerValues, projected bool, n int) int
 
-// boxPositions finds boxes that together hold the finite ones of n primitives.
-func boxPositions(out *laneBoxes, s *shape, first int32, n int) {
+// enclose finds boxes that together hold the finite ones of n triangles, after division by w if projected.
+func enclose(out *laneBoxes, corners *cornerValues, projected bool, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = boxPositionsNEON(out, s, first, n)
+		result = encloseNEON(out, corners, projected, n)
 	default:
-		result = boxPositionsPortable(out, s, first, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func boxProjectedNEON(out *laneBoxes, s *shape, first int32, n int, by *projection) int
-
-// boxProjected is boxPositions after a projection.
-func boxProjected(out *laneBoxes, s *shape, first int32, n int, by *projection) {
-	var result int
-	switch simd.Active {
-	case simd.NEON:
-		result = boxProjectedNEON(out, s, first, n, by)
-	default:
-		result = boxProjectedPortable(out, s, first, n, by)
+		result = enclosePortable(out, corners, projected, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -165,16 +148,119 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
-func transformNEON(out *raster.Corners, s *source, first int, n int) int
+func countUpNEON(t *triangles, first int, n int) int
 
-// transform fills in the corners of the first n ids. If first is above 0, it first sets the ids to count up from that.
-func transform(out *raster.Corners, s *source, first int, n int) {
+// countUp sets n ids to consecutive numbers.
+func countUp(t *triangles, first int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = transformNEON(out, s, first, n)
+		result = countUpNEON(t, first, n)
 	default:
-		result = transformPortable(out, s, first, n)
+		result = countUpPortable(t, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func findVerticesNEON(t *triangles, s *source, n int) int
+
+// findVertices finds the vertices of n ids. A line's start and end are the first and the last.
+func findVertices(t *triangles, s *source, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = findVerticesNEON(t, s, n)
+	default:
+		result = findVerticesPortable(t, s, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchFourNEON(out *cornerValues, t *triangles, values []float32, size int32, n int) int
+
+// fetchFour reads four numbers at each corner, from an attribute with so many for each vertex.
+func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = fetchFourNEON(out, t, values, size, n)
+	default:
+		result = fetchFourPortable(out, t, values, size, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func fetchTwoNEON(out *cornerValues, t *triangles, values []float32, n int) int
+
+// fetchTwo reads two numbers at each corner.
+func fetchTwo(out *cornerValues, t *triangles, values []float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = fetchTwoNEON(out, t, values, n)
+	default:
+		result = fetchTwoPortable(out, t, values, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func subtractNEON(positions *cornerValues, pivot *[3]float32, n int) int
+
+// subtract takes the pivot off positions.
+func subtract(positions *cornerValues, pivot *[3]float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = subtractNEON(positions, pivot, n)
+	default:
+		result = subtractPortable(positions, pivot, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func projectNEON(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) int
+
+// project multiplies positions by a matrix. Unless they are homogeneous, their w is 1.
+func project(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = projectNEON(out, positions, matrix, homogeneous, n)
+	default:
+		result = projectPortable(out, positions, matrix, homogeneous, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func widenNEON(t *triangles, positions *cornerValues, s *source, n int) int
+
+// widen makes each triangle half of a point's square or of a line's ribbon. Corners move by a
+// multiple of w, which is a fixed width in the picture even where a line passes behind the eye.
+func widen(t *triangles, positions *cornerValues, s *source, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = widenNEON(t, positions, s, n)
+	default:
+		result = widenPortable(t, positions, s, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -218,16 +304,34 @@ func centers(f *Fragments) {
 }
 
 //go:noescape
-func weighNEON(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) int
+func listOwnersNEON(f *Fragments) int
 
-// weigh finds where each fragment lies in its triangle. Its facing is one of two values, by winding.
-func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) {
+// listOwners lists the fragments' triangles, and returns the number of lanes used.
+func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = weighNEON(f, s, clockwise, counter, centroid)
+		result = listOwnersNEON(f)
 	default:
-		result = weighPortable(f, s, clockwise, counter, centroid)
+		result = listOwnersPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func weighNEON(f *Fragments, centroid bool) int
+
+// weigh finds where each fragment lies in its triangle.
+func weigh(f *Fragments, centroid bool) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = weighNEON(f, centroid)
+	default:
+		result = weighPortable(f, centroid)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -235,16 +339,16 @@ func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid
 }
 
 //go:noescape
-func refetchPositionsNEON(f *Fragments, positions []float32) int
+func faceNEON(f *Fragments, clockwise float32, counter float32) int
 
-// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
-func refetchPositions(f *Fragments, positions []float32) {
+// face sets each fragment's facing to one of two values, by its winding in the picture.
+func face(f *Fragments, clockwise float32, counter float32) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = refetchPositionsNEON(f, positions)
+		result = faceNEON(f, clockwise, counter)
 	default:
-		result = refetchPositionsPortable(f, positions)
+		result = facePortable(f, clockwise, counter)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -269,16 +373,16 @@ func screenShares(f *Fragments) {
 }
 
 //go:noescape
-func interpolateNEON(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) int
+func interpolateNEON(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int
 
-// interpolate blends an attribute by the given shares.
-func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) {
+// interpolate blends the owners' values by the given shares.
+func interpolate(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = interpolateNEON(out, f, values, size, second, third)
+		result = interpolateNEON(out, f, second, third)
 	default:
-		result = interpolatePortable(out, f, values, size, second, third)
+		result = interpolatePortable(out, f, second, third)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -286,16 +390,16 @@ func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32,
 }
 
 //go:noescape
-func interpolateUVsNEON(out *texture.Coords, f *Fragments, uvs []float32) int
+func interpolateUVsNEON(out *texture.Coords, f *Fragments) int
 
 // interpolateUVs blends texture coordinates, and finds their derivatives.
-func interpolateUVs(out *texture.Coords, f *Fragments, uvs []float32) {
+func interpolateUVs(out *texture.Coords, f *Fragments) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = interpolateUVsNEON(out, f, uvs)
+		result = interpolateUVsNEON(out, f)
 	default:
-		result = interpolateUVsPortable(out, f, uvs)
+		result = interpolateUVsPortable(out, f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -320,16 +424,16 @@ func interpolatePositions(f *Fragments, p *placement) {
 }
 
 //go:noescape
-func interpolateNormalsNEON(f *Fragments, normals []float32, given bool, p *placement) int
+func turnNormalsNEON(o *owners, given bool, p *placement, n int) int
 
-// interpolateNormals finds normals in the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
-func interpolateNormals(f *Fragments, normals []float32, given bool, p *placement) {
+// turnNormals takes the owners' normals to the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
+func turnNormals(o *owners, given bool, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = interpolateNormalsNEON(f, normals, given, p)
+		result = turnNormalsNEON(o, given, p, n)
 	default:
-		result = interpolateNormalsPortable(f, normals, given, p)
+		result = turnNormalsPortable(o, given, p, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -337,16 +441,16 @@ func interpolateNormals(f *Fragments, normals []float32, given bool, p *placemen
 }
 
 //go:noescape
-func interpolateTangentsNEON(f *Fragments, tangents []float32, p *placement) int
+func interpolateNormalsNEON(f *Fragments) int
 
-// interpolateTangents finds the mesh's tangents in the world.
-func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
+// interpolateNormals blends the owners' normals.
+func interpolateNormals(f *Fragments) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = interpolateTangentsNEON(f, tangents, p)
+		result = interpolateNormalsNEON(f)
 	default:
-		result = interpolateTangentsPortable(f, tangents, p)
+		result = interpolateNormalsPortable(f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -354,16 +458,50 @@ func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
 }
 
 //go:noescape
-func deriveTangentsNEON(f *Fragments, uvs []float32, p *placement) int
+func turnTangentsNEON(o *owners, p *placement, n int) int
 
-// deriveTangents finds the direction in which u grows. As in glTF, the bitangent points to where v falls.
-func deriveTangents(f *Fragments, uvs []float32, p *placement) {
+// turnTangents takes the owners' tangents to the world.
+func turnTangents(o *owners, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = deriveTangentsNEON(f, uvs, p)
+		result = turnTangentsNEON(o, p, n)
 	default:
-		result = deriveTangentsPortable(f, uvs, p)
+		result = turnTangentsPortable(o, p, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func interpolateTangentsNEON(f *Fragments) int
+
+// interpolateTangents blends the owners' tangents.
+func interpolateTangents(f *Fragments) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = interpolateTangentsNEON(f)
+	default:
+		result = interpolateTangentsPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func deriveTangentsNEON(f *Fragments, p *placement) int
+
+// deriveTangents finds the direction in which the owners' u grows. As in glTF, the bitangent points to where v falls.
+func deriveTangents(f *Fragments, p *placement) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = deriveTangentsNEON(f, p)
+	default:
+		result = deriveTangentsPortable(f, p)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

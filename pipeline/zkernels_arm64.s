@@ -4,931 +4,209 @@
 
 #include "textflag.h"
 
-TEXT ·boxPositionsNEON(SB), 0, $80-40
+TEXT ·encloseNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R9
-	MOVD s+8(FP), R8
-	MOVWU first+16(FP), R3
-	WORD $0x4e040c65 // dup F5, R3
-	MOVD n+24(FP), R7
+	MOVD corners+8(FP), R8
+	MOVBU projected+16(FP), R7
+	MOVD n+24(FP), R6
 	MOVD $0, R3
 L1:
 	CMP $16, R3
 	BGE L3
-	FMOVQ 0(R20), F0
+	MOVD $0, R4
+	FMOVQ 0(R20), F8
+	FMOVQ 0(R20), F7
+	FMOVQ 0(R20), F6
+	FMOVQ 16(R20), F5
+	FMOVQ 16(R20), F4
+	FMOVQ 16(R20), F3
+L4:
+	CMP R6, R4
+	BGE L6
+	ADD R3, R4, R5
+	CMP $253, R5
+	BHS fault
+	ADD R5<<2, R8, R2
+	FMOVQ 0(R2), F24
+	ADD R5<<2, R8, R2
+	FMOVQ 1024(R2), F23
+	ADD R5<<2, R8, R2
+	FMOVQ 2048(R2), F22
+	CMP $0, R7
+	BEQ L7
+	ADD R5<<2, R8, R2
+	FMOVQ 3072(R2), F9
+	FMOVQ 32(R20), F0
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29df18 // fmul F24, F24, F9
+	WORD $0x6e29def7 // fmul F23, F23, F9
+	WORD $0x6e29ded6 // fmul F22, F22, F9
+L7:
+	ADD R5<<2, R8, R2
+	FMOVQ 4096(R2), F21
+	ADD R5<<2, R8, R2
+	FMOVQ 5120(R2), F20
+	ADD R5<<2, R8, R2
+	FMOVQ 6144(R2), F19
+	CMP $0, R7
+	BEQ L9
+	ADD R5<<2, R8, R2
+	FMOVQ 7168(R2), F9
+	FMOVQ 32(R20), F0
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29deb5 // fmul F21, F21, F9
+	WORD $0x6e29de94 // fmul F20, F20, F9
+	WORD $0x6e29de73 // fmul F19, F19, F9
+L9:
+	ADD R5<<2, R8, R2
+	FMOVQ 8192(R2), F18
+	ADD R5<<2, R8, R2
+	FMOVQ 9216(R2), F17
+	ADD R5<<2, R8, R2
+	FMOVQ 10240(R2), F16
+	CMP $0, R7
+	BEQ L11
+	ADD R5<<2, R8, R2
+	FMOVQ 11264(R2), F9
+	FMOVQ 32(R20), F0
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29de52 // fmul F18, F18, F9
+	WORD $0x6e29de31 // fmul F17, F17, F9
+	WORD $0x6e29de10 // fmul F16, F16, F9
+L11:
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de5a // fmul F26, F18, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de39 // fmul F25, F17, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de0f // fmul F15, F16, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20deae // fmul F14, F21, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de8d // fmul F13, F20, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de6c // fmul F12, F19, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20df0b // fmul F11, F24, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20dee9 // fmul F9, F23, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6e20deca // fmul F10, F22, F0
+	WORD $0x4e2ed56b // fadd F11, F11, F14
+	WORD $0x4e2dd529 // fadd F9, F9, F13
+	WORD $0x4e2cd54a // fadd F10, F10, F12
+	WORD $0x4e3ad56b // fadd F11, F11, F26
+	WORD $0x4e39d529 // fadd F9, F9, F25
+	WORD $0x4e2fd54a // fadd F10, F10, F15
+	WORD $0x4e29d569 // fadd F9, F11, F9
+	WORD $0x4e2ad529 // fadd F9, F9, F10
+	FMOVQ 48(R20), F0
+	WORD $0x4e29e40b // fcmeq F11, F0, F9
+	WORD $0x4e040ca9 // dup F9, R5
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea0852a // add F10, F9, F0
+	WORD $0x4e040cc9 // dup F9, R6
+	WORD $0x4eaa3529 // cmgt F9, F9, F10
+	WORD $0x4e291d6f // and F15, F11, F9
+	WORD $0x6ea8e71f // fcmgt F31, F24, F8
+	WORD $0x6e781d1f // bsl F31, F8, F24
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6ea7e6ff // fcmgt F31, F23, F7
+	WORD $0x6e771cff // bsl F31, F7, F23
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6ea6e6df // fcmgt F31, F22, F6
+	WORD $0x6e761cdf // bsl F31, F6, F22
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6eb8e4bf // fcmgt F31, F5, F24
+	WORD $0x6e781cbf // bsl F31, F5, F24
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x6eb7e49f // fcmgt F31, F4, F23
+	WORD $0x6e771c9f // bsl F31, F4, F23
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x6eb6e47f // fcmgt F31, F3, F22
+	WORD $0x6e761c7f // bsl F31, F3, F22
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6eaee6bf // fcmgt F31, F21, F14
+	WORD $0x6e751ddf // bsl F31, F14, F21
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6eade69f // fcmgt F31, F20, F13
+	WORD $0x6e741dbf // bsl F31, F13, F20
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6eace67f // fcmgt F31, F19, F12
+	WORD $0x6e731d9f // bsl F31, F12, F19
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6eb5e57f // fcmgt F31, F11, F21
+	WORD $0x6e751d7f // bsl F31, F11, F21
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x6eb4e55f // fcmgt F31, F10, F20
+	WORD $0x6e741d5f // bsl F31, F10, F20
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x6eb3e53f // fcmgt F31, F9, F19
+	WORD $0x6e731d3f // bsl F31, F9, F19
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6eaee65f // fcmgt F31, F18, F14
+	WORD $0x6e721ddf // bsl F31, F14, F18
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6eade63f // fcmgt F31, F17, F13
+	WORD $0x6e711dbf // bsl F31, F13, F17
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6eace61f // fcmgt F31, F16, F12
+	WORD $0x6e701d9f // bsl F31, F12, F16
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6eb2e57f // fcmgt F31, F11, F18
+	WORD $0x6e721d7f // bsl F31, F11, F18
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x6eb1e55f // fcmgt F31, F10, F17
+	WORD $0x6e711d5f // bsl F31, F10, F17
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x6eb0e53f // fcmgt F31, F9, F16
+	WORD $0x6e701d3f // bsl F31, F9, F16
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e681ddf // bsl F31, F14, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e671dbf // bsl F31, F13, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e661d9f // bsl F31, F12, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e651d7f // bsl F31, F11, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e641d5f // bsl F31, F10, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD $16, R4, R4
+	JMP L4
+L6:
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 0(R2)
-	FMOVQ 16(R20), F0
+	FMOVQ F8, 0(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 192(R2)
-	FMOVQ 0(R20), F0
+	FMOVQ F7, 64(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 64(R2)
-	FMOVQ 16(R20), F0
+	FMOVQ F6, 128(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 256(R2)
-	FMOVQ 0(R20), F0
+	FMOVQ F5, 192(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 128(R2)
-	FMOVQ 16(R20), F0
+	FMOVQ F4, 256(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F0, 320(R2)
+	FMOVQ F3, 320(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
-	MOVD $0, R3
-L4:
-	CMP R7, R3
-	BGE L6
-	MOVD $0, R4
-L7:
-	CMP $16, R4
-	BGE L9
-	ADD R4, R3, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	SUB $1, R7, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea36c83 // smin F3, F4, F3
-	WORD $0x4ea384a4 // add F4, F5, F3
-	ADD $48, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c88 // mul F8, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0850a // add F10, F8, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4ea08511 // add F17, F8, F0
-	MOVW 48(R8), R5
-	CMP $3, R5
-	BNE L10
-	MOVBU 52(R8), R5
-	CMP $0, R5
-	BEQ L12
-	MOVD 24(R8), R6
-	MOVD 32(R8), R5
-	MOVD $3, R0
-	CMP R5, R0
-	BHS fault
-	SUB $4, R5, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x6ea36d03 // umin F3, F8, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843927 // zip1 F7, F9, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638e8 // zip1.2d F8, F7, F6
-	WORD $0x4ec678ea // zip2.2d F10, F7, F6
-	WORD $0x4ec33891 // zip1.2d F17, F4, F3
-L12:
-	JMP L11
-L10:
-	MOVBU 52(R8), R5
-	CMP $0, R5
-	BEQ L14
-	MOVD 24(R8), R6
-	MOVD 32(R8), R5
-	MOVD $1, R0
-	CMP R5, R0
-	BHS fault
-	SUB $2, R5, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x6ea36d03 // umin F3, F8, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831888 // uzp1 F8, F4, F3
-	WORD $0x4e83588a // uzp2 F10, F4, F3
-L14:
-	MOVW 48(R8), R5
-	CMP $1, R5
-	BNE L16
-	WORD $0x4ea81d0a // orr F10, F8, F8
-L16:
-	WORD $0x4eaa1d51 // orr F17, F10, F10
-	WORD $0x4eb11e2a // orr F10, F17, F17
-L11:
-	MOVBU 53(R8), R5
-	FMOVQ 64(R20), F16
-	CMP $0, R5
-	BEQ L18
-	FMOVQ 80(R20), F16
-L18:
-	MOVD 0(R8), R6
-	MOVD 8(R8), R5
-	WORD $0x4eb09d03 // mul F3, F8, F16
-	MOVD $3, R0
-	CMP R5, R0
-	BHS fault
-	SUB $4, R5, R5
-	WORD $0x4e040cad // dup F13, R5
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843927 // zip1 F7, F9, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638ef // zip1.2d F15, F7, F6
-	WORD $0x4ec678ec // zip2.2d F12, F7, F6
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	WORD $0x4eb09d43 // mul F3, F10, F16
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843947 // zip1 F7, F10, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847944 // zip2 F4, F10, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638ee // zip1.2d F14, F7, F6
-	WORD $0x4ec678eb // zip2.2d F11, F7, F6
-	WORD $0x4ec33888 // zip1.2d F8, F4, F3
-	WORD $0x4eb09e23 // mul F3, F17, F16
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F13
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F10
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e8439a7 // zip1 F7, F13, F4
-	WORD $0x4e833946 // zip1 F6, F10, F3
-	WORD $0x4e8479a4 // zip2 F4, F13, F4
-	WORD $0x4e837943 // zip2 F3, F10, F3
-	WORD $0x4ec638ed // zip1.2d F13, F7, F6
-	WORD $0x4ec678ea // zip2.2d F10, F7, F6
-	WORD $0x4ec33887 // zip1.2d F7, F4, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6e20ddb5 // fmul F21, F13, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd54 // fmul F20, F10, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dcf3 // fmul F19, F7, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20ddd2 // fmul F18, F14, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd71 // fmul F17, F11, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd10 // fmul F16, F8, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dde6 // fmul F6, F15, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd24 // fmul F4, F9, F0
-	WORD $0x4e32d4c6 // fadd F6, F6, F18
-	WORD $0x4e31d463 // fadd F3, F3, F17
-	WORD $0x4e30d484 // fadd F4, F4, F16
-	WORD $0x4e35d4c6 // fadd F6, F6, F21
-	WORD $0x4e34d463 // fadd F3, F3, F20
-	WORD $0x4e33d484 // fadd F4, F4, F19
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	WORD $0x4e24d463 // fadd F3, F3, F4
-	FMOVQ 96(R20), F0
-	WORD $0x4e23e406 // fcmeq F6, F0, F3
-	ADD R4<<2, R9, R2
-	FMOVQ 0(R2), F4
-	WORD $0x6eafe5df // fcmgt F31, F14, F15
-	WORD $0x6e6e1dff // bsl F31, F15, F14
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e5bf // fcmgt F31, F13, F3
-	WORD $0x6e6d1c7f // bsl F31, F3, F13
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 0(R2)
-	ADD R4<<2, R9, R2
-	FMOVQ 192(R2), F4
-	WORD $0x6eaee5ff // fcmgt F31, F15, F14
-	WORD $0x6e6e1dff // bsl F31, F15, F14
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eade47f // fcmgt F31, F3, F13
-	WORD $0x6e6d1c7f // bsl F31, F3, F13
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 192(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 192(R2)
-	ADD R4<<2, R9, R2
-	FMOVQ 64(R2), F4
-	WORD $0x6eace57f // fcmgt F31, F11, F12
-	WORD $0x6e6b1d9f // bsl F31, F12, F11
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 64(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 64(R2)
-	ADD R4<<2, R9, R2
-	FMOVQ 256(R2), F4
-	WORD $0x6eabe59f // fcmgt F31, F12, F11
-	WORD $0x6e6b1d9f // bsl F31, F12, F11
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eaae47f // fcmgt F31, F3, F10
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 256(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 256(R2)
-	ADD R4<<2, R9, R2
-	FMOVQ 128(R2), F4
-	WORD $0x6ea9e51f // fcmgt F31, F8, F9
-	WORD $0x6e681d3f // bsl F31, F9, F8
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4ff // fcmgt F31, F7, F3
-	WORD $0x6e671c7f // bsl F31, F3, F7
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 128(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 128(R2)
-	ADD R4<<2, R9, R2
-	FMOVQ 320(R2), F4
-	WORD $0x6ea8e53f // fcmgt F31, F9, F8
-	WORD $0x6e681d3f // bsl F31, F9, F8
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea7e47f // fcmgt F31, F3, F7
-	WORD $0x6e671c7f // bsl F31, F3, F7
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ 320(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R9, R2
-	FMOVQ F3, 320(R2)
-	ADD $4, R4, R4
-	JMP L7
-L9:
-	ADD $16, R3, R3
-	JMP L4
-L6:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
 	RET
 fault:
 	MOVD $-1, R0
 	MOVD R0, ret+32(FP)
-	RET
-
-TEXT ·boxProjectedNEON(SB), 0, $80-48
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R10
-	MOVD s+8(FP), R9
-	MOVWU first+16(FP), R3
-	WORD $0x4e040c65 // dup F5, R3
-	MOVD n+24(FP), R8
-	MOVD by+32(FP), R7
-	MOVD $0, R3
-L1:
-	CMP $16, R3
-	BGE L3
-	FMOVQ 0(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 0(R2)
-	FMOVQ 16(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 192(R2)
-	FMOVQ 0(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 64(R2)
-	FMOVQ 16(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 256(R2)
-	FMOVQ 0(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 128(R2)
-	FMOVQ 16(R20), F0
-	ADD R3<<2, R10, R2
-	FMOVQ F0, 320(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R3
-L4:
-	CMP R8, R3
-	BGE L6
-	MOVD $0, R4
-L7:
-	CMP $16, R4
-	BGE L9
-	ADD R4, R3, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	SUB $1, R8, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea36c83 // smin F3, F4, F3
-	WORD $0x4ea384a4 // add F4, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c88 // mul F8, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0850b // add F11, F8, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4ea08510 // add F16, F8, F0
-	MOVW 48(R9), R5
-	CMP $3, R5
-	BNE L10
-	MOVBU 52(R9), R5
-	CMP $0, R5
-	BEQ L12
-	MOVD 24(R9), R6
-	MOVD 32(R9), R5
-	MOVD $3, R0
-	CMP R5, R0
-	BHS fault
-	SUB $4, R5, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x6ea36d03 // umin F3, F8, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843927 // zip1 F7, F9, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638e8 // zip1.2d F8, F7, F6
-	WORD $0x4ec678eb // zip2.2d F11, F7, F6
-	WORD $0x4ec33890 // zip1.2d F16, F4, F3
-L12:
-	JMP L11
-L10:
-	MOVBU 52(R9), R5
-	CMP $0, R5
-	BEQ L14
-	MOVD 24(R9), R6
-	MOVD 32(R9), R5
-	MOVD $1, R0
-	CMP R5, R0
-	BHS fault
-	SUB $2, R5, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x6ea36d03 // umin F3, F8, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831888 // uzp1 F8, F4, F3
-	WORD $0x4e83588b // uzp2 F11, F4, F3
-L14:
-	MOVW 48(R9), R5
-	CMP $1, R5
-	BNE L16
-	WORD $0x4ea81d0b // orr F11, F8, F8
-L16:
-	WORD $0x4eab1d70 // orr F16, F11, F11
-	WORD $0x4eb01e0b // orr F11, F16, F16
-L11:
-	MOVBU 53(R9), R5
-	FMOVQ 64(R20), F13
-	CMP $0, R5
-	BEQ L18
-	FMOVQ 80(R20), F13
-L18:
-	MOVD 0(R9), R6
-	MOVD 8(R9), R5
-	WORD $0x4ead9d03 // mul F3, F8, F13
-	MOVD $3, R0
-	CMP R5, R0
-	BHS fault
-	SUB $4, R5, R5
-	WORD $0x4e040caa // dup F10, R5
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843927 // zip1 F7, F9, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638f1 // zip1.2d F17, F7, F6
-	WORD $0x4ec678ef // zip2.2d F15, F7, F6
-	WORD $0x4ec3388c // zip1.2d F12, F4, F3
-	WORD $0x4ead9d63 // mul F3, F11, F13
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843927 // zip1 F7, F9, F4
-	WORD $0x4e833906 // zip1 F6, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec638ee // zip1.2d F14, F7, F6
-	WORD $0x4ec678eb // zip2.2d F11, F7, F6
-	WORD $0x4ec33888 // zip1.2d F8, F4, F3
-	WORD $0x4ead9e03 // mul F3, F16, F13
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F9
-	MOVWU 12(R19), R2
-	ADD R2<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843947 // zip1 F7, F10, F4
-	WORD $0x4e833926 // zip1 F6, F9, F3
-	WORD $0x4e847944 // zip2 F4, F10, F4
-	WORD $0x4e837923 // zip2 F3, F9, F3
-	WORD $0x4ec638f0 // zip1.2d F16, F7, F6
-	WORD $0x4ec678ed // zip2.2d F13, F7, F6
-	WORD $0x4ec3388a // zip1.2d F10, F4, F3
-	ADD $64, R7, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	ADD $68, R7, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d632 // fsub F18, F17, F6
-	WORD $0x4ea4d5f1 // fsub F17, F15, F4
-	WORD $0x4ea3d58f // fsub F15, F12, F3
-	ADD $0, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $4, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $8, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
-	ADD $12, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4cc // fadd F12, F6, F3
-	ADD $16, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $20, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $24, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
-	ADD $28, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c9 // fadd F9, F6, F3
-	ADD $32, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $36, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $40, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
-	ADD $44, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c7 // fadd F7, F6, F3
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $56, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
-	ADD $60, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd8f // fmul F15, F12, F3
-	WORD $0x6e23dd2c // fmul F12, F9, F3
-	WORD $0x6e23dce9 // fmul F9, F7, F3
-	ADD $64, R7, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	ADD $68, R7, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d5d2 // fsub F18, F14, F6
-	WORD $0x4ea4d571 // fsub F17, F11, F4
-	WORD $0x4ea3d50e // fsub F14, F8, F3
-	ADD $0, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $4, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $8, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	ADD $12, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4cb // fadd F11, F6, F3
-	ADD $16, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $20, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $24, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	ADD $28, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c8 // fadd F8, F6, F3
-	ADD $32, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $36, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $40, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	ADD $44, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c7 // fadd F7, F6, F3
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $56, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	ADD $60, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd6e // fmul F14, F11, F3
-	WORD $0x6e23dd0b // fmul F11, F8, F3
-	WORD $0x6e23dce8 // fmul F8, F7, F3
-	ADD $64, R7, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	ADD $68, R7, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d612 // fsub F18, F16, F6
-	WORD $0x4ea4d5b1 // fsub F17, F13, F4
-	WORD $0x4ea3d550 // fsub F16, F10, F3
-	ADD $0, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $4, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $8, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	ADD $12, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4cd // fadd F13, F6, F3
-	ADD $16, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $20, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $24, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	ADD $28, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ca // fadd F10, F6, F3
-	ADD $32, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $36, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $40, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	ADD $44, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c7 // fadd F7, F6, F3
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $56, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	ADD $60, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23ddad // fmul F13, F13, F3
-	WORD $0x6e23dd4a // fmul F10, F10, F3
-	WORD $0x6e23dce7 // fmul F7, F7, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6e20ddb5 // fmul F21, F13, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd54 // fmul F20, F10, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dcf3 // fmul F19, F7, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20ddd2 // fmul F18, F14, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd71 // fmul F17, F11, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd10 // fmul F16, F8, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dde6 // fmul F6, F15, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dd24 // fmul F4, F9, F0
-	WORD $0x4e32d4c6 // fadd F6, F6, F18
-	WORD $0x4e31d463 // fadd F3, F3, F17
-	WORD $0x4e30d484 // fadd F4, F4, F16
-	WORD $0x4e35d4c6 // fadd F6, F6, F21
-	WORD $0x4e34d463 // fadd F3, F3, F20
-	WORD $0x4e33d484 // fadd F4, F4, F19
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	WORD $0x4e24d463 // fadd F3, F3, F4
-	FMOVQ 96(R20), F0
-	WORD $0x4e23e406 // fcmeq F6, F0, F3
-	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F4
-	WORD $0x6eafe5df // fcmgt F31, F14, F15
-	WORD $0x6e6e1dff // bsl F31, F15, F14
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e5bf // fcmgt F31, F13, F3
-	WORD $0x6e6d1c7f // bsl F31, F3, F13
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 0(R2)
-	ADD R4<<2, R10, R2
-	FMOVQ 192(R2), F4
-	WORD $0x6eaee5ff // fcmgt F31, F15, F14
-	WORD $0x6e6e1dff // bsl F31, F15, F14
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eade47f // fcmgt F31, F3, F13
-	WORD $0x6e6d1c7f // bsl F31, F3, F13
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 192(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 192(R2)
-	ADD R4<<2, R10, R2
-	FMOVQ 64(R2), F4
-	WORD $0x6eace57f // fcmgt F31, F11, F12
-	WORD $0x6e6b1d9f // bsl F31, F12, F11
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 64(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 64(R2)
-	ADD R4<<2, R10, R2
-	FMOVQ 256(R2), F4
-	WORD $0x6eabe59f // fcmgt F31, F12, F11
-	WORD $0x6e6b1d9f // bsl F31, F12, F11
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eaae47f // fcmgt F31, F3, F10
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 256(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 256(R2)
-	ADD R4<<2, R10, R2
-	FMOVQ 128(R2), F4
-	WORD $0x6ea9e51f // fcmgt F31, F8, F9
-	WORD $0x6e681d3f // bsl F31, F9, F8
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4ff // fcmgt F31, F7, F3
-	WORD $0x6e671c7f // bsl F31, F3, F7
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 128(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 128(R2)
-	ADD R4<<2, R10, R2
-	FMOVQ 320(R2), F4
-	WORD $0x6ea8e53f // fcmgt F31, F9, F8
-	WORD $0x6e681d3f // bsl F31, F9, F8
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea7e47f // fcmgt F31, F3, F7
-	WORD $0x6e671c7f // bsl F31, F3, F7
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ 320(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R10, R2
-	FMOVQ F3, 320(R2)
-	ADD $4, R4, R4
-	JMP L7
-L9:
-	ADD $16, R3, R3
-	JMP L4
-L6:
-	MOVD $0, R0
-	MOVD R0, ret+40(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+40(FP)
 	RET
 
 TEXT ·clearColorsNEON(SB), 0, $80-32
@@ -939,11 +217,11 @@ TEXT ·clearColorsNEON(SB), 0, $80-32
 	MOVBU multisample+16(FP), R6
 	ADD $12, R3, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -953,27 +231,27 @@ TEXT ·clearColorsNEON(SB), 0, $80-32
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $8, R3, R2
 	WORD $0x4d40c846 // ld1r F6, R2
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1002,7 +280,7 @@ L4:
 	BEQ L7
 	LSL $6, R3, R5
 	ADD R5, R7, R5
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	ADD R4<<2, R5, R2
 	FMOVQ F0, 262144(R2)
 L7:
@@ -1041,9 +319,9 @@ L4:
 	ADD R6, R10, R7
 	ADD R4<<2, R7, R2
 	FMOVQ 0(R2), F6
-	FMOVQ 128(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205865 // not F5, F3
 	CMP $253, R5
@@ -1059,14 +337,14 @@ L4:
 	ADD R6<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
-	FMOVQ 128(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e601cc3 // bic F3, F6, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 80(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e661c7f // bsl F31, F3, F6
@@ -1116,9 +394,9 @@ L4:
 	BGE L6
 	ADD R4<<2, R10, R2
 	FMOVQ 0(R2), F15
-	FMOVQ 160(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 96(R20), F0
+	WORD $0x4e201de3 // and F3, F15, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205864 // not F4, F3
 	CMP $253, R8
@@ -1134,11 +412,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
@@ -1148,11 +426,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fed // orr F13, F31, F31
@@ -1162,11 +440,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
@@ -1192,14 +470,14 @@ L4:
 	ADD R5, R15, R6
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205870 // not F16, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4ea085e3 // add F3, F15, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31e03 // orr F3, F16, F3
@@ -1230,9 +508,9 @@ L4:
 	WORD $0x4eb01e1f // orr F31, F16, F16
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1244,7 +522,7 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e641d9f // bsl F31, F12, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e671c1f // bsl F31, F0, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1276,9 +554,9 @@ L4:
 	WORD $0x4eb01e1f // orr F31, F16, F16
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1290,7 +568,7 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e641d9f // bsl F31, F12, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e671c1f // bsl F31, F0, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1322,9 +600,9 @@ L4:
 	WORD $0x4eb01e1f // orr F31, F16, F16
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1336,7 +614,7 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e641d9f // bsl F31, F12, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e671c1f // bsl F31, F0, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1348,14 +626,14 @@ L4:
 	FMOVQ F4, 196736(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 196800(R2)
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1367,7 +645,7 @@ L7:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e691d9f // bsl F31, F12, F9
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e681c1f // bsl F31, F0, F8
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1418,9 +696,9 @@ L4:
 	BGE L6
 	ADD R4<<2, R10, R2
 	FMOVQ 0(R2), F16
-	FMOVQ 160(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
 	FMOVQ 96(R20), F0
+	WORD $0x4e201e03 // and F3, F16, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205864 // not F4, F3
 	CMP $253, R8
@@ -1436,11 +714,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
@@ -1450,11 +728,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
@@ -1464,11 +742,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fed // orr F13, F31, F31
@@ -1478,11 +756,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
@@ -1508,14 +786,14 @@ L4:
 	ADD R5, R15, R6
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205867 // not F7, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4ea08603 // add F3, F16, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31ce3 // orr F3, F7, F3
@@ -1546,9 +824,9 @@ L4:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205871 // not F17, F3
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
@@ -1560,7 +838,7 @@ L4:
 	WORD $0x4e25d6a6 // fadd F6, F21, F5
 	WORD $0x4e24d685 // fadd F5, F20, F4
 	WORD $0x4e23d664 // fadd F4, F19, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4eb2d403 // fsub F3, F0, F18
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d643 // fadd F3, F18, F3
@@ -1604,9 +882,9 @@ L4:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205871 // not F17, F3
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
@@ -1618,7 +896,7 @@ L4:
 	WORD $0x4e25d6a6 // fadd F6, F21, F5
 	WORD $0x4e24d685 // fadd F5, F20, F4
 	WORD $0x4e23d664 // fadd F4, F19, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4eb2d403 // fsub F3, F0, F18
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d643 // fadd F3, F18, F3
@@ -1662,9 +940,9 @@ L4:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205867 // not F7, F3
 	WORD $0x4eb4d5e5 // fsub F5, F15, F20
@@ -1676,7 +954,7 @@ L4:
 	WORD $0x4e25d686 // fadd F6, F20, F5
 	WORD $0x4e24d665 // fadd F5, F19, F4
 	WORD $0x4e23d644 // fadd F4, F18, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4eb1d403 // fsub F3, F0, F17
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d623 // fadd F3, F17, F3
@@ -1700,14 +978,14 @@ L4:
 	FMOVQ F4, 196736(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 196800(R2)
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205867 // not F7, F3
 	WORD $0x4eabd5e5 // fsub F5, F15, F11
@@ -1719,7 +997,7 @@ L7:
 	WORD $0x4e25d566 // fadd F6, F11, F5
 	WORD $0x4e24d545 // fadd F5, F10, F4
 	WORD $0x4e23d524 // fadd F4, F9, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea8d403 // fsub F3, F0, F8
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d503 // fadd F3, F8, F3
@@ -1784,9 +1062,9 @@ L4:
 	BGE L6
 	ADD R4<<2, R10, R2
 	FMOVQ 0(R2), F16
-	FMOVQ 160(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
 	FMOVQ 96(R20), F0
+	WORD $0x4e201e03 // and F3, F16, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205864 // not F4, F3
 	CMP $253, R8
@@ -1802,11 +1080,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
@@ -1816,11 +1094,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
@@ -1830,11 +1108,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -1844,11 +1122,11 @@ L4:
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -1874,14 +1152,14 @@ L4:
 	ADD R5, R22, R6
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205869 // not F9, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4ea08603 // add F3, F16, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31d23 // orr F3, F9, F3
@@ -1912,9 +1190,9 @@ L4:
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205871 // not F17, F3
 	ADD $0, R13, R2
@@ -1933,7 +1211,7 @@ L4:
 	WORD $0x6e23dee6 // fmul F6, F23, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	ADD $16, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1953,27 +1231,27 @@ L4:
 	WORD $0x4e36d463 // fadd F3, F3, F22
 	WORD $0x4e35d4a5 // fadd F5, F5, F21
 	WORD $0x4e26d484 // fadd F4, F4, F6
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
@@ -1985,7 +1263,7 @@ L4:
 	WORD $0x4e23d6b6 // fadd F22, F21, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d415 // fsub F21, F0, F3
 	ADD $32, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1993,42 +1271,42 @@ L4:
 	WORD $0x4ea3d6a3 // fsub F3, F21, F3
 	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d6c3 // fadd F3, F22, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1ffa // orr F26, F31, F31
 	WORD $0x4e040d75 // dup F21, R11
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205878 // not F24, F3
 	WORD $0x4eb81f1f // orr F31, F24, F24
 	WORD $0x6e661f3f // bsl F31, F25, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205877 // not F23, F3
 	WORD $0x4eb71eff // orr F31, F23, F23
 	WORD $0x6e651e9f // bsl F31, F20, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205876 // not F22, F3
 	WORD $0x4eb61edf // orr F31, F22, F22
 	WORD $0x6e641e7f // bsl F31, F19, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205875 // not F21, F3
 	WORD $0x4eb51ebf // orr F31, F21, F21
@@ -2074,9 +1352,9 @@ L4:
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205871 // not F17, F3
 	ADD $0, R13, R2
@@ -2095,7 +1373,7 @@ L4:
 	WORD $0x6e23df9a // fmul F26, F28, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d41b // fsub F27, F0, F3
 	ADD $16, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2115,27 +1393,27 @@ L4:
 	WORD $0x4e3bd463 // fadd F3, F3, F27
 	WORD $0x4e3ad4a5 // fadd F5, F5, F26
 	WORD $0x4e26d484 // fadd F4, F4, F6
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
@@ -2147,7 +1425,7 @@ L4:
 	WORD $0x4e23d75b // fadd F27, F26, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d41a // fsub F26, F0, F3
 	ADD $32, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2155,11 +1433,11 @@ L4:
 	WORD $0x4ea3d743 // fsub F3, F26, F3
 	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d763 // fadd F3, F27, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2215,9 +1493,9 @@ L4:
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205869 // not F9, F3
 	ADD $0, R13, R2
@@ -2236,7 +1514,7 @@ L4:
 	WORD $0x6e23df66 // fmul F6, F27, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	ADD $16, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2256,27 +1534,27 @@ L4:
 	WORD $0x4e3ad463 // fadd F3, F3, F26
 	WORD $0x4e39d4a5 // fadd F5, F5, F25
 	WORD $0x4e26d484 // fadd F4, F4, F6
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
@@ -2288,7 +1566,7 @@ L4:
 	WORD $0x4e23d73a // fadd F26, F25, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d419 // fsub F25, F0, F3
 	ADD $32, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2296,11 +1574,11 @@ L4:
 	WORD $0x4ea3d723 // fsub F3, F25, F3
 	WORD $0x6e23de23 // fmul F3, F17, F3
 	WORD $0x4e23d743 // fadd F3, F26, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2336,14 +1614,14 @@ L4:
 	FMOVQ F4, 196736(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 196800(R2)
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205869 // not F9, F3
 	ADD $0, R13, R2
@@ -2362,7 +1640,7 @@ L7:
 	WORD $0x6e23dde6 // fmul F6, F15, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	ADD $16, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2382,27 +1660,27 @@ L7:
 	WORD $0x4e2ed463 // fadd F3, F3, F14
 	WORD $0x4e27d4a5 // fadd F5, F5, F7
 	WORD $0x4e26d484 // fadd F4, F4, F6
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
@@ -2414,7 +1692,7 @@ L7:
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD $12, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	ADD $32, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2422,42 +1700,42 @@ L7:
 	WORD $0x4ea3d483 // fsub F3, F4, F3
 	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x4e040d67 // dup F7, R11
-	FMOVQ 32(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e661dbf // bsl F31, F13, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e6f1d9f // bsl F31, F12, F15
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e6e1d7f // bsl F31, F11, F14
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -2528,7 +1806,7 @@ L4:
 	ADD R5, R9, R5
 	ADD R4<<2, R5, R2
 	FMOVQ 262144(R2), F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
@@ -2574,17 +1852,17 @@ L4:
 	WORD $0x4e2dd4a5 // fadd F5, F5, F13
 	WORD $0x4e2cd484 // fadd F4, F4, F12
 	WORD $0x4e2bd463 // fadd F3, F3, F11
-	FMOVQ 208(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6e20dcca // fmul F10, F6, F0
-	FMOVQ 208(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6e20dca9 // fmul F9, F5, F0
-	FMOVQ 208(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6e20dc88 // fmul F8, F4, F0
-	FMOVQ 208(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6e20dc67 // fmul F7, F3, F0
 L9:
 L7:
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4e27e403 // fcmeq F3, F0, F7
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
@@ -2594,38 +1872,38 @@ L7:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L11
-	FMOVQ 224(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e27fc03 // fdiv F3, F0, F7
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x6e24dd43 // fmul F3, F10, F4
 	WORD $0x6e24dd25 // fmul F5, F9, F4
 	WORD $0x6e24dd04 // fmul F4, F8, F4
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -2633,101 +1911,101 @@ L11:
 	CMP $0, R7
 	BEQ L13
 	WORD $0x6ea1f946 // fsqrt F6, F10
+	FMOVQ 224(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 240(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 256(R20), F0
 	WORD $0x4e20d465 // fadd F5, F3, F0
+	FMOVQ 256(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 304(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 336(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6eaae404 // fcmgt F4, F0, F10
-	FMOVQ 352(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x6e20dd43 // fmul F3, F10, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	WORD $0x6ea1f926 // fsqrt F6, F9
+	FMOVQ 224(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 240(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 256(R20), F0
 	WORD $0x4e20d465 // fadd F5, F3, F0
+	FMOVQ 256(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 304(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 336(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea9e404 // fcmgt F4, F0, F9
-	FMOVQ 352(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x6e20dd23 // fmul F3, F9, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	WORD $0x6ea1f906 // fsqrt F6, F8
+	FMOVQ 224(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 240(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 256(R20), F0
 	WORD $0x4e20d465 // fadd F5, F3, F0
+	FMOVQ 256(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 304(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 336(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 352(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x6e20dd03 // fmul F3, F8, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	JMP L14
 L13:
-	FMOVQ 368(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x6e20dd4a // fmul F10, F10, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x6e20dd29 // fmul F9, F9, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x6e20dd08 // fmul F8, F8, F0
 L14:
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 400(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
 	FMOVQ 384(R20), F0
+	WORD $0x4e201c64 // and F4, F3, F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
 	VSHL $8, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e20d503 // fadd F3, F8, F0
 	VSHL $16, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	VSHL $24, V3.S4, V3.S4
 	WORD $0x4ea31c83 // orr F3, F4, F3
@@ -2816,200 +2094,85 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·transformNEON(SB), 0, $80-40
+TEXT ·countUpNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R10
-	MOVD s+8(FP), R9
-	MOVD first+16(FP), R8
-	MOVD n+24(FP), R7
+	MOVD t+0(FP), R7
+	MOVD first+8(FP), R6
+	MOVD n+16(FP), R5
 	MOVD $0, R3
 L1:
-	CMP R7, R3
+	CMP R5, R3
 	BGE L3
-	CMP $0, R8
-	BLE L4
-	ADD R3, R8, R4
+	ADD R3, R6, R4
 	WORD $0x4e040c83 // dup F3, R4
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	CMP $61, R3
+	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
-	FMOVQ F3, 3072(R2)
-L4:
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 12288(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·findVerticesNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD t+0(FP), R9
+	MOVD s+8(FP), R8
+	MOVD n+16(FP), R7
+	MOVD 80(R8), R6
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
 	WORD $0x4e040c63 // dup F3, R3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08464 // add F4, F3, F0
 	WORD $0x4e040ce3 // dup F3, R7
 	WORD $0x4ea43465 // cmgt F5, F3, F4
-	CMP $61, R3
+	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
-	FMOVQ 3072(R2), F4
-	ADD $3072, R10, R2
+	ADD R3<<2, R9, R2
+	FMOVQ 12288(R2), F4
+	ADD $12288, R9, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $88, R9, R2
+	ADD $88, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea38493 // sub F19, F4, F3
-	MOVBU 96(R9), R11
-	WORD $0x4eb31e64 // orr F4, F19, F19
-	CMP $3, R11
-	BNE L6
-	WORD $0x4f3d0664 // sshr F4, F19, $3
-	JMP L7
-L6:
-	CMP $0, R11
-	BEQ L8
-	WORD $0x4f3f0664 // sshr F4, F19, $1
-L8:
-L7:
-	MOVD 80(R9), R12
-	ADD $48, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c87 // mul F7, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea084e9 // add F9, F7, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4ea084ef // add F15, F7, F0
-	MOVW 48(R12), R4
-	CMP $3, R4
-	BNE L10
-	MOVBU 52(R12), R4
+	WORD $0x6ea3848a // sub F10, F4, F3
+	MOVBU 96(R8), R4
 	CMP $0, R4
-	BEQ L12
-	MOVD 24(R12), R5
-	MOVD 32(R12), R4
+	BNE L4
+	FMOVQ 400(R20), F0
+	WORD $0x4ea09d48 // mul F8, F10, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4ea08507 // add F7, F8, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea08505 // add F5, F8, F0
+	MOVBU 52(R6), R4
+	CMP $0, R4
+	BEQ L6
+	MOVD 24(R6), R5
+	MOVD 32(R6), R4
 	MOVD $3, R0
 	CMP R4, R0
 	BHS fault
 	SUB $4, R4, R4
 	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36ce3 // umin F3, F7, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
-	WORD $0x4ec578c9 // zip2.2d F9, F6, F5
-	WORD $0x4ec3388f // zip1.2d F15, F4, F3
-L12:
-	JMP L11
-L10:
-	MOVBU 52(R12), R4
-	CMP $0, R4
-	BEQ L14
-	MOVD 24(R12), R5
-	MOVD 32(R12), R4
-	MOVD $1, R0
-	CMP R4, R0
-	BHS fault
-	SUB $2, R4, R4
-	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36ce3 // umin F3, F7, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831887 // uzp1 F7, F4, F3
-	WORD $0x4e835889 // uzp2 F9, F4, F3
-L14:
-	MOVW 48(R12), R4
-	CMP $1, R4
-	BNE L16
-	WORD $0x4ea71ce9 // orr F9, F7, F7
-L16:
-	WORD $0x4ea91d2f // orr F15, F9, F9
-	WORD $0x4eaf1de9 // orr F9, F15, F15
-L11:
-	MOVBU 53(R12), R6
-	FMOVQ 64(R20), F14
-	CMP $0, R6
-	BEQ L18
-	FMOVQ 80(R20), F14
-L18:
-	MOVD 0(R12), R5
-	MOVD 8(R12), R4
-	WORD $0x4eae9ce3 // mul F3, F7, F14
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c8d // dup F13, R4
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cc // zip1.2d F12, F6, F5
-	WORD $0x4ec578d0 // zip2.2d F16, F6, F5
-	WORD $0x4ec3388a // zip1.2d F10, F4, F3
-	WORD $0x4ec3788b // zip2.2d F11, F4, F3
-	WORD $0x4eae9d23 // mul F3, F9, F14
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d2 // zip1.2d F18, F6, F5
-	WORD $0x4ec578d1 // zip2.2d F17, F6, F5
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	WORD $0x4ec37895 // zip2.2d F21, F4, F3
-	WORD $0x4eae9de3 // mul F3, F15, F14
-	WORD $0x6ead6c63 // umin F3, F3, F13
+	WORD $0x6ea36d03 // umin F3, F8, F3
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
 	ADD R2<<2, R5, R2
@@ -3029,777 +2192,943 @@ L18:
 	WORD $0x4e8378e3 // zip2 F3, F7, F3
 	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
 	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ec37894 // zip2.2d F20, F4, F3
-	CMP $0, R6
-	BEQ L20
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ae // fadd F14, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ad // fadd F13, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ac // fadd F12, F5, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea3 // fmul F3, F21, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b0 // fadd F16, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea3 // fmul F3, F21, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ab // fadd F11, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea3 // fmul F3, F21, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4aa // fadd F10, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea3 // fmul F3, F21, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a9 // fadd F9, F5, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b8 // fadd F24, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b9 // fadd F25, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b7 // fadd F23, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b6 // fadd F22, F5, F3
-	JMP L21
-L20:
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d58c // fsub F12, F12, F5
-	WORD $0x4ea4d60b // fsub F11, F16, F4
-	WORD $0x4ea3d54a // fsub F10, F10, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ae // fadd F14, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ad // fadd F13, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ac // fadd F12, F5, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d652 // fsub F18, F18, F5
-	WORD $0x4ea4d631 // fsub F17, F17, F4
-	WORD $0x4ea3d529 // fsub F9, F9, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b0 // fadd F16, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ab // fadd F11, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4aa // fadd F10, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a9 // fadd F9, F5, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d508 // fsub F8, F8, F5
-	WORD $0x4ea4d4e7 // fsub F7, F7, F4
-	WORD $0x4ea3d4c6 // fsub F6, F6, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b8 // fadd F24, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b9 // fadd F25, F5, F3
-	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b7 // fadd F23, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b6 // fadd F22, F5, F3
-L21:
-	WORD $0x4eb01e05 // orr F5, F16, F16
-	WORD $0x4eab1d64 // orr F4, F11, F11
-	WORD $0x4eb71ee7 // orr F7, F23, F23
-	WORD $0x4eb61ec6 // orr F6, F22, F22
-	CMP $0, R11
-	BEQ L22
-	ADD $92, R9, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	WORD $0x4eaa1d47 // orr F7, F10, F10
-	WORD $0x4ea91d26 // orr F6, F9, F9
-	CMP $3, R11
-	BNE L24
-	WORD $0x4f3f0663 // sshr F3, F19, $1
-	FMOVQ 64(R20), F0
-	WORD $0x4e201c67 // and F7, F3, F0
+	WORD $0x4ec33885 // zip1.2d F5, F4, F3
+L6:
+	JMP L5
+L4:
+	CMP $3, R4
+	BNE L8
+	WORD $0x4f3d0543 // sshr F3, F10, $3
+	FMOVQ 400(R20), F0
+	WORD $0x4ea09c69 // mul F9, F3, F0
 	FMOVQ 112(R20), F0
-	WORD $0x6e2cfc03 // fdiv F3, F0, F12
-	WORD $0x6e23dde6 // fmul F6, F15, F3
-	WORD $0x6e23ddc5 // fmul F5, F14, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e584 // fcmgt F4, F12, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c91 // and F17, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08465 // sub F5, F3, F0
-	WORD $0x4e21d883 // scvtf F3, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	WORD $0x4e21d8a3 // scvtf F3, F5
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc65 // fmul F5, F3, F0
-	FMOVQ 96(R20), F0
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb5d483 // fsub F3, F4, F21
-	WORD $0x6e2cdc64 // fmul F4, F3, F12
-	WORD $0x6e2cdea3 // fmul F3, F21, F12
-	WORD $0x4ea3d5e3 // fsub F3, F15, F3
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea6d4a3 // fsub F3, F5, F6
-	WORD $0x6e2cdc64 // fmul F4, F3, F12
-	WORD $0x6e2cdcc3 // fmul F3, F6, F12
-	WORD $0x4ea3d5c3 // fsub F3, F14, F3
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x6e29fc03 // fdiv F3, F0, F9
-	WORD $0x6e23de1a // fmul F26, F16, F3
-	WORD $0x6e23dd71 // fmul F17, F11, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e524 // fcmgt F4, F9, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201f43 // and F3, F26, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c85 // and F5, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20df43 // fmul F3, F26, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08471 // sub F17, F3, F0
-	WORD $0x4e21d883 // scvtf F3, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	WORD $0x4e21da23 // scvtf F3, F17
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc71 // fmul F17, F3, F0
-	WORD $0x4eb5d483 // fsub F3, F4, F21
-	WORD $0x6e29dc64 // fmul F4, F3, F9
-	WORD $0x6e29dea3 // fmul F3, F21, F9
-	WORD $0x4ea3d603 // fsub F3, F16, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ffb // orr F27, F31, F31
-	WORD $0x4ea6d623 // fsub F3, F17, F6
-	WORD $0x6e29dc64 // fmul F4, F3, F9
-	WORD $0x6e29dcc3 // fmul F3, F6, F9
-	WORD $0x4ea3d563 // fsub F3, F11, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x6e36fc03 // fdiv F3, F0, F22
-	WORD $0x6e23df1c // fmul F28, F24, F3
-	WORD $0x6e23df31 // fmul F17, F25, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e6c4 // fcmgt F4, F22, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201f83 // and F3, F28, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c85 // and F5, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20df83 // fmul F3, F28, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08471 // sub F17, F3, F0
-	WORD $0x4e21d883 // scvtf F3, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	WORD $0x4e21da23 // scvtf F3, F17
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc71 // fmul F17, F3, F0
-	WORD $0x4eb5d483 // fsub F3, F4, F21
-	WORD $0x6e36dc64 // fmul F4, F3, F22
-	WORD $0x6e36dea3 // fmul F3, F21, F22
-	WORD $0x4ea3d703 // fsub F3, F24, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4ea6d623 // fsub F3, F17, F6
-	WORD $0x6e36dc64 // fmul F4, F3, F22
-	WORD $0x6e36dcc3 // fmul F3, F6, F22
-	WORD $0x4ea3d723 // fsub F3, F25, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x6e36df44 // fmul F4, F26, F22
-	WORD $0x6e25dd23 // fmul F3, F9, F5
-	WORD $0x4ea3d491 // fsub F17, F4, F3
-	WORD $0x6e35dd24 // fmul F4, F9, F21
-	WORD $0x6e36df63 // fmul F3, F27, F22
-	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e25df64 // fmul F4, F27, F5
-	WORD $0x6e35df43 // fmul F3, F26, F21
-	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e34de24 // fmul F4, F17, F20
-	WORD $0x6e32dcc3 // fmul F3, F6, F18
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e2cdca3 // fmul F3, F5, F12
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e466 // fcmgt F6, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6ea78c04 // cmeq F4, F0, F7
-	MOVBU 99(R9), R4
+	WORD $0x4ea08528 // add F8, F9, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea08527 // add F7, F9, F0
+	MOVBU 52(R6), R4
+	CMP $0, R4
+	BEQ L10
+	MOVD 24(R6), R5
+	MOVD 32(R6), R4
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
 	WORD $0x4e040c83 // dup F3, R4
-	FMOVQ 96(R20), F0
+	WORD $0x6ea36d23 // umin F3, F9, F3
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c9 // zip1.2d F9, F6, F5
+	WORD $0x4ec578c8 // zip2.2d F8, F6, F5
+	WORD $0x4ec33887 // zip1.2d F7, F4, F3
+L10:
+	WORD $0x4f3f0543 // sshr F3, F10, $1
+	FMOVQ 400(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea38c06 // cmeq F6, F0, F3
+	FMOVQ 112(R20), F0
+	WORD $0x6ea38c03 // cmeq F3, F0, F3
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e691cff // bsl F31, F7, F9
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e651d1f // bsl F31, F8, F5
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e641cff // bsl F31, F7, F4
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	JMP L9
+L8:
+	WORD $0x4f3f0544 // sshr F4, F10, $1
+	ADD $48, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c87 // mul F7, F4, F3
+	ADD $48, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea384e3 // add F3, F7, F3
+	FMOVQ 112(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	MOVBU 52(R6), R4
+	CMP $0, R4
+	BEQ L12
+	MOVD 24(R6), R5
+	MOVD 32(R6), R4
+	MOVD $0, R0
+	CMP R4, R0
+	BHS fault
+	SUB $1, R4, R4
+	WORD $0x4e040c84 // dup F4, R4
+	WORD $0x6ea46ce3 // umin F3, F7, F4
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVS 0(R2), F7
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V7.S[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V7.S[2]
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V7.S[3]
+	WORD $0x6ea46ca3 // umin F3, F5, F4
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVS 0(R2), F5
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V5.S[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V5.S[2]
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V5.S[3]
+L12:
+	WORD $0x4ea71ce8 // orr F8, F7, F7
+L9:
+L5:
+	ADD R3<<2, R9, R2
+	FMOVQ F8, 13312(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F7, 14336(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 15360(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·fetchFourNEON(SB), 0, $80-64
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R9
+	MOVD t+8(FP), R8
+	MOVD values_base+16(FP), R7
+	MOVD values_len+24(FP), R6
+	MOVWU size+40(FP), R3
+	WORD $0x4e040c69 // dup F9, R3
+	MOVD n+48(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 13312(R2), F3
+	WORD $0x4ea99c63 // mul F3, F3, F9
+	MOVD $3, R0
+	CMP R6, R0
+	BHS fault
+	SUB $4, R6, R4
+	WORD $0x4e040c8a // dup F10, R4
+	WORD $0x6eaa6c63 // umin F3, F3, F10
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F6
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e8338c4 // zip1 F4, F6, F3
+	WORD $0x4e877907 // zip2 F7, F8, F7
+	WORD $0x4e8378c3 // zip2 F3, F6, F3
+	WORD $0x4ec438a6 // zip1.2d F6, F5, F4
+	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
+	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
+	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F6, 0(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 1024(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 2048(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 3072(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ 14336(R2), F3
+	WORD $0x4ea99c63 // mul F3, F3, F9
+	WORD $0x6eaa6c63 // umin F3, F3, F10
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F6
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e8338c4 // zip1 F4, F6, F3
+	WORD $0x4e877907 // zip2 F7, F8, F7
+	WORD $0x4e8378c3 // zip2 F3, F6, F3
+	WORD $0x4ec438a6 // zip1.2d F6, F5, F4
+	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
+	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
+	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F6, 4096(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 5120(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 6144(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 7168(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ 15360(R2), F3
+	WORD $0x4ea99c63 // mul F3, F3, F9
+	WORD $0x6eaa6c63 // umin F3, F3, F10
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F6
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e8338c4 // zip1 F4, F6, F3
+	WORD $0x4e877907 // zip2 F7, F8, F7
+	WORD $0x4e8378c3 // zip2 F3, F6, F3
+	WORD $0x4ec438a6 // zip1.2d F6, F5, F4
+	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
+	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
+	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F6, 8192(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 9216(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 10240(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 11264(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+56(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+56(FP)
+	RET
+
+TEXT ·fetchTwoNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R9
+	MOVD t+8(FP), R8
+	MOVD values_base+16(FP), R7
+	MOVD values_len+24(FP), R6
+	MOVD n+40(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 13312(R2), F3
+	VSHL $1, V3.S4, V3.S4
+	MOVD $1, R0
+	CMP R6, R0
+	BHS fault
+	SUB $2, R6, R4
+	WORD $0x4e040c86 // dup F6, R4
+	WORD $0x6ea66c63 // umin F3, F3, F6
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F5
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V5.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e8318a4 // uzp1 F4, F5, F3
+	WORD $0x4e8358a3 // uzp2 F3, F5, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 0(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ 14336(R2), F3
+	VSHL $1, V3.S4, V3.S4
+	WORD $0x6ea66c63 // umin F3, F3, F6
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F5
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V5.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e8318a4 // uzp1 F4, F5, F3
+	WORD $0x4e8358a3 // uzp2 F3, F5, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 4096(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 5120(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ 15360(R2), F3
+	VSHL $1, V3.S4, V3.S4
+	WORD $0x6ea66c63 // umin F3, F3, F6
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F5
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V5.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e8318a4 // uzp1 F4, F5, F3
+	WORD $0x4e8358a3 // uzp2 F3, F5, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 8192(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 9216(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+48(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·subtractNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD positions+0(FP), R6
+	MOVD pivot+8(FP), R5
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	ADD $0, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x4ea8d4a5 // fsub F5, F5, F8
+	WORD $0x4ea7d484 // fsub F4, F4, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 2048(R2)
+	ADD $0, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 6144(R2), F3
+	WORD $0x4ea8d4a5 // fsub F5, F5, F8
+	WORD $0x4ea7d484 // fsub F4, F4, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 4096(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 5120(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 6144(R2)
+	ADD $0, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD R3<<2, R6, R2
+	FMOVQ 8192(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 9216(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 10240(R2), F3
+	WORD $0x4ea8d4a5 // fsub F5, F5, F8
+	WORD $0x4ea7d484 // fsub F4, F4, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·projectNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R7
+	MOVD positions+8(FP), R6
+	MOVD matrix+16(FP), R3
+	MOVBU homogeneous+24(FP), R5
+	MOVD n+32(FP), R4
+	ADD $0, R3, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $4, R3, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $8, R3, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $12, R3, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $16, R3, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $20, R3, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $24, R3, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $28, R3, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $32, R3, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $36, R3, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $40, R3, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $44, R3, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $48, R3, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $52, R3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $56, R3, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $60, R3, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F24
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F23
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F22
+	WORD $0x4eb11e3b // orr F27, F17, F17
+	WORD $0x4ead1dba // orr F26, F13, F13
+	WORD $0x4ea91d39 // orr F25, F9, F9
+	WORD $0x4ea51cb5 // orr F21, F5, F5
+	CMP $0, R5
+	BEQ L4
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23de3b // fmul F27, F17, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23ddba // fmul F26, F13, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23dd39 // fmul F25, F9, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23dcb5 // fmul F21, F5, F3
+L4:
+	WORD $0x6e34df04 // fmul F4, F24, F20
+	WORD $0x6e33dee3 // fmul F3, F23, F19
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e32dec3 // fmul F3, F22, F18
+	WORD $0x4e3bd463 // fadd F3, F3, F27
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 0(R2)
+	WORD $0x6e30df04 // fmul F4, F24, F16
+	WORD $0x6e2fdee3 // fmul F3, F23, F15
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2edec3 // fmul F3, F22, F14
+	WORD $0x4e3ad463 // fadd F3, F3, F26
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 1024(R2)
+	WORD $0x6e2cdf04 // fmul F4, F24, F12
+	WORD $0x6e2bdee3 // fmul F3, F23, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adec3 // fmul F3, F22, F10
+	WORD $0x4e39d463 // fadd F3, F3, F25
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 2048(R2)
+	WORD $0x6e28df04 // fmul F4, F24, F8
+	WORD $0x6e27dee3 // fmul F3, F23, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dec3 // fmul F3, F22, F6
+	WORD $0x4e35d463 // fadd F3, F3, F21
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 3072(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F24
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F23
+	ADD R3<<2, R6, R2
+	FMOVQ 6144(R2), F22
+	WORD $0x4eb11e3b // orr F27, F17, F17
+	WORD $0x4ead1dba // orr F26, F13, F13
+	WORD $0x4ea91d39 // orr F25, F9, F9
+	WORD $0x4ea51cb5 // orr F21, F5, F5
+	CMP $0, R5
+	BEQ L6
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23de3b // fmul F27, F17, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23ddba // fmul F26, F13, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dd39 // fmul F25, F9, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dcb5 // fmul F21, F5, F3
+L6:
+	WORD $0x6e34df04 // fmul F4, F24, F20
+	WORD $0x6e33dee3 // fmul F3, F23, F19
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e32dec3 // fmul F3, F22, F18
+	WORD $0x4e3bd463 // fadd F3, F3, F27
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 4096(R2)
+	WORD $0x6e30df04 // fmul F4, F24, F16
+	WORD $0x6e2fdee3 // fmul F3, F23, F15
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2edec3 // fmul F3, F22, F14
+	WORD $0x4e3ad463 // fadd F3, F3, F26
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 5120(R2)
+	WORD $0x6e2cdf04 // fmul F4, F24, F12
+	WORD $0x6e2bdee3 // fmul F3, F23, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adec3 // fmul F3, F22, F10
+	WORD $0x4e39d463 // fadd F3, F3, F25
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 6144(R2)
+	WORD $0x6e28df04 // fmul F4, F24, F8
+	WORD $0x6e27dee3 // fmul F3, F23, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dec3 // fmul F3, F22, F6
+	WORD $0x4e35d463 // fadd F3, F3, F21
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 7168(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 8192(R2), F24
+	ADD R3<<2, R6, R2
+	FMOVQ 9216(R2), F23
+	ADD R3<<2, R6, R2
+	FMOVQ 10240(R2), F22
+	WORD $0x4eb11e3b // orr F27, F17, F17
+	WORD $0x4ead1dba // orr F26, F13, F13
+	WORD $0x4ea91d39 // orr F25, F9, F9
+	WORD $0x4ea51cb5 // orr F21, F5, F5
+	CMP $0, R5
+	BEQ L8
+	ADD R3<<2, R6, R2
+	FMOVQ 11264(R2), F3
+	WORD $0x6e23de3b // fmul F27, F17, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 11264(R2), F3
+	WORD $0x6e23ddba // fmul F26, F13, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 11264(R2), F3
+	WORD $0x6e23dd39 // fmul F25, F9, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 11264(R2), F3
+	WORD $0x6e23dcb5 // fmul F21, F5, F3
+L8:
+	WORD $0x6e34df04 // fmul F4, F24, F20
+	WORD $0x6e33dee3 // fmul F3, F23, F19
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e32dec3 // fmul F3, F22, F18
+	WORD $0x4e3bd463 // fadd F3, F3, F27
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 8192(R2)
+	WORD $0x6e30df04 // fmul F4, F24, F16
+	WORD $0x6e2fdee3 // fmul F3, F23, F15
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2edec3 // fmul F3, F22, F14
+	WORD $0x4e3ad463 // fadd F3, F3, F26
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 9216(R2)
+	WORD $0x6e2cdf04 // fmul F4, F24, F12
+	WORD $0x6e2bdee3 // fmul F3, F23, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adec3 // fmul F3, F22, F10
+	WORD $0x4e39d463 // fadd F3, F3, F25
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 10240(R2)
+	WORD $0x6e28df04 // fmul F4, F24, F8
+	WORD $0x6e27dee3 // fmul F3, F23, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dec3 // fmul F3, F22, F6
+	WORD $0x4e35d463 // fadd F3, F3, F21
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 11264(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·widenNEON(SB), 0, $80-40
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD t+0(FP), R9
+	MOVD positions+8(FP), R8
+	MOVD s+16(FP), R7
+	MOVD n+24(FP), R6
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 12288(R2), F4
+	ADD $88, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea38487 // sub F7, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F21
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F20
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F19
+	ADD R3<<2, R9, R2
+	FMOVQ 3072(R2), F18
+	ADD R3<<2, R9, R2
+	FMOVQ 8192(R2), F14
+	ADD R3<<2, R9, R2
+	FMOVQ 9216(R2), F12
+	ADD R3<<2, R9, R2
+	FMOVQ 10240(R2), F11
+	ADD R3<<2, R9, R2
+	FMOVQ 11264(R2), F10
+	ADD $92, R7, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	MOVBU 96(R7), R5
+	CMP $3, R5
+	BNE L4
+	ADD R3<<2, R9, R2
+	FMOVQ 4096(R2), F15
+	ADD R3<<2, R9, R2
+	FMOVQ 5120(R2), F9
+	ADD R3<<2, R9, R2
+	FMOVQ 7168(R2), F5
+	WORD $0x6e2add24 // fmul F4, F9, F10
+	WORD $0x6e2cdca3 // fmul F3, F5, F12
+	WORD $0x4ea3d488 // fsub F8, F4, F3
+	WORD $0x6e2edca4 // fmul F4, F5, F14
+	WORD $0x6e2adde3 // fmul F3, F15, F10
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x6e2cdde4 // fmul F4, F15, F12
+	WORD $0x6e2edd23 // fmul F3, F9, F14
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x6e28dea4 // fmul F4, F21, F8
+	WORD $0x6e26de83 // fmul F3, F20, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25de43 // fmul F3, F18, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e466 // fcmgt F6, F3, F0
+	WORD $0x4f3f04e3 // sshr F3, F7, $1
+	FMOVQ 400(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 400(R20), F0
+	WORD $0x6ea38c04 // cmeq F4, F0, F3
+	MOVBU 99(R7), R4
+	WORD $0x4e040c83 // dup F3, R4
+	FMOVQ 48(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231cc3 // and F3, F6, F3
 	WORD $0x4ea31c85 // orr F5, F4, F3
 	WORD $0x6e2058c4 // not F4, F6
-	MOVBU 98(R9), R4
+	MOVBU 98(R7), R4
 	WORD $0x4e040c83 // dup F3, R4
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231c83 // and F3, F4, F3
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 96(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e681c1f // bsl F31, F0, F8
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea78c15 // cmeq F21, F0, F7
 	FMOVQ 48(R20), F0
-	WORD $0x6ea78c03 // cmeq F3, F0, F7
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6f1f1f // bsl F31, F24, F15
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1f3f // bsl F31, F25, F14
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1eff // bsl F31, F23, F13
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1edf // bsl F31, F22, F12
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e701dff // bsl F31, F15, F16
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6b1ddf // bsl F31, F14, F11
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6a1dbf // bsl F31, F13, F10
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e691d9f // bsl F31, F12, F9
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e741e1f // bsl F31, F16, F20
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e721d7f // bsl F31, F11, F18
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e711d5f // bsl F31, F10, F17
+	WORD $0x6e6d1c1f // bsl F31, F0, F13
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e671d3f // bsl F31, F9, F7
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e661f1f // bsl F31, F24, F6
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e651f3f // bsl F31, F25, F5
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e641eff // bsl F31, F23, F4
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e631edf // bsl F31, F22, F3
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-L24:
-	WORD $0x6e2cde04 // fmul F4, F16, F12
-	WORD $0x6e26dde3 // fmul F3, F15, F6
-	WORD $0x4ea3d489 // fsub F9, F4, F3
-	WORD $0x6e2cdd64 // fmul F4, F11, F12
-	WORD $0x6e26ddc3 // fmul F3, F14, F6
+L4:
+	WORD $0x6e32ddc4 // fmul F4, F14, F18
+	WORD $0x6e2adea3 // fmul F3, F21, F10
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x6e32dd84 // fmul F4, F12, F18
+	WORD $0x6e2ade83 // fmul F3, F20, F10
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	FMOVQ 96(R20), F18
-	FMOVQ 96(R20), F17
-	CMP $2, R11
-	BNE L26
-	WORD $0x4ea81d12 // orr F18, F8, F8
-	JMP L27
-L26:
-	MOVBU 97(R9), R4
+	FMOVQ 48(R20), F16
+	FMOVQ 48(R20), F15
+	CMP $2, R5
+	BNE L6
+	WORD $0x4ead1db0 // orr F16, F13, F13
+	JMP L7
+L6:
+	MOVBU 97(R7), R4
 	CMP $0, R4
-	BEQ L28
+	BEQ L8
 	FMOVQ 416(R20), F0
 	WORD $0x4e201ca4 // and F4, F5, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
+	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x6ea3e483 // fcmgt F3, F4, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d1f // bsl F31, F8, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 96(R20), F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 48(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e681c1f // bsl F31, F0, F8
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	JMP L29
-L28:
+	WORD $0x6e6d1c1f // bsl F31, F0, F13
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	JMP L9
+L8:
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d24 // and F4, F9, F0
+	WORD $0x4e201cc4 // and F4, F6, F0
 	FMOVQ 416(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 496(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd29 // fmul F9, F9, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6e29dd24 // fmul F4, F9, F9
+	WORD $0x6e26dcc4 // fmul F4, F6, F6
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 496(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	WORD $0x6e23fd04 // fdiv F4, F8, F3
-	FMOVQ 512(R20), F0
+	WORD $0x6e23fda4 // fdiv F4, F13, F3
+	FMOVQ 448(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
-	WORD $0x6e24dc71 // fmul F17, F3, F4
-	WORD $0x6e24dd28 // fmul F8, F9, F4
-L29:
-L27:
-	FMOVQ 32(R20), F0
-	WORD $0x4e201e63 // and F3, F19, F0
-	FMOVQ 96(R20), F0
+	WORD $0x6e24dc6f // fmul F15, F3, F4
+	WORD $0x6e24dccd // fmul F13, F6, F4
+L9:
+L7:
+	FMOVQ 112(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6f1e1f // bsl F31, F16, F15
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1d7f // bsl F31, F11, F14
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1cff // bsl F31, F7, F13
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1cdf // bsl F31, F6, F12
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 528(R20), F0
-	FMOVQ 112(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e205876 // not F22, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 15360(R2), F4
+	ADD R3<<2, R9, R2
+	FMOVQ 13312(R2), F3
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 14336(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ 8192(R2), F8
+	ADD R3<<2, R8, R2
+	FMOVQ 9216(R2), F7
+	ADD R3<<2, R8, R2
+	FMOVQ 10240(R2), F6
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e651d1f // bsl F31, F8, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e641cff // bsl F31, F7, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e631cdf // bsl F31, F6, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F4, 5120(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 6144(R2)
+	FMOVQ 464(R20), F0
+	FMOVQ 32(R20), F1
+	WORD $0x4eb61edf // orr F31, F22, F22
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x6e201e85 // eor F5, F20, F0
-	FMOVQ 528(R20), F0
-	WORD $0x6e20de44 // fmul F4, F18, F0
-	FMOVQ 528(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e751ddf // bsl F31, F14, F21
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e741d9f // bsl F31, F12, F20
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e731d7f // bsl F31, F11, F19
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4eb61edf // orr F31, F22, F22
+	WORD $0x6e721d5f // bsl F31, F10, F18
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 448(R20), F0
+	WORD $0x6e201e25 // eor F5, F17, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20de04 // fmul F4, F16, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dde3 // fmul F3, F15, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e23d5ef // fadd F15, F15, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6e20dd03 // fmul F3, F8, F0
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e23d5ce // fadd F14, F14, F3
-	WORD $0x6e25de44 // fmul F4, F18, F5
-	WORD $0x6e34de23 // fmul F3, F17, F20
+	WORD $0x6e32dc63 // fmul F3, F3, F18
+	WORD $0x4e23d6a4 // fadd F4, F21, F3
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dda3 // fmul F3, F13, F0
+	WORD $0x6e32dc63 // fmul F3, F3, F18
+	WORD $0x4e23d683 // fadd F3, F20, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 0(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 1024(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F19, 2048(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F18, 3072(R2)
+	WORD $0x6e25de04 // fmul F4, F16, F5
+	WORD $0x6e31dde3 // fmul F3, F15, F17
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e23d6a5 // fadd F5, F21, F3
-	WORD $0x6e34dd03 // fmul F3, F8, F20
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e23d664 // fadd F4, F19, F3
-	WORD $0x4e31d643 // fadd F3, F18, F17
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d618 // fadd F24, F16, F3
-	WORD $0x6e26dd03 // fmul F3, F8, F6
-	WORD $0x4e23d579 // fadd F25, F11, F3
-L22:
-	ADD R3<<2, R10, R2
-	FMOVQ F15, 0(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F14, 768(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F13, 1536(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F12, 2304(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F5, 256(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F4, 1024(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F10, 1792(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F9, 2560(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F24, 512(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F25, 1280(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F7, 2048(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F6, 2816(R2)
+	WORD $0x4e23d524 // fadd F4, F9, F3
+	WORD $0x6e31dda3 // fmul F3, F13, F17
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d503 // fadd F3, F8, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 4096(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 5120(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F7, 6144(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F6, 7168(R2)
+	WORD $0x4e2fd603 // fadd F3, F16, F15
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d5c4 // fadd F4, F14, F3
+	WORD $0x6e2adda3 // fmul F3, F13, F10
+	WORD $0x4e23d583 // fadd F3, F12, F3
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 8192(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 9216(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F11, 10240(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F10, 11264(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -3842,19 +3171,19 @@ L4:
 	FMOVQ (R2), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	VSHL $2, V6.S4, V3.S4
-	FMOVQ 544(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 400(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4ea31c87 // orr F7, F4, F3
 	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 544(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
 	WORD $0x4f3e04a3 // sshr F3, F5, $2
 	WORD $0x4ea31c86 // orr F6, F4, F3
-	FMOVQ 128(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e201d03 // and F3, F8, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205865 // not F5, F3
 	WORD $0x4ea78524 // add F4, F9, F7
@@ -3904,7 +3233,7 @@ TEXT ·centersNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R5
-	MOVD 88064(R5), R4
+	MOVD 123904(R5), R4
 	MOVD $0, R3
 L1:
 	CMP R4, R3
@@ -3913,21 +3242,21 @@ L1:
 	BHS fault
 	ADD R3<<2, R5, R2
 	FMOVQ 4096(R2), F3
-	FMOVQ 560(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 576(R20), F0
+	FMOVQ 512(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 4096(R2), F3
 	WORD $0x4f300463 // sshr F3, F3, $16
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 576(R20), F0
+	FMOVQ 512(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD R3<<2, R5, R2
-	FMOVQ F4, 81920(R2)
+	FMOVQ F4, 117760(R2)
 	ADD R3<<2, R5, R2
-	FMOVQ F3, 82944(R2)
+	FMOVQ F3, 118784(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -3939,1515 +3268,282 @@ fault:
 	MOVD R0, ret+8(FP)
 	RET
 
-TEXT ·weighNEON(SB), 0, $320-40
+TEXT ·listOwnersNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R10
-	MOVD s+8(FP), R9
-	MOVWU clockwise+16(FP), R3
-	WORD $0x4e040c60 // dup F0, R3
-	FMOVQ F0, 240(R19)
-	MOVWU counter+20(FP), R3
-	WORD $0x4e040c60 // dup F0, R3
-	FMOVQ F0, 224(R19)
-	MOVBU centroid+24(FP), R8
-	MOVD 88064(R10), R7
-	FMOVQ 96(R20), F0
-	WORD $0x4ea01c00 // orr F0, F0, F0
-	FMOVQ F0, 32(R19)
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F19
-	FMOVQ 96(R20), F20
-	FMOVQ 96(R20), F18
-	FMOVQ 96(R20), F17
-	FMOVQ 96(R20), F21
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F16
+	MOVD f+0(FP), R7
+	MOVD 123904(R7), R6
+	MOVD $0, R5
+	FMOVQ 48(R20), F4
 	MOVD $0, R3
 L1:
-	CMP R7, R3
+	CMP R6, R3
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 5120(R2), F3
-	FMOVQ 32(R19), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
+	WORD $0x6ea38c83 // cmeq F3, F4, F3
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F0
-	FMOVQ F0, 32(R19)
-	ADD $88, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R19), F0
-	WORD $0x6ea38400 // sub F0, F0, F3
-	FMOVQ F0, 112(R19)
-	MOVBU 96(R9), R11
-	FMOVQ 112(R19), F4
-	CMP $3, R11
-	BNE L6
-	FMOVQ 112(R19), F0
-	WORD $0x4f3d0404 // sshr F4, F0, $3
-	JMP L7
-L6:
-	CMP $0, R11
-	BEQ L8
-	FMOVQ 112(R19), F0
-	WORD $0x4f3f0404 // sshr F4, F0, $1
-L8:
-L7:
-	MOVD 80(R9), R12
-	ADD $48, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c9e // mul F30, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea087dd // add F29, F30, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4ea087dc // add F28, F30, F0
-	MOVW 48(R12), R4
-	CMP $3, R4
-	BNE L10
-	MOVBU 52(R12), R4
-	CMP $0, R4
-	BEQ L12
-	MOVD 24(R12), R5
-	MOVD 32(R12), R4
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36fc3 // umin F3, F30, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538de // zip1.2d F30, F6, F5
-	WORD $0x4ec578dd // zip2.2d F29, F6, F5
-	WORD $0x4ec3389c // zip1.2d F28, F4, F3
-L12:
-	JMP L11
-L10:
-	MOVBU 52(R12), R4
-	CMP $0, R4
-	BEQ L14
-	MOVD 24(R12), R5
-	MOVD 32(R12), R4
+	FMOVD R4, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R4
 	MOVD $1, R0
-	CMP R4, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R4
+	LSL $2, R4, R4
+	ADD R4, R5, R5
+	ADD R3<<2, R7, R2
+	FMOVQ 5120(R2), F4
+	SUB $4, R5, R4
+	SUB R3, R4, R4
+	WORD $0x4e040c83 // dup F3, R4
+	ADD R3, R4, R4
+	CMP $253, R4
 	BHS fault
-	SUB $2, R4, R4
-	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36fc3 // umin F3, F30, F3
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e83189e // uzp1 F30, F4, F3
-	WORD $0x4e83589d // uzp2 F29, F4, F3
-L14:
-	MOVW 48(R12), R4
-	CMP $1, R4
-	BNE L16
-	WORD $0x4ebe1fdd // orr F29, F30, F30
-L16:
-	WORD $0x4ebd1fbc // orr F28, F29, F29
-	WORD $0x4ebc1f9d // orr F29, F28, F28
-L11:
-	MOVBU 53(R12), R6
-	FMOVQ 64(R20), F11
-	CMP $0, R6
-	BEQ L18
-	FMOVQ 80(R20), F11
-L18:
-	MOVD 0(R12), R5
-	MOVD 8(R12), R4
-	WORD $0x4eab9fc3 // mul F3, F30, F11
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c8a // dup F10, R4
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538db // zip1.2d F27, F6, F5
-	WORD $0x4ec578da // zip2.2d F26, F6, F5
-	WORD $0x4ec33899 // zip1.2d F25, F4, F3
-	WORD $0x4ec37888 // zip2.2d F8, F4, F3
-	WORD $0x4eab9fa3 // mul F3, F29, F11
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843926 // zip1 F6, F9, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d8 // zip1.2d F24, F6, F5
-	WORD $0x4ec578d7 // zip2.2d F23, F6, F5
-	WORD $0x4ec33896 // zip1.2d F22, F4, F3
-	WORD $0x4ec37887 // zip2.2d F7, F4, F3
-	WORD $0x4eab9f83 // mul F3, F28, F11
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F9
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843946 // zip1 F6, F10, F4
-	WORD $0x4e833925 // zip1 F5, F9, F3
-	WORD $0x4e847944 // zip2 F4, F10, F4
-	WORD $0x4e837923 // zip2 F3, F9, F3
-	WORD $0x4ec538d5 // zip1.2d F21, F6, F5
-	WORD $0x4ec578d4 // zip2.2d F20, F6, F5
-	WORD $0x4ec33893 // zip1.2d F19, F4, F3
-	WORD $0x4ec37886 // zip2.2d F6, F4, F3
-	CMP $0, R6
-	BEQ L20
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b2 // fadd F18, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b1 // fadd F17, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b0 // fadd F16, F5, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ae // fadd F14, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ad // fadd F13, F5, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ac // fadd F12, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x4e23d48b // fadd F11, F4, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x4e23d48a // fadd F10, F4, F3
-	JMP L21
-L20:
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d77b // fsub F27, F27, F5
-	WORD $0x4ea4d75a // fsub F26, F26, F4
-	WORD $0x4ea3d739 // fsub F25, F25, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b2 // fadd F18, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b1 // fadd F17, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df64 // fmul F4, F27, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df24 // fmul F4, F25, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4b0 // fadd F16, F5, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d718 // fsub F24, F24, F5
-	WORD $0x4ea4d6f7 // fsub F23, F23, F4
-	WORD $0x4ea3d6d6 // fsub F22, F22, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ae // fadd F14, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df04 // fmul F4, F24, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dee3 // fmul F3, F23, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dec4 // fmul F4, F22, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ad // fadd F13, F5, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $68, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d6b5 // fsub F21, F21, F5
-	WORD $0x4ea4d694 // fsub F20, F20, F4
-	WORD $0x4ea3d673 // fsub F19, F19, F3
-	ADD $0, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $4, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $8, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
-	ADD $12, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ac // fadd F12, F5, F3
-	ADD $16, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $20, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
-	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4ab // fadd F11, F5, F3
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dea4 // fmul F4, F21, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4aa // fadd F10, F5, F3
-L21:
-	WORD $0x4ebc1f88 // orr F8, F28, F28
-	WORD $0x4eb51ea7 // orr F7, F21, F21
-	WORD $0x4eb41e86 // orr F6, F20, F20
-	WORD $0x4eb31e65 // orr F5, F19, F19
-	WORD $0x4eaf1de0 // orr F0, F15, F15
-	FMOVQ F0, 16(R19)
-	WORD $0x4eae1dc3 // orr F3, F14, F14
-	WORD $0x4eaa1d44 // orr F4, F10, F10
-	CMP $0, R11
-	BEQ L22
-	ADD $92, R9, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	WORD $0x4ebd1fa8 // orr F8, F29, F29
-	WORD $0x4eb81f07 // orr F7, F24, F24
-	WORD $0x4eb71ee6 // orr F6, F23, F23
-	WORD $0x4eb61ec5 // orr F5, F22, F22
-	WORD $0x4ead1da4 // orr F4, F13, F13
-	CMP $3, R11
-	BNE L24
-	FMOVQ 112(R19), F0
-	WORD $0x4f3f0403 // sshr F3, F0, $1
-	FMOVQ 64(R20), F0
-	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 64(R19)
-	FMOVQ 112(R20), F0
-	WORD $0x6e30fc03 // fdiv F3, F0, F16
-	WORD $0x6e23de46 // fmul F6, F18, F3
-	WORD $0x6e23de24 // fmul F4, F17, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e605 // fcmgt F5, F16, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231ca5 // and F5, F5, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231ca5 // and F5, F5, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d484 // fadd F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08484 // sub F4, F4, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e21d884 // scvtf F4, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 96(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea7d463 // fsub F3, F3, F7
-	WORD $0x6e30dc68 // fmul F8, F3, F16
-	WORD $0x6e30dce3 // fmul F3, F7, F16
-	WORD $0x4ea3d643 // fsub F3, F18, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631d1f // bsl F31, F8, F3
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 96(R19)
-	WORD $0x4ea6d483 // fsub F3, F4, F6
-	WORD $0x6e30dc64 // fmul F4, F3, F16
-	WORD $0x6e30dcc3 // fmul F3, F6, F16
-	WORD $0x4ea3d623 // fsub F3, F17, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 80(R19)
-	FMOVQ 112(R20), F0
-	WORD $0x6e2dfc03 // fdiv F3, F0, F13
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e5a8 // fcmgt F8, F13, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d08 // and F8, F8, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d03 // and F3, F8, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a5 // sub F5, F5, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d484 // fadd F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08484 // sub F4, F4, F0
-	WORD $0x4e21d8a5 // scvtf F5, F5
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	WORD $0x4e21d884 // scvtf F4, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc88 // fmul F8, F4, F0
-	WORD $0x4ea7d4a4 // fsub F4, F5, F7
-	WORD $0x6e2ddc85 // fmul F5, F4, F13
-	WORD $0x6e2ddce4 // fmul F4, F7, F13
-	WORD $0x4ea4d5e4 // fsub F4, F15, F4
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 48(R19)
-	WORD $0x4ea6d504 // fsub F4, F8, F6
-	WORD $0x6e2ddc85 // fmul F5, F4, F13
-	WORD $0x6e2ddcc4 // fmul F4, F6, F13
-	WORD $0x4ea4d5c4 // fsub F4, F14, F4
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 16(R19)
-	FMOVQ 112(R20), F0
-	WORD $0x6e2afc03 // fdiv F3, F0, F10
-	WORD $0x6e23dd85 // fmul F5, F12, F3
-	WORD $0x6e23dd64 // fmul F4, F11, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e548 // fcmgt F8, F10, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d08 // and F8, F8, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d03 // and F3, F8, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a5 // sub F5, F5, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d484 // fadd F4, F4, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08484 // sub F4, F4, F0
-	WORD $0x4e21d8a5 // scvtf F5, F5
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	WORD $0x4e21d884 // scvtf F4, F4
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	WORD $0x4ea7d4a5 // fsub F5, F5, F7
-	WORD $0x6e2adca5 // fmul F5, F5, F10
-	WORD $0x6e2adce7 // fmul F7, F7, F10
-	WORD $0x4ea7d587 // fsub F7, F12, F7
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e671cbf // bsl F31, F5, F7
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea6d484 // fsub F4, F4, F6
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e2adcc6 // fmul F6, F6, F10
-	WORD $0x4ea6d566 // fsub F6, F11, F6
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 16(R19), F0
-	WORD $0x6e2adc04 // fmul F4, F0, F10
-	WORD $0x6e27dda3 // fmul F3, F13, F7
-	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e25dda4 // fmul F4, F13, F5
-	FMOVQ 48(R19), F0
-	WORD $0x6e2adc03 // fmul F3, F0, F10
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 48(R19), F0
-	WORD $0x6e27dc04 // fmul F4, F0, F7
-	FMOVQ 16(R19), F0
-	WORD $0x6e25dc05 // fmul F5, F0, F5
-	WORD $0x4ea5d484 // fsub F4, F4, F5
-	FMOVQ 96(R19), F0
-	WORD $0x6e20dcc5 // fmul F5, F6, F0
-	FMOVQ 80(R19), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x6e30dc84 // fmul F4, F4, F16
-	WORD $0x4e24d463 // fadd F3, F3, F4
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e464 // fcmgt F4, F3, F0
-	FMOVQ 64(R19), F0
-	FMOVQ 64(R20), F1
-	WORD $0x6ea08c25 // cmeq F5, F1, F0
-	MOVBU 99(R9), R4
-	WORD $0x4e040c83 // dup F3, R4
-	FMOVQ 96(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31ca5 // orr F5, F5, F3
-	WORD $0x6e205884 // not F4, F4
-	MOVBU 98(R9), R4
-	WORD $0x4e040c83 // dup F3, R4
-	FMOVQ 96(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 96(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e691c1f // bsl F31, F0, F9
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 64(R19), F0
-	FMOVQ 32(R20), F1
-	WORD $0x6ea08c23 // cmeq F3, F1, F0
-	FMOVQ 64(R19), F0
-	FMOVQ 48(R20), F1
-	WORD $0x6ea08c27 // cmeq F7, F1, F0
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7e1f9f // bsl F31, F28, F30
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7d1fdf // bsl F31, F30, F29
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7b1ebf // bsl F31, F21, F27
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 64(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7a1e9f // bsl F31, F20, F26
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 48(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e791e7f // bsl F31, F19, F25
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 16(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e781f7f // bsl F31, F27, F24
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e771f5f // bsl F31, F26, F23
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 80(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e761f3f // bsl F31, F25, F22
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 128(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e721d9f // bsl F31, F12, F18
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 208(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e711d7f // bsl F31, F11, F17
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 192(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e701d5f // bsl F31, F10, F16
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 176(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6f1e5f // bsl F31, F18, F15
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 160(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6e1e3f // bsl F31, F17, F14
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 144(R19)
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6d1e1f // bsl F31, F16, F13
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 96(R19)
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661fbf // bsl F31, F29, F6
-	WORD $0x4ebf1ffe // orr F30, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651f9f // bsl F31, F28, F5
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	FMOVQ 64(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601f1f // bsl F31, F24, F0
-	WORD $0x4ebf1ffb // orr F27, F31, F31
-	FMOVQ 48(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601eff // bsl F31, F23, F0
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVQ 16(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601edf // bsl F31, F22, F0
-	WORD $0x4ebf1ff9 // orr F25, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641ebf // bsl F31, F21, F4
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 80(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601e9f // bsl F31, F20, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 128(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601e7f // bsl F31, F19, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 208(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601dff // bsl F31, F15, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 192(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601ddf // bsl F31, F14, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 176(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	FMOVQ 160(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 144(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d7f // bsl F31, F11, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	FMOVQ 96(R19), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d5f // bsl F31, F10, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-L24:
-	WORD $0x6e30ddea // fmul F10, F15, F16
-	WORD $0x6e24de43 // fmul F3, F18, F4
-	WORD $0x4ea3d54d // fsub F13, F10, F3
-	WORD $0x6e30ddca // fmul F10, F14, F16
-	WORD $0x6e24de23 // fmul F3, F17, F4
-	WORD $0x4ea3d54b // fsub F11, F10, F3
-	FMOVQ 96(R20), F19
-	FMOVQ 96(R20), F12
-	CMP $2, R11
-	BNE L26
-	WORD $0x4ea91d33 // orr F19, F9, F9
-	JMP L27
-L26:
-	MOVBU 97(R9), R4
-	CMP $0, R4
-	BEQ L28
-	FMOVQ 416(R20), F0
-	WORD $0x4e201d6a // and F10, F11, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201da3 // and F3, F13, F0
-	WORD $0x6ea3e543 // fcmgt F3, F10, F3
-	FMOVQ 96(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d3f // bsl F31, F9, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e691c1f // bsl F31, F0, F9
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	JMP L29
-L28:
-	FMOVQ 416(R20), F0
-	WORD $0x4e201daa // and F10, F13, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e631d5f // bsl F31, F10, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 496(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23ddaa // fmul F10, F13, F3
-	WORD $0x6e23dd6c // fmul F12, F11, F3
-	WORD $0x6e2add4b // fmul F11, F10, F10
-	WORD $0x6e2cdd83 // fmul F3, F12, F12
-	WORD $0x4e23d563 // fadd F3, F11, F3
-	FMOVQ 496(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	WORD $0x6e23fd29 // fdiv F9, F9, F3
-	FMOVQ 512(R20), F0
-	WORD $0x6e201d83 // eor F3, F12, F0
-	WORD $0x6e29dc6c // fmul F12, F3, F9
-	WORD $0x6e29dd49 // fmul F9, F10, F9
-L29:
-L27:
-	FMOVQ 112(R19), F0
-	FMOVQ 32(R20), F1
-	WORD $0x4e211c03 // and F3, F0, F1
-	FMOVQ 96(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e7e1d1f // bsl F31, F8, F30
-	WORD $0x4ebf1ffd // orr F29, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e7b1cff // bsl F31, F7, F27
-	WORD $0x4ebf1ff8 // orr F24, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e7a1cdf // bsl F31, F6, F26
-	WORD $0x4ebf1ff7 // orr F23, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e791cbf // bsl F31, F5, F25
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e721dff // bsl F31, F15, F18
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e711ddf // bsl F31, F14, F17
-	WORD $0x4ebf1ffc // orr F28, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e701c9f // bsl F31, F4, F16
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	FMOVQ 528(R20), F0
-	FMOVQ 112(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x6e201e8b // eor F11, F20, F0
-	FMOVQ 528(R20), F0
-	WORD $0x6e20de6a // fmul F10, F19, F0
-	FMOVQ 528(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
-	WORD $0x4e23d543 // fadd F3, F10, F3
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d652 // fadd F18, F18, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6e20dd23 // fmul F3, F9, F0
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d631 // fadd F17, F17, F3
-	WORD $0x6e2bde6a // fmul F10, F19, F11
-	WORD $0x6e34dd83 // fmul F3, F12, F20
-	WORD $0x4e23d543 // fadd F3, F10, F3
-	WORD $0x6e2ddc63 // fmul F3, F3, F13
-	WORD $0x4e23d6a0 // fadd F0, F21, F3
-	FMOVQ F0, 16(R19)
-	WORD $0x6e34dd23 // fmul F3, F9, F20
-	WORD $0x6e2ddc63 // fmul F3, F3, F13
-	WORD $0x4e23d783 // fadd F3, F28, F3
-	WORD $0x4e2cd66a // fadd F10, F19, F12
-	WORD $0x6e24dd4a // fmul F10, F10, F4
-	WORD $0x4e2ad5ec // fadd F12, F15, F10
-	WORD $0x6e24dd29 // fmul F9, F9, F4
-	WORD $0x4e29d5cb // fadd F11, F14, F9
-L22:
-	ADD R3<<2, R10, R2
-	FMOVQ F30, 13312(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F16, 25600(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F27, 16384(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F26, 17408(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F25, 18432(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F29, 14336(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F13, 26624(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F24, 19456(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F23, 20480(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F22, 21504(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F8, 15360(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F4, 27648(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F7, 22528(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F6, 23552(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F5, 24576(R2)
-	FMOVQ 112(R20), F0
-	WORD $0x6e30fc05 // fdiv F5, F0, F16
-	WORD $0x6e25de48 // fmul F8, F18, F5
-	WORD $0x6e25de27 // fmul F7, F17, F5
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e606 // fcmgt F6, F16, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201d05 // and F5, F8, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea5e405 // fcmgt F5, F0, F5
-	WORD $0x4e251cc6 // and F6, F6, F5
-	FMOVQ 416(R20), F0
-	WORD $0x4e201ce5 // and F5, F7, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea5e405 // fcmgt F5, F0, F5
-	WORD $0x4e251cc9 // and F9, F6, F5
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dd05 // fmul F5, F8, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a6 // sub F6, F5, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dce5 // fmul F5, F7, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a7 // sub F7, F5, F0
-	WORD $0x4e21d8c5 // scvtf F5, F6
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca6 // fmul F6, F5, F0
-	WORD $0x4e21d8e5 // scvtf F5, F7
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca8 // fmul F8, F5, F0
-	FMOVQ 96(R20), F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e601cdf // bsl F31, F6, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e601d1f // bsl F31, F8, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x4eafd4c5 // fsub F5, F6, F15
-	WORD $0x6e30dca6 // fmul F6, F5, F16
-	WORD $0x6e30dde5 // fmul F5, F15, F16
-	WORD $0x4ea5d645 // fsub F5, F18, F5
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e651cdf // bsl F31, F6, F5
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4eaed505 // fsub F5, F8, F14
-	WORD $0x6e30dca6 // fmul F6, F5, F16
-	WORD $0x6e30ddc5 // fmul F5, F14, F16
-	WORD $0x4ea5d625 // fsub F5, F17, F5
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e651cdf // bsl F31, F6, F5
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x6e2dfc05 // fdiv F5, F0, F13
-	FMOVQ 16(R19), F0
-	WORD $0x6e25dc11 // fmul F17, F0, F5
-	WORD $0x6e25dc69 // fmul F9, F3, F5
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e5a8 // fcmgt F8, F13, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201e25 // and F5, F17, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea5e405 // fcmgt F5, F0, F5
-	WORD $0x4e251d08 // and F8, F8, F5
-	FMOVQ 416(R20), F0
-	WORD $0x4e201d25 // and F5, F9, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea5e405 // fcmgt F5, F0, F5
-	WORD $0x4e251d0a // and F10, F8, F5
-	FMOVQ 448(R20), F0
-	WORD $0x6e20de25 // fmul F5, F17, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a8 // sub F8, F5, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dd25 // fmul F5, F9, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea084a9 // sub F9, F5, F0
-	WORD $0x4e21d905 // scvtf F5, F8
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca8 // fmul F8, F5, F0
-	WORD $0x4e21d925 // scvtf F5, F9
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca9 // fmul F9, F5, F0
-	WORD $0x4eafd505 // fsub F5, F8, F15
-	WORD $0x6e2ddca8 // fmul F8, F5, F13
-	WORD $0x6e2ddde5 // fmul F5, F15, F13
-	FMOVQ 16(R19), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x4eaa1d5f // orr F31, F10, F10
-	WORD $0x6e651d1f // bsl F31, F8, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eaed528 // fsub F8, F9, F14
-	WORD $0x6e2ddd09 // fmul F9, F8, F13
-	WORD $0x6e2dddc8 // fmul F8, F14, F13
-	WORD $0x4ea8d463 // fsub F3, F3, F8
-	WORD $0x4eaa1d5f // orr F31, F10, F10
-	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x6e24fc03 // fdiv F3, F0, F4
-	WORD $0x6e23dd91 // fmul F17, F12, F3
-	WORD $0x6e23dd69 // fmul F9, F11, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e488 // fcmgt F8, F4, F0
-	FMOVQ 416(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d08 // and F8, F8, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e201d23 // and F3, F9, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231d12 // and F18, F8, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08468 // sub F8, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dd23 // fmul F3, F9, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6ea08469 // sub F9, F3, F0
-	WORD $0x4e21d903 // scvtf F3, F8
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc68 // fmul F8, F3, F0
-	WORD $0x4e21d923 // scvtf F3, F9
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc69 // fmul F9, F3, F0
-	WORD $0x4eafd503 // fsub F3, F8, F15
-	WORD $0x6e24dc68 // fmul F8, F3, F4
-	WORD $0x6e24dde3 // fmul F3, F15, F4
-	WORD $0x4ea3d583 // fsub F3, F12, F3
-	WORD $0x4eb21e5f // orr F31, F18, F18
-	WORD $0x6e631d1f // bsl F31, F8, F3
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x4eaed523 // fsub F3, F9, F14
-	WORD $0x6e24dc68 // fmul F8, F3, F4
-	WORD $0x6e24ddc3 // fmul F3, F14, F4
-	WORD $0x4ea3d563 // fsub F3, F11, F3
-	WORD $0x4eb21e5f // orr F31, F18, F18
-	WORD $0x6e631d1f // bsl F31, F8, F3
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6e24dd48 // fmul F8, F10, F4
-	WORD $0x6e2cdda3 // fmul F3, F13, F12
-	WORD $0x4ea3d516 // fsub F22, F8, F3
-	WORD $0x6e31dda8 // fmul F8, F13, F17
-	WORD $0x6e24dca3 // fmul F3, F5, F4
-	WORD $0x4ea3d509 // fsub F9, F8, F3
-	WORD $0x6e2cdca8 // fmul F8, F5, F12
-	WORD $0x6e31dd43 // fmul F3, F10, F17
-	WORD $0x4ea3d508 // fsub F8, F8, F3
-	WORD $0x6e30dd8b // fmul F11, F12, F16
-	WORD $0x6e26dc83 // fmul F3, F4, F6
-	WORD $0x4ea3d573 // fsub F19, F11, F3
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e30de23 // fmul F3, F17, F16
-	WORD $0x4ea3d494 // fsub F20, F4, F3
-	WORD $0x6e26de24 // fmul F4, F17, F6
-	WORD $0x6e27dd83 // fmul F3, F12, F7
-	WORD $0x4ea3d492 // fsub F18, F4, F3
-	WORD $0x6e2ddcc4 // fmul F4, F6, F13
-	WORD $0x6e2ade03 // fmul F3, F16, F10
-	WORD $0x4ea3d491 // fsub F17, F4, F3
-	WORD $0x6e25de04 // fmul F4, F16, F5
-	WORD $0x6e2ddce3 // fmul F3, F7, F13
-	WORD $0x4ea3d495 // fsub F21, F4, F3
-	WORD $0x6e2adce4 // fmul F4, F7, F10
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4ea3d48d // fsub F13, F4, F3
-	WORD $0x4e33d6c5 // fadd F5, F22, F19
-	WORD $0x4e34d524 // fadd F4, F9, F20
-	WORD $0x4e32d503 // fadd F3, F8, F18
-	WORD $0x4e31d4ac // fadd F12, F5, F17
-	WORD $0x4e35d48b // fadd F11, F4, F21
-	WORD $0x4e2dd46a // fadd F10, F3, F13
-	WORD $0x6e27dec4 // fmul F4, F22, F7
-	WORD $0x6e26dd23 // fmul F3, F9, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e30dd03 // fmul F3, F8, F16
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e463 // fcmgt F3, F3, F0
-	FMOVQ 240(R19), F0
-	FMOVQ 224(R19), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-L4:
-	ADD R3<<2, R10, R2
-	FMOVQ 4096(R2), F3
-	FMOVQ 560(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 576(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	ADD R3<<2, R10, R2
-	FMOVQ 4096(R2), F3
-	WORD $0x4f300463 // sshr F3, F3, $16
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 576(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eafd485 // fsub F5, F4, F15
-	WORD $0x4eaed466 // fsub F6, F3, F14
-	WORD $0x6e25dd84 // fmul F4, F12, F5
-	WORD $0x6e26dd63 // fmul F3, F11, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e2ad463 // fadd F3, F3, F10
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc04 // fdiv F4, F0, F3
-	WORD $0x6e25de67 // fmul F7, F19, F5
-	WORD $0x6e26de83 // fmul F3, F20, F6
-	WORD $0x4e23d4e3 // fadd F3, F7, F3
-	WORD $0x4e32d463 // fadd F3, F3, F18
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 592(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 608(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff7 // orr F23, F31, F31
-	WORD $0x6e2cdee3 // fmul F3, F23, F12
-	WORD $0x4ea3d663 // fsub F3, F19, F3
-	WORD $0x6e24dc69 // fmul F9, F3, F4
-	WORD $0x6e2bdee3 // fmul F3, F23, F11
-	WORD $0x4ea3d683 // fsub F3, F20, F3
-	WORD $0x6e24dc68 // fmul F8, F3, F4
-	WORD $0x6e25de25 // fmul F5, F17, F5
-	WORD $0x6e26dea3 // fmul F3, F21, F6
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x4e2dd463 // fadd F3, F3, F13
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 592(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 608(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	WORD $0x6e2cdec3 // fmul F3, F22, F12
-	WORD $0x4ea3d623 // fsub F3, F17, F3
-	WORD $0x6e24dc67 // fmul F7, F3, F4
-	WORD $0x6e2bdec3 // fmul F3, F22, F11
-	WORD $0x4ea3d6a3 // fsub F3, F21, F3
-	WORD $0x6e24dc66 // fmul F6, F3, F4
-	CMP $0, R8
-	BEQ L30
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e6ff // fcmgt F31, F23, F0
-	WORD $0x6e601eff // bsl F31, F23, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e6df // fcmgt F31, F22, F0
-	WORD $0x6e601edf // bsl F31, F22, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 112(R20), F0
-	WORD $0x4eb7d403 // fsub F3, F0, F23
-	WORD $0x4eb6d463 // fsub F3, F3, F22
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	WORD $0x4e24d463 // fadd F3, F3, F4
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dcb7 // fmul F23, F5, F3
-	WORD $0x6e23dc96 // fmul F22, F4, F3
-L30:
-	ADD R3<<2, R10, R2
-	FMOVQ F23, 6144(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F9, 7168(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F8, 8192(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F22, 9216(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F7, 10240(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F6, 11264(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F16, 12288(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ F4, 22528(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 9216(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
-	MOVD $0, R0
-	MOVD R0, ret+32(FP)
+	MOVD R5, ret+8(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+32(FP)
+	MOVD R0, ret+8(FP)
 	RET
 
-TEXT ·refetchPositionsNEON(SB), 0, $80-40
+TEXT ·weighNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R8
-	MOVD positions_base+8(FP), R7
-	MOVD positions_len+16(FP), R6
-	MOVD 88064(R8), R5
-	FMOVQ 96(R20), F15
+	MOVD f+0(FP), R7
+	MOVBU centroid+8(FP), R6
+	MOVD 123904(R7), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R8, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38de3 // cmeq F3, F15, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R8, R2
-	FMOVQ 5120(R2), F15
-	ADD R3<<2, R8, R2
-	FMOVQ 13312(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	MOVD $3, R0
-	CMP R6, R0
+	ADD R3<<2, R7, R2
+	FMOVQ 4096(R2), F3
+	FMOVQ 496(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 4096(R2), F3
+	WORD $0x4f300463 // sshr F3, F3, $16
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	CMP $256, R3
 	BHS fault
-	SUB $4, R6, R4
-	WORD $0x4e040c90 // dup F16, R4
-	WORD $0x6eb06c63 // umin F3, F3, F16
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538ce // zip1.2d F14, F6, F5
-	WORD $0x4ec578cd // zip2.2d F13, F6, F5
-	WORD $0x4ec3388c // zip1.2d F12, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 14336(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x6eb06c63 // umin F3, F3, F16
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cb // zip1.2d F11, F6, F5
-	WORD $0x4ec578ca // zip2.2d F10, F6, F5
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 15360(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x6eb06c63 // umin F3, F3, F16
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F6
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F5
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e863907 // zip1 F7, F8, F6
-	WORD $0x4e8338a4 // zip1 F4, F5, F3
-	WORD $0x4e867906 // zip2 F6, F8, F6
-	WORD $0x4e8378a3 // zip2 F3, F5, F3
-	WORD $0x4ec438e5 // zip1.2d F5, F7, F4
-	WORD $0x4ec478e4 // zip2.2d F4, F7, F4
-	WORD $0x4ec338c3 // zip1.2d F3, F6, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F14, 16384(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F13, 17408(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F12, 18432(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F11, 19456(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F10, 20480(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F9, 21504(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F5, 22528(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F4, 23552(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 24576(R2)
+	LSL $2, R3, R4
+	ADD R4, R7, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 51200(R2), F3
+	WORD $0x4ea3d4a7 // fsub F7, F5, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 52224(R2), F3
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 59392(R2), F3
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD R4<<2, R7, R2
+	FMOVQ 60416(R2), F3
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 61440(R2), F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 53248(R2), F3
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD R4<<2, R7, R2
+	FMOVQ 54272(R2), F3
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 55296(R2), F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e28dc65 // fmul F5, F3, F8
+	ADD R4<<2, R7, R2
+	FMOVQ 56320(R2), F3
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD R4<<2, R7, R2
+	FMOVQ 57344(R2), F3
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 58368(R2), F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e28dc64 // fmul F4, F3, F8
+	FMOVQ 528(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 544(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 528(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 544(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	CMP $0, R6
+	BEQ L4
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x4ea7d403 // fsub F3, F0, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dca7 // fmul F7, F5, F3
+	WORD $0x6e23dc86 // fmul F6, F4, F3
 L4:
+	ADD R3<<2, R7, R2
+	FMOVQ F7, 6144(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F6, 7168(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F8, 8192(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+32(FP)
+	MOVD R0, ret+16(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+32(FP)
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·faceNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD f+0(FP), R6
+	MOVWU clockwise+8(FP), R3
+	WORD $0x4e040c65 // dup F5, R3
+	MOVWU counter+12(FP), R3
+	WORD $0x4e040c64 // dup F4, R3
+	MOVD 123904(R6), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R6, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R6, R2
+	FMOVQ 62464(R2), F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e463 // fcmgt F3, F3, F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 63488(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
 	RET
 
 TEXT ·screenSharesNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R6
-	MOVD 88064(R6), R5
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F8
-	FMOVQ 96(R20), F7
-	FMOVQ 96(R20), F6
+	MOVD 123904(R6), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R6, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38d23 // cmeq F3, F9, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
+	FMOVQ 6144(R2), F7
 	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F9
-	ADD R3<<2, R6, R2
-	FMOVQ 25600(R2), F8
-	ADD R3<<2, R6, R2
-	FMOVQ 26624(R2), F7
-	ADD R3<<2, R6, R2
-	FMOVQ 27648(R2), F6
-L4:
-	ADD R3<<2, R6, R2
-	FMOVQ 6144(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 9216(R2), F5
-	FMOVQ 112(R20), F0
-	WORD $0x4ea4d403 // fsub F3, F0, F4
+	FMOVQ 7168(R2), F6
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R6, R2
+	FMOVQ 13312(R2), F5
+	ADD R4<<2, R6, R2
+	FMOVQ 17408(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 21504(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	ADD R4<<2, R6, R2
+	FMOVQ 13312(R2), F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x4e24d463 // fadd F3, F3, F4
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dc84 // fmul F4, F4, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc05 // fdiv F5, F0, F3
+	ADD R4<<2, R6, R2
+	FMOVQ 17408(R2), F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e25dc64 // fmul F4, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 21504(R2), F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 84992(R2)
+	FMOVQ F4, 120832(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 86016(R2)
+	FMOVQ F3, 121856(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -5459,332 +3555,240 @@ fault:
 	MOVD R0, ret+8(FP)
 	RET
 
-TEXT ·interpolateNEON(SB), 0, $80-72
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R11
-	MOVD f+8(FP), R10
-	MOVD values_base+16(FP), R9
-	MOVD values_len+24(FP), R8
-	MOVWU size+40(FP), R3
-	WORD $0x4e040c72 // dup F18, R3
-	MOVD second+48(FP), R7
-	MOVD third+56(FP), R6
-	MOVD 88064(R10), R5
-	FMOVQ 96(R20), F7
-	FMOVQ 96(R20), F17
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F8
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F6
-	FMOVQ 96(R20), F5
-	MOVD $0, R3
-L1:
-	CMP R5, R3
-	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38ce3 // cmeq F3, F7, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R10, R2
-	FMOVQ 13312(R2), F3
-	WORD $0x4eb29c63 // mul F3, F3, F18
-	MOVD $3, R0
-	CMP R8, R0
-	BHS fault
-	SUB $4, R8, R4
-	WORD $0x4e040c8c // dup F12, R4
-	WORD $0x6eac6c63 // umin F3, F3, F12
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d1 // zip1.2d F17, F6, F5
-	WORD $0x4ec578d0 // zip2.2d F16, F6, F5
-	WORD $0x4ec3388f // zip1.2d F15, F4, F3
-	WORD $0x4ec3788e // zip2.2d F14, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 14336(R2), F3
-	WORD $0x4eb29c63 // mul F3, F3, F18
-	WORD $0x6eac6c63 // umin F3, F3, F12
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cb // zip1.2d F11, F6, F5
-	WORD $0x4ec578ca // zip2.2d F10, F6, F5
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	WORD $0x4ec37893 // zip2.2d F19, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 15360(R2), F3
-	WORD $0x4eb29c63 // mul F3, F3, F18
-	WORD $0x6eac6c63 // umin F3, F3, F12
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F6
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e873905 // zip1 F5, F8, F7
-	WORD $0x4e8338c4 // zip1 F4, F6, F3
-	WORD $0x4e877907 // zip2 F7, F8, F7
-	WORD $0x4e8378c3 // zip2 F3, F6, F3
-	WORD $0x4ec438a6 // zip1.2d F6, F5, F4
-	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
-	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
-	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
-	WORD $0x4eb1d56d // fsub F13, F11, F17
-	WORD $0x4eb1d4cc // fsub F12, F6, F17
-	WORD $0x4eb0d54b // fsub F11, F10, F16
-	WORD $0x4eb0d4aa // fsub F10, F5, F16
-	WORD $0x4eafd529 // fsub F9, F9, F15
-	WORD $0x4eafd488 // fsub F8, F4, F15
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F7
-	WORD $0x4eaed666 // fsub F6, F19, F14
-	WORD $0x4eaed465 // fsub F5, F3, F14
-L4:
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F20
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F19
-	WORD $0x6e34dda4 // fmul F4, F13, F20
-	WORD $0x6e33dd83 // fmul F3, F12, F19
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d623 // fadd F3, F17, F3
-	ADD R3<<2, R11, R2
-	FMOVQ F3, 0(R2)
-	WORD $0x6e34dd64 // fmul F4, F11, F20
-	WORD $0x6e33dd43 // fmul F3, F10, F19
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d603 // fadd F3, F16, F3
-	ADD R3<<2, R11, R2
-	FMOVQ F3, 1024(R2)
-	WORD $0x6e34dd24 // fmul F4, F9, F20
-	WORD $0x6e33dd03 // fmul F3, F8, F19
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5e3 // fadd F3, F15, F3
-	ADD R3<<2, R11, R2
-	FMOVQ F3, 2048(R2)
-	WORD $0x6e34dcc4 // fmul F4, F6, F20
-	WORD $0x6e33dca3 // fmul F3, F5, F19
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5c3 // fadd F3, F14, F3
-	ADD R3<<2, R11, R2
-	FMOVQ F3, 3072(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+64(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+64(FP)
-	RET
-
-TEXT ·interpolateUVsNEON(SB), 0, $80-48
+TEXT ·interpolateNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R9
 	MOVD f+8(FP), R8
-	MOVD uvs_base+16(FP), R7
-	MOVD uvs_len+24(FP), R6
-	MOVD 88064(R8), R5
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F8
-	FMOVQ 96(R20), F7
+	MOVD second+16(FP), R7
+	MOVD third+24(FP), R6
+	MOVD 123904(R8), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R8, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R8, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38da3 // cmeq F3, F13, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R8, R2
-	FMOVQ 5120(R2), F13
-	ADD R3<<2, R8, R2
-	FMOVQ 13312(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	MOVD $1, R0
-	CMP R6, R0
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F7
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F6
+	CMP $253, R4
 	BHS fault
-	SUB $2, R6, R4
-	WORD $0x4e040c85 // dup F5, R4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e83188c // uzp1 F12, F4, F3
-	WORD $0x4e83588b // uzp2 F11, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 14336(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831887 // uzp1 F7, F4, F3
-	WORD $0x4e835886 // uzp2 F6, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 15360(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F5
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V5.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e8318a4 // uzp1 F4, F5, F3
-	WORD $0x4e8358a3 // uzp2 F3, F5, F3
-	WORD $0x4eacd4ea // fsub F10, F7, F12
-	WORD $0x4eacd489 // fsub F9, F4, F12
-	WORD $0x4eabd4c8 // fsub F8, F6, F11
-	WORD $0x4eabd467 // fsub F7, F3, F11
-L4:
-	ADD R3<<2, R8, R2
-	FMOVQ 6144(R2), F18
-	ADD R3<<2, R8, R2
-	FMOVQ 7168(R2), F17
-	ADD R3<<2, R8, R2
-	FMOVQ 8192(R2), F16
-	ADD R3<<2, R8, R2
-	FMOVQ 9216(R2), F15
-	ADD R3<<2, R8, R2
-	FMOVQ 10240(R2), F14
-	ADD R3<<2, R8, R2
-	FMOVQ 11264(R2), F6
-	WORD $0x6e32dd44 // fmul F4, F10, F18
-	WORD $0x6e2fdd23 // fmul F3, F9, F15
+	ADD R4<<2, R8, R2
+	FMOVQ 38912(R2), F5
+	ADD R4<<2, R8, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 38912(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d585 // fadd F5, F12, F3
-	WORD $0x6e32dd04 // fmul F4, F8, F18
-	WORD $0x6e2fdce3 // fmul F3, F7, F15
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d563 // fadd F3, F11, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R9, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F3, 0(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ 39936(R2), F5
+	ADD R4<<2, R8, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 48128(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 39936(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 1024(R2)
-	WORD $0x6e31dd44 // fmul F4, F10, F17
-	WORD $0x6e2edd23 // fmul F3, F9, F14
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e31dd04 // fmul F4, F8, F17
-	WORD $0x6e2edce3 // fmul F3, F7, F14
+	ADD R4<<2, R8, R2
+	FMOVQ 40960(R2), F5
+	ADD R4<<2, R8, R2
+	FMOVQ 45056(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 49152(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 40960(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R9, R2
-	FMOVQ F5, 2048(R2)
+	FMOVQ F3, 2048(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ 41984(R2), F5
+	ADD R4<<2, R8, R2
+	FMOVQ 46080(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 50176(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R8, R2
+	FMOVQ 41984(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 3072(R2)
-	WORD $0x6e30dd44 // fmul F4, F10, F16
-	WORD $0x6e26dd23 // fmul F3, F9, F6
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e30dd04 // fmul F4, F8, F16
-	WORD $0x6e26dce3 // fmul F3, F7, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 4096(R2)
-	ADD R3<<2, R9, R2
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·interpolateUVsNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R8
+	MOVD f+8(FP), R7
+	MOVD 123904(R7), R6
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	ADD R3, R4, R4
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 38912(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4ea4d46a // fsub F10, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4ea4d469 // fsub F9, F3, F4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 6144(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 8192(R2), F7
+	ADD R4<<2, R7, R2
+	FMOVQ 38912(R2), F3
+	WORD $0x4e28d466 // fadd F6, F3, F8
+	ADD R4<<2, R7, R2
+	FMOVQ 53248(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 56320(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 59392(R2), F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e27dc65 // fmul F5, F3, F7
+	ADD R4<<2, R7, R2
+	FMOVQ 54272(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 57344(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 60416(R2), F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 2048(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 4096(R2)
+	MOVW 9216(R5), R4
+	ADD R3, R4, R4
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 39936(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4ea4d46a // fsub F10, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 48128(R2), F3
+	WORD $0x4ea4d469 // fsub F9, F3, F4
+	ADD R3<<2, R7, R2
+	FMOVQ 6144(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 8192(R2), F7
+	ADD R4<<2, R7, R2
+	FMOVQ 39936(R2), F3
+	WORD $0x4e28d466 // fadd F6, F3, F8
+	ADD R4<<2, R7, R2
+	FMOVQ 53248(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 56320(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 59392(R2), F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e27dc65 // fmul F5, F3, F7
+	ADD R4<<2, R7, R2
+	FMOVQ 54272(R2), F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 57344(R2), F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 60416(R2), F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 3072(R2)
+	ADD R3<<2, R8, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+16(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+16(FP)
 	RET
 
 TEXT ·interpolatePositionsNEON(SB), 0, $80-24
@@ -5792,125 +3796,115 @@ TEXT ·interpolatePositionsNEON(SB), 0, $80-24
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R7
 	MOVD p+8(FP), R6
-	MOVD 88064(R7), R5
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F8
-	FMOVQ 96(R20), F7
+	MOVD 123904(R7), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R7, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38e03 // cmeq F3, F16, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
+	FMOVQ 6144(R2), F7
 	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F16
-	ADD R3<<2, R7, R2
-	FMOVQ 16384(R2), F15
-	ADD R3<<2, R7, R2
-	FMOVQ 17408(R2), F14
-	ADD R3<<2, R7, R2
-	FMOVQ 18432(R2), F13
-	ADD R3<<2, R7, R2
-	FMOVQ 19456(R2), F8
-	ADD R3<<2, R7, R2
-	FMOVQ 20480(R2), F7
-	ADD R3<<2, R7, R2
-	FMOVQ 21504(R2), F6
-	ADD R3<<2, R7, R2
-	FMOVQ 22528(R2), F5
-	ADD R3<<2, R7, R2
-	FMOVQ 23552(R2), F4
-	ADD R3<<2, R7, R2
-	FMOVQ 24576(R2), F3
-	WORD $0x4eafd50c // fsub F12, F8, F15
-	WORD $0x4eafd4ab // fsub F11, F5, F15
-	WORD $0x4eaed4ea // fsub F10, F7, F14
-	WORD $0x4eaed489 // fsub F9, F4, F14
-	WORD $0x4eadd4c8 // fsub F8, F6, F13
-	WORD $0x4eadd467 // fsub F7, F3, F13
-L4:
-	ADD R3<<2, R7, R2
-	FMOVQ 6144(R2), F6
-	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F5
-	WORD $0x6e26dd84 // fmul F4, F12, F6
-	WORD $0x6e25dd63 // fmul F3, F11, F5
+	FMOVQ 7168(R2), F6
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 26624(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 30720(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 34816(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 26624(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5f3 // fadd F19, F15, F3
-	WORD $0x6e26dd44 // fmul F4, F10, F6
-	WORD $0x6e25dd23 // fmul F3, F9, F5
+	WORD $0x4e23d4a9 // fadd F9, F5, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 27648(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 31744(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 35840(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 27648(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5d2 // fadd F18, F14, F3
-	WORD $0x6e26dd04 // fmul F4, F8, F6
-	WORD $0x6e25dce3 // fmul F3, F7, F5
+	WORD $0x4e23d4a8 // fadd F8, F5, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 28672(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 32768(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 36864(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 28672(R2), F5
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5b1 // fadd F17, F13, F3
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
+	WORD $0x6e23dd24 // fmul F4, F9, F3
 	ADD $4, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de43 // fmul F3, F18, F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $8, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $12, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $16, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
+	WORD $0x6e23dd24 // fmul F4, F9, F3
 	ADD $20, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de43 // fmul F3, F18, F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $24, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $28, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD $32, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de64 // fmul F4, F19, F3
+	WORD $0x6e23dd24 // fmul F4, F9, F3
 	ADD $36, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de43 // fmul F3, F18, F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $40, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $44, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	ADD R3<<2, R7, R2
-	FMOVQ F6, 71680(R2)
+	FMOVQ F6, 107520(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F5, 72704(R2)
+	FMOVQ F5, 108544(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 73728(R2)
+	FMOVQ F3, 109568(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -5922,145 +3916,46 @@ fault:
 	MOVD R0, ret+16(FP)
 	RET
 
-TEXT ·interpolateNormalsNEON(SB), 0, $80-56
+TEXT ·turnNormalsNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R10
-	MOVD normals_base+8(FP), R9
-	MOVD normals_len+16(FP), R8
-	MOVBU given+32(FP), R7
-	MOVD p+40(FP), R6
-	MOVD 88064(R10), R5
-	FMOVQ 96(R20), F17
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F8
+	MOVD o+0(FP), R8
+	MOVBU given+8(FP), R7
+	MOVD p+16(FP), R6
+	MOVD n+24(FP), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
+	FMOVQ 48(R20), F16
+	FMOVQ 48(R20), F15
+	FMOVQ 48(R20), F14
+	FMOVQ 48(R20), F13
+	FMOVQ 48(R20), F12
+	FMOVQ 48(R20), F11
+	FMOVQ 48(R20), F10
+	FMOVQ 48(R20), F9
+	FMOVQ 48(R20), F8
+	CMP $0, R7
+	BEQ L4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38e23 // cmeq F3, F17, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F17
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F8
-	CMP $0, R7
-	BEQ L6
-	ADD R3<<2, R10, R2
-	FMOVQ 13312(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	MOVD $3, R0
-	CMP R8, R0
-	BHS fault
-	SUB $4, R8, R4
-	WORD $0x4e040c8a // dup F10, R4
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d0 // zip1.2d F16, F6, F5
-	WORD $0x4ec578cf // zip2.2d F15, F6, F5
-	WORD $0x4ec3388e // zip1.2d F14, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 14336(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cd // zip1.2d F13, F6, F5
-	WORD $0x4ec578cb // zip2.2d F11, F6, F5
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 15360(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x6eaa6c63 // umin F3, F3, F10
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cc // zip1.2d F12, F6, F5
-	WORD $0x4ec578ca // zip2.2d F10, F6, F5
-	WORD $0x4ec33888 // zip1.2d F8, F4, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 28672(R2), F10
+	ADD R3<<2, R8, R2
+	FMOVQ 29696(R2), F9
+	ADD R3<<2, R8, R2
+	FMOVQ 30720(R2), F8
 	ADD $64, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $68, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $72, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d487 // fadd F7, F4, F3
 	ADD $80, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6068,10 +3963,10 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $88, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $96, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6079,36 +3974,42 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $104, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	WORD $0x6e27dce4 // fmul F4, F7, F7
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dcf0 // fmul F16, F7, F3
 	WORD $0x6e23dccf // fmul F15, F6, F3
 	WORD $0x6e23dcae // fmul F14, F5, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 32768(R2), F10
+	ADD R3<<2, R8, R2
+	FMOVQ 33792(R2), F9
+	ADD R3<<2, R8, R2
+	FMOVQ 34816(R2), F8
 	ADD $64, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $68, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $72, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d487 // fadd F7, F4, F3
 	ADD $80, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6116,10 +4017,10 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $88, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $96, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6127,34 +4028,40 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $104, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
+	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	WORD $0x6e27dce4 // fmul F4, F7, F7
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dced // fmul F13, F7, F3
-	WORD $0x6e23dccb // fmul F11, F6, F3
-	WORD $0x6e23dca9 // fmul F9, F5, F3
+	WORD $0x6e23dccc // fmul F12, F6, F3
+	WORD $0x6e23dcab // fmul F11, F5, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 36864(R2), F10
+	ADD R3<<2, R8, R2
+	FMOVQ 37888(R2), F9
+	ADD R3<<2, R8, R2
+	FMOVQ 38912(R2), F8
 	ADD $64, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $68, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $72, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d487 // fadd F7, F4, F3
@@ -6164,8 +4071,8 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $88, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
@@ -6175,8 +4082,8 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $104, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd03 // fmul F3, F8, F5
 	WORD $0x4e23d485 // fadd F5, F4, F3
@@ -6185,29 +4092,29 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dcec // fmul F12, F7, F3
-	WORD $0x6e23dcca // fmul F10, F6, F3
+	WORD $0x6e23dcea // fmul F10, F7, F3
+	WORD $0x6e23dcc9 // fmul F9, F6, F3
 	WORD $0x6e23dca8 // fmul F8, F5, F3
-L6:
+L4:
 	WORD $0x4e2dd604 // fadd F4, F16, F13
-	WORD $0x4e2bd5e3 // fadd F3, F15, F11
-	WORD $0x4e29d5c5 // fadd F5, F14, F9
-	WORD $0x4e2cd484 // fadd F4, F4, F12
-	WORD $0x4e2ad463 // fadd F3, F3, F10
+	WORD $0x4e2cd5e3 // fadd F3, F15, F12
+	WORD $0x4e2bd5c5 // fadd F5, F14, F11
+	WORD $0x4e2ad484 // fadd F4, F4, F10
+	WORD $0x4e29d463 // fadd F3, F3, F9
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x6e24dc84 // fmul F4, F4, F4
 	WORD $0x6e23dc63 // fmul F3, F3, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 640(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e467 // fcmgt F7, F3, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -6217,116 +4124,118 @@ L6:
 	CMP $15, R4
 	CSET EQ, R4
 	CMP $0, R4
-	BNE L8
-	ADD R3<<2, R10, R2
-	FMOVQ 16384(R2), F19
-	ADD R3<<2, R10, R2
-	FMOVQ 17408(R2), F18
-	ADD R3<<2, R10, R2
+	BNE L6
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 16384(R2), F18
+	ADD R3<<2, R8, R2
+	FMOVQ 17408(R2), F17
+	ADD R3<<2, R8, R2
 	FMOVQ 18432(R2), F6
-	ADD R3<<2, R10, R2
-	FMOVQ 19456(R2), F5
-	ADD R3<<2, R10, R2
-	FMOVQ 20480(R2), F4
-	ADD R3<<2, R10, R2
-	FMOVQ 21504(R2), F3
-	WORD $0x4eb3d4b6 // fsub F22, F5, F19
-	WORD $0x4eb2d495 // fsub F21, F4, F18
-	WORD $0x4ea6d474 // fsub F20, F3, F6
-	ADD R3<<2, R10, R2
-	FMOVQ 22528(R2), F5
-	ADD R3<<2, R10, R2
-	FMOVQ 23552(R2), F4
-	ADD R3<<2, R10, R2
-	FMOVQ 24576(R2), F3
-	WORD $0x4eb3d4b3 // fsub F19, F5, F19
-	WORD $0x4eb2d492 // fsub F18, F4, F18
+	ADD R3<<2, R8, R2
+	FMOVQ 20480(R2), F5
+	ADD R3<<2, R8, R2
+	FMOVQ 21504(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 22528(R2), F3
+	WORD $0x4eb2d4b5 // fsub F21, F5, F18
+	WORD $0x4eb1d494 // fsub F20, F4, F17
+	WORD $0x4ea6d473 // fsub F19, F3, F6
+	ADD R3<<2, R8, R2
+	FMOVQ 24576(R2), F5
+	ADD R3<<2, R8, R2
+	FMOVQ 25600(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 26624(R2), F3
+	WORD $0x4eb2d4b2 // fsub F18, F5, F18
+	WORD $0x4eb1d491 // fsub F17, F4, F17
 	WORD $0x4ea6d466 // fsub F6, F3, F6
 	FMOVQ 416(R20), F0
-	WORD $0x4e201ec5 // and F5, F22, F0
+	WORD $0x4e201ea5 // and F5, F21, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
+	WORD $0x4e201e83 // and F3, F20, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201e84 // and F4, F20, F0
+	WORD $0x4e201e64 // and F4, F19, F0
 	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23ded7 // fmul F23, F22, F3
 	WORD $0x6e23deb6 // fmul F22, F21, F3
 	WORD $0x6e23de95 // fmul F21, F20, F3
 	WORD $0x6e23de74 // fmul F20, F19, F3
 	WORD $0x6e23de53 // fmul F19, F18, F3
+	WORD $0x6e23de32 // fmul F18, F17, F3
 	WORD $0x6e23dcc5 // fmul F5, F6, F3
 	ADD $132, R6, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x6e25dec4 // fmul F4, F22, F5
-	WORD $0x6e33dea3 // fmul F3, F21, F19
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e25dea4 // fmul F4, F21, F5
+	WORD $0x6e32de83 // fmul F3, F20, F18
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e34dea4 // fmul F4, F21, F20
-	WORD $0x6e25dee3 // fmul F3, F23, F5
+	WORD $0x6e33de84 // fmul F4, F20, F19
+	WORD $0x6e25dec3 // fmul F3, F22, F5
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e33dee4 // fmul F4, F23, F19
-	WORD $0x6e34dec3 // fmul F3, F22, F20
+	WORD $0x6e32dec4 // fmul F4, F22, F18
+	WORD $0x6e33dea3 // fmul F3, F21, F19
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e32dcd5 // fmul F21, F6, F18
-	WORD $0x6e32dcb4 // fmul F20, F5, F18
-	WORD $0x6e32dc66 // fmul F6, F3, F18
+	WORD $0x6e31dcd4 // fmul F20, F6, F17
+	WORD $0x6e31dcb3 // fmul F19, F5, F17
+	WORD $0x6e31dc66 // fmul F6, F3, F17
 	ADD $64, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $68, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $72, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dea4 // fmul F4, F21, F4
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e24de84 // fmul F4, F20, F4
+	WORD $0x6e23de63 // fmul F3, F19, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d493 // fadd F19, F4, F3
+	WORD $0x4e23d492 // fadd F18, F4, F3
 	ADD $80, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $84, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $88, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dea4 // fmul F4, F21, F4
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e24de84 // fmul F4, F20, F4
+	WORD $0x6e23de63 // fmul F3, F19, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d492 // fadd F18, F4, F3
+	WORD $0x4e23d491 // fadd F17, F4, F3
 	ADD $96, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $100, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $104, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dea4 // fmul F4, F21, F4
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e24de84 // fmul F4, F20, F4
+	WORD $0x6e23de63 // fmul F3, F19, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e33de64 // fmul F4, F19, F19
-	WORD $0x6e32de43 // fmul F3, F18, F18
+	WORD $0x6e32de44 // fmul F4, F18, F18
+	WORD $0x6e31de23 // fmul F3, F17, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	WORD $0x6e23de44 // fmul F4, F18, F3
+	WORD $0x6e23de45 // fmul F5, F18, F3
+	WORD $0x6e23de24 // fmul F4, F17, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e651e1f // bsl F31, F16, F5
@@ -6341,627 +4250,629 @@ L6:
 	WORD $0x6e651dbf // bsl F31, F13, F5
 	WORD $0x4ebf1fed // orr F13, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e641d7f // bsl F31, F11, F4
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e651d9f // bsl F31, F12, F5
+	WORD $0x6e641d9f // bsl F31, F12, F4
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e641d5f // bsl F31, F10, F4
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e651d5f // bsl F31, F10, F5
 	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e641d3f // bsl F31, F9, F4
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-L8:
-	WORD $0x4eb0d5ad // fsub F13, F13, F16
-	WORD $0x4eb0d58c // fsub F12, F12, F16
-	WORD $0x4eafd56b // fsub F11, F11, F15
-	WORD $0x4eafd54a // fsub F10, F10, F15
-	WORD $0x4eaed529 // fsub F9, F9, F14
-	WORD $0x4eaed508 // fsub F8, F8, F14
-L4:
-	ADD R3<<2, R10, R2
-	FMOVQ 6144(R2), F18
-	ADD R3<<2, R10, R2
-	FMOVQ 9216(R2), F6
-	WORD $0x6e32dda4 // fmul F4, F13, F18
-	WORD $0x6e26dd83 // fmul F3, F12, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d605 // fadd F5, F16, F3
-	WORD $0x6e32dd64 // fmul F4, F11, F18
-	WORD $0x6e26dd43 // fmul F3, F10, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5e7 // fadd F7, F15, F3
-	WORD $0x6e32dd24 // fmul F4, F9, F18
-	WORD $0x6e26dd03 // fmul F3, F8, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d5c6 // fadd F6, F14, F3
-	WORD $0x6e25dca4 // fmul F4, F5, F5
-	WORD $0x6e27dce3 // fmul F3, F7, F7
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6e23dce4 // fmul F4, F7, F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	ADD R3<<2, R10, R2
-	FMOVQ F5, 74752(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F4, 75776(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F3, 76800(R2)
+L6:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ F16, 28672(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F15, 29696(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F14, 30720(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F13, 32768(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F12, 33792(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F11, 34816(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F10, 36864(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F9, 37888(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F8, 38912(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+32(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·interpolateTangentsNEON(SB), 0, $80-48
+TEXT ·interpolateNormalsNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R9
-	MOVD tangents_base+8(FP), R8
-	MOVD tangents_len+16(FP), R7
-	MOVD p+32(FP), R6
-	MOVD 88064(R9), R5
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F18
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F17
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F9
-	FMOVQ 96(R20), F8
+	MOVD f+0(FP), R6
+	MOVD 123904(R6), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R6, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38de3 // cmeq F3, F15, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R9, R2
-	FMOVQ 13312(R2), F3
-	VSHL $2, V3.S4, V3.S4
-	MOVD $3, R0
-	CMP R7, R0
+	ADD R3<<2, R6, R2
+	FMOVQ 6144(R2), F9
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F6
+	CMP $253, R4
 	BHS fault
-	SUB $4, R7, R4
-	WORD $0x4e040c8d // dup F13, R4
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d1 // zip1.2d F17, F6, F5
-	WORD $0x4ec578d0 // zip2.2d F16, F6, F5
-	WORD $0x4ec3388f // zip1.2d F15, F4, F3
-	WORD $0x4ec37887 // zip2.2d F7, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 14336(R2), F3
-	VSHL $2, V3.S4, V3.S4
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843926 // zip1 F6, F9, F4
-	WORD $0x4e833905 // zip1 F5, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec538cc // zip1.2d F12, F6, F5
-	WORD $0x4ec578cb // zip2.2d F11, F6, F5
-	WORD $0x4ec3388a // zip1.2d F10, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 15360(R2), F3
-	VSHL $2, V3.S4, V3.S4
-	WORD $0x6ead6c63 // umin F3, F3, F13
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F9
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843926 // zip1 F6, F9, F4
-	WORD $0x4e833905 // zip1 F5, F8, F3
-	WORD $0x4e847924 // zip2 F4, F9, F4
-	WORD $0x4e837903 // zip2 F3, F8, F3
-	WORD $0x4ec538ce // zip1.2d F14, F6, F5
-	WORD $0x4ec578cd // zip2.2d F13, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	ADD $0, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de24 // fmul F4, F17, F4
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dde3 // fmul F3, F15, F5
-	WORD $0x4e23d489 // fadd F9, F4, F3
-	ADD $16, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de24 // fmul F4, F17, F4
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dde3 // fmul F3, F15, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $32, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de24 // fmul F4, F17, F4
-	WORD $0x6e23de03 // fmul F3, F16, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dde3 // fmul F3, F15, F5
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e29dd24 // fmul F4, F9, F9
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 38912(R2), F5
+	ADD R4<<2, R6, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 38912(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	WORD $0x4e23d4a8 // fadd F8, F5, F3
+	ADD R4<<2, R6, R2
+	FMOVQ 39936(R2), F5
+	ADD R4<<2, R6, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 48128(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 39936(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	ADD R4<<2, R6, R2
+	FMOVQ 40960(R2), F5
+	ADD R4<<2, R6, R2
+	FMOVQ 45056(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 49152(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R6, R2
+	FMOVQ 40960(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd32 // fmul F18, F9, F3
-	WORD $0x6e23dd11 // fmul F17, F8, F3
-	WORD $0x6e23dcb0 // fmul F16, F5, F3
-	ADD $0, R6, R2
+	WORD $0x6e23dd05 // fmul F5, F8, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 110592(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 111616(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 112640(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+8(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+8(FP)
+	RET
+
+TEXT ·turnTangentsNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD o+0(FP), R6
+	MOVD p+8(FP), R5
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 28672(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F9
+	ADD R3<<2, R6, R2
+	FMOVQ 30720(R2), F6
+	ADD $0, R5, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R6, R2
+	ADD $4, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R6, R2
+	ADD $8, R5, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d489 // fadd F9, F4, F3
-	ADD $16, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
 	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $32, R6, R2
+	ADD $16, R5, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R6, R2
+	ADD $20, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R6, R2
+	ADD $24, R5, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e29dd24 // fmul F4, F9, F9
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd2b // fmul F11, F9, F3
-	WORD $0x6e23dd09 // fmul F9, F8, F3
-	WORD $0x6e23dca8 // fmul F8, F5, F3
-	ADD $0, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24ddc4 // fmul F4, F14, F4
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d48c // fadd F12, F4, F3
-	ADD $16, R6, R2
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	ADD $32, R5, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
+	ADD $36, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R6, R2
+	ADD $40, R5, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24ddc4 // fmul F4, F14, F4
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d48a // fadd F10, F4, F3
-	ADD $32, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24ddc4 // fmul F4, F14, F4
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e2cdd84 // fmul F4, F12, F12
-	WORD $0x6e2add43 // fmul F3, F10, F10
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd85 // fmul F5, F12, F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F15
-	WORD $0x4eb2d56e // fsub F14, F11, F18
-	WORD $0x4eb2d4ad // fsub F13, F5, F18
-	WORD $0x4eb1d52c // fsub F12, F9, F17
-	WORD $0x4eb1d48b // fsub F11, F4, F17
-	WORD $0x4eb0d50a // fsub F10, F8, F16
-	WORD $0x4eb0d469 // fsub F9, F3, F16
-	FMOVQ 96(R20), F0
-	WORD $0x6ea7e405 // fcmgt F5, F0, F7
-	ADD $128, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 512(R20), F0
-	WORD $0x6e201c64 // eor F4, F3, F0
-	ADD $128, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-L4:
-	ADD R3<<2, R9, R2
-	FMOVQ 6144(R2), F19
-	ADD R3<<2, R9, R2
-	FMOVQ 9216(R2), F6
-	WORD $0x6e33ddc4 // fmul F4, F14, F19
-	WORD $0x6e26dda3 // fmul F3, F13, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d645 // fadd F5, F18, F3
-	WORD $0x6e33dd84 // fmul F4, F12, F19
-	WORD $0x6e26dd63 // fmul F3, F11, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d627 // fadd F7, F17, F3
-	WORD $0x6e33dd44 // fmul F4, F10, F19
-	WORD $0x6e26dd23 // fmul F3, F9, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d606 // fadd F6, F16, F3
-	WORD $0x6e25dca4 // fmul F4, F5, F5
+	WORD $0x6e28dd04 // fmul F4, F8, F8
 	WORD $0x6e27dce3 // fmul F3, F7, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dd05 // fmul F5, F8, F3
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 77824(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 78848(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 79872(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F8, 80896(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 28672(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 29696(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 32768(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 33792(R2), F9
+	ADD R3<<2, R6, R2
+	FMOVQ 34816(R2), F6
+	ADD $0, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	ADD $16, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $20, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $24, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	ADD $32, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $36, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $40, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dd05 // fmul F5, F8, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 33792(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 34816(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 36864(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 37888(R2), F9
+	ADD R3<<2, R6, R2
+	FMOVQ 38912(R2), F6
+	ADD $0, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	ADD $16, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $20, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $24, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	ADD $32, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $36, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $40, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd44 // fmul F4, F10, F4
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dd05 // fmul F5, F8, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 36864(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 37888(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 38912(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 31744(R2), F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e405 // fcmgt F5, F0, F3
+	ADD $128, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 448(R20), F0
+	WORD $0x6e201c64 // eor F4, F3, F0
+	ADD $128, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 31744(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+24(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·deriveTangentsNEON(SB), 0, $80-48
+TEXT ·interpolateTangentsNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R9
-	MOVD uvs_base+8(FP), R8
-	MOVD uvs_len+16(FP), R7
-	MOVD p+32(FP), R6
-	MOVD 88064(R9), R5
-	FMOVQ 96(R20), F16
-	FMOVQ 96(R20), F15
-	FMOVQ 96(R20), F14
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F12
-	FMOVQ 96(R20), F11
-	FMOVQ 96(R20), F10
+	MOVD f+0(FP), R7
+	MOVD 123904(R7), R6
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	ADD R3, R4, R4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 6144(R2), F9
+	ADD R3<<2, R7, R2
+	FMOVQ 7168(R2), F6
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 38912(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 38912(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a8 // fadd F8, F5, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 39936(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 48128(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 39936(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 40960(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 45056(R2), F3
+	WORD $0x4ea5d464 // fsub F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 49152(R2), F3
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 40960(R2), F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dd05 // fmul F5, F8, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F5, 113664(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F4, 114688(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 115712(R2)
+	MOVW 9216(R5), R4
+	ADD R3, R4, R4
+	CMP $253, R4
+	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 41984(R2), F3
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 116736(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+8(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+8(FP)
+	RET
+
+TEXT ·deriveTangentsNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD f+0(FP), R7
+	MOVD p+8(FP), R6
+	MOVD 123904(R7), R5
 	MOVD $0, R3
 L1:
 	CMP R5, R3
 	BGE L3
-	CMP $253, R3
+	CMP $256, R3
 	BHS fault
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38e03 // cmeq F3, F16, F3
-	WORD $0x6e205863 // not F3, F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R9, R2
-	FMOVQ 13312(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	MOVD $1, R0
-	CMP R7, R0
+	LSL $2, R3, R4
+	ADD R4, R7, R4
+	MOVW 9216(R4), R4
+	ADD R3, R4, R4
+	CMP $253, R4
 	BHS fault
-	SUB $2, R7, R4
-	WORD $0x4e040c85 // dup F5, R4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831889 // uzp1 F9, F4, F3
-	WORD $0x4e835888 // uzp2 F8, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 14336(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831887 // uzp1 F7, F4, F3
-	WORD $0x4e835886 // uzp2 F6, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 15360(R2), F3
-	VSHL $1, V3.S4, V3.S4
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F5
-	MOVWU 4(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V5.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R8, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R8, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e8318a4 // uzp1 F4, F5, F3
-	WORD $0x4e8358a3 // uzp2 F3, F5, F3
-	WORD $0x4ea9d4ec // fsub F12, F7, F9
-	WORD $0x4ea9d492 // fsub F18, F4, F9
-	WORD $0x4ea8d4cd // fsub F13, F6, F8
-	WORD $0x4ea8d473 // fsub F19, F3, F8
-	ADD R3<<2, R9, R2
-	FMOVQ 16384(R2), F11
-	ADD R3<<2, R9, R2
-	FMOVQ 17408(R2), F10
-	ADD R3<<2, R9, R2
-	FMOVQ 18432(R2), F9
-	ADD R3<<2, R9, R2
-	FMOVQ 19456(R2), F5
-	ADD R3<<2, R9, R2
-	FMOVQ 20480(R2), F4
-	ADD R3<<2, R9, R2
-	FMOVQ 21504(R2), F3
-	WORD $0x4eabd4a8 // fsub F8, F5, F11
-	WORD $0x4eaad487 // fsub F7, F4, F10
-	WORD $0x4ea9d466 // fsub F6, F3, F9
-	ADD R3<<2, R9, R2
-	FMOVQ 22528(R2), F5
-	ADD R3<<2, R9, R2
-	FMOVQ 23552(R2), F4
-	ADD R3<<2, R9, R2
-	FMOVQ 24576(R2), F3
-	WORD $0x4eabd4ab // fsub F11, F5, F11
-	WORD $0x4eaad48a // fsub F10, F4, F10
-	WORD $0x4ea9d469 // fsub F9, F3, F9
+	ADD R4<<2, R7, R2
+	FMOVQ 38912(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4ea4d46f // fsub F15, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4ea4d471 // fsub F17, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 39936(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4ea4d473 // fsub F19, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 48128(R2), F3
+	WORD $0x4ea4d472 // fsub F18, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 26624(R2), F8
+	ADD R4<<2, R7, R2
+	FMOVQ 27648(R2), F7
+	ADD R4<<2, R7, R2
+	FMOVQ 28672(R2), F6
+	ADD R4<<2, R7, R2
+	FMOVQ 30720(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 31744(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 32768(R2), F3
+	WORD $0x4ea8d4ab // fsub F11, F5, F8
+	WORD $0x4ea7d48a // fsub F10, F4, F7
+	WORD $0x4ea6d469 // fsub F9, F3, F6
+	ADD R4<<2, R7, R2
+	FMOVQ 34816(R2), F5
+	ADD R4<<2, R7, R2
+	FMOVQ 35840(R2), F4
+	ADD R4<<2, R7, R2
+	FMOVQ 36864(R2), F3
+	WORD $0x4ea8d4a8 // fsub F8, F5, F8
+	WORD $0x4ea7d487 // fsub F7, F4, F7
+	WORD $0x4ea6d466 // fsub F6, F3, F6
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d05 // and F5, F8, F0
+	WORD $0x4e201d65 // and F5, F11, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e201d43 // and F3, F10, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201cc4 // and F4, F6, F0
+	WORD $0x4e201d24 // and F4, F9, F0
 	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd08 // fmul F8, F8, F3
-	WORD $0x6e23dce7 // fmul F7, F7, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	WORD $0x6e23dd71 // fmul F17, F11, F3
-	WORD $0x6e23dd4b // fmul F11, F10, F3
-	WORD $0x6e23dd2a // fmul F10, F9, F3
-	WORD $0x6e33dd84 // fmul F4, F12, F19
-	WORD $0x6e2dde43 // fmul F3, F18, F13
+	WORD $0x6e23dd6b // fmul F11, F11, F3
+	WORD $0x6e23dd4a // fmul F10, F10, F3
+	WORD $0x6e23dd29 // fmul F9, F9, F3
+	WORD $0x6e23dd10 // fmul F16, F8, F3
+	WORD $0x6e23dcee // fmul F14, F7, F3
+	WORD $0x6e23dccd // fmul F13, F6, F3
+	WORD $0x6e32dde4 // fmul F4, F15, F18
+	WORD $0x6e33de23 // fmul F3, F17, F19
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
-	FMOVQ 528(R20), F0
-	FMOVQ 112(R20), F1
+	FMOVQ 464(R20), F0
+	FMOVQ 32(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F16
-	WORD $0x6e2dde2f // fmul F15, F17, F13
-	WORD $0x6e2ddd6e // fmul F14, F11, F13
-	WORD $0x6e2ddd4d // fmul F13, F10, F13
-	WORD $0x6e33dd05 // fmul F5, F8, F19
-	WORD $0x6e33dce4 // fmul F4, F7, F19
-	WORD $0x6e33dcc3 // fmul F3, F6, F19
-	WORD $0x4eafd4a5 // fsub F5, F5, F15
-	WORD $0x4eaed484 // fsub F4, F4, F14
-	WORD $0x4eadd463 // fsub F3, F3, F13
-	WORD $0x6e29dcb4 // fmul F20, F5, F9
-	WORD $0x6e29dc93 // fmul F19, F4, F9
-	WORD $0x6e29dc6d // fmul F13, F3, F9
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e33de08 // fmul F8, F16, F19
+	WORD $0x6e33ddc7 // fmul F7, F14, F19
+	WORD $0x6e33dda6 // fmul F6, F13, F19
+	WORD $0x6e32dd65 // fmul F5, F11, F18
+	WORD $0x6e32dd44 // fmul F4, F10, F18
+	WORD $0x6e32dd23 // fmul F3, F9, F18
+	WORD $0x4ea8d4a5 // fsub F5, F5, F8
+	WORD $0x4ea7d484 // fsub F4, F4, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	WORD $0x6e2cdcb3 // fmul F19, F5, F12
+	WORD $0x6e2cdc92 // fmul F18, F4, F12
+	WORD $0x6e2cdc68 // fmul F8, F3, F12
 	ADD $0, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $4, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $8, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e24de64 // fmul F4, F19, F4
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dda3 // fmul F3, F13, F5
-	WORD $0x4e23d48f // fadd F15, F4, F3
+	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x4e23d487 // fadd F7, F4, F3
 	ADD $16, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $20, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $24, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e24de64 // fmul F4, F19, F4
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dda3 // fmul F3, F13, F5
-	WORD $0x4e23d48e // fadd F14, F4, F3
+	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $32, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $36, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $40, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e24de64 // fmul F4, F19, F4
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dda3 // fmul F3, F13, F5
-	WORD $0x4e23d48d // fadd F13, F4, F3
-	WORD $0x6e32dd08 // fmul F8, F8, F18
-	WORD $0x6e32dce7 // fmul F7, F7, F18
-	WORD $0x6e32dcc6 // fmul F6, F6, F18
-	WORD $0x6e2cde25 // fmul F5, F17, F12
-	WORD $0x6e2cdd64 // fmul F4, F11, F12
-	WORD $0x6e2cdd43 // fmul F3, F10, F12
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d484 // fsub F4, F4, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e29dca8 // fmul F8, F5, F9
-	WORD $0x6e29dc87 // fmul F7, F4, F9
-	WORD $0x6e29dc66 // fmul F6, F3, F9
+	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	WORD $0x6e31dd6b // fmul F11, F11, F17
+	WORD $0x6e31dd4a // fmul F10, F10, F17
+	WORD $0x6e31dd29 // fmul F9, F9, F17
+	WORD $0x6e2fde05 // fmul F5, F16, F15
+	WORD $0x6e2fddc4 // fmul F4, F14, F15
+	WORD $0x6e2fdda3 // fmul F3, F13, F15
+	WORD $0x4eabd4a5 // fsub F5, F5, F11
+	WORD $0x4eaad484 // fsub F4, F4, F10
+	WORD $0x4ea9d463 // fsub F3, F3, F9
+	WORD $0x6e2cdcad // fmul F13, F5, F12
+	WORD $0x6e2cdc8a // fmul F10, F4, F12
+	WORD $0x6e2cdc69 // fmul F9, F3, F12
 	ADD $0, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $4, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $8, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e24dda4 // fmul F4, F13, F4
+	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x6e25dd23 // fmul F3, F9, F5
 	WORD $0x4e23d48c // fadd F12, F4, F3
 	ADD $16, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6969,10 +4880,10 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $24, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e24dda4 // fmul F4, F13, F4
+	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x6e25dd23 // fmul F3, F9, F5
 	WORD $0x4e23d48b // fadd F11, F4, F3
 	ADD $32, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -6980,168 +4891,161 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $40, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e24dda4 // fmul F4, F13, F4
+	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x6e25dd23 // fmul F3, F9, F5
 	WORD $0x4e23d48a // fadd F10, F4, F3
-L4:
-	ADD R3<<2, R9, R2
-	FMOVQ 74752(R2), F18
-	ADD R3<<2, R9, R2
-	FMOVQ 75776(R2), F17
-	ADD R3<<2, R9, R2
-	FMOVQ 76800(R2), F19
-	WORD $0x6e2fde44 // fmul F4, F18, F15
-	WORD $0x6e2ede23 // fmul F3, F17, F14
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 110592(R2), F14
+	ADD R3<<2, R7, R2
+	FMOVQ 111616(R2), F13
+	ADD R3<<2, R7, R2
+	FMOVQ 112640(R2), F15
+	WORD $0x6e27ddc4 // fmul F4, F14, F7
+	WORD $0x6e26dda3 // fmul F3, F13, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e2dde63 // fmul F3, F19, F13
+	WORD $0x6e28dde3 // fmul F3, F15, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23de45 // fmul F5, F18, F3
-	WORD $0x6e23de24 // fmul F4, F17, F3
-	WORD $0x6e23de63 // fmul F3, F19, F3
-	WORD $0x4ea5d5e7 // fsub F7, F15, F5
-	WORD $0x4ea4d5c6 // fsub F6, F14, F4
-	WORD $0x4ea3d5a5 // fsub F5, F13, F3
+	WORD $0x6e23ddc5 // fmul F5, F14, F3
+	WORD $0x6e23dda4 // fmul F4, F13, F3
+	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x4ea5d4e7 // fsub F7, F7, F5
+	WORD $0x4ea4d4c6 // fsub F6, F6, F4
+	WORD $0x4ea3d505 // fsub F5, F8, F3
 	WORD $0x6e27dce4 // fmul F4, F7, F7
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dce9 // fmul F9, F7, F3
 	WORD $0x6e23dcc8 // fmul F8, F6, F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F9, 77824(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F8, 78848(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 79872(R2)
-	WORD $0x6e25de24 // fmul F4, F17, F5
-	WORD $0x6e28de63 // fmul F3, F19, F8
+	ADD R3<<2, R7, R2
+	FMOVQ F9, 113664(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F8, 114688(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F5, 115712(R2)
+	WORD $0x6e25dda4 // fmul F4, F13, F5
+	WORD $0x6e28dde3 // fmul F3, F15, F8
 	WORD $0x4ea3d487 // fsub F7, F4, F3
-	WORD $0x6e29de64 // fmul F4, F19, F9
-	WORD $0x6e25de43 // fmul F3, F18, F5
+	WORD $0x6e29dde4 // fmul F4, F15, F9
+	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e28de44 // fmul F4, F18, F8
-	WORD $0x6e29de23 // fmul F3, F17, F9
+	WORD $0x6e28ddc4 // fmul F4, F14, F8
+	WORD $0x6e29dda3 // fmul F3, F13, F9
 	WORD $0x4ea3d485 // fsub F5, F4, F3
 	WORD $0x6e2cdce4 // fmul F4, F7, F12
 	WORD $0x6e2bdcc3 // fmul F3, F6, F11
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e2adca3 // fmul F3, F5, F10
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 96(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e463 // fcmgt F3, F3, F0
-	FMOVQ 528(R20), F0
-	FMOVQ 112(R20), F1
+	FMOVQ 464(R20), F0
+	FMOVQ 32(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 80896(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 116736(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+16(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+40(FP)
+	MOVD R0, ret+16(FP)
 	RET
 
 DATA constantsNEON<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA constantsNEON<>+8(SB)/8, $0x7f7fffff7f7fffff
 DATA constantsNEON<>+16(SB)/8, $0xff7fffffff7fffff
 DATA constantsNEON<>+24(SB)/8, $0xff7fffffff7fffff
-DATA constantsNEON<>+32(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+40(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+48(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+56(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+64(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+72(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+80(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+88(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+96(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+104(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+112(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+120(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+128(SB)/8, $0x0000000f0000000f
-DATA constantsNEON<>+136(SB)/8, $0x0000000f0000000f
-DATA constantsNEON<>+144(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+152(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+160(SB)/8, $0x0000001f0000001f
-DATA constantsNEON<>+168(SB)/8, $0x0000001f0000001f
-DATA constantsNEON<>+176(SB)/8, $0x0000000e0000000e
-DATA constantsNEON<>+184(SB)/8, $0x0000000e0000000e
-DATA constantsNEON<>+192(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+200(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+208(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+216(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+224(SB)/8, $0x3b0080813b008081
-DATA constantsNEON<>+232(SB)/8, $0x3b0080813b008081
-DATA constantsNEON<>+240(SB)/8, $0x43c1241f43c1241f
-DATA constantsNEON<>+248(SB)/8, $0x43c1241f43c1241f
-DATA constantsNEON<>+256(SB)/8, $0xc1231fa5c1231fa5
-DATA constantsNEON<>+264(SB)/8, $0xc1231fa5c1231fa5
-DATA constantsNEON<>+272(SB)/8, $0x43fabe2643fabe26
-DATA constantsNEON<>+280(SB)/8, $0x43fabe2643fabe26
-DATA constantsNEON<>+288(SB)/8, $0xc3aff945c3aff945
-DATA constantsNEON<>+296(SB)/8, $0xc3aff945c3aff945
-DATA constantsNEON<>+304(SB)/8, $0x42f665e742f665e7
-DATA constantsNEON<>+312(SB)/8, $0x42f665e742f665e7
-DATA constantsNEON<>+320(SB)/8, $0xc3c4e97dc3c4e97d
-DATA constantsNEON<>+328(SB)/8, $0xc3c4e97dc3c4e97d
-DATA constantsNEON<>+336(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA constantsNEON<>+344(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA constantsNEON<>+352(SB)/8, $0x454de99a454de99a
-DATA constantsNEON<>+360(SB)/8, $0x454de99a454de99a
-DATA constantsNEON<>+368(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+376(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+384(SB)/8, $0x4b0000004b000000
-DATA constantsNEON<>+392(SB)/8, $0x4b0000004b000000
-DATA constantsNEON<>+400(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+408(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+32(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+40(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+48(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+56(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+64(SB)/8, $0x0000000f0000000f
+DATA constantsNEON<>+72(SB)/8, $0x0000000f0000000f
+DATA constantsNEON<>+80(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+88(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+96(SB)/8, $0x0000001f0000001f
+DATA constantsNEON<>+104(SB)/8, $0x0000001f0000001f
+DATA constantsNEON<>+112(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+120(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+128(SB)/8, $0x0000000e0000000e
+DATA constantsNEON<>+136(SB)/8, $0x0000000e0000000e
+DATA constantsNEON<>+144(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+152(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+160(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+168(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+176(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+184(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+192(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+200(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+208(SB)/8, $0x3b0080813b008081
+DATA constantsNEON<>+216(SB)/8, $0x3b0080813b008081
+DATA constantsNEON<>+224(SB)/8, $0x43c1241f43c1241f
+DATA constantsNEON<>+232(SB)/8, $0x43c1241f43c1241f
+DATA constantsNEON<>+240(SB)/8, $0xc1231fa5c1231fa5
+DATA constantsNEON<>+248(SB)/8, $0xc1231fa5c1231fa5
+DATA constantsNEON<>+256(SB)/8, $0x43fabe2643fabe26
+DATA constantsNEON<>+264(SB)/8, $0x43fabe2643fabe26
+DATA constantsNEON<>+272(SB)/8, $0xc3aff945c3aff945
+DATA constantsNEON<>+280(SB)/8, $0xc3aff945c3aff945
+DATA constantsNEON<>+288(SB)/8, $0x42f665e742f665e7
+DATA constantsNEON<>+296(SB)/8, $0x42f665e742f665e7
+DATA constantsNEON<>+304(SB)/8, $0xc3c4e97dc3c4e97d
+DATA constantsNEON<>+312(SB)/8, $0xc3c4e97dc3c4e97d
+DATA constantsNEON<>+320(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA constantsNEON<>+328(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA constantsNEON<>+336(SB)/8, $0x454de99a454de99a
+DATA constantsNEON<>+344(SB)/8, $0x454de99a454de99a
+DATA constantsNEON<>+352(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+360(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+368(SB)/8, $0x4b0000004b000000
+DATA constantsNEON<>+376(SB)/8, $0x4b0000004b000000
+DATA constantsNEON<>+384(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+392(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+400(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+408(SB)/8, $0x0000000300000003
 DATA constantsNEON<>+416(SB)/8, $0x7fffffff7fffffff
 DATA constantsNEON<>+424(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+432(SB)/8, $0x4680000046800000
-DATA constantsNEON<>+440(SB)/8, $0x4680000046800000
-DATA constantsNEON<>+448(SB)/8, $0x4380000043800000
-DATA constantsNEON<>+456(SB)/8, $0x4380000043800000
-DATA constantsNEON<>+464(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+472(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+480(SB)/8, $0x3b8000003b800000
-DATA constantsNEON<>+488(SB)/8, $0x3b8000003b800000
-DATA constantsNEON<>+496(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+504(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+512(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+520(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+528(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+536(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+544(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+552(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+560(SB)/8, $0x0000ffff0000ffff
-DATA constantsNEON<>+568(SB)/8, $0x0000ffff0000ffff
-DATA constantsNEON<>+576(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+584(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+592(SB)/8, $0xc61c4000c61c4000
-DATA constantsNEON<>+600(SB)/8, $0xc61c4000c61c4000
-DATA constantsNEON<>+608(SB)/8, $0x461c4000461c4000
-DATA constantsNEON<>+616(SB)/8, $0x461c4000461c4000
-DATA constantsNEON<>+624(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+632(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+640(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+648(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+656(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $664
+DATA constantsNEON<>+432(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+440(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+448(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+456(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+464(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+472(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+480(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+488(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+496(SB)/8, $0x0000ffff0000ffff
+DATA constantsNEON<>+504(SB)/8, $0x0000ffff0000ffff
+DATA constantsNEON<>+512(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+520(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+528(SB)/8, $0xc61c4000c61c4000
+DATA constantsNEON<>+536(SB)/8, $0xc61c4000c61c4000
+DATA constantsNEON<>+544(SB)/8, $0x461c4000461c4000
+DATA constantsNEON<>+552(SB)/8, $0x461c4000461c4000
+DATA constantsNEON<>+560(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+568(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+576(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+584(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+592(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $600
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -11,24 +11,12 @@ import (
 	"github.com/trigon/trigon/texture"
 )
 
-// boxPositions finds boxes that together hold the finite ones of n primitives.
-func boxPositions(out *laneBoxes, s *shape, first int32, n int) {
+// enclose finds boxes that together hold the finite ones of n triangles, after division by w if projected.
+func enclose(out *laneBoxes, corners *cornerValues, projected bool, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = boxPositionsPortable(out, s, first, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-// boxProjected is boxPositions after a projection.
-func boxProjected(out *laneBoxes, s *shape, first int32, n int, by *projection) {
-	var result int
-	switch simd.Active {
-	default:
-		result = boxProjectedPortable(out, s, first, n, by)
+		result = enclosePortable(out, corners, projected, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -119,12 +107,85 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 	}
 }
 
-// transform fills in the corners of the first n ids. If first is above 0, it first sets the ids to count up from that.
-func transform(out *raster.Corners, s *source, first int, n int) {
+// countUp sets n ids to consecutive numbers.
+func countUp(t *triangles, first int, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = transformPortable(out, s, first, n)
+		result = countUpPortable(t, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// findVertices finds the vertices of n ids. A line's start and end are the first and the last.
+func findVertices(t *triangles, s *source, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = findVerticesPortable(t, s, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// fetchFour reads four numbers at each corner, from an attribute with so many for each vertex.
+func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = fetchFourPortable(out, t, values, size, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// fetchTwo reads two numbers at each corner.
+func fetchTwo(out *cornerValues, t *triangles, values []float32, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = fetchTwoPortable(out, t, values, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// subtract takes the pivot off positions.
+func subtract(positions *cornerValues, pivot *[3]float32, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = subtractPortable(positions, pivot, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// project multiplies positions by a matrix. Unless they are homogeneous, their w is 1.
+func project(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = projectPortable(out, positions, matrix, homogeneous, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// widen makes each triangle half of a point's square or of a line's ribbon. Corners move by a
+// multiple of w, which is a fixed width in the picture even where a line passes behind the eye.
+func widen(t *triangles, positions *cornerValues, s *source, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = widenPortable(t, positions, s, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -157,24 +218,37 @@ func centers(f *Fragments) {
 	}
 }
 
-// weigh finds where each fragment lies in its triangle. Its facing is one of two values, by winding.
-func weigh(f *Fragments, s *source, clockwise float32, counter float32, centroid bool) {
+// listOwners lists the fragments' triangles, and returns the number of lanes used.
+func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {
 	default:
-		result = weighPortable(f, s, clockwise, counter, centroid)
+		result = listOwnersPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+// weigh finds where each fragment lies in its triangle.
+func weigh(f *Fragments, centroid bool) {
+	var result int
+	switch simd.Active {
+	default:
+		result = weighPortable(f, centroid)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
 }
 
-// refetchPositions puts the mesh's positions in the place of those that a vertex shader gave in clip space.
-func refetchPositions(f *Fragments, positions []float32) {
+// face sets each fragment's facing to one of two values, by its winding in the picture.
+func face(f *Fragments, clockwise float32, counter float32) {
 	var result int
 	switch simd.Active {
 	default:
-		result = refetchPositionsPortable(f, positions)
+		result = facePortable(f, clockwise, counter)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -193,12 +267,12 @@ func screenShares(f *Fragments) {
 	}
 }
 
-// interpolate blends an attribute by the given shares.
-func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32, second *geom.Lanes, third *geom.Lanes) {
+// interpolate blends the owners' values by the given shares.
+func interpolate(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) {
 	var result int
 	switch simd.Active {
 	default:
-		result = interpolatePortable(out, f, values, size, second, third)
+		result = interpolatePortable(out, f, second, third)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -206,11 +280,11 @@ func interpolate(out *[4]geom.Lanes, f *Fragments, values []float32, size int32,
 }
 
 // interpolateUVs blends texture coordinates, and finds their derivatives.
-func interpolateUVs(out *texture.Coords, f *Fragments, uvs []float32) {
+func interpolateUVs(out *texture.Coords, f *Fragments) {
 	var result int
 	switch simd.Active {
 	default:
-		result = interpolateUVsPortable(out, f, uvs)
+		result = interpolateUVsPortable(out, f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -229,36 +303,60 @@ func interpolatePositions(f *Fragments, p *placement) {
 	}
 }
 
-// interpolateNormals finds normals in the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
-func interpolateNormals(f *Fragments, normals []float32, given bool, p *placement) {
+// turnNormals takes the owners' normals to the world. Where a mesh gives none, or ones that cancel, the triangle's own stands in.
+func turnNormals(o *owners, given bool, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = interpolateNormalsPortable(f, normals, given, p)
+		result = turnNormalsPortable(o, given, p, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
 }
 
-// interpolateTangents finds the mesh's tangents in the world.
-func interpolateTangents(f *Fragments, tangents []float32, p *placement) {
+// interpolateNormals blends the owners' normals.
+func interpolateNormals(f *Fragments) {
 	var result int
 	switch simd.Active {
 	default:
-		result = interpolateTangentsPortable(f, tangents, p)
+		result = interpolateNormalsPortable(f)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
 }
 
-// deriveTangents finds the direction in which u grows. As in glTF, the bitangent points to where v falls.
-func deriveTangents(f *Fragments, uvs []float32, p *placement) {
+// turnTangents takes the owners' tangents to the world.
+func turnTangents(o *owners, p *placement, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = deriveTangentsPortable(f, uvs, p)
+		result = turnTangentsPortable(o, p, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// interpolateTangents blends the owners' tangents.
+func interpolateTangents(f *Fragments) {
+	var result int
+	switch simd.Active {
+	default:
+		result = interpolateTangentsPortable(f)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// deriveTangents finds the direction in which the owners' u grows. As in glTF, the bitangent points to where v falls.
+func deriveTangents(f *Fragments, p *placement) {
+	var result int
+	switch simd.Active {
+	default:
+		result = deriveTangentsPortable(f, p)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -4,46 +4,45 @@ package raster
 
 import "github.com/trigon/trigon/internal/lane"
 
-// Barycentrics gives the perspective-correct weights of a triangle's corners anywhere in the picture.
-type Barycentrics struct {
-	x, y float32 // the origin of the planes, near the triangle to keep their precision
-	// Each is a*x + b*y + c. The weight of the second corner is second/sum.
-	second, third, sum lane.Vec3
-}
-
-// NewBarycentrics works from the corners before division, so that clipping does not
-// matter, but with those that the rasterizer can snap moved to where it snaps them.
-// It also reports whether they run clockwise in the picture.
-func NewBarycentrics(c [3]Corner) (Barycentrics, bool) {
-	var b Barycentrics
-	var p [3]lane.Vec3
-	for k := range 3 {
-		at, usable := c[k].project()
-		x, y := float32(at.x)*(1./256), float32(at.y)*(1./256)
-		if k == 0 {
-			b.x, b.y = lane.Select(usable, x, 0), lane.Select(usable, y, 0)
+// setBarycentrics is Barycentrics.Set.
+//
+//trigon:kernel
+func setBarycentrics(b *Barycentrics, c *Corners, n int) {
+	for i := range lane.Range(n) {
+		var p [3]lane.Vec3
+		var originX, originY float32
+		for k := range 3 {
+			v := c.Corner(k, i)
+			at, usable := v.project()
+			x, y := float32(at.x)*(1./256), float32(at.y)*(1./256)
+			if k == 0 {
+				originX, originY = lane.Select(usable, x, 0), lane.Select(usable, y, 0)
+			}
+			p[k] = lane.Vec3{X: (x - originX) * v.W, Y: (y - originY) * v.W, Z: v.W}
+			if !usable {
+				p[k].X, p[k].Y = v.X-originX*v.W, v.Y-originY*v.W
+			}
 		}
-		w := c[k].W
-		p[k] = lane.Vec3{X: lane.Select(usable, (x-b.x)*w, c[k].X-b.x*w), Y: lane.Select(usable, (y-b.y)*w, c[k].Y-b.y*w), Z: w}
+		first, second, third := p[1].Cross(p[2]), p[2].Cross(p[0]), p[0].Cross(p[1])
+		b.X[i], b.Y[i], b.Turn[i] = originX, originY, first.Dot(p[0])
+		second.Put(&b.Second, i)
+		third.Put(&b.Third, i)
+		first.Add(second).Add(third).Put(&b.Sum, i)
 	}
-	first := p[1].Cross(p[2])
-	b.second, b.third = p[2].Cross(p[0]), p[0].Cross(p[1])
-	b.sum = first.Add(b.second).Add(b.third)
-	return b, first.Dot(p[0]) > 0
 }
 
-// A Weight is one corner's share at a point, and its change from pixel to pixel.
-type Weight struct{ Value, PerX, PerY float32 }
-
-// At returns the weights of the second and third corners at a point.
-func (b Barycentrics) At(x, y float32) (second, third Weight) {
-	x, y = x-b.x, y-b.y
-	scale := 1 / (b.sum.X*x + b.sum.Y*y + b.sum.Z)
-	return b.weight(b.second, x, y, scale), b.weight(b.third, x, y, scale)
-}
-
-func (b Barycentrics) weight(plane lane.Vec3, x, y, scale float32) Weight {
+// At returns the weights of triangle i's second and third corners at a point, and 1 over Sum there.
+func (b *Barycentrics) At(i int, x, y float32) (second, third, scale float32) {
+	x, y = x-b.X[i], y-b.Y[i]
+	scale = 1 / (b.Sum[0][i]*x + b.Sum[1][i]*y + b.Sum[2][i])
+	second = (b.Second[0][i]*x + b.Second[1][i]*y + b.Second[2][i]) * scale
+	third = (b.Third[0][i]*x + b.Third[1][i]*y + b.Third[2][i]) * scale
 	// A pixel's centre can lie outside a multisampled triangle, and even on its horizon.
-	value := lane.Clamp((plane.X*x+plane.Y*y+plane.Z)*scale, -1e4, 1e4)
-	return Weight{value, (plane.X - value*b.sum.X) * scale, (plane.Y - value*b.sum.Y) * scale}
+	return lane.Clamp(second, -1e4, 1e4), lane.Clamp(third, -1e4, 1e4), scale
+}
+
+// Change returns how a value changes from pixel to pixel along an axis, 0 for x or 1 for y. It takes the value's
+// excess over that at the first corner: at the other two corners, and here. scale comes from At.
+func (b *Barycentrics) Change(i, axis int, second, third, here, scale float32) float32 {
+	return (second*b.Second[axis][i] + third*b.Third[axis][i] - here*b.Sum[axis][i]) * scale
 }

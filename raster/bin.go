@@ -50,11 +50,11 @@ func (b *Binner) Reset(tiles image.Point) {
 // Add bins the first n triangles of c.
 func (b *Binner) Add(c *Corners, n int, rule *Rule) {
 	counts := sift(&b.footprints, c, n, rule)
-	listed := counts & 0xff
+	listed, outside, culled := counts&0xffff, counts>>16&0xffff, counts>>32
 	b.Counts.Drawn += listed
-	b.Counts.Outside += counts >> 8 & 0xff
-	b.Counts.Culled += counts >> 16 & 0xff
-	b.Counts.Empty += counts >> 24
+	b.Counts.Outside += outside
+	b.Counts.Culled += culled
+	b.Counts.Empty += n - listed - outside - culled
 	b.Entries += listed
 	for k, i := range b.footprints.triangle[:listed] {
 		tiles := uint32(b.footprints.tiles[k])
@@ -133,7 +133,7 @@ func (b *Binner) addRows(id int32, box image.Rectangle, edges *[3]geom.Vec3) {
 func (c *Corners) edges(i int) (edges [3]geom.Vec3, clockwise bool) {
 	var p [3]geom.Vec3
 	for k := range p {
-		p[k] = geom.Widen([3]float32{c.X[k][i], c.Y[k][i], c.W[k][i]})
+		p[k] = geom.Widen([3]float32{c.At[k][0][i], c.At[k][1][i], c.At[k][3][i]})
 	}
 	edges = [3]geom.Vec3{p[1].Cross(p[2]), p[2].Cross(p[0]), p[0].Cross(p[1])}
 	if clockwise = edges[0].Dot(p[0]) > 0; !clockwise {

@@ -4,8 +4,8 @@ package raster
 
 import "github.com/trigon/trigon/internal/lane"
 
-// sift lists the first n triangles that may cover a sample. It returns four counts,
-// a byte each: those listed, outside the window, culled by winding, and covering no sample.
+// sift lists the first n triangles that may cover a sample. It returns three counts,
+// 16 bits each: those listed, outside the window, and culled by winding.
 //
 //trigon:kernel
 func sift(out *footprints, c *Corners, n int, rule *Rule) int {
@@ -31,7 +31,7 @@ func sift(out *footprints, c *Corners, n int, rule *Rule) int {
 		culled += lane.Count(dropped && live)
 		outside += lane.Count(away && !dropped && live)
 	}
-	return listed | outside<<8 | culled<<16 | (n-listed-outside-culled)<<24
+	return listed | outside<<16 | culled<<32
 }
 
 // hopeless reports whether triangle i is not finite, or lies wholly beyond one side of the frustum.
@@ -40,7 +40,7 @@ func (c *Corners) hopeless(i int, rule *Rule) bool {
 	left, top, right, bottom := float32(rule.left-1), float32(rule.top-1), float32(rule.right+2), float32(rule.bottom+2)
 	beyond, poison := int32(-1), float32(0)
 	for k := range 3 {
-		v := c.corner(k, i)
+		v := c.Corner(k, i)
 		beyond &= flag(v.X < left*v.W, 1) | flag(v.X > right*v.W, 2) | flag(v.Y < top*v.W, 4) | flag(v.Y > bottom*v.W, 8) |
 			flag(v.Z < 0, 16) | flag(v.Z > v.W, 32)
 		poison += v.X*0 + v.Y*0 + v.Z*0 + v.W*0

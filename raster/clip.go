@@ -21,7 +21,8 @@ type polygon [2][16]vertex
 func (p *polygon) clip(c *Corners, i int) []vertex {
 	corners, spare := p[0][:3], p[1][:0]
 	for k := range corners {
-		corners[k] = vertex{float64(c.X[k][i]), float64(c.Y[k][i]), float64(c.Z[k][i]), float64(c.W[k][i])}
+		at := &c.At[k]
+		corners[k] = vertex{float64(at[0][i]), float64(at[1][i]), float64(at[2][i]), float64(at[3][i])}
 	}
 	for plane := range clipPlanes {
 		if corners, spare = cut(spare[:0], corners, &clipPlanes[plane]), corners; len(corners) < 3 {
@@ -72,10 +73,9 @@ func (c *Corners) clipInto(pieces *Corners, i int) int {
 	for piece := range n {
 		pieces.ID[piece] = c.ID[i]
 		for k, at := range [3]int{0, piece + 1, piece + 2} {
-			v := &corners[at]
+			v, to := &corners[at], &pieces.At[k]
 			w := float32(v[3])
-			pieces.X[k][piece], pieces.Y[k][piece], pieces.W[k][piece] = float32(v[0]), float32(v[1]), w
-			pieces.Z[k][piece] = min(max(float32(v[2]), 0), w)
+			to[0][piece], to[1][piece], to[2][piece], to[3][piece] = float32(v[0]), float32(v[1]), min(max(float32(v[2]), 0), w), w
 		}
 	}
 	return n

@@ -7,11 +7,14 @@ import "github.com/trigon/trigon/internal/lane"
 // A Corner is a vertex as in Corners.
 type Corner struct{ X, Y, Z, W float32 }
 
-func (c *Corners) corner(k, i int) Corner { return Corner{c.X[k][i], c.Y[k][i], c.Z[k][i], c.W[k][i]} }
+// Corner returns corner k of triangle i.
+func (c *Corners) Corner(k, i int) Corner {
+	return Corner{c.At[k][0][i], c.At[k][1][i], c.At[k][2][i], c.At[k][3][i]}
+}
 
 // Put stores corner k of triangle i.
 func (c *Corners) Put(k, i int, v Corner) {
-	c.X[k][i], c.Y[k][i], c.Z[k][i], c.W[k][i] = v.X, v.Y, v.Z, v.W
+	c.At[k][0][i], c.At[k][1][i], c.At[k][2][i], c.At[k][3][i] = v.X, v.Y, v.Z, v.W
 }
 
 // A point is a corner in the picture, in 1/256 of a pixel.
@@ -37,7 +40,7 @@ func (c *Corners) triangle(i int) (triangle, bool) {
 	var t triangle
 	whole := true
 	for k := range 3 {
-		v := c.corner(k, i)
+		v := c.Corner(k, i)
 		p, usable := v.project()
 		t[k], whole = p, whole && usable && v.Z >= 0 && v.Z <= v.W
 	}

@@ -15,6 +15,7 @@ import (
 	"image"
 
 	"github.com/trigon/trigon/cull"
+	"github.com/trigon/trigon/geom"
 )
 
 const (
@@ -28,14 +29,14 @@ const (
 	// BlockLanes is the number of pixels in a block.
 	BlockLanes = 16
 	// Batch is the most triangles that are set up together.
-	Batch = 64
+	Batch = geom.BatchSize
 )
 
-// Corners is a batch of triangles, by corner and then by triangle. X/W and Y/W
-// are in pixels, and Z/W is closeness.
+// Corners is a batch of triangles.
 type Corners struct {
-	X, Y, Z, W [3][Batch]float32
-	ID         [Batch]int32 // above 0
+	// At has x, y, z and w of each corner. x/w and y/w are in pixels, and z/w is closeness.
+	At [3][4]geom.Lanes
+	ID [Batch]int32 // above 0
 }
 
 // A Rule says how triangles are rasterized.

@@ -84,10 +84,10 @@ func (r *Rasterizer) draw(c *Corners, n int, rule *Rule, mode Mode, s *setup) {
 		}
 		// Small triangles become single blocks without a branch, since a loop of one or two passes is mispredicted.
 		job &= 0xffff
-		r.jobs[uint8(count)] = job
-		r.jobs[uint8(count+1)] = job + 1<<8
-		r.jobs[uint8(count+1+wide)] = job + 16<<8
-		r.jobs[uint8(count+1+wide+high)] = job + 17<<8
+		four := (*[4]int32)(r.jobs[count:])
+		four[0], four[1] = job, job+1<<8
+		four[(1+wide)&3] = job + 16<<8
+		four[(1+wide+high)&3] = job + 17<<8
 		count += 1 + wide + high + wide&high
 	}
 	r.touched = r.touched.Union(Area{uint16(columns), uint16(rows)})

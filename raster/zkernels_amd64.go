@@ -9,13 +9,35 @@ import (
 )
 
 //go:noescape
+func setBarycentricsAVX512(b *Barycentrics, c *Corners, n int) int
+
+//go:noescape
+func setBarycentricsAVX2(b *Barycentrics, c *Corners, n int) int
+
+// setBarycentrics is Barycentrics.Set.
+func setBarycentrics(b *Barycentrics, c *Corners, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = setBarycentricsAVX512(b, c, n)
+	case simd.AVX2:
+		result = setBarycentricsAVX2(b, c, n)
+	default:
+		result = setBarycentricsPortable(b, c, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func siftAVX512(out *footprints, c *Corners, n int, rule *Rule) int
 
 //go:noescape
 func siftAVX2(out *footprints, c *Corners, n int, rule *Rule) int
 
-// sift lists the first n triangles that may cover a sample. It returns four counts,
-// a byte each: those listed, outside the window, culled by winding, and covering no sample.
+// sift lists the first n triangles that may cover a sample. It returns three counts,
+// 16 bits each: those listed, outside the window, and culled by winding.
 func sift(out *footprints, c *Corners, n int, rule *Rule) int {
 	var result int
 	switch simd.Active {

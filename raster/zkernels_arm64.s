@@ -4,30 +4,288 @@
 
 #include "textflag.h"
 
+TEXT ·setBarycentricsNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD b+0(FP), R6
+	MOVD c+8(FP), R5
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F10
+	ADD R3<<2, R5, R2
+	FMOVQ 1024(R2), F9
+	ADD R3<<2, R5, R2
+	FMOVQ 3072(R2), F16
+	FMOVQ 0(R20), F0
+	WORD $0x6e30fc03 // fdiv F3, F0, F16
+	WORD $0x6e23dd45 // fmul F5, F10, F3
+	WORD $0x6e23dd26 // fmul F6, F9, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e604 // fcmgt F4, F16, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c88 // and F8, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	WORD $0x4e21d8a3 // scvtf F3, F5
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x4e21d883 // scvtf F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x4eafd4a3 // fsub F3, F5, F15
+	WORD $0x6e30dc67 // fmul F7, F3, F16
+	WORD $0x4eaed483 // fsub F3, F4, F14
+	WORD $0x6e30dc66 // fmul F6, F3, F16
+	WORD $0x6e205905 // not F5, F8
+	WORD $0x6e30dde3 // fmul F3, F15, F16
+	WORD $0x4ea3d544 // fsub F4, F10, F3
+	WORD $0x6e30ddc3 // fmul F3, F14, F16
+	WORD $0x4ea3d523 // fsub F3, F9, F3
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e671c9f // bsl F31, F4, F7
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ 4096(R2), F11
+	ADD R3<<2, R5, R2
+	FMOVQ 5120(R2), F10
+	ADD R3<<2, R5, R2
+	FMOVQ 7168(R2), F7
+	FMOVQ 0(R20), F0
+	WORD $0x6e27fc03 // fdiv F3, F0, F7
+	WORD $0x6e23dd65 // fmul F5, F11, F3
+	WORD $0x6e23dd46 // fmul F6, F10, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c89 // and F9, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	WORD $0x4e21d8a3 // scvtf F3, F5
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x4e21d883 // scvtf F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	WORD $0x4eafd4a3 // fsub F3, F5, F15
+	WORD $0x6e27dc66 // fmul F6, F3, F7
+	WORD $0x4eaed483 // fsub F3, F4, F14
+	WORD $0x6e27dc68 // fmul F8, F3, F7
+	WORD $0x6e205925 // not F5, F9
+	WORD $0x6e27dde3 // fmul F3, F15, F7
+	WORD $0x4ea3d564 // fsub F4, F11, F3
+	WORD $0x6e27ddc3 // fmul F3, F14, F7
+	WORD $0x4ea3d543 // fsub F3, F10, F3
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661c9f // bsl F31, F4, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ 8192(R2), F13
+	ADD R3<<2, R5, R2
+	FMOVQ 9216(R2), F11
+	ADD R3<<2, R5, R2
+	FMOVQ 11264(R2), F10
+	FMOVQ 0(R20), F0
+	WORD $0x6e2afc03 // fdiv F3, F0, F10
+	WORD $0x6e23dda5 // fmul F5, F13, F3
+	WORD $0x6e23dd68 // fmul F8, F11, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e544 // fcmgt F4, F10, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c8c // and F12, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	WORD $0x4e21d8a3 // scvtf F3, F5
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x4e21d883 // scvtf F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	WORD $0x4eafd4a3 // fsub F3, F5, F15
+	WORD $0x6e2adc69 // fmul F9, F3, F10
+	WORD $0x4eaed483 // fsub F3, F4, F14
+	WORD $0x6e2adc68 // fmul F8, F3, F10
+	WORD $0x6e205985 // not F5, F12
+	WORD $0x6e2adde3 // fmul F3, F15, F10
+	WORD $0x4ea3d5a4 // fsub F4, F13, F3
+	WORD $0x6e2addc3 // fmul F3, F14, F10
+	WORD $0x4ea3d563 // fsub F3, F11, F3
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e691c9f // bsl F31, F4, F9
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x6e2ade64 // fmul F4, F19, F10
+	WORD $0x6e28dce3 // fmul F3, F7, F8
+	WORD $0x4ea3d48d // fsub F13, F4, F3
+	WORD $0x6e29dce4 // fmul F4, F7, F9
+	WORD $0x6e2adcc3 // fmul F3, F6, F10
+	WORD $0x4ea3d48c // fsub F12, F4, F3
+	WORD $0x6e28dcc4 // fmul F4, F6, F8
+	WORD $0x6e29de63 // fmul F3, F19, F9
+	WORD $0x4ea3d48b // fsub F11, F4, F3
+	WORD $0x6e30dd04 // fmul F4, F8, F16
+	WORD $0x6e31dd43 // fmul F3, F10, F17
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x6e32dd44 // fmul F4, F10, F18
+	WORD $0x6e30dd23 // fmul F3, F9, F16
+	WORD $0x4ea3d48a // fsub F10, F4, F3
+	WORD $0x6e31dd24 // fmul F4, F9, F17
+	WORD $0x6e32dd03 // fmul F3, F8, F18
+	WORD $0x4ea3d489 // fsub F9, F4, F3
+	WORD $0x6e27de24 // fmul F4, F17, F7
+	WORD $0x6e33de03 // fmul F3, F16, F19
+	WORD $0x4ea3d488 // fsub F8, F4, F3
+	WORD $0x6e26de04 // fmul F4, F16, F6
+	WORD $0x6e27de43 // fmul F3, F18, F7
+	WORD $0x4ea3d487 // fsub F7, F4, F3
+	WORD $0x6e33de44 // fmul F4, F18, F19
+	WORD $0x6e26de23 // fmul F3, F17, F6
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x6e32dda4 // fmul F4, F13, F18
+	WORD $0x6e31dd83 // fmul F3, F12, F17
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e30dd63 // fmul F3, F11, F16
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F15, 0(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F14, 1024(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 11264(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 2048(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F10, 3072(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 4096(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F8, 5120(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F7, 6144(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F6, 7168(R2)
+	WORD $0x4e25d5a5 // fadd F5, F13, F5
+	WORD $0x4e2ad584 // fadd F4, F12, F10
+	WORD $0x4e29d563 // fadd F3, F11, F9
+	WORD $0x4e28d4a5 // fadd F5, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
+	WORD $0x4e26d463 // fadd F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT ·siftNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R11
 	MOVD c+8(FP), R10
-	MOVD n+16(FP), R8
-	MOVD rule+24(FP), R9
+	MOVD n+16(FP), R9
+	MOVD rule+24(FP), R8
 	MOVD $0, R7
 	MOVD $0, R6
-	MOVD $0, R5
+	MOVD $0, R4
 	MOVD $0, R3
 L1:
-	CMP R8, R3
+	CMP R9, R3
 	BGE L3
-	CMP $61, R3
+	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R10, R2
 	FMOVQ 0(R2), F5
 	ADD R3<<2, R10, R2
-	FMOVQ 768(R2), F4
+	FMOVQ 1024(R2), F4
 	ADD R3<<2, R10, R2
-	FMOVQ 1536(R2), F8
+	FMOVQ 2048(R2), F8
 	ADD R3<<2, R10, R2
-	FMOVQ 2304(R2), F7
+	FMOVQ 3072(R2), F7
 	FMOVQ 0(R20), F0
 	WORD $0x6e27fc03 // fdiv F3, F0, F7
 	WORD $0x6e23dca6 // fmul F6, F5, F3
@@ -67,13 +325,13 @@ L1:
 	WORD $0x6e28e4e3 // fcmge F3, F7, F8
 	WORD $0x4e231c89 // and F9, F4, F3
 	ADD R3<<2, R10, R2
-	FMOVQ 256(R2), F5
+	FMOVQ 4096(R2), F5
 	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 5120(R2), F4
 	ADD R3<<2, R10, R2
-	FMOVQ 1792(R2), F8
+	FMOVQ 6144(R2), F8
 	ADD R3<<2, R10, R2
-	FMOVQ 2560(R2), F7
+	FMOVQ 7168(R2), F7
 	FMOVQ 0(R20), F0
 	WORD $0x6e27fc03 // fdiv F3, F0, F7
 	WORD $0x6e23dca6 // fmul F6, F5, F3
@@ -109,13 +367,13 @@ L1:
 	WORD $0x6e28e4e3 // fcmge F3, F7, F8
 	WORD $0x4e231c8c // and F12, F4, F3
 	ADD R3<<2, R10, R2
-	FMOVQ 512(R2), F5
+	FMOVQ 8192(R2), F5
 	ADD R3<<2, R10, R2
-	FMOVQ 1280(R2), F4
+	FMOVQ 9216(R2), F4
 	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F8
+	FMOVQ 10240(R2), F8
 	ADD R3<<2, R10, R2
-	FMOVQ 2816(R2), F7
+	FMOVQ 11264(R2), F7
 	FMOVQ 0(R20), F0
 	WORD $0x6e27fc03 // fdiv F3, F0, F7
 	WORD $0x6e23dca6 // fmul F6, F5, F3
@@ -150,44 +408,44 @@ L1:
 	WORD $0x4e231c84 // and F4, F4, F3
 	WORD $0x6e28e4e3 // fcmge F3, F7, F8
 	WORD $0x4e231c8d // and F13, F4, F3
-	ADD $0, R9, R2
+	ADD $0, R8, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $4, R9, R2
+	ADD $4, R8, R2
 	WORD $0x4d40c84c // ld1r F12, R2
-	ADD $8, R9, R2
+	ADD $8, R8, R2
 	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $12, R9, R2
+	ADD $12, R8, R2
 	WORD $0x4d40c846 // ld1r F6, R2
-	MOVBU 16(R9), R4
-	FMOVQ 96(R20), F19
-	FMOVQ 112(R20), F5
-	CMP $0, R4
+	MOVBU 16(R8), R5
+	FMOVQ 112(R20), F19
+	FMOVQ 128(R20), F5
+	CMP $0, R5
 	BEQ L4
-	FMOVQ 128(R20), F19
-	FMOVQ 144(R20), F5
+	FMOVQ 144(R20), F19
+	FMOVQ 160(R20), F5
 L4:
 	WORD $0x4eb06e43 // smin F3, F18, F16
 	WORD $0x4eaa6c63 // smin F3, F3, F10
 	WORD $0x4eb38463 // add F3, F3, F19
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e251c6e // and F14, F3, F5
 	WORD $0x4eb06643 // smax F3, F18, F16
 	WORD $0x4eaa6463 // smax F3, F3, F10
 	WORD $0x6eb38463 // sub F3, F3, F19
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e251c64 // and F4, F3, F5
 	WORD $0x4eab6e23 // smin F3, F17, F11
 	WORD $0x4ea96c63 // smin F3, F3, F9
 	WORD $0x4eb38463 // add F3, F3, F19
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e251c68 // and F8, F3, F5
 	WORD $0x4eab6623 // smax F3, F17, F11
 	WORD $0x4ea96463 // smax F3, F3, F9
 	WORD $0x6eb38463 // sub F3, F3, F19
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e251c65 // and F5, F3, F5
 	WORD $0x4f3805c3 // sshr F3, F14, $8
@@ -216,7 +474,7 @@ L4:
 	WORD $0x4ea3d4a8 // fsub F8, F5, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4e201d03 // and F3, F8, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e405 // fcmgt F5, F0, F3
 	WORD $0x4ea99e04 // mul F4, F16, F9
 	WORD $0x4eab9d43 // mul F3, F10, F11
@@ -229,19 +487,19 @@ L4:
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea084a4 // add F4, F5, F0
-	WORD $0x4e040d03 // dup F3, R8
+	WORD $0x4e040d23 // dup F3, R9
 	WORD $0x4ea43468 // cmgt F8, F3, F4
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e604 // fcmgt F4, F16, F0
-	MOVBU 18(R9), R4
-	WORD $0x4e040c83 // dup F3, R4
+	MOVBU 18(R8), R5
+	WORD $0x4e040ca3 // dup F3, R5
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231c89 // and F9, F4, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6eb0e404 // fcmgt F4, F0, F16
-	MOVBU 17(R9), R4
-	WORD $0x4e040c83 // dup F3, R4
+	MOVBU 17(R8), R5
+	WORD $0x4e040ca3 // dup F3, R5
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231c83 // and F3, F4, F3
@@ -279,47 +537,47 @@ L4:
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
+	WORD $0x4e042fe5 // smov R5, F31
+	CMP $0, R5
 	BEQ L6
-	ADD $0, R9, R2
+	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e21d876 // scvtf F22, F3
-	ADD $4, R9, R2
+	ADD $4, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e21d874 // scvtf F20, F3
-	ADD $8, R9, R2
+	ADD $8, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
 	WORD $0x4e21d875 // scvtf F21, F3
-	ADD $12, R9, R2
+	ADD $12, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
 	WORD $0x4e21d873 // scvtf F19, F3
 	ADD R3<<2, R10, R2
 	FMOVQ 0(R2), F17
 	ADD R3<<2, R10, R2
-	FMOVQ 768(R2), F16
+	FMOVQ 1024(R2), F16
 	ADD R3<<2, R10, R2
-	FMOVQ 1536(R2), F15
+	FMOVQ 2048(R2), F15
 	ADD R3<<2, R10, R2
-	FMOVQ 2304(R2), F5
+	FMOVQ 3072(R2), F5
 	WORD $0x6e25dec3 // fmul F3, F22, F5
 	WORD $0x6eb1e463 // fcmgt F3, F3, F17
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x6e25dea3 // fmul F3, F21, F5
 	WORD $0x6ea3e623 // fcmgt F3, F17, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -327,7 +585,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e25de83 // fmul F3, F20, F5
 	WORD $0x6eb0e463 // fcmgt F3, F3, F16
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -335,7 +593,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e25de63 // fmul F3, F19, F5
 	WORD $0x6ea3e603 // fcmgt F3, F16, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -343,20 +601,20 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6eafe403 // fcmgt F3, F0, F15
-	FMOVQ 240(R20), F0
+	FMOVQ 256(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6ea5e5e3 // fcmgt F3, F15, F5
-	FMOVQ 128(R20), F0
+	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4e201c66 // and F6, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x6e20de24 // fmul F4, F17, F0
@@ -372,23 +630,23 @@ L4:
 	FMOVQ 16(R20), F0
 	WORD $0x4e20d465 // fadd F5, F3, F0
 	ADD R3<<2, R10, R2
-	FMOVQ 256(R2), F18
+	FMOVQ 4096(R2), F18
 	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F17
+	FMOVQ 5120(R2), F17
 	ADD R3<<2, R10, R2
-	FMOVQ 1792(R2), F16
+	FMOVQ 6144(R2), F16
 	ADD R3<<2, R10, R2
-	FMOVQ 2560(R2), F15
+	FMOVQ 7168(R2), F15
 	WORD $0x6e2fdec3 // fmul F3, F22, F15
 	WORD $0x6eb2e463 // fcmgt F3, F3, F18
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x6e2fdea3 // fmul F3, F21, F15
 	WORD $0x6ea3e643 // fcmgt F3, F18, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -396,7 +654,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e2fde83 // fmul F3, F20, F15
 	WORD $0x6eb1e463 // fcmgt F3, F3, F17
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -404,7 +662,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e2fde63 // fmul F3, F19, F15
 	WORD $0x6ea3e623 // fcmgt F3, F17, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -412,14 +670,14 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6eb0e403 // fcmgt F3, F0, F16
-	FMOVQ 240(R20), F0
+	FMOVQ 256(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6eafe603 // fcmgt F3, F16, F15
-	FMOVQ 128(R20), F0
+	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -439,23 +697,23 @@ L4:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	ADD R3<<2, R10, R2
-	FMOVQ 512(R2), F18
+	FMOVQ 8192(R2), F18
 	ADD R3<<2, R10, R2
-	FMOVQ 1280(R2), F17
+	FMOVQ 9216(R2), F17
 	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F16
+	FMOVQ 10240(R2), F16
 	ADD R3<<2, R10, R2
-	FMOVQ 2816(R2), F15
+	FMOVQ 11264(R2), F15
 	WORD $0x6e2fdec3 // fmul F3, F22, F15
 	WORD $0x6eb2e463 // fcmgt F3, F3, F18
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x6e2fdea3 // fmul F3, F21, F15
 	WORD $0x6ea3e643 // fcmgt F3, F18, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -463,7 +721,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e2fde83 // fmul F3, F20, F15
 	WORD $0x6eb1e463 // fcmgt F3, F3, F17
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -471,7 +729,7 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6e2fde63 // fmul F3, F19, F15
 	WORD $0x6ea3e623 // fcmgt F3, F17, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -479,14 +737,14 @@ L4:
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6eb0e403 // fcmgt F3, F0, F16
-	FMOVQ 240(R20), F0
+	FMOVQ 256(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	WORD $0x6eafe603 // fcmgt F3, F16, F15
-	FMOVQ 128(R20), F0
+	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -519,68 +777,63 @@ L4:
 	WORD $0x4e2d1dc4 // and F4, F14, F13
 	WORD $0x4e6d1c63 // bic F3, F3, F13
 	WORD $0x4ea31c8e // orr F14, F4, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x4ea01d83 // orr F3, F12, F0
 	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1fec // orr F12, F31, F31
 L6:
 	WORD $0x4e281dc3 // and F3, F14, F8
-	CMP $77, R7
+	CMP $269, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
+	WORD $0x4e042fe5 // smov R5, F31
 	MOVD $pack<>(SB), R2
-	ADD R4<<4, R2, R2
+	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0183 // tbl F3, F12, F31
 	ADD R7<<2, R11, R2
 	FMOVQ F3, 0(R2)
 	MOVD $pack<>(SB), R2
-	ADD R4<<4, R2, R2
+	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f00e3 // tbl F3, F7, F31
 	ADD R7<<2, R11, R2
-	FMOVQ F3, 320(R2)
-	FMOVD R4, F31
+	FMOVQ F3, 1088(R2)
+	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R4
-	ADD R4, R7, R7
+	FMOVD F31, R5
+	ADD R5, R7, R7
 	WORD $0x4e281d43 // and F3, F10, F8
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	FMOVD R4, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R4
-	ADD R4, R6, R6
+	FMOVD F31, R5
+	ADD R5, R6, R6
 	WORD $0x4e291d63 // and F3, F11, F9
 	WORD $0x4e281c63 // and F3, F3, F8
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	FMOVD R4, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R4
-	ADD R4, R5, R5
+	FMOVD F31, R5
+	ADD R5, R4, R4
 	ADD $4, R3, R3
 	JMP L1
 L3:
-	LSL $8, R5, R3
+	LSL $16, R4, R3
 	ORR R3, R7, R4
-	LSL $16, R6, R3
-	ORR R3, R4, R4
-	SUB R7, R8, R3
-	SUB R5, R3, R3
-	SUB R6, R3, R3
-	LSL $24, R3, R3
+	LSL $32, R6, R3
 	ORR R3, R4, R3
 	MOVD R3, ret+32(FP)
 	RET
@@ -605,7 +858,7 @@ L1:
 	LSL $2, R3, R4
 	ADD R4, R15, R13
 	MOVW 0(R13), R12
-	MOVD $63, R0
+	MOVD $255, R0
 	AND R0, R12, R11
 	ASR $8, R12, R4
 	MOVD $255, R0
@@ -622,41 +875,41 @@ L4:
 	FMOVQ (R2), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	VSHL $2, V6.S4, V3.S4
-	FMOVQ 288(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
 	FMOVQ 304(R20), F0
+	WORD $0x4e201c64 // and F4, F3, F0
+	FMOVQ 320(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4ea31c8f // orr F15, F4, F3
 	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 288(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
 	WORD $0x4f3e04a3 // sshr F3, F5, $2
 	WORD $0x4ea31c8e // orr F14, F4, F3
 	ASR $16, R12, R9
 	CMP $0, R9
 	BNE L7
-	CMP $64, R11
+	CMP $256, R11
 	BHS fault
 	LSL $2, R11, R5
 	ADD R5, R21, R6
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $768, R6, R2
+	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $256, R6, R2
+	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1024, R6, R2
+	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38488 // add F8, F4, F3
-	ADD $512, R6, R2
+	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1280, R6, R2
+	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38486 // add F6, F4, F3
@@ -666,27 +919,27 @@ L4:
 	BHS fault
 	LSL $7, R10, R5
 	ADD R5, R22, R5
-	ADD $1536, R6, R2
+	ADD $6144, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38524 // add F4, F9, F3
-	ADD $1792, R6, R2
+	ADD $7168, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R6, R2
+	ADD $8192, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384c3 // add F3, F6, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R6, R2
+	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R6, R2
+	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R6, R2
+	ADD $20480, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R5, R2
@@ -696,7 +949,7 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R6, R2
+	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 64(R2), F3
@@ -709,17 +962,17 @@ L4:
 	FMOVQ F3, 64(R2)
 	JMP L5
 L7:
-	CMP $64, R11
+	CMP $256, R11
 	BHS fault
 	LSL $2, R11, R5
 	ADD R5, R21, R8
 	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V13.S4
-	ADD $256, R8, R2
+	ADD $1024, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V12.S4
-	ADD $512, R8, R2
+	ADD $2048, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V11.S4
 	MOVD R10, R5
@@ -732,21 +985,21 @@ L9:
 	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $768, R8, R2
+	ADD $3072, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea3848a // add F10, F4, F3
-	ADD $256, R8, R2
+	ADD $1024, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1024, R8, R2
+	ADD $4096, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $512, R8, R2
+	ADD $2048, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1280, R8, R2
+	ADD $5120, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38488 // add F8, F4, F3
@@ -763,27 +1016,27 @@ L12:
 	BHS fault
 	LSL $7, R6, R7
 	ADD R7, R22, R7
-	ADD $1536, R8, R2
+	ADD $6144, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $1792, R8, R2
+	ADD $7168, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R8, R2
+	ADD $8192, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R8, R2
+	ADD $20480, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R7, R2
@@ -793,7 +1046,7 @@ L12:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R7, R2
 	FMOVQ 64(R2), F3
@@ -807,12 +1060,12 @@ L12:
 	WORD $0x4ead854a // add F10, F10, F13
 	WORD $0x4eac8529 // add F9, F9, F12
 	WORD $0x4eab8508 // add F8, F8, F11
-	FMOVQ 320(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	ADD $1, R6, R6
 	JMP L12
 L14:
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea085ce // add F14, F14, F0
 	ADD $16, R5, R5
 	JMP L9
@@ -848,7 +1101,7 @@ L1:
 	LSL $2, R3, R4
 	ADD R4, R15, R13
 	MOVW 0(R13), R12
-	MOVD $63, R0
+	MOVD $255, R0
 	AND R0, R12, R11
 	ASR $8, R12, R4
 	MOVD $255, R0
@@ -865,41 +1118,41 @@ L4:
 	FMOVQ (R2), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	VSHL $2, V6.S4, V3.S4
-	FMOVQ 288(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
 	FMOVQ 304(R20), F0
+	WORD $0x4e201c64 // and F4, F3, F0
+	FMOVQ 320(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4ea31c8f // orr F15, F4, F3
 	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 288(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
 	WORD $0x4f3e04a3 // sshr F3, F5, $2
 	WORD $0x4ea31c8e // orr F14, F4, F3
 	ASR $16, R12, R9
 	CMP $0, R9
 	BNE L7
-	CMP $64, R11
+	CMP $256, R11
 	BHS fault
 	LSL $2, R11, R5
 	ADD R5, R21, R6
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $768, R6, R2
+	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea3848b // add F11, F4, F3
-	ADD $256, R6, R2
+	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1024, R6, R2
+	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea3848a // add F10, F4, F3
-	ADD $512, R6, R2
+	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1280, R6, R2
+	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38489 // add F9, F4, F3
@@ -909,27 +1162,27 @@ L4:
 	BHS fault
 	LSL $7, R10, R5
 	ADD R5, R22, R5
-	ADD $1536, R6, R2
+	ADD $6144, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $1792, R6, R2
+	ADD $7168, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R6, R2
+	ADD $8192, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R6, R2
+	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e28dc64 // fmul F4, F3, F8
-	ADD $4864, R6, R2
+	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R6, R2
+	ADD $20480, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R5, R2
@@ -939,7 +1192,7 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R6, R2
+	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 64(R2), F3
@@ -950,27 +1203,27 @@ L4:
 	FMOVQ F5, 0(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 64(R2)
-	ADD $2304, R6, R2
+	ADD $9216, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $2560, R6, R2
+	ADD $10240, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2816, R6, R2
+	ADD $11264, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R6, R2
+	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e28dc64 // fmul F4, F3, F8
-	ADD $4864, R6, R2
+	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5376, R6, R2
+	ADD $21504, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R5, R2
@@ -980,7 +1233,7 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R6, R2
+	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 32832(R2), F3
@@ -991,27 +1244,27 @@ L4:
 	FMOVQ F5, 32768(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 32832(R2)
-	ADD $3072, R6, R2
+	ADD $12288, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $3328, R6, R2
+	ADD $13312, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $3584, R6, R2
+	ADD $14336, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R6, R2
+	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e28dc64 // fmul F4, F3, F8
-	ADD $4864, R6, R2
+	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5632, R6, R2
+	ADD $22528, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R5, R2
@@ -1021,7 +1274,7 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R6, R2
+	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 65600(R2), F3
@@ -1032,27 +1285,27 @@ L4:
 	FMOVQ F5, 65536(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 65600(R2)
-	ADD $3840, R6, R2
+	ADD $15360, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $4096, R6, R2
+	ADD $16384, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $4352, R6, R2
+	ADD $17408, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R6, R2
+	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e28dc64 // fmul F4, F3, F8
-	ADD $4864, R6, R2
+	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5888, R6, R2
+	ADD $23552, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R5, R2
@@ -1062,7 +1315,7 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R6, R2
+	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 98368(R2), F3
@@ -1075,17 +1328,17 @@ L4:
 	FMOVQ F3, 98368(R2)
 	JMP L5
 L7:
-	CMP $64, R11
+	CMP $256, R11
 	BHS fault
 	LSL $2, R11, R5
 	ADD R5, R21, R8
 	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V13.S4
-	ADD $256, R8, R2
+	ADD $1024, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V12.S4
-	ADD $512, R8, R2
+	ADD $2048, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V11.S4
 	MOVD R10, R5
@@ -1098,21 +1351,21 @@ L9:
 	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $768, R8, R2
+	ADD $3072, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea3848a // add F10, F4, F3
-	ADD $256, R8, R2
+	ADD $1024, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1024, R8, R2
+	ADD $4096, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $512, R8, R2
+	ADD $2048, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $1280, R8, R2
+	ADD $5120, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eae9c63 // mul F3, F3, F14
 	WORD $0x4ea38488 // add F8, F4, F3
@@ -1129,27 +1382,27 @@ L12:
 	BHS fault
 	LSL $7, R6, R7
 	ADD R7, R22, R7
-	ADD $1536, R8, R2
+	ADD $6144, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $1792, R8, R2
+	ADD $7168, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R8, R2
+	ADD $8192, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e30dc63 // fmul F3, F3, F16
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R8, R2
+	ADD $20480, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R7, R2
@@ -1159,7 +1412,7 @@ L12:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R7, R2
 	FMOVQ 64(R2), F3
@@ -1170,27 +1423,27 @@ L12:
 	FMOVQ F5, 0(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 64(R2)
-	ADD $2304, R8, R2
+	ADD $9216, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $2560, R8, R2
+	ADD $10240, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2816, R8, R2
+	ADD $11264, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e30dc63 // fmul F3, F3, F16
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5376, R8, R2
+	ADD $21504, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R7, R2
@@ -1200,7 +1453,7 @@ L12:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R7, R2
 	FMOVQ 32832(R2), F3
@@ -1211,27 +1464,27 @@ L12:
 	FMOVQ F5, 32768(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 32832(R2)
-	ADD $3072, R8, R2
+	ADD $12288, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $3328, R8, R2
+	ADD $13312, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $3584, R8, R2
+	ADD $14336, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e30dc63 // fmul F3, F3, F16
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5632, R8, R2
+	ADD $22528, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R7, R2
@@ -1241,7 +1494,7 @@ L12:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R7, R2
 	FMOVQ 65600(R2), F3
@@ -1252,27 +1505,27 @@ L12:
 	FMOVQ F5, 65536(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 65600(R2)
-	ADD $3840, R8, R2
+	ADD $15360, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $4096, R8, R2
+	ADD $16384, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $4352, R8, R2
+	ADD $17408, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38503 // add F3, F8, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e30dc63 // fmul F3, F3, F16
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5888, R8, R2
+	ADD $23552, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R4<<2, R7, R2
@@ -1282,7 +1535,7 @@ L12:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R7, R2
 	FMOVQ 98368(R2), F3
@@ -1296,12 +1549,12 @@ L12:
 	WORD $0x4ead854a // add F10, F10, F13
 	WORD $0x4eac8529 // add F9, F9, F12
 	WORD $0x4eab8508 // add F8, F8, F11
-	FMOVQ 320(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	ADD $1, R6, R6
 	JMP L12
 L14:
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea085ce // add F14, F14, F0
 	ADD $16, R5, R5
 	JMP L9
@@ -1343,7 +1596,7 @@ L1:
 	MOVD 16(R19), R0
 	ADD R4, R0, R4
 	MOVW 0(R4), R13
-	MOVD $63, R0
+	MOVD $255, R0
 	AND R0, R13, R12
 	ASR $8, R13, R4
 	MOVD $255, R0
@@ -1374,67 +1627,67 @@ L10:
 	FMOVQ (R2), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	VSHL $2, V6.S4, V3.S4
-	FMOVQ 288(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
 	FMOVQ 304(R20), F0
+	WORD $0x4e201c64 // and F4, F3, F0
+	FMOVQ 320(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4ea31c8a // orr F10, F4, F3
 	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 288(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
 	WORD $0x4f3e04a3 // sshr F3, F5, $2
 	WORD $0x4ea31c88 // orr F8, F4, F3
 	MOVBU 16(R21), R8
 	CMP $0, R8
 	BEQ L13
-	CMP $64, R12
+	CMP $256, R12
 	BHS fault
 	LSL $2, R12, R8
 	ADD R8, R23, R10
 	ADD $0, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $768, R10, R2
+	ADD $3072, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $256, R10, R2
+	ADD $1024, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1024, R10, R2
+	ADD $4096, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $512, R10, R2
+	ADD $2048, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1280, R10, R2
+	ADD $5120, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38485 // add F5, F4, F3
 	WORD $0x4e21d94f // scvtf F15, F10
 	WORD $0x4e21d90e // scvtf F14, F8
-	ADD $1536, R10, R2
+	ADD $6144, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $1792, R10, R2
+	ADD $7168, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384c3 // add F3, F6, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R10, R2
+	ADD $8192, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384a3 // add F3, F5, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03469 // cmgt F9, F3, F0
-	ADD $4608, R10, R2
+	ADD $18432, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $4864, R10, R2
+	ADD $19456, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R10, R2
+	ADD $20480, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d487 // fadd F7, F4, F3
 	CMP $256, R5
@@ -1464,7 +1717,7 @@ L10:
 	WORD $0x4e2b1c83 // and F3, F4, F11
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	WORD $0x4e231d23 // and F3, F9, F3
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -1483,45 +1736,45 @@ L15:
 	ADD $0, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $768, R10, R2
+	ADD $3072, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $256, R10, R2
+	ADD $1024, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1024, R10, R2
+	ADD $4096, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $512, R10, R2
+	ADD $2048, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1280, R10, R2
+	ADD $5120, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $2304, R10, R2
+	ADD $9216, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $2560, R10, R2
+	ADD $10240, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384c3 // add F3, F6, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2816, R10, R2
+	ADD $11264, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384a3 // add F3, F5, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $4608, R10, R2
+	ADD $18432, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $4864, R10, R2
+	ADD $19456, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5376, R10, R2
+	ADD $21504, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R6<<2, R9, R2
@@ -1535,7 +1788,7 @@ L15:
 	WORD $0x4e2b1c63 // and F3, F3, F11
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -1553,45 +1806,45 @@ L17:
 	ADD $0, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $768, R10, R2
+	ADD $3072, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $256, R10, R2
+	ADD $1024, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1024, R10, R2
+	ADD $4096, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $512, R10, R2
+	ADD $2048, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1280, R10, R2
+	ADD $5120, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $3072, R10, R2
+	ADD $12288, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $3328, R10, R2
+	ADD $13312, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384c3 // add F3, F6, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $3584, R10, R2
+	ADD $14336, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384a3 // add F3, F5, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $4608, R10, R2
+	ADD $18432, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $4864, R10, R2
+	ADD $19456, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5632, R10, R2
+	ADD $22528, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R6<<2, R9, R2
@@ -1605,7 +1858,7 @@ L17:
 	WORD $0x4e2b1c63 // and F3, F3, F11
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -1623,45 +1876,45 @@ L19:
 	ADD $0, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $768, R10, R2
+	ADD $3072, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $256, R10, R2
+	ADD $1024, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1024, R10, R2
+	ADD $4096, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $512, R10, R2
+	ADD $2048, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1280, R10, R2
+	ADD $5120, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $3840, R10, R2
+	ADD $15360, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $4096, R10, R2
+	ADD $16384, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384c3 // add F3, F6, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $4352, R10, R2
+	ADD $17408, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384a3 // add F3, F5, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $4608, R10, R2
+	ADD $18432, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $4864, R10, R2
+	ADD $19456, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5888, R10, R2
+	ADD $23552, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R6<<2, R9, R2
@@ -1675,7 +1928,7 @@ L19:
 	WORD $0x4e2b1c63 // and F3, F3, F11
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -1692,54 +1945,54 @@ L19:
 L21:
 	JMP L14
 L13:
-	CMP $64, R12
+	CMP $256, R12
 	BHS fault
 	LSL $2, R12, R8
 	ADD R8, R23, R8
 	ADD $0, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $768, R8, R2
+	ADD $3072, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea3848b // add F11, F4, F3
-	ADD $256, R8, R2
+	ADD $1024, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1024, R8, R2
+	ADD $4096, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $512, R8, R2
+	ADD $2048, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $1280, R8, R2
+	ADD $5120, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea89c63 // mul F3, F3, F8
 	WORD $0x4ea38487 // add F7, F4, F3
 	WORD $0x4e21d946 // scvtf F6, F10
 	WORD $0x4e21d905 // scvtf F5, F8
-	ADD $1536, R8, R2
+	ADD $6144, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $1792, R8, R2
+	ADD $7168, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $2048, R8, R2
+	ADD $8192, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e3 // add F3, F7, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03469 // cmgt F9, F3, F0
-	ADD $4608, R8, R2
+	ADD $18432, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e26dc64 // fmul F4, F3, F6
-	ADD $4864, R8, R2
+	ADD $19456, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $5120, R8, R2
+	ADD $20480, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d487 // fadd F7, F4, F3
 	CMP $256, R5
@@ -1769,7 +2022,7 @@ L13:
 	WORD $0x4e231c83 // and F3, F4, F3
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	WORD $0x4e231d23 // and F3, F9, F3
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -1786,10 +2039,10 @@ L13:
 	FMOVQ F7, 65664(R2)
 L23:
 L14:
-	ADD $214672, R25, R2
+	ADD $267664, R25, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38546 // add F6, F10, F3
-	ADD $214676, R25, R2
+	ADD $267668, R25, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38505 // add F5, F8, F3
 	ADD $0, R21, R2
@@ -1807,7 +2060,7 @@ L14:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6ea58463 // sub F3, F3, F5
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1816,11 +2069,11 @@ L14:
 	LSL $8, R5, R8
 	WORD $0x4e040d03 // dup F3, R8
 	WORD $0x4ea31ca4 // orr F4, F5, F3
-	CMP $64, R12
+	CMP $256, R12
 	BHS fault
 	LSL $2, R12, R8
 	ADD R8, R23, R8
-	ADD $6144, R8, R2
+	ADD $24576, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	CMP $513, R15
 	BHS fault
@@ -1888,7 +2141,7 @@ L4:
 	BGE L6
 	ADD R3<<2, R9, R2
 	FMOVQ 0(R2), F10
-	FMOVQ 160(R20), F3
+	FMOVQ 176(R20), F3
 	MOVD $0, R4
 L7:
 	CMP R10, R4
@@ -2006,9 +2259,9 @@ L6:
 	WORD $0x6ea884c4 // sub F4, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2056,22 +2309,22 @@ L9:
 	WORD $0x6ea884c4 // sub F4, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4ea01c64 // orr F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2080,7 +2333,7 @@ L9:
 	ADD R3<<2, R5, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2170,7 +2423,7 @@ L17:
 	WORD $0x6ea884c4 // sub F4, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03464 // cmgt F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 64(R2), F3
@@ -2180,17 +2433,17 @@ L17:
 	ADD R3<<2, R5, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x4ea01c64 // orr F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2241,7 +2494,7 @@ L20:
 	WORD $0x6ea884c4 // sub F4, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03464 // cmgt F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 64(R2), F3
@@ -2256,12 +2509,12 @@ L20:
 	ADD R3<<2, R5, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 208(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
@@ -2308,7 +2561,7 @@ L23:
 	WORD $0x6ea884c4 // sub F4, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea03464 // cmgt F4, F3, F0
 	ADD R3<<2, R5, R2
 	FMOVQ 64(R2), F3
@@ -2325,7 +2578,7 @@ L23:
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4e231c85 // and F5, F4, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2384,16 +2637,16 @@ TEXT ·setUpNEON(SB), 0, $80-48
 L1:
 	CMP R6, R3
 	BGE L3
-	CMP $61, R3
+	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 768(R2), F3
+	FMOVQ 1024(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 1536(R2), F11
+	FMOVQ 2048(R2), F11
 	ADD R3<<2, R7, R2
-	FMOVQ 2304(R2), F8
+	FMOVQ 3072(R2), F8
 	FMOVQ 0(R20), F0
 	WORD $0x6e28fc07 // fdiv F7, F0, F8
 	WORD $0x6e27dc86 // fmul F6, F4, F7
@@ -2434,13 +2687,13 @@ L1:
 	WORD $0x6e2be503 // fcmge F3, F8, F11
 	WORD $0x4e231c92 // and F18, F4, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 256(R2), F4
+	FMOVQ 4096(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F3
+	FMOVQ 5120(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 1792(R2), F16
+	FMOVQ 6144(R2), F16
 	ADD R3<<2, R7, R2
-	FMOVQ 2560(R2), F12
+	FMOVQ 7168(R2), F12
 	FMOVQ 0(R20), F0
 	WORD $0x6e2cfc07 // fdiv F7, F0, F12
 	WORD $0x6e27dc86 // fmul F6, F4, F7
@@ -2477,13 +2730,13 @@ L1:
 	WORD $0x6e30e583 // fcmge F3, F12, F16
 	WORD $0x4e231c94 // and F20, F4, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 512(R2), F4
+	FMOVQ 8192(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 1280(R2), F3
+	FMOVQ 9216(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F18
+	FMOVQ 10240(R2), F18
 	ADD R3<<2, R7, R2
-	FMOVQ 2816(R2), F16
+	FMOVQ 11264(R2), F16
 	FMOVQ 0(R20), F0
 	WORD $0x6e30fc13 // fdiv F19, F0, F16
 	WORD $0x6e33dc86 // fmul F6, F4, F19
@@ -2528,35 +2781,35 @@ L1:
 	ADD $12, R5, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	MOVBU 16(R5), R4
-	FMOVQ 96(R20), F24
-	FMOVQ 112(R20), F19
+	FMOVQ 112(R20), F24
+	FMOVQ 128(R20), F19
 	CMP $0, R4
 	BEQ L4
-	FMOVQ 128(R20), F24
-	FMOVQ 144(R20), F19
+	FMOVQ 144(R20), F24
+	FMOVQ 160(R20), F19
 L4:
 	WORD $0x4ead6e23 // smin F3, F17, F13
 	WORD $0x4ea76c63 // smin F3, F3, F7
 	WORD $0x4eb88463 // add F3, F3, F24
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e331c77 // and F23, F3, F19
 	WORD $0x4ead6623 // smax F3, F17, F13
 	WORD $0x4ea76463 // smax F3, F3, F7
 	WORD $0x6eb88463 // sub F3, F3, F24
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e331c64 // and F4, F3, F19
 	WORD $0x4eab6de3 // smin F3, F15, F11
 	WORD $0x4eac6c63 // smin F3, F3, F12
 	WORD $0x4eb88463 // add F3, F3, F24
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e331c76 // and F22, F3, F19
 	WORD $0x4eab65e3 // smax F3, F15, F11
 	WORD $0x4eac6463 // smax F3, F3, F12
 	WORD $0x6eb88463 // sub F3, F3, F24
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e331c73 // and F19, F3, F19
 	WORD $0x4f3806e3 // sshr F3, F23, $8
@@ -2579,10 +2832,10 @@ L4:
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06475 // smax F21, F3, F0
 	WORD $0x6eaa8603 // sub F3, F16, F10
-	FMOVQ 336(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x4ea06c76 // smin F22, F3, F0
 	WORD $0x6ea984a3 // sub F3, F5, F9
-	FMOVQ 336(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x4ea06c74 // smin F20, F3, F0
 	WORD $0x6eb185bb // sub F27, F13, F17
 	WORD $0x6eaf857a // sub F26, F11, F15
@@ -2597,7 +2850,7 @@ L4:
 	WORD $0x4ea3d4b0 // fsub F16, F5, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e405 // fcmgt F5, F0, F3
 	WORD $0x4eb89f64 // mul F4, F27, F24
 	WORD $0x4eba9f23 // mul F3, F25, F26
@@ -2634,26 +2887,26 @@ L4:
 	WORD $0x4e25e403 // fcmeq F3, F0, F5
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4e231c83 // and F3, F4, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601e1f // bsl F31, F16, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4eb21e5f // orr F31, F18, F18
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 6400(R2)
+	FMOVQ F3, 25600(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ 3072(R2), F3
+	FMOVQ 12288(R2), F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 6144(R2)
+	FMOVQ F3, 24576(R2)
 	VSHL $8, V10.S4, V3.S4
-	FMOVQ 96(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4ea08464 // add F4, F3, F0
 	WORD $0x6ea48630 // sub F16, F17, F4
 	VSHL $8, V9.S4, V3.S4
-	FMOVQ 96(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
 	WORD $0x6ea385ef // sub F15, F15, F3
 	WORD $0x6ea485b3 // sub F19, F13, F4
@@ -2686,19 +2939,19 @@ L4:
 	WORD $0x4ea036a3 // cmgt F3, F21, F0
 	WORD $0x4e231c83 // and F3, F4, F3
 	WORD $0x4ea31e94 // orr F20, F20, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ec3 // and F3, F22, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201d99 // and F25, F12, F0
 	WORD $0x4eb99c64 // mul F4, F3, F25
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201f17 // and F23, F24, F0
 	WORD $0x4eb79c63 // mul F3, F3, F23
 	WORD $0x4ea38484 // add F4, F4, F3
 	FMOVQ 16(R20), F0
-	FMOVQ 256(R20), F1
+	FMOVQ 272(R20), F1
 	WORD $0x4eb41e9f // orr F31, F20, F20
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2723,17 +2976,17 @@ L4:
 	WORD $0x4e21db03 // scvtf F3, F24
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d583 // fadd F3, F12, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc6c // fmul F12, F3, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201d83 // and F3, F12, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e404 // fcmgt F4, F0, F3
 	FMOVQ 400(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2744,15 +2997,15 @@ L4:
 	ADD R3<<2, R8, R2
 	FMOVQ F22, 0(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F21, 768(R2)
+	FMOVQ F21, 3072(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 1536(R2)
+	FMOVQ F12, 6144(R2)
 	CMP $0, R4
 	BEQ L6
 	WORD $0x4f3b0683 // sshr F3, F20, $5
 	FMOVQ 416(R20), F0
 	WORD $0x4e201c74 // and F20, F3, F0
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09ec3 // mul F3, F22, F0
 	WORD $0x4ea38684 // add F4, F20, F3
 	FMOVQ 432(R20), F0
@@ -2761,17 +3014,17 @@ L4:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 1536(R2)
-	FMOVQ 304(R20), F0
+	FMOVQ F3, 6144(R2)
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09ec3 // mul F3, F22, F0
 	WORD $0x4ea38684 // add F4, F20, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09ea3 // mul F3, F21, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 2304(R2)
+	FMOVQ F3, 9216(R2)
 	FMOVQ 432(R20), F0
 	WORD $0x4ea09ec3 // mul F3, F22, F0
 	WORD $0x4ea38683 // add F3, F20, F3
@@ -2779,15 +3032,15 @@ L4:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 3072(R2)
+	FMOVQ F3, 12288(R2)
 	WORD $0x4eb68684 // add F4, F20, F22
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09ea3 // mul F3, F21, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 3840(R2)
+	FMOVQ F3, 15360(R2)
 L6:
 	WORD $0x6eb2856c // sub F12, F11, F18
 	WORD $0x6eb384e4 // sub F4, F7, F19
@@ -2813,19 +3066,19 @@ L6:
 	WORD $0x4ea03683 // cmgt F3, F20, F0
 	WORD $0x4e231c83 // and F3, F4, F3
 	WORD $0x4ea31e73 // orr F19, F19, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201d98 // and F24, F12, F0
 	WORD $0x4eb89c64 // mul F4, F3, F24
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201e83 // and F3, F20, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ef6 // and F22, F23, F0
 	WORD $0x4eb69c63 // mul F3, F3, F22
 	WORD $0x4ea38484 // add F4, F4, F3
 	FMOVQ 16(R20), F0
-	FMOVQ 256(R20), F1
+	FMOVQ 272(R20), F1
 	WORD $0x4eb31e7f // orr F31, F19, F19
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2850,17 +3103,17 @@ L6:
 	WORD $0x4e21dae3 // scvtf F3, F23
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d583 // fadd F3, F12, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc6c // fmul F12, F3, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201d83 // and F3, F12, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e404 // fcmgt F4, F0, F3
 	FMOVQ 400(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2869,17 +3122,17 @@ L6:
 	WORD $0x6e631edf // bsl F31, F22, F3
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F21, 256(R2)
+	FMOVQ F21, 1024(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F20, 1024(R2)
+	FMOVQ F20, 4096(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 1792(R2)
+	FMOVQ F12, 7168(R2)
 	CMP $0, R4
 	BEQ L8
 	WORD $0x4f3b0663 // sshr F3, F19, $5
 	FMOVQ 416(R20), F0
 	WORD $0x4e201c73 // and F19, F3, F0
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09ea3 // mul F3, F21, F0
 	WORD $0x4ea38664 // add F4, F19, F3
 	FMOVQ 432(R20), F0
@@ -2888,17 +3141,17 @@ L6:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 1792(R2)
-	FMOVQ 304(R20), F0
+	FMOVQ F3, 7168(R2)
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09ea3 // mul F3, F21, F0
 	WORD $0x4ea38664 // add F4, F19, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09e83 // mul F3, F20, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 2560(R2)
+	FMOVQ F3, 10240(R2)
 	FMOVQ 432(R20), F0
 	WORD $0x4ea09ea3 // mul F3, F21, F0
 	WORD $0x4ea38663 // add F3, F19, F3
@@ -2906,15 +3159,15 @@ L6:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 3328(R2)
+	FMOVQ F3, 13312(R2)
 	WORD $0x4eb58664 // add F4, F19, F21
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09e83 // mul F3, F20, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38583 // add F3, F12, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 4096(R2)
+	FMOVQ F3, 16384(R2)
 L8:
 	WORD $0x6eaf864c // sub F12, F18, F15
 	WORD $0x6ea78604 // sub F4, F16, F7
@@ -2940,19 +3193,19 @@ L8:
 	WORD $0x4ea03663 // cmgt F3, F19, F0
 	WORD $0x4e231c83 // and F3, F4, F3
 	WORD $0x4ea31e52 // orr F18, F18, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201e83 // and F3, F20, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201e37 // and F23, F17, F0
 	WORD $0x4eb79c64 // mul F4, F3, F23
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201e63 // and F3, F19, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ed5 // and F21, F22, F0
 	WORD $0x4eb59c63 // mul F3, F3, F21
 	WORD $0x4ea38484 // add F4, F4, F3
 	FMOVQ 16(R20), F0
-	FMOVQ 256(R20), F1
+	FMOVQ 272(R20), F1
 	WORD $0x4eb21e5f // orr F31, F18, F18
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2977,17 +3230,17 @@ L8:
 	WORD $0x4e21dac3 // scvtf F3, F22
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d623 // fadd F3, F17, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc71 // fmul F17, F3, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201e23 // and F3, F17, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e404 // fcmgt F4, F0, F3
 	FMOVQ 400(R20), F0
 	WORD $0x6ea0e63f // fcmgt F31, F17, F0
 	WORD $0x6e601e3f // bsl F31, F17, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2996,17 +3249,17 @@ L8:
 	WORD $0x6e631ebf // bsl F31, F21, F3
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F20, 512(R2)
+	FMOVQ F20, 2048(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F19, 1280(R2)
+	FMOVQ F19, 5120(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F17, 2048(R2)
+	FMOVQ F17, 8192(R2)
 	CMP $0, R4
 	BEQ L10
 	WORD $0x4f3b0643 // sshr F3, F18, $5
 	FMOVQ 416(R20), F0
 	WORD $0x4e201c72 // and F18, F3, F0
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09e83 // mul F3, F20, F0
 	WORD $0x4ea38644 // add F4, F18, F3
 	FMOVQ 432(R20), F0
@@ -3015,17 +3268,17 @@ L8:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38623 // add F3, F17, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 2048(R2)
-	FMOVQ 304(R20), F0
+	FMOVQ F3, 8192(R2)
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09e83 // mul F3, F20, F0
 	WORD $0x4ea38644 // add F4, F18, F3
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea09e63 // mul F3, F19, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38623 // add F3, F17, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 2816(R2)
+	FMOVQ F3, 11264(R2)
 	FMOVQ 432(R20), F0
 	WORD $0x4ea09e83 // mul F3, F20, F0
 	WORD $0x4ea38643 // add F3, F18, F3
@@ -3033,15 +3286,15 @@ L8:
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38623 // add F3, F17, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 3584(R2)
+	FMOVQ F3, 14336(R2)
 	WORD $0x4eb48644 // add F4, F18, F20
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x4ea09e63 // mul F3, F19, F0
 	WORD $0x4ea38483 // add F3, F4, F3
 	WORD $0x4f3d0463 // sshr F3, F3, $3
 	WORD $0x4ea38623 // add F3, F17, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 4352(R2)
+	FMOVQ F3, 17408(R2)
 L10:
 	WORD $0x4e21d9ad // scvtf F13, F13
 	WORD $0x6eaf8563 // sub F3, F11, F15
@@ -3066,7 +3319,7 @@ L10:
 	WORD $0x4e21d9e3 // scvtf F3, F15
 	WORD $0x6e23dd63 // fmul F3, F11, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea3d5c7 // fsub F7, F14, F3
 	ADD $24, R5, R2
@@ -3084,14 +3337,14 @@ L10:
 	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	WORD $0x4e23d4e8 // fadd F8, F7, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 4608(R2)
+	FMOVQ F12, 18432(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F11, 4864(R2)
+	FMOVQ F11, 19456(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F8, 5120(R2)
+	FMOVQ F8, 20480(R2)
 	CMP $0, R4
 	BEQ L12
-	FMOVQ 256(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4e21d807 // scvtf F7, F0
 	WORD $0x6e27dd84 // fmul F4, F12, F7
 	FMOVQ 432(R20), F0
@@ -3102,8 +3355,8 @@ L10:
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 5120(R2)
-	FMOVQ 304(R20), F0
+	FMOVQ F3, 20480(R2)
+	FMOVQ 320(R20), F0
 	WORD $0x4e21d806 // scvtf F6, F0
 	WORD $0x6e26dd84 // fmul F4, F12, F6
 	WORD $0x6e27dd63 // fmul F3, F11, F7
@@ -3112,9 +3365,9 @@ L10:
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 5376(R2)
+	FMOVQ F3, 21504(R2)
 	WORD $0x6e25dd85 // fmul F5, F12, F5
-	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e21d804 // scvtf F4, F0
 	WORD $0x6e24dd63 // fmul F3, F11, F4
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
@@ -3122,7 +3375,7 @@ L10:
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 5632(R2)
+	FMOVQ F3, 22528(R2)
 	WORD $0x6e24dd84 // fmul F4, F12, F4
 	WORD $0x6e26dd63 // fmul F3, F11, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3130,7 +3383,7 @@ L10:
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 5888(R2)
+	FMOVQ F3, 23552(R2)
 L12:
 	ADD $4, R3, R3
 	JMP L1
@@ -3155,44 +3408,44 @@ DATA constantsNEON<>+64(SB)/8, $0x4380000043800000
 DATA constantsNEON<>+72(SB)/8, $0x4380000043800000
 DATA constantsNEON<>+80(SB)/8, $0x4b4000004b400000
 DATA constantsNEON<>+88(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+96(SB)/8, $0x0000008000000080
-DATA constantsNEON<>+104(SB)/8, $0x0000008000000080
-DATA constantsNEON<>+112(SB)/8, $0xffffff00ffffff00
-DATA constantsNEON<>+120(SB)/8, $0xffffff00ffffff00
-DATA constantsNEON<>+128(SB)/8, $0x0000002000000020
-DATA constantsNEON<>+136(SB)/8, $0x0000002000000020
-DATA constantsNEON<>+144(SB)/8, $0xffffffc0ffffffc0
-DATA constantsNEON<>+152(SB)/8, $0xffffffc0ffffffc0
-DATA constantsNEON<>+160(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+168(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+176(SB)/8, $0x4e8000004e800000
-DATA constantsNEON<>+184(SB)/8, $0x4e8000004e800000
-DATA constantsNEON<>+192(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+200(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+208(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+216(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+224(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+232(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+240(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+248(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+256(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+264(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+272(SB)/8, $0x0000010000000100
-DATA constantsNEON<>+280(SB)/8, $0x0000010000000100
-DATA constantsNEON<>+288(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+296(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+304(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+312(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+320(SB)/8, $0x4080000040800000
-DATA constantsNEON<>+328(SB)/8, $0x4080000040800000
-DATA constantsNEON<>+336(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+344(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+352(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+360(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+368(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+376(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+384(SB)/8, $0x3b8000003b800000
-DATA constantsNEON<>+392(SB)/8, $0x3b8000003b800000
+DATA constantsNEON<>+96(SB)/8, $0x3b8000003b800000
+DATA constantsNEON<>+104(SB)/8, $0x3b8000003b800000
+DATA constantsNEON<>+112(SB)/8, $0x0000008000000080
+DATA constantsNEON<>+120(SB)/8, $0x0000008000000080
+DATA constantsNEON<>+128(SB)/8, $0xffffff00ffffff00
+DATA constantsNEON<>+136(SB)/8, $0xffffff00ffffff00
+DATA constantsNEON<>+144(SB)/8, $0x0000002000000020
+DATA constantsNEON<>+152(SB)/8, $0x0000002000000020
+DATA constantsNEON<>+160(SB)/8, $0xffffffc0ffffffc0
+DATA constantsNEON<>+168(SB)/8, $0xffffffc0ffffffc0
+DATA constantsNEON<>+176(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+184(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+192(SB)/8, $0x4e8000004e800000
+DATA constantsNEON<>+200(SB)/8, $0x4e8000004e800000
+DATA constantsNEON<>+208(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+216(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+224(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+232(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+240(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+248(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+256(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+264(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+272(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+280(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+288(SB)/8, $0x0000010000000100
+DATA constantsNEON<>+296(SB)/8, $0x0000010000000100
+DATA constantsNEON<>+304(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+312(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+320(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+328(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+336(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+344(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+352(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+360(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+368(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+376(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+384(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+392(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+400(SB)/8, $0xce800000ce800000
 DATA constantsNEON<>+408(SB)/8, $0xce800000ce800000
 DATA constantsNEON<>+416(SB)/8, $0x0000000700000007

@@ -8,8 +8,20 @@ import (
 	"github.com/trigon/trigon/internal/simd"
 )
 
-// sift lists the first n triangles that may cover a sample. It returns four counts,
-// a byte each: those listed, outside the window, culled by winding, and covering no sample.
+// setBarycentrics is Barycentrics.Set.
+func setBarycentrics(b *Barycentrics, c *Corners, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = setBarycentricsPortable(b, c, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// sift lists the first n triangles that may cover a sample. It returns three counts,
+// 16 bits each: those listed, outside the window, and culled by winding.
 func sift(out *footprints, c *Corners, n int, rule *Rule) int {
 	var result int
 	switch simd.Active {

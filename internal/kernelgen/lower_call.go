@@ -51,6 +51,9 @@ func (l *lowering) call(call *ast.CallExpr) value {
 }
 
 func (l *lowering) builtin(call *ast.CallExpr, name string, arguments []value) value {
+	if name == "Width" {
+		return value{reg: l.constant(scalar, int64(l.width))}
+	}
 	r := arguments[0].reg
 	bits := func(c *reg) *reg { return l.convert(opMaskBits, scalar, l.toMask(c)) }
 	switch name {
@@ -81,6 +84,7 @@ func (l *lowering) builtin(call *ast.CallExpr, name string, arguments []value) v
 		r = l.compare(token.NEQ, bits(r), l.constant(scalar, 0))
 	case "All":
 		r = l.compare(token.EQL, bits(r), l.constant(scalar, 1<<l.width-1))
+	case "Start":
 	case "First":
 		r = l.convert(opFirst, scalar, r)
 	case "Count":

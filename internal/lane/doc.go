@@ -17,6 +17,6 @@
 //   - Shifts are by constants. A function returns only in its last statement.
 //     A kernel returns nothing, or an int that is not negative.
 //
-// Any, All and First see as many lanes as the machine has. Use them only to
+// Any, All, First, Start and Width see as many lanes as the machine has. Use them only to
 // choose between computations that give the same result.
 package lane

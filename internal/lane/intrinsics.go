@@ -49,6 +49,12 @@ func All(c bool) bool { return c }
 // First returns the first lane's value.
 func First(x int32) int { return int(x) }
 
+// Start returns the first lane's value of an index from Range.
+func Start(i int) int { return i }
+
+// Width returns the number of lanes.
+func Width() int { return 1 }
+
 // Count returns the number of lanes in which c holds.
 func Count(c bool) int { return Select(c, 1, 0) }
 
