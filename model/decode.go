@@ -8,7 +8,15 @@ import (
 )
 
 // decode turns an open file into a model, whatever its format.
-func decode(outer *source.File) (*Model, error) {
+func decode(f *source.File) (*Model, error) {
+	loaded, err := decodeAny(f)
+	if cause := f.Context.Err(); cause != nil { // reads fail from then on, which can pass for a fault of the file
+		return nil, cause
+	}
+	return loaded, err
+}
+
+func decodeAny(outer *source.File) (*Model, error) {
 	f, kind, err := identify(outer)
 	if err != nil {
 		return nil, err

@@ -72,6 +72,8 @@ func describeForeign(f *source.File) error {
 	switch {
 	case begins(otherArchives):
 		return f.Unsupported("this is an archive other than zip or gzip; unpack it first")
+	case len(bytes.Trim(f.Head(), "\x00")) == 0:
+		return f.Broken("the file begins with nothing but zeros, as a failed copy or download leaves it")
 	case start == "" && f.Size() == int64(len(f.Head())):
 		return f.Broken("the file is empty but for blanks")
 	}

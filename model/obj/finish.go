@@ -9,17 +9,12 @@ import (
 	"github.com/trigon/trigon/scene"
 )
 
-// dense is the number of triangles from which a normal for each face gives way
-// to flat shading. That needs no vertex for each corner, and differs only in
-// the fold of a bent quad, which is by then too small to see.
-const dense = 200_000
-
 func (m *merger) finish() (*scene.Scene, error) {
 	if n := m.lists.Positions.Len(); int(m.furthest.number) > n {
 		fault := fmt.Sprintf("vertex number %d is out of range: there are %d vertices", m.furthest.number, n)
 		return nil, text.Locate(m.file, m.furthestPiece, &text.SyntaxError{At: m.furthest.at, Message: fault})
 	}
-	if m.lists.Colors == nil && len(m.polypaint) == 4*m.lists.Positions.Len() {
+	if len(m.lists.Colors) == 0 && len(m.polypaint) == 4*m.lists.Positions.Len() {
 		for p := m.polypaint; len(p) > 0; p = p[4:] {
 			m.lists.Colors = append(m.lists.Colors, surface.Color(float64(p[1])/255, float64(p[2])/255, float64(p[3])/255))
 		}
@@ -39,6 +34,8 @@ func (m *merger) parts(lists pipeline.Vertices) ([]scene.Part, error) {
 	case m.faces.Len()+len(m.lines.indices)+len(m.points.indices) > 0:
 	case m.anyFreeForm:
 		return nil, m.file.Unsupported(freeForm)
+	case lists.UVs != nil:
+		return nil, m.file.CutOff("it has texture coordinates, but no faces")
 	default:
 		if len(lists.Normals) == len(lists.Positions) {
 			bare.Normals = lists.Normals
@@ -67,7 +64,7 @@ func (m *merger) triangles(bare, lists pipeline.Vertices) (_ []scene.Part, err e
 	}
 	given := m.anyNormal && lists.Normals != nil
 	grouped := len(m.groups) > 0
-	flat := !given && m.groups != nil && !grouped || given && !m.anyCurved && m.faces.Len() >= dense
+	flat := !given && m.groups != nil && !grouped || m.faceted && !m.anyCurved
 	if flat && m.combiner != nil && lists.UVs == nil {
 		for i, index := range indices {
 			indices[i] = m.combiner.Keys[index].Position

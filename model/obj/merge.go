@@ -10,6 +10,11 @@ import (
 	"github.com/trigon/trigon/model/internal/text"
 )
 
+// manyFacets is the number of normals from which one for each face gives way to
+// flat shading. That needs no vertex for each corner, and differs only in the
+// fold of a bent quad, which is by then too small to see.
+const manyFacets = 1 << 16
+
 // An attribute is what sets apart the vertices at one position. Its numbers
 // count from 1. Without a normal, a negative number names the smoothing group.
 type attribute struct{ uv, normal int32 }
@@ -36,21 +41,23 @@ type merger struct {
 	file    *source.File
 	library *library
 
-	lists         surface.Lists
-	polypaint     []byte
-	faces         surface.Faces
-	runs          surface.Runs
-	lines, points loose
-	pattern       pattern
-	combiner      *surface.Combiner[attribute] // nil while the pattern holds
-	furthest      reach
-	furthestPiece int64
+	lists          surface.Lists
+	polypaint      []byte
+	faces          surface.Faces
+	runs           surface.Runs
+	lines, points  loose
+	pattern        pattern
+	combiner       *surface.Combiner[attribute] // nil while the pattern holds
+	likelyVertices int
+	furthest       reach
+	furthestPiece  int64
 
 	material    *material.PBR
 	group       int32            // negative, or 0 for none
 	groups      map[string]int32 // nil unless the file says what is smooth
 	anyNormal   bool
 	anyCurved   bool // some triangle has normals that differ
+	faceted     bool // normals were dropped, as manyFacets says
 	anyFreeForm bool
 }
 
@@ -72,7 +79,7 @@ func (m *merger) merge(piece *text.Piece, b *block) error {
 	if err := m.file.AddPrimitives(int64(b.faces.Len())); err != nil {
 		return err
 	}
-	m.lists.Add(&b.Batch, piece.Share)
+	m.lists.Add(&b.Batch, 0)
 	m.polypaint = append(m.polypaint, b.polypaint...)
 	if b.relative {
 		resolve(b.corners, before)
@@ -88,7 +95,7 @@ func (m *merger) merge(piece *text.Piece, b *block) error {
 		}
 	}
 	m.addCorners(b, done, len(b.corners))
-	m.faces.Append(&b.faces, piece.Share)
+	m.faces.Append(&b.faces, 0)
 	return nil
 }
 
@@ -109,15 +116,18 @@ func (m *merger) addCorners(b *block, start, end int) {
 	for i := start; i < end; i += 3 {
 		t := (*[3]corner)(b.corners[i:])
 		hasNormals := t[0][normal] != 0 && t[1][normal] != 0 && t[2][normal] != 0
+		curved := t[0][normal] != t[1][normal] || t[0][normal] != t[2][normal]
+		m.anyCurved = m.anyCurved || curved || !hasNormals && m.group != 0
+		group := m.group
+		if t[0][normal] > manyFacets && !m.anyCurved {
+			hasNormals, group, m.faceted = false, 0, true
+		}
 		if i == start || hasNormals != hadNormals {
-			m.runs.Set(len(m.faces.Indices)+i, surface.Look{Material: m.material, Flat: !hasNormals && m.group == 0})
+			m.runs.Set(len(m.faces.Indices)+i, surface.Look{Material: m.material, Flat: !hasNormals && group == 0})
 			hadNormals, m.anyNormal = hasNormals, m.anyNormal || hasNormals
 		}
 		if !hasNormals {
-			t[0][normal], t[1][normal], t[2][normal] = m.group, m.group, m.group
-		}
-		if t[0][normal] != t[1][normal] || t[0][normal] != t[2][normal] || t[0][normal] < 0 {
-			m.anyCurved = true
+			t[0][normal], t[1][normal], t[2][normal] = group, group, group
 		}
 		if len(m.faces.Indices)+i == 0 {
 			m.pattern = pattern{uvs: -min(t[0][uv], 1), normals: -min(max(t[0][normal], 0), 1), group: min(t[0][normal], 0)}
@@ -140,9 +150,7 @@ func (m *merger) addCorners(b *block, start, end int) {
 // startCombining renumbers the indices that followed the pattern.
 func (m *merger) startCombining(earlier ...[]uint32) {
 	m.combiner = new(surface.Combiner[attribute])
-	// Few files of this size have more, and room that stays unused is never touched.
-	likely := int(min(m.file.Size()/32, 1<<23))
-	m.combiner.Reserve(m.lists.Positions.Len(), likely)
+	m.combiner.Reserve(m.lists.Positions.Len(), m.likelyVertices+m.likelyVertices/8)
 	for _, indices := range earlier {
 		for i, index := range indices {
 			indices[i] = m.combiner.Vertex(index, m.pattern.attribute(int32(index)+1))

@@ -44,6 +44,7 @@ func Decode(f *source.File) (*scene.Scene, error) {
 		return nil, err
 	}
 	m := &merger{file: f, library: newLibrary(f)}
+	m.reserve()
 	if err := text.Parse(f, 0, atStatements, parse, m.merge); err != nil {
 		return nil, err
 	}

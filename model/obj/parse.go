@@ -126,7 +126,7 @@ func parse(piece *text.Piece, b *block) (err error) {
 		default:
 			err = b.parseStatement(s, word)
 		}
-		if s.At < len(s.Data) && s.Data[s.At] != '\n' {
+		if err == nil && s.At < len(s.Data) && s.Data[s.At] != '\n' {
 			s.Rest()
 		}
 	}

@@ -18,6 +18,21 @@ const windowSize = 128 << 10
 
 // decode converts numbers of one type, which lie stride bytes apart, into every step-th element of values.
 func (t scalar) decode(values []float64, step int, data []byte, stride int, big bool) {
+	switch {
+	case t == scalar{size: 1}:
+		for i, at := 0, 0; i < len(values); i, at = i+step, at+stride {
+			values[i] = float64(data[at])
+		}
+	case t.float && t.size == 4 && !big:
+		for i, at := 0, 0; i < len(values); i, at = i+step, at+stride {
+			values[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[at:])))
+		}
+	default:
+		t.decodeAny(values, step, data, stride, big)
+	}
+}
+
+func (t scalar) decodeAny(values []float64, step int, data []byte, stride int, big bool) {
 	for i, at := 0, 0; i < len(values); i, at = i+step, at+stride {
 		var word uint64
 		switch t.size {

@@ -55,8 +55,10 @@ func hasStatedSize(f *source.File) bool {
 func startsWithFacets(f *source.File) bool {
 	good, all := 0, 0
 	for data := f.Head()[min(headerSize, len(f.Head())):]; len(data) >= facetSize; data = data[facetSize:] {
-		if all++; (*facet)(data).plausible() {
-			good++
+		if r := (*facet)(data); r.plausible() {
+			good, all = good+1, all+1
+		} else if *r != (facet{}) {
+			all++
 		}
 	}
 	return good > all*3/4
@@ -78,7 +80,7 @@ func countFacets(f *source.File) (int64, error) {
 		if err := f.Fill(next[:], headerSize+facetSize*stated); err != nil {
 			return 0, err
 		}
-		if stated > 0 && !(whole && next.plausible()) {
+		if stated > 0 && (!whole || !next.plausible()) {
 			return stated, nil
 		}
 		if whole {
@@ -104,7 +106,7 @@ func decodeBinary(f *source.File) (*scene.Node, error) {
 	if err := f.AddPrimitives(count); err != nil {
 		return nil, err
 	}
-	positions := make([][3]float32, 3*count, 3*count+min(count, flag+1))
+	positions := surface.Roomy[[3]float32](int(3*count + min(count, flag)))[:3*count]
 	attributes := make([]uint16, count)
 	err = eachBatch(f, len(attributes), func(first int, data []byte) {
 		for i := first; len(data) >= facetSize; i, data = i+1, data[facetSize:] {

@@ -16,6 +16,7 @@ func Sniff(f *source.File) source.Match {
 	switch {
 	case hasStatedSize(f):
 		return source.Yes
+	case f.IsZip():
 	case isText(f):
 		head := bytes.ToLower(text.Head(f))
 		first := (&text.Scanner{Data: bytes.TrimSpace(head)}).Word()

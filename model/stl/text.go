@@ -153,7 +153,9 @@ func checkEnding(f *source.File) error {
 	}
 	tail = bytes.ToLower(tail)
 	last := func(word string) int { return bytes.LastIndex(tail, []byte(word)) }
-	if opened := max(last("facet normal"), last("outer loop")); opened > last("end") || len(bytes.Trim(tail, "\x00")) == 0 {
+	trimmed := bytes.TrimRight(tail, " \t\r\n\x00")
+	lastLine := bytes.TrimSpace(trimmed[bytes.LastIndexAny(trimmed, "\r\n")+1:])
+	if max(last("facet normal"), last("outer loop")) > last("end") || bytes.HasPrefix([]byte("facet normal"), lastLine) {
 		return f.CutOff("it ends within a facet")
 	}
 	return nil

@@ -8,6 +8,7 @@ package source
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"path"
 	"strings"
@@ -122,7 +123,7 @@ func (f *File) Fill(p []byte, offset int64) error {
 	switch {
 	case n == len(p):
 		return nil
-	case err == io.EOF:
+	case errors.Is(err, io.EOF):
 		return f.CutOff("%d bytes are needed", offset+int64(len(p)))
 	}
 	return f.Wrap(err)

@@ -13,13 +13,13 @@ func Plain(color [4]float32) *material.PBR {
 	return m
 }
 
-// Color returns a colour as the file gives it, for DecodeColors.
+// Color returns a colour as the file gives it, for decodeColors.
 func Color(r, g, b float64) [4]float32 { return [4]float32{float32(r), float32(g), float32(b), 1} }
 
-// DecodeColors turns sRGB colours into linear ones. Their largest value says
+// decodeColors turns sRGB colours into linear ones. Their largest value says
 // whether they run to 1, 255 or 65535; full is the least that it may say. A
 // zero element stands for a colour that the file left out, and becomes grey.
-func DecodeColors(colors [][4]float32, full float32) {
+func decodeColors(colors [][4]float32, full float32) {
 	for i := range colors {
 		for _, channel := range colors[i][:3] {
 			if channel > 2*full && full < 65535 { // baked light overshoots 1 a little
@@ -58,7 +58,12 @@ func (c *FaceColors) Add(first, end int, color [4]float32) {
 	if c.palette == nil {
 		c.palette, c.known = make([][4]float32, 1), map[[4]float32]uint32{}
 	}
-	entry := c.known[color]
+	var entry uint32
+	if last := len(c.entries) - 1; last >= 0 && c.palette[c.entries[last]] == color {
+		entry = c.entries[last]
+	} else {
+		entry = c.known[color]
+	}
 	if entry == 0 {
 		entry, c.palette = uint32(len(c.palette)), append(c.palette, color)
 		if len(c.known) < 1<<12 { // with more, neighbours seldom share one
@@ -71,15 +76,12 @@ func (c *FaceColors) Add(first, end int, color [4]float32) {
 	}
 }
 
-// Paint returns the vertices split where colours meet, and renumbers indices. See DecodeColors for full.
-func (c *FaceColors) Paint(v pipeline.Vertices, indices []uint32, full float32) pipeline.Vertices {
-	if c.palette == nil {
-		return v
-	}
-	DecodeColors(c.palette, full)
+// paint returns the vertices split where colours meet, and renumbers indices. See decodeColors for full.
+func (c *FaceColors) paint(v pipeline.Vertices, indices []uint32, full float32) pipeline.Vertices {
+	decodeColors(c.palette, full)
 	c.entries, _ = Extend(c.entries, len(indices)/3-len(c.entries), 0)
 	var combiner Combiner[uint32]
-	combiner.Reserve(len(v.Positions), len(indices))
+	combiner.Reserve(len(v.Positions), 2*len(v.Positions))
 	for i, index := range indices {
 		indices[i] = combiner.Vertex(index, c.entries[i/3])
 	}

@@ -34,6 +34,9 @@ func (c *Combiner[A]) Vertex(position uint32, attribute A) uint32 {
 			return next - 1
 		}
 	}
+	if len(c.Keys) == cap(c.Keys) {
+		c.Keys = reserve(c.Keys, 1, float64(len(c.Keys)))
+	}
 	c.Keys = append(c.Keys, Key[A]{position, attribute, c.latest[position]})
 	c.latest[position] = uint32(len(c.Keys))
 	return uint32(len(c.Keys) - 1)
@@ -50,7 +53,7 @@ func (c *Combiner[A]) Spread(v pipeline.Vertices) pipeline.Vertices {
 
 // Values returns the value of each vertex's attribute.
 func Values[A comparable, T any](c *Combiner[A], value func(A) T) []T {
-	values := roomy[T](len(c.Keys))
+	values := Roomy[T](len(c.Keys))
 	for i := range values {
 		values[i] = value(c.Keys[i].Attribute)
 	}
@@ -68,7 +71,7 @@ func pickValues[T any](values []T, picks []uint32) []T {
 	if values == nil {
 		return nil
 	}
-	picked := roomy[T](len(picks))
+	picked := Roomy[T](len(picks))
 	for i, pick := range picks {
 		picked[i] = values[pick]
 	}

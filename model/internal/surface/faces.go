@@ -78,6 +78,12 @@ func (f *Faces) Recut(file *source.File, positions [][3]float32) error {
 	return source.Each(file.Job, (len(f.polygons)+span-1)/span, func(batch int, s *scratch) error {
 		for _, p := range f.polygons[batch*span : min((batch+1)*span, len(f.polygons))] {
 			fan := f.Indices[3*int(p.first):][:3*int(p.triangles)]
+			if p.triangles == 2 { // most quads are convex, and this is the quick way to tell
+				x, y, z := faceNormal(positions, fan)
+				if u, v, w := faceNormal(positions, fan[3:]); float32(x*u)+float32(y*v)+float32(z*w) > 0 {
+					continue
+				}
+			}
 			s.corners, s.points = append(s.corners[:0], fan[0], fan[1]), s.points[:0]
 			for i := 2; i < len(fan); i += 3 {
 				s.corners = append(s.corners, fan[i])

@@ -20,9 +20,9 @@ func Smooth(v pipeline.Vertices, indices []uint32) (pipeline.Vertices, []uint32,
 	return m.Vertices(), m.Indices(), nil
 }
 
-// CleanNormals gives each normal unit length, or zero if it has no direction.
+// cleanNormals gives each normal unit length, or zero if it has no direction.
 // It returns nil if most have none: some exporters write zeros throughout.
-func CleanNormals(normals [][3]float32) [][3]float32 {
+func cleanNormals(normals [][3]float32) [][3]float32 {
 	usable := 0
 	for i := range normals {
 		n := &normals[i]

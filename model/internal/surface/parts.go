@@ -46,7 +46,7 @@ func (r Runs) Unflatten() {
 	}
 }
 
-// Split returns a part for each look, with only the vertices that it needs.
+// Split returns a part for each look, and takes over indices.
 func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indices []uint32, runs Runs) ([]scene.Part, error) {
 	var looks []Look
 	stretches := map[Look][][]uint32{}
@@ -68,7 +68,7 @@ func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indi
 	}
 
 	var parts []scene.Part
-	var numbers []uint32
+	var compactor compactor
 	for _, look := range looks {
 		if err := f.Context.Err(); err != nil {
 			return nil, err
@@ -78,12 +78,10 @@ func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indi
 			own.Normals = nil
 		}
 		if len(looks) > 1 {
-			if numbers == nil {
-				numbers = make([]uint32, len(v.Positions))
+			if ownIndices = stretches[look][0]; len(stretches[look]) > 1 {
+				ownIndices = join(stretches[look])
 			}
-			var picks []uint32
-			ownIndices, picks = renumber(stretches[look], numbers)
-			own = pick(own, picks)
+			own = compactor.narrow(own, ownIndices)
 		}
 		mesh, err := pipeline.NewMesh(topology, own, ownIndices)
 		if err != nil {
@@ -94,28 +92,56 @@ func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indi
 	return parts, nil
 }
 
-// renumber joins stretches of indices, with their vertices counted in order of
-// use, and returns those vertices in the stretches' own memory where it can.
-// numbers is zero before and after.
-func renumber(stretches [][]uint32, numbers []uint32) (indices, picks []uint32) {
+func join(stretches [][]uint32) []uint32 {
 	total := 0
 	for _, stretch := range stretches {
 		total += len(stretch)
 	}
-	indices, picks = roomy[uint32](total)[:0], slices.Clip(stretches[0])[:0]
+	joined := Roomy[uint32](total)[:0]
 	for _, stretch := range stretches {
-		for _, index := range stretch {
-			if numbers[index] == 0 {
-				picks = append(picks, index)
-				numbers[index] = uint32(len(picks))
-			}
-			indices = append(indices, numbers[index]-1)
+		joined = append(joined, stretch...)
+	}
+	return joined
+}
+
+// A compactor keeps a part's vertices in proportion to its primitives, so that many parts take linear time.
+type compactor struct {
+	numbers []uint32 // zero between calls
+}
+
+// narrow returns the vertices that indices need, and renumbers those. It copies them only if they lie far apart.
+func (c *compactor) narrow(v pipeline.Vertices, indices []uint32) pipeline.Vertices {
+	if start, end := slices.Min(indices), slices.Max(indices)+1; int(end-start) <= 2*len(indices) {
+		for i := range indices {
+			indices[i] -= start
+		}
+		return pipeline.Vertices{
+			Positions: v.Positions[start:end], Normals: within(v.Normals, start, end),
+			Colors: within(v.Colors, start, end), UVs: within(v.UVs, start, end),
 		}
 	}
-	for _, index := range picks {
-		numbers[index] = 0
+	if c.numbers == nil {
+		c.numbers = make([]uint32, len(v.Positions))
 	}
-	return indices, picks
+	var picks []uint32
+	for i, index := range indices {
+		if c.numbers[index] == 0 {
+			picks = append(picks, index)
+			c.numbers[index] = uint32(len(picks))
+		}
+		indices[i] = c.numbers[index] - 1
+	}
+	for _, index := range picks {
+		c.numbers[index] = 0
+	}
+	return pick(v, picks)
+}
+
+func within[T any](values []T, start, end uint32) []T {
+	if values == nil {
+		return nil
+	}
+	return values[start:end]
 }
 
 // Cloud returns every vertex as a point, for a file that lists nothing else.

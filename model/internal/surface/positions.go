@@ -9,15 +9,17 @@ import (
 // samples is how many vertices choose a model's frame.
 const samples = 256
 
+// mostAtOnce is the most elements that are reserved on a guess.
+const mostAtOnce = 1 << 25
+
 // Extend lengthens a list by n elements, for the caller to fill, and returns
 // those too. share is how many more times n are likely to come. Reserving for
-// them at once saves copies, and pages that stay untouched cost no memory.
+// them at once saves copies. The elements are zero unless the list was longer before.
 func Extend[T any](list []T, n int, share float64) (longer, added []T) {
 	need := len(list) + n
 	if n > 0 && need >= cap(list) {
-		const mostAtOnce = 1 << 25
 		room := int(min(float64(n)*share*1.125, float64(max(mostAtOnce, 3*need))))
-		list = append(roomy[T](max(need+room, len(list)+len(list)/2))[:0], list...)
+		list = append(Roomy[T](max(need+room, len(list)+len(list)/2))[:0], list...)
 	}
 	return list[:need], list[len(list):need]
 }
@@ -27,8 +29,12 @@ func reserve[T any](list []T, n int, share float64) []T {
 	return longer[:len(list)]
 }
 
-// roomy returns n elements with the spare one that saves pipeline.NewMesh a copy.
-func roomy[T any](n int) []T { return make([]T, n, n+1) }
+// Roomy returns n elements with the spare one that saves pipeline.NewMesh a copy.
+func Roomy[T any](n int) []T {
+	list := make([]T, n, n+1)
+	preferHugePages(list)
+	return list
+}
 
 // Append is append that reserves as Extend does.
 func Append[T any](list, more []T, share float64) []T {

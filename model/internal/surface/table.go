@@ -50,21 +50,28 @@ func (l *Lists) Add(b *Batch, share float64) {
 	l.Normals, l.UVs = Append(l.Normals, b.Normals, share), Append(l.UVs, b.UVs, share)
 }
 
-// Finish returns the lists ready for use, and the transform back to the file's coordinates. See DecodeColors for full.
+// Finish returns the lists ready for use, and the transform back to the file's coordinates. See decodeColors for full.
 func (l *Lists) Finish(full float32) (pipeline.Vertices, geom.Mat4) {
 	positions, transform := l.Positions.Finish()
-	if l.Colors != nil {
+	if len(l.Colors) > 0 {
 		l.Colors, _ = Extend(l.Colors, len(positions)-len(l.Colors), 0)
-		DecodeColors(l.Colors, full)
+		decodeColors(l.Colors, full)
 	}
-	return pipeline.Vertices{Positions: positions, Normals: CleanNormals(l.Normals), Colors: l.Colors, UVs: l.UVs}, transform
+	return pipeline.Vertices{Positions: positions, Normals: cleanNormals(l.Normals), Colors: orNil(l.Colors), UVs: orNil(l.UVs)}, transform
+}
+
+func orNil[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	return list
 }
 
 // A Table is a model as PLY and OFF give it: whole vertices, and what is made of them.
 type Table struct {
 	Faces      Faces
 	FaceColors FaceColors
-	FullColor  float32 // of FaceColors, as for DecodeColors
+	FullColor  float32 // of FaceColors, as for decodeColors
 	Runs       Runs
 	Lines      []uint32
 
@@ -105,11 +112,16 @@ func (t *Table) Parts(f *source.File, v pipeline.Vertices) (_ []scene.Part, err 
 	if err := t.Faces.Recut(f, v.Positions); err != nil {
 		return nil, err
 	}
-	v = t.FaceColors.Paint(v, indices, t.FullColor)
+	painted := t.FaceColors.palette != nil
+	if painted {
+		v = t.FaceColors.paint(v, indices, t.FullColor)
+	}
 	if v.Normals != nil {
 		FitNormals(v, indices, Alone)
-	} else if v, indices, err = Smooth(v, indices); err != nil {
-		return nil, err
+	} else if !painted { // faces with colours of their own are meant as facets
+		if v, indices, err = Smooth(v, indices); err != nil {
+			return nil, err
+		}
 	}
 	return Split(f, pipeline.Triangles, v, indices, t.Runs)
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package surface
+
+func preferHugePages[T any]([]T) {}
