@@ -154,3 +154,33 @@ func TestPaint(t *testing.T) {
 		scenetest.Refused(t, model.Limits{}, "a.3mf", painted(`paint_color="`+code+`"`).zip(), model.ErrBroken, "paint is damaged")
 	}
 }
+
+func TestAtlasHasNoGapsAtEdges(t *testing.T) {
+	for _, apex := range []string{"4", "0.01", "31"} {
+		skewed := strings.Replace(square(1, "", mapped(9)[0], mapped(9)[1]), `x="4" y="4"`, `x="3" y="`+apex+`"`, 1)
+		for _, triangle := range load(t, withImages(single(colors+textures+layered+skewed))) {
+			img, uvs := triangle.Material.ColorMap.Texture.Image(), triangle.Mesh.Vertices().UVs
+			for step := range 3000 {
+				from, to, along := uvs[triangle.Vertices[step%3]], uvs[triangle.Vertices[(step+1)%3]], float32(step)/3000
+				x, y := (from[0]+along*(to[0]-from[0]))*float32(img.Rect.Dx())-.5, (from[1]+along*(to[1]-from[1]))*float32(img.Rect.Dy())-.5
+				for near := range 4 {
+					if img.NRGBAAt(int(x)+near%2, int(y)+near/2).A == 0 {
+						t.Fatalf("apex %s: a filter at (%v, %v) reads a texel that is not baked", apex, x, y)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestLayersTile(t *testing.T) {
+	for style, want := range map[string][2]uint32{"wrap": {red, white}, "mirror": {white, red}, "clamp": {white, white}} {
+		tiled := strings.Replace(textures, `"none"`, `"`+style+`"`, 1)
+		overRed := strings.Replace(layered, `pids="3 5 6"`, `pids="3 5 6" blendmethods="multiply"`, 1)
+		f := withImages(single(colors + tiled + overRed + square(1, "", mapped(9)[0], mapped(9)[1])))
+		f["3D/a.png"] = scenetest.Quadrants(red, red, red, red)
+		all := load(t, f)
+		all.ExpectColor(t, vec{2.5, 3}, want[0])
+		all.ExpectColor(t, vec{3.5, 3}, want[1])
+	}
+}
