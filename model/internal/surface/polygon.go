@@ -3,8 +3,6 @@ package surface
 import (
 	"math"
 
-	"github.com/rclancey/go-earcut"
-
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model/internal/source"
 )
@@ -30,15 +28,8 @@ func Triangulate(f *source.File, points []geom.Vec3) ([]int, error) {
 		return otherDiagonal, nil
 	case len(points) > maxConcave:
 		return nil, f.OverLimit("a concave face has %d corners, more than the limit of %d", len(points), maxConcave)
-	case f.Context.Err() != nil:
-		return nil, f.Context.Err()
 	}
-	corners, err := earcut.Earcut(flatten(points, normal), nil, 2)
-	if len(corners) == 0 || len(corners) > 3*(len(points)-2) {
-		return nil, err
-	}
-	// Repeated and collinear points give no triangle. Empty ones keep the count.
-	return append(corners, make([]int, 3*(len(points)-2)-len(corners))...), nil
+	return clipEars(f.Context, flatten(points, normal))
 }
 
 var otherDiagonal = []int{1, 2, 3, 1, 3, 0}
@@ -47,9 +38,8 @@ func fanNormal(points []geom.Vec3, i int) geom.Vec3 {
 	return points[i-1].Sub(points[0]).Cross(points[i].Sub(points[0]))
 }
 
-// flatten projects a polygon so that it runs anticlockwise, as earcut's triangles do. The
-// coordinates are whole numbers, whose products are exact whether or not a processor fuses them.
-func flatten(points []geom.Vec3, normal geom.Vec3) []float64 {
+// flatten projects a polygon onto a grid, so that it runs anticlockwise.
+func flatten(points []geom.Vec3, normal geom.Vec3) []spot {
 	drop := 0
 	for axis := range normal {
 		if math.Abs(normal[axis]) > math.Abs(normal[drop]) {
@@ -60,14 +50,16 @@ func flatten(points []geom.Vec3, normal geom.Vec3) []float64 {
 	if normal[drop] < 0 {
 		u, v = v, u
 	}
-	flat, reach := make([]float64, 0, 2*len(points)), 0.0
+	reach := 0.0
 	for _, p := range points {
-		p = p.Sub(points[0])
-		flat, reach = append(flat, p[u], p[v]), max(reach, math.Abs(p[u]), math.Abs(p[v]))
+		reach = max(reach, math.Abs(p[u]-points[0][u]), math.Abs(p[v]-points[0][v]))
 	}
+	const gridBits = 29 // the most at which turn cannot overflow
 	_, exponent := math.Frexp(reach)
-	for i := range flat {
-		flat[i] = math.Round(math.Ldexp(flat[i], 23-exponent))
+	snap := func(c float64) int64 { return int64(math.Round(math.Ldexp(c, gridBits-exponent))) }
+	spots := make([]spot, len(points))
+	for i, p := range points {
+		spots[i] = spot{x: snap(p[u] - points[0][u]), y: snap(p[v] - points[0][v])}
 	}
-	return flat
+	return spots
 }
