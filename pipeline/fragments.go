@@ -123,6 +123,9 @@ func (f *Fragments) weigh() *weights {
 		f.listed, f.lone, f.fetched = listed, [simd.Lanes]int32(o.ID[:]), 0
 		o.transform(&o.positions, &f.draw.source, listed)
 		o.planes.Set(&o.Corners, listed)
+		if f.draw.shape.homogeneous { // those were a vertex shader's clip positions, and shaders want the mesh's
+			fetchFour(&o.positions, &o.triangles, numbers(f.draw.mesh.vertices.Positions), 3, listed)
+		}
 	}
 	weigh(f, f.draw.state.Centroid)
 	return &f.weights

@@ -26,7 +26,10 @@ func (f *Frame) DrawVertices(topology Topology, vertices Vertices, shader Shader
 // DrawIndexed is DrawVertices with indices, as for NewMesh.
 func (f *Frame) DrawIndexed(topology Topology, vertices Vertices, indices []uint32, shader Shader, state State) {
 	err := cmp.Or(checkCount(topology, len(indices), "indices"), checkIndices(indices, len(vertices.Positions), topology != topology.List()))
-	f.drawOnce(err, topology, &vertices, f.scratch.assemble(topology, indices), shader, &state)
+	if err == nil {
+		indices = f.scratch.assemble(topology, indices)
+	}
+	f.drawOnce(err, topology, &vertices, indices, shader, &state)
 }
 
 func (f *Frame) drawOnce(err error, topology Topology, vertices *Vertices, indices []uint32, shader Shader, state *State) {
