@@ -31,6 +31,7 @@ type PBR struct {
 	AlphaCutoff float32
 	DoubleSided bool
 
+	// IOR is the index of refraction. With Specular, 0 is the infinite one of KHR_materials_ior; without, it means 1.5.
 	IOR float32
 
 	// Each of these is nil where the material does not use it.

@@ -7,22 +7,1274 @@ package material
 import (
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/simd"
+	"github.com/trigon/trigon/texture"
 	"math"
 	"unsafe"
 )
 
-func bendPortable(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, strength float32, n int) int {
-	var r4, r7, r9, r10, r77, r78 int
+func mirrorPortable(s *surface, n int) int {
+	var r1, r3, r4, r20, r126, r127 int
+	var r0 unsafe.Pointer
+	var r9, r11, r13, r14, r15, r16, r17, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r90, r91, r92, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125 float32
+	r0 = unsafe.Pointer(s)
+	r1 = int(n)
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	r9 = *(*float32)(unsafe.Add(r0, 0+4*r4))
+	r11 = *(*float32)(unsafe.Add(r0, 1024+4*r4))
+	r13 = *(*float32)(unsafe.Add(r0, 2048+4*r4))
+	r14 = *(*float32)(unsafe.Add(r0, 3072+4*r4))
+	r15 = *(*float32)(unsafe.Add(r0, 4096+4*r4))
+	r16 = *(*float32)(unsafe.Add(r0, 5120+4*r4))
+	r17 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	r18 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	r19 = float32(r17 * r18)
+	r20 = int(*(*uint8)(unsafe.Add(r0, 50177)))
+	r21 = r9
+	r22 = r11
+	r23 = r13
+	if r20 == (0) {
+		goto L4
+	}
+	r24 = *(*float32)(unsafe.Add(r0, 37888+4*r4))
+	r25 = *(*float32)(unsafe.Add(r0, 38912+4*r4))
+	r26 = *(*float32)(unsafe.Add(r0, 39936+4*r4))
+	r27 = float32(r11 * r26)
+	r28 = float32(r13 * r25)
+	r29 = float32(r27 - r28)
+	r30 = float32(r13 * r24)
+	r31 = float32(r9 * r26)
+	r32 = float32(r30 - r31)
+	r33 = float32(r9 * r25)
+	r34 = float32(r11 * r24)
+	r35 = float32(r33 - r34)
+	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r4))
+	r38 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
+	r39 = float32(float32(0x1p+00) - r38)
+	r40 = float32(r37 * r39)
+	r41 = float32(float32(0x1p+00) - r40)
+	r42 = float32(r41 * r41)
+	r43 = float32(r42 * r42)
+	r44 = float32(r29 * r14)
+	r45 = float32(r32 * r15)
+	r46 = float32(r44 + r45)
+	r47 = float32(r35 * r16)
+	r48 = float32(r46 + r47)
+	r49 = float32(r29 * r48)
+	r50 = float32(r32 * r48)
+	r51 = float32(r35 * r48)
+	r52 = float32(r14 - r49)
+	r53 = float32(r15 - r50)
+	r54 = float32(r16 - r51)
+	r55 = float32(r52 * r52)
+	r56 = float32(r53 * r53)
+	r57 = float32(r55 + r56)
+	r58 = float32(r54 * r54)
+	r59 = float32(r57 + r58)
+	r61 = simd.Select(r59 > float32(0x1.1039d4p-123), r59, float32(0x1.1039d4p-123))
+	r62 = float32(math.Sqrt(float64(r61)))
+	r63 = float32(float32(0x1p+00) / r62)
+	r64 = float32(r52 * r63)
+	r65 = float32(r53 * r63)
+	r66 = float32(r54 * r63)
+	r67 = float32(r9 - r64)
+	r68 = float32(r11 - r65)
+	r69 = float32(r13 - r66)
+	r70 = float32(r67 * r43)
+	r71 = float32(r68 * r43)
+	r72 = float32(r69 * r43)
+	r73 = float32(r64 + r70)
+	r74 = float32(r65 + r71)
+	r75 = float32(r66 + r72)
+	r76 = float32(r73 * r73)
+	r77 = float32(r74 * r74)
+	r78 = float32(r76 + r77)
+	r79 = float32(r75 * r75)
+	r80 = float32(r78 + r79)
+	r81 = simd.Select(r80 > float32(0x1.1039d4p-123), r80, float32(0x1.1039d4p-123))
+	r82 = float32(math.Sqrt(float64(r81)))
+	r83 = float32(float32(0x1p+00) / r82)
+	r84 = float32(r73 * r83)
+	r85 = float32(r74 * r83)
+	r86 = float32(r75 * r83)
+	r21 = r84
+	r22 = r85
+	r23 = r86
+L4:
+	r90 = r21
+	r91 = r22
+	r92 = r23
+	r94 = float32(r90 * r14)
+	r95 = float32(r91 * r15)
+	r96 = float32(r94 + r95)
+	r97 = float32(r92 * r16)
+	r98 = float32(r96 + r97)
+	r99 = float32(r98 * float32(0x1p+01))
+	r100 = float32(r90 * r99)
+	r101 = float32(r91 * r99)
+	r102 = float32(r92 * r99)
+	r103 = float32(r100 - r14)
+	r104 = float32(r101 - r15)
+	r105 = float32(r102 - r16)
+	r106 = float32(r90 - r103)
+	r107 = float32(r91 - r104)
+	r108 = float32(r92 - r105)
+	r109 = float32(r106 * r19)
+	r110 = float32(r107 * r19)
+	r111 = float32(r108 * r19)
+	r112 = float32(r103 + r109)
+	r113 = float32(r104 + r110)
+	r114 = float32(r105 + r111)
+	r115 = float32(r112 * r112)
+	r116 = float32(r113 * r113)
+	r117 = float32(r115 + r116)
+	r118 = float32(r114 * r114)
+	r119 = float32(r117 + r118)
+	r120 = simd.Select(r119 > float32(0x1.1039d4p-123), r119, float32(0x1.1039d4p-123))
+	r121 = float32(math.Sqrt(float64(r120)))
+	r122 = float32(float32(0x1p+00) / r121)
+	r123 = float32(r112 * r122)
+	r124 = float32(r113 * r122)
+	r125 = float32(r114 * r122)
+	*(*float32)(unsafe.Add(r0, 17408+4*r4)) = r123
+	*(*float32)(unsafe.Add(r0, 18432+4*r4)) = r124
+	*(*float32)(unsafe.Add(r0, 19456+4*r4)) = r125
+	r126 = r3
+	r127 = r126 + (1)
+	r3 = r127
+	goto L1
+L3:
+	return (0)
+}
+
+func addAmbientPortable(s *surface, colors *[4]geom.Lanes, irradiance *[3]geom.Lanes, occlusion *geom.Lanes, n int) int {
+	var r4, r6, r7, r10, r145, r146 int
 	var r0, r1, r2, r3 unsafe.Pointer
-	var r6, r15, r17, r19, r21, r22, r23, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r71, r72, r73, r74, r75, r76 float32
-	var r5 int32
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(normals)
-	r2 = unsafe.Pointer(tangents)
-	r3 = unsafe.Pointer(texels)
-	r4 = int(math.Float32bits(strength))
+	var r11, r12, r13, r14, r15, r16, r17, r20, r22, r24, r25, r26, r27, r28, r37, r38, r39, r40, r42, r44, r45, r46, r47, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r82, r83, r84, r85, r86, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144 float32
+	var r78, r80 int32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(colors)
+	r2 = unsafe.Pointer(irradiance)
+	r3 = unsafe.Pointer(occlusion)
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	r10 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	if r10 == (0) {
+		goto L4
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r20 = *(*float32)(unsafe.Add(r0, 30720+4*r7))
+	r22 = *(*float32)(unsafe.Add(r0, 31744+4*r7))
+	r24 = *(*float32)(unsafe.Add(r0, 32768+4*r7))
+	r25 = *(*float32)(unsafe.Add(r0, 33792+4*r7))
+	r26 = *(*float32)(unsafe.Add(r0, 34816+4*r7))
+	r27 = *(*float32)(unsafe.Add(r0, 35840+4*r7))
+	r28 = *(*float32)(unsafe.Add(r0, 36864+4*r7))
+	r11 = r20
+	r12 = r22
+	r13 = r24
+	r14 = r25
+	r15 = r26
+	r16 = r27
+	r17 = r28
+	goto L5
+L4:
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r37 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r38 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r39 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r40 = *(*float32)(unsafe.Add(r0, 6144+4*r7))
+	r42 = float32(float32(0x1p+00) - r40)
+	r44 = float32(r42 * float32(0x1.eb851ep-01))
+	r45 = float32(r37 * r44)
+	r46 = float32(r38 * r44)
+	r47 = float32(r39 * r44)
+	r49 = float32(r37 - float32(0x1.47ae14p-05))
+	r50 = float32(r38 - float32(0x1.47ae14p-05))
+	r51 = float32(r39 - float32(0x1.47ae14p-05))
+	r52 = float32(r49 * r40)
+	r53 = float32(r50 * r40)
+	r54 = float32(r51 * r40)
+	r55 = float32(r52 + float32(0x1.47ae14p-05))
+	r56 = float32(r53 + float32(0x1.47ae14p-05))
+	r57 = float32(r54 + float32(0x1.47ae14p-05))
+	r11 = r45
+	r12 = r46
+	r13 = r47
+	r14 = r55
+	r15 = r56
+	r16 = r57
+	r17 = float32(0x1p+00)
+L5:
+	r58 = r11
+	r59 = r12
+	r60 = r13
+	r61 = r14
+	r62 = r15
+	r63 = r16
+	r64 = r17
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r65 = *(*float32)(unsafe.Add(r0, 7168+4*r7))
+	r66 = float32(float32(0x1p+00) - r65)
+	r67 = *(*float32)(unsafe.Add(r0, 3072+4*r7))
+	r68 = *(*float32)(unsafe.Add(r0, 4096+4*r7))
+	r69 = *(*float32)(unsafe.Add(r0, 5120+4*r7))
+	r70 = *(*float32)(unsafe.Add(r0, 0+4*r7))
+	r71 = *(*float32)(unsafe.Add(r0, 1024+4*r7))
+	r72 = *(*float32)(unsafe.Add(r0, 2048+4*r7))
+	r73 = float32(r70 * r67)
+	r74 = float32(r71 * r68)
+	r75 = float32(r73 + r74)
+	r76 = float32(r72 * r69)
+	r77 = float32(r75 + r76)
+	r78 = int32(math.Float32bits(r77))
+	r80 = r78 & int32(2147483647)
+	r81 = math.Float32frombits(uint32(r80))
+	r82 = simd.Select(r81 < float32(0x1p+00), r81, float32(0x1p+00))
+	r83 = float32(float32(0x1p+00) - r82)
+	r84 = float32(r83 * r83)
+	r85 = float32(r84 * r84)
+	r86 = float32(r85 * r83)
+	r89 = float32(r66 * float32(0x1.d70a3ep-01))
+	r90 = float32(r89 * r66)
+	r91 = float32(r90 + float32(0x1.47ae14p-04))
+	r92 = float32(r86 * r91)
+	r93 = *(*float32)(unsafe.Add(r3, 0+4*r7))
+	r94 = float32(r64 - r61)
+	r95 = float32(r64 - r62)
+	r96 = float32(r64 - r63)
+	r97 = float32(r94 * r92)
+	r98 = float32(r95 * r92)
+	r99 = float32(r96 * r92)
+	r100 = float32(r61 + r97)
+	r101 = float32(r62 + r98)
+	r102 = float32(r63 + r99)
+	r103 = float32(float32(0x1p+00) - r93)
+	r104 = float32(r93 * r103)
+	r106 = float32(r104 * float32(0x1.333334p-01))
+	r107 = float32(r58 * r106)
+	r108 = float32(r59 * r106)
+	r109 = float32(r60 * r106)
+	r110 = float32(r107 + r93)
+	r111 = float32(r108 + r93)
+	r112 = float32(r109 + r93)
+	r113 = *(*float32)(unsafe.Add(r2, 0+4*r7))
+	r114 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
+	r115 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
+	r116 = float32(r92 * r64)
+	r117 = float32(float32(0x1p+00) - r116)
+	r118 = float32(r58 * r117)
+	r119 = float32(r59 * r117)
+	r120 = float32(r60 * r117)
+	r121 = float32(r118 * r110)
+	r122 = float32(r119 * r111)
+	r123 = float32(r120 * r112)
+	r124 = float32(r121 * r113)
+	r125 = float32(r122 * r114)
+	r126 = float32(r123 * r115)
+	r127 = *(*float32)(unsafe.Add(r0, 20480+4*r7))
+	r128 = *(*float32)(unsafe.Add(r0, 21504+4*r7))
+	r129 = *(*float32)(unsafe.Add(r0, 22528+4*r7))
+	r130 = float32(r100 * r127)
+	r131 = float32(r101 * r128)
+	r132 = float32(r102 * r129)
+	r133 = float32(r130 * r93)
+	r134 = float32(r131 * r93)
+	r135 = float32(r132 * r93)
+	r136 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
+	r137 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
+	r138 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
+	r139 = float32(r136 + r124)
+	r140 = float32(r137 + r125)
+	r141 = float32(r138 + r126)
+	r142 = float32(r139 + r133)
+	r143 = float32(r140 + r134)
+	r144 = float32(r141 + r135)
+	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r142
+	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r143
+	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r144
+	r145 = r6
+	r146 = r145 + (1)
+	r6 = r146
+	goto L1
+L3:
+	return (0)
+}
+
+func addFilmPortable(s *surface, ior float32, thinnest float32, thickest float32, mapped bool, n int) int {
+	var r1, r4, r7, r10, r11, r13, r14, r612, r613 int
+	var r0 unsafe.Pointer
+	var r3, r6, r9, r16, r20, r22, r23, r24, r26, r28, r29, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r50, r52, r53, r54, r55, r56, r57, r58, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r83, r84, r86, r89, r90, r91, r93, r96, r97, r98, r99, r100, r101, r102, r103, r105, r107, r110, r111, r112, r113, r116, r124, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r142, r143, r144, r145, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r185, r186, r187, r188, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r227, r228, r229, r230, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r267, r269, r270, r272, r273, r275, r277, r278, r280, r281, r283, r285, r286, r288, r289, r290, r291, r292, r293, r294, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r480, r481, r482, r483, r484, r485, r486, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r502, r503, r504, r505, r506, r507, r508, r509, r510, r511, r512, r513, r514, r515, r516, r517, r518, r519, r520, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538, r539, r540, r541, r542, r543, r544, r545, r546, r547, r548, r549, r550, r551, r552, r553, r557, r558, r559, r560, r561, r562, r563, r564, r565, r566, r567, r568, r570, r571, r572, r573, r574, r575, r576, r577, r578, r579, r580, r581, r582, r583, r585, r586, r587, r588, r589, r590, r591, r592, r593, r594, r595, r596, r597, r598, r599, r600, r601, r602, r603, r604, r605, r606, r607, r608, r609, r610, r611 float32
+	var r2, r5, r8, r47, r49, r87, r88, r117, r119, r121, r123, r146, r147, r166, r167, r168, r169, r189, r190, r209, r210, r211, r212, r231, r232, r251, r252, r253, r254, r295, r296, r316, r317, r318, r319, r335, r336, r355, r356, r357, r358, r375, r376, r395, r396, r397, r398, r414, r415, r434, r435, r436, r437, r488, r490, r522, r523, r555, r556 int32
+	var r487, r521, r554, r584 bool
+	r0 = unsafe.Pointer(s)
+	r1 = int(math.Float32bits(ior))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(math.Float32bits(thinnest))
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
+	r7 = int(math.Float32bits(thickest))
+	r8 = int32(r7)
+	r9 = math.Float32frombits(uint32(r8))
+	r10 = simd.Bit(mapped)
+	r11 = int(n)
+	r13 = (0)
+L1:
+	r14 = r13
+	if r14 >= r11 {
+		goto L3
+	}
+	r16 = r9
+	if r10 == (0) {
+		goto L4
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r20 = *(*float32)(unsafe.Add(r0, 12288+4*r14))
+	r22 = float32(r9 - r6)
+	r23 = float32(r22 * r20)
+	r24 = float32(r6 + r23)
+	r16 = r24
+L4:
+	r26 = r16
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r28 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
+	r29 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
+	r31 = *(*float32)(unsafe.Add(r0, 32768+4*r14))
+	r32 = *(*float32)(unsafe.Add(r0, 33792+4*r14))
+	r33 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
+	r34 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
+	r35 = *(*float32)(unsafe.Add(r0, 36864+4*r14))
+	r36 = *(*float32)(unsafe.Add(r0, 3072+4*r14))
+	r37 = *(*float32)(unsafe.Add(r0, 4096+4*r14))
+	r38 = *(*float32)(unsafe.Add(r0, 5120+4*r14))
+	r39 = *(*float32)(unsafe.Add(r0, 0+4*r14))
+	r40 = *(*float32)(unsafe.Add(r0, 1024+4*r14))
+	r41 = *(*float32)(unsafe.Add(r0, 2048+4*r14))
+	r42 = float32(r39 * r36)
+	r43 = float32(r40 * r37)
+	r44 = float32(r42 + r43)
+	r45 = float32(r41 * r38)
+	r46 = float32(r44 + r45)
+	r47 = int32(math.Float32bits(r46))
+	r49 = r47 & int32(2147483647)
+	r50 = math.Float32frombits(uint32(r49))
+	r52 = simd.Select(r50 < float32(0x1p+00), r50, float32(0x1p+00))
+	r53 = float32(r52 * r52)
+	r54 = float32(float32(0x1p+00) - r53)
+	r55 = float32(r3 * r3)
+	r56 = float32(r54 / r55)
+	r57 = float32(float32(0x1p+00) - r56)
+	r58 = float32(math.Sqrt(float64(r57)))
+	r60 = float32(r3 * float32(0x1p+01))
+	r61 = float32(r60 * r26)
+	r62 = float32(r61 * r58)
+	r63 = float32(float32(0x1p+00) - r52)
+	r64 = float32(r63 * r63)
+	r65 = float32(r64 * r64)
+	r66 = float32(r65 * r63)
+	r67 = float32(r3 - float32(0x1p+00))
+	r68 = float32(r3 + float32(0x1p+00))
+	r69 = float32(r67 / r68)
+	r70 = float32(r69 * r69)
+	r71 = float32(float32(0x1p+00) - r70)
+	r72 = float32(r71 * r66)
+	r73 = float32(r70 + r72)
+	r74 = float32(float32(0x1p+00) - r58)
+	r75 = float32(r74 * r74)
+	r76 = float32(r75 * r75)
+	r77 = float32(r76 * r74)
+	r81 = float32(r62 * float32(0x1.b8aap-10))
+	r83 = float32(math.Floor(float64(r81)))
+	r84 = float32(r81 - r83)
+	r86 = float32(r84 - float32(0x1p-01))
+	r87 = int32(math.Float32bits(r86))
+	r88 = r87 & int32(2147483647)
+	r89 = math.Float32frombits(uint32(r88))
+	r90 = float32(r89 * float32(0x1p+02))
+	r91 = float32(r90 - float32(0x1p+00))
+	r93 = float32(r91 * r91)
+	r96 = float32(r93 * float32(0x1.29d1f6p-04))
+	r97 = float32(r96 + float32(-0x1.49555p-01))
+	r98 = float32(r93 * r97)
+	r99 = float32(r98 + float32(0x1.92149cp+00))
+	r100 = float32(r91 * r99)
+	r101 = float32(r100 * float32(0x1.b1743ep-01))
+	r102 = float32(r62 * r62)
+	r103 = float32(r102 * float32(0x1.296776p-28))
+	r105 = float32(r103 * float32(-0x1.c7a47ep+05))
+	r107 = simd.Select(r105 > float32(-0x1.4p+05), r105, float32(-0x1.4p+05))
+	r110 = simd.Select(r107 > float32(-0x1.f8p+06), r107, float32(-0x1.f8p+06))
+	r111 = simd.Select(r110 < float32(0x1.f8p+06), r110, float32(0x1.f8p+06))
+	r112 = float32(math.Floor(float64(r111)))
+	r113 = float32(r111 - r112)
+	r116 = float32(r112 + float32(0x1.8p+23))
+	r117 = int32(math.Float32bits(r116))
+	r119 = r117 - int32(1262485504)
+	r121 = r119 + int32(127)
+	r123 = r121 << 23
+	r124 = math.Float32frombits(uint32(r123))
+	r129 = float32(r113 * float32(0x1.bc31ep-07))
+	r130 = float32(r129 + float32(0x1.aa3fcap-05))
+	r131 = float32(r113 * r130)
+	r132 = float32(r131 + float32(0x1.ee5882p-03))
+	r133 = float32(r113 * r132)
+	r134 = float32(r133 + float32(0x1.62d51cp-01))
+	r135 = float32(r113 * r134)
+	r136 = float32(r135 + float32(0x1p+00))
+	r137 = float32(r124 * r136)
+	r138 = float32(r101 * r137)
+	r142 = float32(r62 * float32(0x1.259692p-09))
+	r143 = float32(math.Floor(float64(r142)))
+	r144 = float32(r142 - r143)
+	r145 = float32(r144 - float32(0x1p-01))
+	r146 = int32(math.Float32bits(r145))
+	r147 = r146 & int32(2147483647)
+	r148 = math.Float32frombits(uint32(r147))
+	r149 = float32(r148 * float32(0x1p+02))
+	r150 = float32(r149 - float32(0x1p+00))
+	r151 = float32(r150 * r150)
+	r152 = float32(r151 * float32(0x1.29d1f6p-04))
+	r153 = float32(r152 + float32(-0x1.49555p-01))
+	r154 = float32(r151 * r153)
+	r155 = float32(r154 + float32(0x1.92149cp+00))
+	r156 = float32(r150 * r155)
+	r157 = float32(r156 * float32(0x1.3b2032p-03))
+	r158 = float32(r102 * float32(0x1.372cfp-28))
+	r159 = float32(r158 * float32(-0x1.c7a47ep+05))
+	r160 = simd.Select(r159 > float32(-0x1.4p+05), r159, float32(-0x1.4p+05))
+	r161 = simd.Select(r160 > float32(-0x1.f8p+06), r160, float32(-0x1.f8p+06))
+	r162 = simd.Select(r161 < float32(0x1.f8p+06), r161, float32(0x1.f8p+06))
+	r163 = float32(math.Floor(float64(r162)))
+	r164 = float32(r162 - r163)
+	r165 = float32(r163 + float32(0x1.8p+23))
+	r166 = int32(math.Float32bits(r165))
+	r167 = r166 - int32(1262485504)
+	r168 = r167 + int32(127)
+	r169 = r168 << 23
+	r170 = math.Float32frombits(uint32(r169))
+	r171 = float32(r164 * float32(0x1.bc31ep-07))
+	r172 = float32(r171 + float32(0x1.aa3fcap-05))
+	r173 = float32(r164 * r172)
+	r174 = float32(r173 + float32(0x1.ee5882p-03))
+	r175 = float32(r164 * r174)
+	r176 = float32(r175 + float32(0x1.62d51cp-01))
+	r177 = float32(r164 * r176)
+	r178 = float32(r177 + float32(0x1p+00))
+	r179 = float32(r170 * r178)
+	r180 = float32(r157 * r179)
+	r181 = float32(r138 + r180)
+	r185 = float32(r62 * float32(0x1.d6a08cp-10))
+	r186 = float32(math.Floor(float64(r185)))
+	r187 = float32(r185 - r186)
+	r188 = float32(r187 - float32(0x1p-01))
+	r189 = int32(math.Float32bits(r188))
+	r190 = r189 & int32(2147483647)
+	r191 = math.Float32frombits(uint32(r190))
+	r192 = float32(r191 * float32(0x1p+02))
+	r193 = float32(r192 - float32(0x1p+00))
+	r194 = float32(r193 * r193)
+	r195 = float32(r194 * float32(0x1.29d1f6p-04))
+	r196 = float32(r195 + float32(-0x1.49555p-01))
+	r197 = float32(r194 * r196)
+	r198 = float32(r197 + float32(0x1.92149cp+00))
+	r199 = float32(r193 * r198)
+	r200 = float32(r199 * float32(0x1.000e6ap+00))
+	r201 = float32(r102 * float32(0x1.3fb42p-27))
+	r202 = float32(r201 * float32(-0x1.c7a47ep+05))
+	r203 = simd.Select(r202 > float32(-0x1.4p+05), r202, float32(-0x1.4p+05))
+	r204 = simd.Select(r203 > float32(-0x1.f8p+06), r203, float32(-0x1.f8p+06))
+	r205 = simd.Select(r204 < float32(0x1.f8p+06), r204, float32(0x1.f8p+06))
+	r206 = float32(math.Floor(float64(r205)))
+	r207 = float32(r205 - r206)
+	r208 = float32(r206 + float32(0x1.8p+23))
+	r209 = int32(math.Float32bits(r208))
+	r210 = r209 - int32(1262485504)
+	r211 = r210 + int32(127)
+	r212 = r211 << 23
+	r213 = math.Float32frombits(uint32(r212))
+	r214 = float32(r207 * float32(0x1.bc31ep-07))
+	r215 = float32(r214 + float32(0x1.aa3fcap-05))
+	r216 = float32(r207 * r215)
+	r217 = float32(r216 + float32(0x1.ee5882p-03))
+	r218 = float32(r207 * r217)
+	r219 = float32(r218 + float32(0x1.62d51cp-01))
+	r220 = float32(r207 * r219)
+	r221 = float32(r220 + float32(0x1p+00))
+	r222 = float32(r213 * r221)
+	r223 = float32(r200 * r222)
+	r227 = float32(r62 * float32(0x1.21759cp-09))
+	r228 = float32(math.Floor(float64(r227)))
+	r229 = float32(r227 - r228)
+	r230 = float32(r229 - float32(0x1p-01))
+	r231 = int32(math.Float32bits(r230))
+	r232 = r231 & int32(2147483647)
+	r233 = math.Float32frombits(uint32(r232))
+	r234 = float32(r233 * float32(0x1p+02))
+	r235 = float32(r234 - float32(0x1p+00))
+	r236 = float32(r235 * r235)
+	r237 = float32(r236 * float32(0x1.29d1f6p-04))
+	r238 = float32(r237 + float32(-0x1.49555p-01))
+	r239 = float32(r236 * r238)
+	r240 = float32(r239 + float32(0x1.92149cp+00))
+	r241 = float32(r235 * r240)
+	r242 = float32(r241 * float32(0x1.004966p+00))
+	r243 = float32(r102 * float32(0x1.c6614cp-28))
+	r244 = float32(r243 * float32(-0x1.c7a47ep+05))
+	r245 = simd.Select(r244 > float32(-0x1.4p+05), r244, float32(-0x1.4p+05))
+	r246 = simd.Select(r245 > float32(-0x1.f8p+06), r245, float32(-0x1.f8p+06))
+	r247 = simd.Select(r246 < float32(0x1.f8p+06), r246, float32(0x1.f8p+06))
+	r248 = float32(math.Floor(float64(r247)))
+	r249 = float32(r247 - r248)
+	r250 = float32(r248 + float32(0x1.8p+23))
+	r251 = int32(math.Float32bits(r250))
+	r252 = r251 - int32(1262485504)
+	r253 = r252 + int32(127)
+	r254 = r253 << 23
+	r255 = math.Float32frombits(uint32(r254))
+	r256 = float32(r249 * float32(0x1.bc31ep-07))
+	r257 = float32(r256 + float32(0x1.aa3fcap-05))
+	r258 = float32(r249 * r257)
+	r259 = float32(r258 + float32(0x1.ee5882p-03))
+	r260 = float32(r249 * r259)
+	r261 = float32(r260 + float32(0x1.62d51cp-01))
+	r262 = float32(r249 * r261)
+	r263 = float32(r262 + float32(0x1p+00))
+	r264 = float32(r255 * r263)
+	r265 = float32(r242 * r264)
+	r267 = float32(r181 * float32(0x1.9ec734p+01))
+	r269 = float32(r223 * float32(0x1.8981e8p+00))
+	r270 = float32(r267 - r269)
+	r272 = float32(r265 * float32(0x1.fe7f04p-02))
+	r273 = float32(r270 - r272)
+	r275 = float32(r181 * float32(-0x1.f043a2p-01))
+	r277 = float32(r223 * float32(0x1.e0423ep+00))
+	r278 = float32(r275 + r277)
+	r280 = float32(r265 * float32(0x1.546d4p-05))
+	r281 = float32(r278 + r280)
+	r283 = float32(r181 * float32(0x1.c7d4aap-05))
+	r285 = float32(r223 * float32(0x1.a1d854p-03))
+	r286 = float32(r283 - r285)
+	r288 = float32(r265 * float32(0x1.0ea65p+00))
+	r289 = float32(r286 + r288)
+	r290 = float32(r62 * float32(0x1p+01))
+	r291 = float32(r290 * float32(0x1.b8aap-10))
+	r292 = float32(math.Floor(float64(r291)))
+	r293 = float32(r291 - r292)
+	r294 = float32(r293 - float32(0x1p-01))
+	r295 = int32(math.Float32bits(r294))
+	r296 = r295 & int32(2147483647)
+	r297 = math.Float32frombits(uint32(r296))
+	r298 = float32(r297 * float32(0x1p+02))
+	r299 = float32(r298 - float32(0x1p+00))
+	r300 = float32(r299 * r299)
+	r301 = float32(r300 * float32(0x1.29d1f6p-04))
+	r302 = float32(r301 + float32(-0x1.49555p-01))
+	r303 = float32(r300 * r302)
+	r304 = float32(r303 + float32(0x1.92149cp+00))
+	r305 = float32(r299 * r304)
+	r306 = float32(r305 * float32(0x1.b1743ep-01))
+	r307 = float32(r290 * r290)
+	r308 = float32(r307 * float32(0x1.296776p-28))
+	r309 = float32(r308 * float32(-0x1.c7a47ep+05))
+	r310 = simd.Select(r309 > float32(-0x1.4p+05), r309, float32(-0x1.4p+05))
+	r311 = simd.Select(r310 > float32(-0x1.f8p+06), r310, float32(-0x1.f8p+06))
+	r312 = simd.Select(r311 < float32(0x1.f8p+06), r311, float32(0x1.f8p+06))
+	r313 = float32(math.Floor(float64(r312)))
+	r314 = float32(r312 - r313)
+	r315 = float32(r313 + float32(0x1.8p+23))
+	r316 = int32(math.Float32bits(r315))
+	r317 = r316 - int32(1262485504)
+	r318 = r317 + int32(127)
+	r319 = r318 << 23
+	r320 = math.Float32frombits(uint32(r319))
+	r321 = float32(r314 * float32(0x1.bc31ep-07))
+	r322 = float32(r321 + float32(0x1.aa3fcap-05))
+	r323 = float32(r314 * r322)
+	r324 = float32(r323 + float32(0x1.ee5882p-03))
+	r325 = float32(r314 * r324)
+	r326 = float32(r325 + float32(0x1.62d51cp-01))
+	r327 = float32(r314 * r326)
+	r328 = float32(r327 + float32(0x1p+00))
+	r329 = float32(r320 * r328)
+	r330 = float32(r306 * r329)
+	r331 = float32(r290 * float32(0x1.259692p-09))
+	r332 = float32(math.Floor(float64(r331)))
+	r333 = float32(r331 - r332)
+	r334 = float32(r333 - float32(0x1p-01))
+	r335 = int32(math.Float32bits(r334))
+	r336 = r335 & int32(2147483647)
+	r337 = math.Float32frombits(uint32(r336))
+	r338 = float32(r337 * float32(0x1p+02))
+	r339 = float32(r338 - float32(0x1p+00))
+	r340 = float32(r339 * r339)
+	r341 = float32(r340 * float32(0x1.29d1f6p-04))
+	r342 = float32(r341 + float32(-0x1.49555p-01))
+	r343 = float32(r340 * r342)
+	r344 = float32(r343 + float32(0x1.92149cp+00))
+	r345 = float32(r339 * r344)
+	r346 = float32(r345 * float32(0x1.3b2032p-03))
+	r347 = float32(r307 * float32(0x1.372cfp-28))
+	r348 = float32(r347 * float32(-0x1.c7a47ep+05))
+	r349 = simd.Select(r348 > float32(-0x1.4p+05), r348, float32(-0x1.4p+05))
+	r350 = simd.Select(r349 > float32(-0x1.f8p+06), r349, float32(-0x1.f8p+06))
+	r351 = simd.Select(r350 < float32(0x1.f8p+06), r350, float32(0x1.f8p+06))
+	r352 = float32(math.Floor(float64(r351)))
+	r353 = float32(r351 - r352)
+	r354 = float32(r352 + float32(0x1.8p+23))
+	r355 = int32(math.Float32bits(r354))
+	r356 = r355 - int32(1262485504)
+	r357 = r356 + int32(127)
+	r358 = r357 << 23
+	r359 = math.Float32frombits(uint32(r358))
+	r360 = float32(r353 * float32(0x1.bc31ep-07))
+	r361 = float32(r360 + float32(0x1.aa3fcap-05))
+	r362 = float32(r353 * r361)
+	r363 = float32(r362 + float32(0x1.ee5882p-03))
+	r364 = float32(r353 * r363)
+	r365 = float32(r364 + float32(0x1.62d51cp-01))
+	r366 = float32(r353 * r365)
+	r367 = float32(r366 + float32(0x1p+00))
+	r368 = float32(r359 * r367)
+	r369 = float32(r346 * r368)
+	r370 = float32(r330 + r369)
+	r371 = float32(r290 * float32(0x1.d6a08cp-10))
+	r372 = float32(math.Floor(float64(r371)))
+	r373 = float32(r371 - r372)
+	r374 = float32(r373 - float32(0x1p-01))
+	r375 = int32(math.Float32bits(r374))
+	r376 = r375 & int32(2147483647)
+	r377 = math.Float32frombits(uint32(r376))
+	r378 = float32(r377 * float32(0x1p+02))
+	r379 = float32(r378 - float32(0x1p+00))
+	r380 = float32(r379 * r379)
+	r381 = float32(r380 * float32(0x1.29d1f6p-04))
+	r382 = float32(r381 + float32(-0x1.49555p-01))
+	r383 = float32(r380 * r382)
+	r384 = float32(r383 + float32(0x1.92149cp+00))
+	r385 = float32(r379 * r384)
+	r386 = float32(r385 * float32(0x1.000e6ap+00))
+	r387 = float32(r307 * float32(0x1.3fb42p-27))
+	r388 = float32(r387 * float32(-0x1.c7a47ep+05))
+	r389 = simd.Select(r388 > float32(-0x1.4p+05), r388, float32(-0x1.4p+05))
+	r390 = simd.Select(r389 > float32(-0x1.f8p+06), r389, float32(-0x1.f8p+06))
+	r391 = simd.Select(r390 < float32(0x1.f8p+06), r390, float32(0x1.f8p+06))
+	r392 = float32(math.Floor(float64(r391)))
+	r393 = float32(r391 - r392)
+	r394 = float32(r392 + float32(0x1.8p+23))
+	r395 = int32(math.Float32bits(r394))
+	r396 = r395 - int32(1262485504)
+	r397 = r396 + int32(127)
+	r398 = r397 << 23
+	r399 = math.Float32frombits(uint32(r398))
+	r400 = float32(r393 * float32(0x1.bc31ep-07))
+	r401 = float32(r400 + float32(0x1.aa3fcap-05))
+	r402 = float32(r393 * r401)
+	r403 = float32(r402 + float32(0x1.ee5882p-03))
+	r404 = float32(r393 * r403)
+	r405 = float32(r404 + float32(0x1.62d51cp-01))
+	r406 = float32(r393 * r405)
+	r407 = float32(r406 + float32(0x1p+00))
+	r408 = float32(r399 * r407)
+	r409 = float32(r386 * r408)
+	r410 = float32(r290 * float32(0x1.21759cp-09))
+	r411 = float32(math.Floor(float64(r410)))
+	r412 = float32(r410 - r411)
+	r413 = float32(r412 - float32(0x1p-01))
+	r414 = int32(math.Float32bits(r413))
+	r415 = r414 & int32(2147483647)
+	r416 = math.Float32frombits(uint32(r415))
+	r417 = float32(r416 * float32(0x1p+02))
+	r418 = float32(r417 - float32(0x1p+00))
+	r419 = float32(r418 * r418)
+	r420 = float32(r419 * float32(0x1.29d1f6p-04))
+	r421 = float32(r420 + float32(-0x1.49555p-01))
+	r422 = float32(r419 * r421)
+	r423 = float32(r422 + float32(0x1.92149cp+00))
+	r424 = float32(r418 * r423)
+	r425 = float32(r424 * float32(0x1.004966p+00))
+	r426 = float32(r307 * float32(0x1.c6614cp-28))
+	r427 = float32(r426 * float32(-0x1.c7a47ep+05))
+	r428 = simd.Select(r427 > float32(-0x1.4p+05), r427, float32(-0x1.4p+05))
+	r429 = simd.Select(r428 > float32(-0x1.f8p+06), r428, float32(-0x1.f8p+06))
+	r430 = simd.Select(r429 < float32(0x1.f8p+06), r429, float32(0x1.f8p+06))
+	r431 = float32(math.Floor(float64(r430)))
+	r432 = float32(r430 - r431)
+	r433 = float32(r431 + float32(0x1.8p+23))
+	r434 = int32(math.Float32bits(r433))
+	r435 = r434 - int32(1262485504)
+	r436 = r435 + int32(127)
+	r437 = r436 << 23
+	r438 = math.Float32frombits(uint32(r437))
+	r439 = float32(r432 * float32(0x1.bc31ep-07))
+	r440 = float32(r439 + float32(0x1.aa3fcap-05))
+	r441 = float32(r432 * r440)
+	r442 = float32(r441 + float32(0x1.ee5882p-03))
+	r443 = float32(r432 * r442)
+	r444 = float32(r443 + float32(0x1.62d51cp-01))
+	r445 = float32(r432 * r444)
+	r446 = float32(r445 + float32(0x1p+00))
+	r447 = float32(r438 * r446)
+	r448 = float32(r425 * r447)
+	r449 = float32(r370 * float32(0x1.9ec734p+01))
+	r450 = float32(r409 * float32(0x1.8981e8p+00))
+	r451 = float32(r449 - r450)
+	r452 = float32(r448 * float32(0x1.fe7f04p-02))
+	r453 = float32(r451 - r452)
+	r454 = float32(r370 * float32(-0x1.f043a2p-01))
+	r455 = float32(r409 * float32(0x1.e0423ep+00))
+	r456 = float32(r454 + r455)
+	r457 = float32(r448 * float32(0x1.546d4p-05))
+	r458 = float32(r456 + r457)
+	r459 = float32(r370 * float32(0x1.c7d4aap-05))
+	r460 = float32(r409 * float32(0x1.a1d854p-03))
+	r461 = float32(r459 - r460)
+	r462 = float32(r448 * float32(0x1.0ea65p+00))
+	r463 = float32(r461 + r462)
+	r465 = simd.Select(r32 > float32(0x0p+00), r32, float32(0x0p+00))
+	r466 = simd.Select(r465 < float32(0x1.fff2e4p-01), r465, float32(0x1.fff2e4p-01))
+	r467 = float32(math.Sqrt(float64(r466)))
+	r468 = float32(r467 + float32(0x1p+00))
+	r469 = float32(float32(0x1p+00) - r467)
+	r470 = float32(r468 / r469)
+	r471 = float32(r470 - r3)
+	r472 = float32(r470 + r3)
+	r473 = float32(r471 / r472)
+	r474 = float32(r473 * r473)
+	r475 = float32(float32(0x1p+00) - r474)
+	r476 = float32(r475 * r77)
+	r477 = float32(r474 + r476)
+	r478 = float32(r73 * r477)
+	r480 = simd.Select(r478 > float32(0x1.4f8b58p-17), r478, float32(0x1.4f8b58p-17))
+	r481 = simd.Select(r480 < float32(0x1.fff2e4p-01), r480, float32(0x1.fff2e4p-01))
+	r482 = float32(float32(0x1p+00) - r73)
+	r483 = float32(r482 * r482)
+	r484 = float32(r483 * r477)
+	r485 = float32(float32(0x1p+00) - r481)
+	r486 = float32(r484 / r485)
+	r487 = r470 < r3
+	r488 = int32(math.Float32bits(r273))
+	r490 = r488 ^ int32(-2147483648)
+	r491 = math.Float32frombits(uint32(r490))
+	r492 = simd.Select(r487, r273, r491)
+	r493 = float32(r73 + r486)
+	r494 = float32(r486 - r482)
+	r495 = float32(r494 * float32(0x1p+01))
+	r496 = float32(math.Sqrt(float64(r481)))
+	r497 = float32(r496 * r492)
+	r498 = float32(r481 * r453)
+	r499 = float32(r497 + r498)
+	r500 = float32(r495 * r499)
+	r501 = float32(r493 + r500)
+	r502 = simd.Select(r33 > float32(0x0p+00), r33, float32(0x0p+00))
+	r503 = simd.Select(r502 < float32(0x1.fff2e4p-01), r502, float32(0x1.fff2e4p-01))
+	r504 = float32(math.Sqrt(float64(r503)))
+	r505 = float32(r504 + float32(0x1p+00))
+	r506 = float32(float32(0x1p+00) - r504)
+	r507 = float32(r505 / r506)
+	r508 = float32(r507 - r3)
+	r509 = float32(r507 + r3)
+	r510 = float32(r508 / r509)
+	r511 = float32(r510 * r510)
+	r512 = float32(float32(0x1p+00) - r511)
+	r513 = float32(r512 * r77)
+	r514 = float32(r511 + r513)
+	r515 = float32(r73 * r514)
+	r516 = simd.Select(r515 > float32(0x1.4f8b58p-17), r515, float32(0x1.4f8b58p-17))
+	r517 = simd.Select(r516 < float32(0x1.fff2e4p-01), r516, float32(0x1.fff2e4p-01))
+	r518 = float32(r483 * r514)
+	r519 = float32(float32(0x1p+00) - r517)
+	r520 = float32(r518 / r519)
+	r521 = r507 < r3
+	r522 = int32(math.Float32bits(r281))
+	r523 = r522 ^ int32(-2147483648)
+	r524 = math.Float32frombits(uint32(r523))
+	r525 = simd.Select(r521, r281, r524)
+	r526 = float32(r73 + r520)
+	r527 = float32(r520 - r482)
+	r528 = float32(r527 * float32(0x1p+01))
+	r529 = float32(math.Sqrt(float64(r517)))
+	r530 = float32(r529 * r525)
+	r531 = float32(r517 * r458)
+	r532 = float32(r530 + r531)
+	r533 = float32(r528 * r532)
+	r534 = float32(r526 + r533)
+	r535 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
+	r536 = simd.Select(r535 < float32(0x1.fff2e4p-01), r535, float32(0x1.fff2e4p-01))
+	r537 = float32(math.Sqrt(float64(r536)))
+	r538 = float32(r537 + float32(0x1p+00))
+	r539 = float32(float32(0x1p+00) - r537)
+	r540 = float32(r538 / r539)
+	r541 = float32(r540 - r3)
+	r542 = float32(r540 + r3)
+	r543 = float32(r541 / r542)
+	r544 = float32(r543 * r543)
+	r545 = float32(float32(0x1p+00) - r544)
+	r546 = float32(r545 * r77)
+	r547 = float32(r544 + r546)
+	r548 = float32(r73 * r547)
+	r549 = simd.Select(r548 > float32(0x1.4f8b58p-17), r548, float32(0x1.4f8b58p-17))
+	r550 = simd.Select(r549 < float32(0x1.fff2e4p-01), r549, float32(0x1.fff2e4p-01))
+	r551 = float32(r483 * r547)
+	r552 = float32(float32(0x1p+00) - r550)
+	r553 = float32(r551 / r552)
+	r554 = r540 < r3
+	r555 = int32(math.Float32bits(r289))
+	r556 = r555 ^ int32(-2147483648)
+	r557 = math.Float32frombits(uint32(r556))
+	r558 = simd.Select(r554, r289, r557)
+	r559 = float32(r73 + r553)
+	r560 = float32(r553 - r482)
+	r561 = float32(r560 * float32(0x1p+01))
+	r562 = float32(math.Sqrt(float64(r550)))
+	r563 = float32(r562 * r558)
+	r564 = float32(r550 * r463)
+	r565 = float32(r563 + r564)
+	r566 = float32(r561 * r565)
+	r567 = float32(r559 + r566)
+	r568 = float32(float32(0x1p+00) - r66)
+	r570 = simd.Select(r568 > float32(0x1.a36e2ep-14), r568, float32(0x1.a36e2ep-14))
+	r571 = float32(float32(0x1p+00) / r570)
+	r572 = float32(r501 - r66)
+	r573 = float32(r534 - r66)
+	r574 = float32(r567 - r66)
+	r575 = float32(r572 * r571)
+	r576 = float32(r573 * r571)
+	r577 = float32(r574 * r571)
+	r578 = simd.Select(r575 > float32(0x0p+00), r575, float32(0x0p+00))
+	r579 = simd.Select(r578 < float32(0x1p+00), r578, float32(0x1p+00))
+	r580 = simd.Select(r576 > float32(0x0p+00), r576, float32(0x0p+00))
+	r581 = simd.Select(r580 < float32(0x1p+00), r580, float32(0x1p+00))
+	r582 = simd.Select(r577 > float32(0x0p+00), r577, float32(0x0p+00))
+	r583 = simd.Select(r582 < float32(0x1p+00), r582, float32(0x1p+00))
+	r584 = float32(0x0p+00) < r26
+	r585 = *(*float32)(unsafe.Add(r0, 29696+4*r14))
+	r586 = simd.Select(r585 > float32(0x0p+00), r585, float32(0x0p+00))
+	r587 = simd.Select(r586 < float32(0x1p+00), r586, float32(0x1p+00))
+	r588 = simd.Select(r584, r587, float32(0x0p+00))
+	r589 = float32(r579 - r32)
+	r590 = float32(r581 - r33)
+	r591 = float32(r583 - r34)
+	r592 = float32(r589 * r588)
+	r593 = float32(r590 * r588)
+	r594 = float32(r591 * r588)
+	r595 = float32(r32 + r592)
+	r596 = float32(r33 + r593)
+	r597 = float32(r34 + r594)
+	r598 = simd.Select(r595 > r596, r595, r596)
+	r599 = simd.Select(r598 > r597, r598, r597)
+	r600 = float32(float32(0x1p+00) - r599)
+	r601 = simd.Select(r32 > r33, r32, r33)
+	r602 = simd.Select(r601 > r34, r601, r34)
+	r603 = float32(float32(0x1p+00) - r602)
+	r604 = simd.Select(r603 > float32(0x1.a36e2ep-14), r603, float32(0x1.a36e2ep-14))
+	r605 = float32(r600 / r604)
+	r606 = float32(r28 * r605)
+	r607 = float32(r29 * r605)
+	r608 = float32(r31 * r605)
+	r609 = float32(float32(0x1p+00) - r35)
+	r610 = float32(r609 * r588)
+	r611 = float32(r35 + r610)
+	*(*float32)(unsafe.Add(r0, 30720+4*r14)) = r606
+	*(*float32)(unsafe.Add(r0, 31744+4*r14)) = r607
+	*(*float32)(unsafe.Add(r0, 32768+4*r14)) = r608
+	*(*float32)(unsafe.Add(r0, 33792+4*r14)) = r595
+	*(*float32)(unsafe.Add(r0, 34816+4*r14)) = r596
+	*(*float32)(unsafe.Add(r0, 35840+4*r14)) = r597
+	*(*float32)(unsafe.Add(r0, 36864+4*r14)) = r611
+	r612 = r13
+	r613 = r612 + (1)
+	r13 = r613
+	goto L1
+L3:
+	return (0)
+}
+
+func refractPortable(s *surface, medium *glass, n int) int {
+	var r2, r4, r5, r210, r211 int
+	var r0, r1 unsafe.Pointer
+	var r10, r12, r14, r15, r16, r17, r18, r19, r21, r22, r23, r24, r25, r29, r30, r31, r32, r33, r34, r35, r37, r40, r41, r42, r43, r46, r54, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r124, r125, r126, r127, r128, r129, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r193, r194, r195, r196, r197, r198, r201, r202, r203, r204, r205, r206, r207, r208, r209 float32
+	var r26, r28, r47, r49, r51, r53, r74, r75, r76, r77, r94, r95, r96, r97, r121, r123, r161, r162 int32
+	var r199 bool
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(medium)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r10 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r12 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r14 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
+	r16 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r17 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r18 = *(*float32)(unsafe.Add(r0, 48128+4*r5))
+	r19 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
+	r21 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
+	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
+	r23 = *(*float32)(unsafe.Add(r0, 30720+4*r5))
+	r24 = *(*float32)(unsafe.Add(r0, 31744+4*r5))
+	r25 = *(*float32)(unsafe.Add(r0, 32768+4*r5))
+	r26 = int32(math.Float32bits(r18))
+	r28 = r26 ^ int32(-2147483648)
+	r29 = math.Float32frombits(uint32(r28))
+	r30 = *(*float32)(unsafe.Add(r1, 0))
+	r31 = *(*float32)(unsafe.Add(r1, 4))
+	r32 = *(*float32)(unsafe.Add(r1, 8))
+	r33 = float32(r30 * r29)
+	r34 = float32(r31 * r29)
+	r35 = float32(r32 * r29)
+	r37 = simd.Select(r33 > float32(-0x1.ep+04), r33, float32(-0x1.ep+04))
+	r40 = simd.Select(r37 > float32(-0x1.f8p+06), r37, float32(-0x1.f8p+06))
+	r41 = simd.Select(r40 < float32(0x1.f8p+06), r40, float32(0x1.f8p+06))
+	r42 = float32(math.Floor(float64(r41)))
+	r43 = float32(r41 - r42)
+	r46 = float32(r42 + float32(0x1.8p+23))
+	r47 = int32(math.Float32bits(r46))
+	r49 = r47 - int32(1262485504)
+	r51 = r49 + int32(127)
+	r53 = r51 << 23
+	r54 = math.Float32frombits(uint32(r53))
+	r59 = float32(r43 * float32(0x1.bc31ep-07))
+	r60 = float32(r59 + float32(0x1.aa3fcap-05))
+	r61 = float32(r43 * r60)
+	r62 = float32(r61 + float32(0x1.ee5882p-03))
+	r63 = float32(r43 * r62)
+	r64 = float32(r63 + float32(0x1.62d51cp-01))
+	r65 = float32(r43 * r64)
+	r66 = float32(r65 + float32(0x1p+00))
+	r67 = float32(r54 * r66)
+	r68 = simd.Select(r34 > float32(-0x1.ep+04), r34, float32(-0x1.ep+04))
+	r69 = simd.Select(r68 > float32(-0x1.f8p+06), r68, float32(-0x1.f8p+06))
+	r70 = simd.Select(r69 < float32(0x1.f8p+06), r69, float32(0x1.f8p+06))
+	r71 = float32(math.Floor(float64(r70)))
+	r72 = float32(r70 - r71)
+	r73 = float32(r71 + float32(0x1.8p+23))
+	r74 = int32(math.Float32bits(r73))
+	r75 = r74 - int32(1262485504)
+	r76 = r75 + int32(127)
+	r77 = r76 << 23
+	r78 = math.Float32frombits(uint32(r77))
+	r79 = float32(r72 * float32(0x1.bc31ep-07))
+	r80 = float32(r79 + float32(0x1.aa3fcap-05))
+	r81 = float32(r72 * r80)
+	r82 = float32(r81 + float32(0x1.ee5882p-03))
+	r83 = float32(r72 * r82)
+	r84 = float32(r83 + float32(0x1.62d51cp-01))
+	r85 = float32(r72 * r84)
+	r86 = float32(r85 + float32(0x1p+00))
+	r87 = float32(r78 * r86)
+	r88 = simd.Select(r35 > float32(-0x1.ep+04), r35, float32(-0x1.ep+04))
+	r89 = simd.Select(r88 > float32(-0x1.f8p+06), r88, float32(-0x1.f8p+06))
+	r90 = simd.Select(r89 < float32(0x1.f8p+06), r89, float32(0x1.f8p+06))
+	r91 = float32(math.Floor(float64(r90)))
+	r92 = float32(r90 - r91)
+	r93 = float32(r91 + float32(0x1.8p+23))
+	r94 = int32(math.Float32bits(r93))
+	r95 = r94 - int32(1262485504)
+	r96 = r95 + int32(127)
+	r97 = r96 << 23
+	r98 = math.Float32frombits(uint32(r97))
+	r99 = float32(r92 * float32(0x1.bc31ep-07))
+	r100 = float32(r99 + float32(0x1.aa3fcap-05))
+	r101 = float32(r92 * r100)
+	r102 = float32(r101 + float32(0x1.ee5882p-03))
+	r103 = float32(r92 * r102)
+	r104 = float32(r103 + float32(0x1.62d51cp-01))
+	r105 = float32(r92 * r104)
+	r106 = float32(r105 + float32(0x1p+00))
+	r107 = float32(r98 * r106)
+	r108 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	r109 = float32(float32(0x1p+00) - r108)
+	r110 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
+	r111 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r112 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r113 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r114 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r115 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r116 = float32(r113 * r110)
+	r117 = float32(r114 * r111)
+	r118 = float32(r116 + r117)
+	r119 = float32(r115 * r112)
+	r120 = float32(r118 + r119)
+	r121 = int32(math.Float32bits(r120))
+	r123 = r121 & int32(2147483647)
+	r124 = math.Float32frombits(uint32(r123))
+	r125 = simd.Select(r124 < float32(0x1p+00), r124, float32(0x1p+00))
+	r126 = float32(float32(0x1p+00) - r125)
+	r127 = float32(r126 * r126)
+	r128 = float32(r127 * r127)
+	r129 = float32(r128 * r126)
+	r132 = float32(r109 * float32(0x1.d70a3ep-01))
+	r133 = float32(r132 * r109)
+	r134 = float32(r133 + float32(0x1.47ae14p-04))
+	r135 = float32(r129 * r134)
+	r136 = *(*float32)(unsafe.Add(r0, 36864+4*r5))
+	r137 = float32(r135 * r136)
+	r138 = float32(float32(0x1p+00) - r137)
+	r139 = float32(r22 * r138)
+	r140 = float32(r23 * r67)
+	r141 = float32(r24 * r87)
+	r142 = float32(r25 * r107)
+	r143 = float32(r140 * r139)
+	r144 = float32(r141 * r139)
+	r145 = float32(r142 * r139)
+	*(*float32)(unsafe.Add(r0, 41984+4*r5)) = r143
+	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r144
+	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r145
+	r146 = float32(float32(0x1p+00) - r22)
+	r147 = float32(r23 * r146)
+	r148 = float32(r24 * r146)
+	r149 = float32(r25 * r146)
+	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r147
+	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r148
+	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r149
+	r150 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
+	r151 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r152 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r153 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r154 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r155 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r156 = float32(r153 * r150)
+	r157 = float32(r154 * r151)
+	r158 = float32(r156 + r157)
+	r159 = float32(r155 * r152)
+	r160 = float32(r158 + r159)
+	r161 = int32(math.Float32bits(r160))
+	r162 = r161 & int32(2147483647)
+	r163 = math.Float32frombits(uint32(r162))
+	r164 = simd.Select(r163 < float32(0x1p+00), r163, float32(0x1p+00))
+	r165 = *(*float32)(unsafe.Add(r1, 12))
+	r166 = *(*float32)(unsafe.Add(r1, 12))
+	r167 = float32(r165 * r166)
+	r168 = float32(r164 * r164)
+	r169 = float32(float32(0x1p+00) - r168)
+	r170 = float32(r167 * r169)
+	r171 = float32(float32(0x1p+00) - r170)
+	r172 = simd.Select(r171 > float32(0x0p+00), r171, float32(0x0p+00))
+	r173 = float32(math.Sqrt(float64(r172)))
+	r174 = *(*float32)(unsafe.Add(r1, 12))
+	r175 = float32(r15 * r174)
+	r176 = float32(r16 * r174)
+	r177 = float32(r17 * r174)
+	r178 = *(*float32)(unsafe.Add(r1, 12))
+	r179 = float32(r178 * r164)
+	r180 = float32(r179 - r173)
+	r181 = float32(r10 * r180)
+	r182 = float32(r12 * r180)
+	r183 = float32(r14 * r180)
+	r184 = float32(r181 - r175)
+	r185 = float32(r182 - r176)
+	r186 = float32(r183 - r177)
+	r187 = float32(r184 * r184)
+	r188 = float32(r185 * r185)
+	r189 = float32(r187 + r188)
+	r190 = float32(r186 * r186)
+	r191 = float32(r189 + r190)
+	r193 = simd.Select(r191 > float32(0x1.1039d4p-123), r191, float32(0x1.1039d4p-123))
+	r194 = float32(math.Sqrt(float64(r193)))
+	r195 = float32(float32(0x1p+00) / r194)
+	r196 = float32(r184 * r195)
+	r197 = float32(r185 * r195)
+	r198 = float32(r186 * r195)
+	r199 = float32(0x0p+00) < r18
+	r201 = float32(r15 * float32(-0x1p+00))
+	r202 = float32(r16 * float32(-0x1p+00))
+	r203 = float32(r17 * float32(-0x1p+00))
+	r204 = simd.Select(r199, r196, r201)
+	r205 = simd.Select(r199, r197, r202)
+	r206 = simd.Select(r199, r198, r203)
+	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r204
+	*(*float32)(unsafe.Add(r0, 46080+4*r5)) = r205
+	*(*float32)(unsafe.Add(r0, 47104+4*r5)) = r206
+	r207 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	r208 = *(*float32)(unsafe.Add(r1, 16))
+	r209 = float32(r207 * r208)
+	*(*float32)(unsafe.Add(r0, 49152+4*r5)) = r209
+	r210 = r4
+	r211 = r210 + (1)
+	r4 = r211
+	goto L1
+L3:
+	return (0)
+}
+
+func aimPortable(at *texture.Coords, s *surface, positions *[3]geom.Lanes, toPicture *geom.Rows, n int) int {
+	var r4, r6, r7, r69, r70 int
+	var r0, r1, r2, r3 unsafe.Pointer
+	var r10, r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r40, r41, r42, r43, r44, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68 float32
+	r0 = unsafe.Pointer(at)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(positions)
+	r3 = unsafe.Pointer(toPicture)
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r10 = *(*float32)(unsafe.Add(r1, 48128+4*r7))
+	r13 = *(*float32)(unsafe.Add(r1, 45056+4*r7))
+	r15 = *(*float32)(unsafe.Add(r1, 46080+4*r7))
+	r17 = *(*float32)(unsafe.Add(r1, 47104+4*r7))
+	r18 = float32(r13 * r10)
+	r19 = float32(r15 * r10)
+	r20 = float32(r17 * r10)
+	r21 = *(*float32)(unsafe.Add(r2, 0+4*r7))
+	r22 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
+	r23 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
+	r24 = float32(r21 + r18)
+	r25 = float32(r22 + r19)
+	r26 = float32(r23 + r20)
+	r29 = *(*float32)(unsafe.Add(r3, 48))
+	r30 = float32(r24 * r29)
+	r31 = *(*float32)(unsafe.Add(r3, 52))
+	r32 = float32(r25 * r31)
+	r33 = float32(r30 + r32)
+	r34 = *(*float32)(unsafe.Add(r3, 56))
+	r35 = float32(r26 * r34)
+	r36 = float32(r33 + r35)
+	r37 = *(*float32)(unsafe.Add(r3, 60))
+	r38 = float32(r36 + r37)
+	r40 = simd.Select(r38 > float32(0x1.12e0bep-30), r38, float32(0x1.12e0bep-30))
+	r41 = float32(float32(0x1p+00) / r40)
+	r42 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
+	r43 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
+	r44 = float32(r42 * r43)
+	r46 = float32(r44 * float32(0x1.333334p-03))
+	r47 = *(*float32)(unsafe.Add(r3, 0))
+	r48 = float32(r24 * r47)
+	r49 = *(*float32)(unsafe.Add(r3, 4))
+	r50 = float32(r25 * r49)
+	r51 = float32(r48 + r50)
+	r52 = *(*float32)(unsafe.Add(r3, 8))
+	r53 = float32(r26 * r52)
+	r54 = float32(r51 + r53)
+	r55 = *(*float32)(unsafe.Add(r3, 12))
+	r56 = float32(r54 + r55)
+	r57 = float32(r56 * r41)
+	r58 = *(*float32)(unsafe.Add(r3, 16))
+	r59 = float32(r24 * r58)
+	r60 = *(*float32)(unsafe.Add(r3, 20))
+	r61 = float32(r25 * r60)
+	r62 = float32(r59 + r61)
+	r63 = *(*float32)(unsafe.Add(r3, 24))
+	r64 = float32(r26 * r63)
+	r65 = float32(r62 + r64)
+	r66 = *(*float32)(unsafe.Add(r3, 28))
+	r67 = float32(r65 + r66)
+	r68 = float32(r67 * r41)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r57
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r68
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r46
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r46
+	r69 = r6
+	r70 = r69 + (1)
+	r6 = r70
+	goto L1
+L3:
+	return (0)
+}
+
+func keepGlintsPortable(s *surface, exposure float32, n int) int {
+	var r1, r4, r6, r7, r38, r39 int
+	var r0 unsafe.Pointer
+	var r3, r12, r14, r16, r17, r18, r19, r20, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37 float32
+	var r2 int32
+	var r22 bool
+	r0 = unsafe.Pointer(s)
+	r1 = int(math.Float32bits(exposure))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
+	r14 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
+	r16 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
+	r17 = simd.Select(r12 < r14, r12, r14)
+	r18 = simd.Select(r17 < r16, r17, r16)
+	r19 = float32(r18 * r3)
+	r20 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
+	r22 = r20 < float32(0x1.47ae14p-05)
+	r24 = float32(math.Sqrt(float64(r20)))
+	r25 = float32(r24 * float32(0x1.99999ap-02))
+	r26 = float32(r25 - r20)
+	r27 = simd.Select(r22, r26, float32(0x1.47ae14p-05))
+	r28 = *(*float32)(unsafe.Add(r0, 41984+4*r7))
+	r29 = *(*float32)(unsafe.Add(r0, 43008+4*r7))
+	r30 = *(*float32)(unsafe.Add(r0, 44032+4*r7))
+	r31 = simd.Select(r28 > r29, r28, r29)
+	r32 = simd.Select(r31 > r30, r31, r30)
+	r33 = float32(r27 * r32)
+	r34 = float32(r33 / r3)
+	r35 = float32(r12 + r34)
+	r36 = float32(r14 + r34)
+	r37 = float32(r16 + r34)
+	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r35
+	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r36
+	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r37
+	r38 = r6
+	r39 = r38 + (1)
+	r6 = r39
+	goto L1
+L3:
+	return (0)
+}
+
+func seeThroughPortable(colors *[4]geom.Lanes, s *surface, background *[4]float32, exposure float32, blended bool, n int) int {
+	var r3, r6, r7, r9, r10, r130, r131 int
+	var r0, r1, r2 unsafe.Pointer
+	var r5, r15, r17, r19, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r119, r120, r121, r122, r123, r124, r125, r126, r127, r129 float32
+	var r4 int32
+	r0 = unsafe.Pointer(colors)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(background)
+	r3 = int(math.Float32bits(exposure))
+	r4 = int32(r3)
+	r5 = math.Float32frombits(uint32(r4))
+	r6 = simd.Bit(blended)
 	r7 = int(n)
 	r9 = (0)
 L1:
@@ -33,233 +1285,133 @@ L1:
 	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r17 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r19 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r21 = *(*float32)(unsafe.Add(r2, 0+4*r10))
-	r22 = *(*float32)(unsafe.Add(r2, 1024+4*r10))
-	r23 = *(*float32)(unsafe.Add(r2, 2048+4*r10))
-	r26 = *(*float32)(unsafe.Add(r3, 0+4*r10))
-	r27 = *(*float32)(unsafe.Add(r3, 1024+4*r10))
-	r28 = *(*float32)(unsafe.Add(r3, 2048+4*r10))
-	r29 = float32(r26 * float32(0x1p+01))
-	r30 = float32(r27 * float32(0x1p+01))
-	r31 = float32(r28 * float32(0x1p+01))
-	r32 = float32(r29 - float32(0x1p+00))
-	r33 = float32(r30 - float32(0x1p+00))
-	r34 = float32(r31 - float32(0x1p+00))
-	r35 = *(*float32)(unsafe.Add(r2, 3072+4*r10))
-	r36 = float32(r17 * r23)
-	r37 = float32(r19 * r22)
-	r38 = float32(r36 - r37)
-	r39 = float32(r19 * r21)
-	r40 = float32(r15 * r23)
-	r41 = float32(r39 - r40)
-	r42 = float32(r15 * r22)
-	r43 = float32(r17 * r21)
-	r44 = float32(r42 - r43)
-	r45 = float32(r38 * r35)
-	r46 = float32(r41 * r35)
-	r47 = float32(r44 * r35)
-	r48 = float32(r15 * r34)
-	r49 = float32(r17 * r34)
-	r50 = float32(r19 * r34)
-	r51 = float32(r33 * r6)
-	r52 = float32(r45 * r51)
-	r53 = float32(r46 * r51)
-	r54 = float32(r47 * r51)
-	r55 = float32(r32 * r6)
-	r56 = float32(r21 * r55)
-	r57 = float32(r22 * r55)
-	r58 = float32(r23 * r55)
-	r59 = float32(r56 + r52)
-	r60 = float32(r57 + r53)
-	r61 = float32(r58 + r54)
-	r62 = float32(r59 + r48)
-	r63 = float32(r60 + r49)
-	r64 = float32(r61 + r50)
-	r65 = float32(r62 * r62)
-	r66 = float32(r63 * r63)
-	r67 = float32(r65 + r66)
-	r68 = float32(r64 * r64)
-	r69 = float32(r67 + r68)
-	r71 = simd.Select(r69 > float32(0x1.1039d4p-123), r69, float32(0x1.1039d4p-123))
-	r72 = float32(math.Sqrt(float64(r71)))
-	r73 = float32(float32(0x1p+00) / r72)
-	r74 = float32(r62 * r73)
-	r75 = float32(r63 * r73)
-	r76 = float32(r64 * r73)
-	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r74
-	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r75
-	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r76
-	r77 = r9
-	r78 = r77 + (1)
-	r9 = r78
-	goto L1
-L3:
-	return (0)
-}
-
-func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int {
-	var r5, r7, r8, r49, r50 int
-	var r0, r1, r2, r3, r4 unsafe.Pointer
-	var r11, r14, r16, r18, r19, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r43, r44, r45, r46, r47, r48 float32
-	r0 = unsafe.Pointer(s)
-	r1 = unsafe.Pointer(normals)
-	r2 = unsafe.Pointer(facing)
-	r3 = unsafe.Pointer(positions)
-	r4 = unsafe.Pointer(eye)
-	r5 = int(n)
-	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
-		goto L3
-	}
-	if uint(r8) >= uint((256)) {
-		return -1
-	}
-	r11 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r14 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r19 = float32(r14 * r11)
-	r20 = float32(r16 * r11)
-	r21 = float32(r18 * r11)
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r19
-	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r20
-	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r21
-	r23 = *(*float32)(unsafe.Add(r4, 12))
-	r24 = *(*float32)(unsafe.Add(r3, 0+4*r8))
-	r25 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
-	r26 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
-	r27 = float32(r24 * r23)
-	r28 = float32(r25 * r23)
-	r29 = float32(r26 * r23)
-	r30 = *(*float32)(unsafe.Add(r4, 0))
-	r31 = *(*float32)(unsafe.Add(r4, 4))
-	r32 = *(*float32)(unsafe.Add(r4, 8))
-	r33 = float32(r30 - r27)
-	r34 = float32(r31 - r28)
-	r35 = float32(r32 - r29)
-	r37 = float32(r33 * r33)
-	r38 = float32(r34 * r34)
-	r39 = float32(r37 + r38)
-	r40 = float32(r35 * r35)
-	r41 = float32(r39 + r40)
-	r43 = simd.Select(r41 > float32(0x1.1039d4p-123), r41, float32(0x1.1039d4p-123))
-	r44 = float32(math.Sqrt(float64(r43)))
-	r45 = float32(float32(0x1p+00) / r44)
-	r46 = float32(r33 * r45)
-	r47 = float32(r34 * r45)
-	r48 = float32(r35 * r45)
-	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r46
-	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = r47
-	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r48
-	r49 = r7
-	r50 = r49 + (1)
-	r7 = r50
-	goto L1
-L3:
-	return (0)
-}
-
-func setFinishPortable(s *surface, metallic float32, roughness float32, mapped bool, n int) int {
-	var r1, r4, r7, r8, r10, r11, r34, r35 int
-	var r0 unsafe.Pointer
-	var r3, r6, r13, r14, r18, r19, r21, r22, r25, r26, r29, r30, r32, r33 float32
-	var r2, r5 int32
-	r0 = unsafe.Pointer(s)
-	r1 = int(math.Float32bits(metallic))
-	r2 = int32(r1)
-	r3 = math.Float32frombits(uint32(r2))
-	r4 = int(math.Float32bits(roughness))
-	r5 = int32(r4)
-	r6 = math.Float32frombits(uint32(r5))
-	r7 = simd.Bit(mapped)
-	r8 = int(n)
-	r10 = (0)
-L1:
-	r11 = r10
-	if r11 >= r8 {
-		goto L3
-	}
-	r13 = r3
-	r14 = r6
-	if r7 == (0) {
+	r15 = *(*float32)(unsafe.Add(r1, 41984+4*r10))
+	r17 = *(*float32)(unsafe.Add(r1, 43008+4*r10))
+	r19 = *(*float32)(unsafe.Add(r1, 44032+4*r10))
+	r22 = *(*float32)(unsafe.Add(r1, 14336+4*r10))
+	r23 = float32(float32(0x1p+00) - r22)
+	r25 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
+	r26 = *(*float32)(unsafe.Add(r1, 4096+4*r10))
+	r27 = *(*float32)(unsafe.Add(r1, 5120+4*r10))
+	r28 = *(*float32)(unsafe.Add(r1, 45056+4*r10))
+	r29 = *(*float32)(unsafe.Add(r1, 46080+4*r10))
+	r30 = *(*float32)(unsafe.Add(r1, 47104+4*r10))
+	r31 = float32(r28 * r25)
+	r32 = float32(r29 * r26)
+	r33 = float32(r31 + r32)
+	r34 = float32(r30 * r27)
+	r35 = float32(r33 + r34)
+	r36 = float32(r35 + float32(0x1p+00))
+	r37 = float32(r36 * float32(0x1.cp+01))
+	r39 = *(*float32)(unsafe.Add(r1, 49152+4*r10))
+	r40 = float32(r39 * float32(0x1p-01))
+	r41 = *(*float32)(unsafe.Add(r1, 49152+4*r10))
+	r42 = float32(r40 * r41)
+	r43 = float32(r37 + r42)
+	r44 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
+	r45 = simd.Select(r44 < float32(0x1p+00), r44, float32(0x1p+00))
+	r46 = float32(r23 * r45)
+	r47 = *(*float32)(unsafe.Add(r1, 20480+4*r10))
+	r48 = *(*float32)(unsafe.Add(r1, 21504+4*r10))
+	r49 = *(*float32)(unsafe.Add(r1, 22528+4*r10))
+	r50 = float32(r47 * r5)
+	r51 = float32(r48 * r5)
+	r52 = float32(r49 * r5)
+	r53 = simd.Select(r50 > float32(0x0p+00), r50, float32(0x0p+00))
+	r54 = simd.Select(r53 < float32(0x1p+00), r53, float32(0x1p+00))
+	r55 = simd.Select(r51 > float32(0x0p+00), r51, float32(0x0p+00))
+	r56 = simd.Select(r55 < float32(0x1p+00), r55, float32(0x1p+00))
+	r57 = simd.Select(r52 > float32(0x0p+00), r52, float32(0x0p+00))
+	r58 = simd.Select(r57 < float32(0x1p+00), r57, float32(0x1p+00))
+	r59 = float32(r54 * r46)
+	r60 = float32(r56 * r46)
+	r61 = float32(r58 * r46)
+	r62 = *(*float32)(unsafe.Add(r1, 11264+4*r10))
+	r63 = *(*float32)(unsafe.Add(r1, 12288+4*r10))
+	r64 = *(*float32)(unsafe.Add(r1, 13312+4*r10))
+	r65 = float32(r62 + r59)
+	r66 = float32(r63 + r60)
+	r67 = float32(r64 + r61)
+	r68 = float32(float32(0x1p+00) - r45)
+	r69 = float32(r23 * r68)
+	r70 = *(*float32)(unsafe.Add(r2, 12))
+	r71 = float32(r69 * r70)
+	r72 = *(*float32)(unsafe.Add(r2, 0))
+	r73 = *(*float32)(unsafe.Add(r2, 4))
+	r74 = *(*float32)(unsafe.Add(r2, 8))
+	r75 = float32(r72 * r71)
+	r76 = float32(r73 * r71)
+	r77 = float32(r74 * r71)
+	r78 = float32(r65 + r75)
+	r79 = float32(r66 + r76)
+	r80 = float32(r67 + r77)
+	r81 = *(*float32)(unsafe.Add(r2, 12))
+	r82 = float32(float32(0x1p+00) - r81)
+	r83 = float32(r69 * r82)
+	r84 = simd.Select(r15 < r17, r15, r17)
+	r85 = simd.Select(r84 < r19, r84, r19)
+	r86 = simd.Select(r85 > float32(0x0p+00), r85, float32(0x0p+00))
+	r88 = float32(r83 * float32(0x1.99999ap-01))
+	r89 = float32(r15 - r86)
+	r90 = float32(r17 - r86)
+	r91 = float32(r19 - r86)
+	r92 = float32(r89 * r88)
+	r93 = float32(r90 * r88)
+	r94 = float32(r91 * r88)
+	r95 = float32(r15 * r78)
+	r96 = float32(r17 * r79)
+	r97 = float32(r19 * r80)
+	r98 = *(*float32)(unsafe.Add(r0, 0+4*r10))
+	r99 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
+	r100 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
+	r101 = float32(r98 + r95)
+	r102 = float32(r99 + r96)
+	r103 = float32(r100 + r97)
+	r104 = float32(r101 + r92)
+	r105 = float32(r102 + r93)
+	r106 = float32(r103 + r94)
+	r107 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
+	r108 = simd.Select(r107 < float32(0x1p+00), r107, float32(0x1p+00))
+	r109 = simd.Select(r105 > float32(0x0p+00), r105, float32(0x0p+00))
+	r110 = simd.Select(r109 < float32(0x1p+00), r109, float32(0x1p+00))
+	r111 = simd.Select(r106 > float32(0x0p+00), r106, float32(0x0p+00))
+	r112 = simd.Select(r111 < float32(0x1p+00), r111, float32(0x1p+00))
+	r113 = float32(r86 * r83)
+	r114 = float32(float32(0x1p+00) - r113)
+	r115 = simd.Select(r108 > r110, r108, r110)
+	r116 = simd.Select(r115 > r112, r115, r112)
+	r117 = simd.Select(r114 > r116, r114, r116)
+	r119 = simd.Select(r117 > float32(0x1.0c6f7ap-20), r117, float32(0x1.0c6f7ap-20))
+	r120 = simd.Select(r119 < float32(0x1p+00), r119, float32(0x1p+00))
+	r121 = float32(float32(0x1p+00) / r120)
+	r122 = float32(r108 * r121)
+	r123 = float32(r110 * r121)
+	r124 = float32(r112 * r121)
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r122
+	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r123
+	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r124
+	r125 = r120
+	if r6 == (0) {
 		goto L4
 	}
-	if uint(r11) >= uint((256)) {
-		return -1
-	}
-	r18 = *(*float32)(unsafe.Add(r0, 14336+4*r11))
-	r19 = float32(r3 * r18)
-	r21 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
-	r22 = float32(r6 * r21)
-	r13 = r19
-	r14 = r22
+	r126 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
+	r127 = float32(r120 * r126)
+	r125 = r127
 L4:
-	r25 = r13
-	r26 = r14
-	r29 = simd.Select(r25 > float32(0x0p+00), r25, float32(0x0p+00))
-	r30 = simd.Select(r29 < float32(0x1p+00), r29, float32(0x1p+00))
-	r32 = simd.Select(r26 > float32(0x1.70a3d8p-05), r26, float32(0x1.70a3d8p-05))
-	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
-	if uint(r11) >= uint((256)) {
-		return -1
-	}
-	*(*float32)(unsafe.Add(r0, 6144+4*r11)) = r30
-	*(*float32)(unsafe.Add(r0, 7168+4*r11)) = r33
-	r34 = r10
-	r35 = r34 + (1)
-	r10 = r35
-	goto L1
-L3:
-	return (0)
-}
-
-func setOcclusionPortable(s *surface, strength float32, mapped bool, n int) int {
-	var r1, r4, r5, r7, r8, r18, r20 int
-	var r0 unsafe.Pointer
-	var r3, r13, r15, r16, r17 float32
-	var r2 int32
-	r0 = unsafe.Pointer(s)
-	r1 = int(math.Float32bits(strength))
-	r2 = int32(r1)
-	r3 = math.Float32frombits(uint32(r2))
-	r4 = simd.Bit(mapped)
-	r5 = int(n)
-	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
-		goto L3
-	}
-	if uint(r8) >= uint((256)) {
-		return -1
-	}
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = float32(0x1p+00)
-	if r4 == (0) {
-		goto L4
-	}
-	r13 = *(*float32)(unsafe.Add(r0, 12288+4*r8))
-	r15 = float32(r13 - float32(0x1p+00))
-	r16 = float32(r15 * r3)
-	r17 = float32(r16 + float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r17
-L4:
-	r18 = r7
-	r20 = r18 + (1)
-	r7 = r20
+	r129 = r125
+	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r129
+	r130 = r9
+	r131 = r130 + (1)
+	r9 = r131
 	goto L1
 L3:
 	return (0)
 }
 
 func illuminatePortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, n int) int {
-	var r4, r5, r7, r8, r49, r59, r62, r67, r205, r206, r255, r256 int
+	var r4, r5, r7, r8, r49, r59, r62, r67, r205, r206, r217, r291, r292 int
 	var r0, r1, r2, r3, r63 unsafe.Pointer
-	var r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r33, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r50, r51, r52, r53, r54, r55, r56, r57, r58, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r129, r130, r131, r132, r133, r134, r135, r137, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r161, r162, r163, r164, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r207, r208, r209, r210, r211, r212, r213, r214, r215, r218, r219, r220, r221, r223, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254 float32
+	var r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r33, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r50, r51, r52, r53, r54, r55, r56, r57, r58, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r129, r130, r131, r132, r133, r134, r135, r137, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r162, r163, r164, r165, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r207, r208, r209, r210, r211, r212, r213, r214, r215, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r240, r241, r242, r243, r244, r246, r247, r248, r249, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r282, r283, r284, r285, r286, r287, r288, r289, r290 float32
 	var r30, r32 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
@@ -408,55 +1560,55 @@ L7:
 	r142 = float32(r141 * r141)
 	r143 = float32(r142 * r142)
 	r144 = float32(r143 * r141)
-	r145 = float32(r126 + r29)
-	r146 = simd.Select(r145 > float32(0x0p+00), r145, float32(0x0p+00))
-	r147 = float32(r146 * r146)
-	r148 = float32(r137 - r147)
-	r149 = simd.Select(r148 > float32(0x0p+00), r148, float32(0x0p+00))
-	r150 = float32(r24 * r146)
-	r151 = float32(r150 * r146)
-	r152 = float32(r149 + r151)
-	r153 = float32(r127 * r39)
-	r154 = float32(r35 * r127)
-	r155 = float32(r154 * r127)
-	r156 = float32(r24 + r155)
-	r157 = float32(math.Sqrt(float64(r156)))
-	r158 = float32(r33 * r157)
-	r159 = float32(r153 + r158)
-	r161 = simd.Select(r159 > float32(0x1.0c6f7ap-20), r159, float32(0x1.0c6f7ap-20))
-	r162 = float32(r137 * r137)
-	r163 = float32(r152 * r152)
-	r164 = float32(r163 * r161)
-	r166 = simd.Select(r164 > float32(0x1.54484ap-120), r164, float32(0x1.54484ap-120))
-	r167 = float32(r162 / r166)
-	r168 = float32(r127 * r121)
-	r169 = *(*float32)(unsafe.Add(r63, 0))
-	r170 = *(*float32)(unsafe.Add(r63, 4))
-	r171 = *(*float32)(unsafe.Add(r63, 8))
-	r172 = float32(r169 * r168)
-	r173 = float32(r170 * r168)
-	r174 = float32(r171 * r168)
-	r175 = float32(float32(0x1p+00) - r144)
-	r176 = float32(r172 * r175)
-	r177 = float32(r173 * r175)
-	r178 = float32(r174 * r175)
+	r145 = float32(float32(0x1p+00) - r144)
+	r146 = float32(r126 + r29)
+	r147 = simd.Select(r146 > float32(0x0p+00), r146, float32(0x0p+00))
+	r148 = float32(r147 * r147)
+	r149 = float32(r137 - r148)
+	r150 = simd.Select(r149 > float32(0x0p+00), r149, float32(0x0p+00))
+	r151 = float32(r24 * r147)
+	r152 = float32(r151 * r147)
+	r153 = float32(r150 + r152)
+	r154 = float32(r127 * r39)
+	r155 = float32(r35 * r127)
+	r156 = float32(r155 * r127)
+	r157 = float32(r24 + r156)
+	r158 = float32(math.Sqrt(float64(r157)))
+	r159 = float32(r33 * r158)
+	r160 = float32(r154 + r159)
+	r162 = simd.Select(r160 > float32(0x1.0c6f7ap-20), r160, float32(0x1.0c6f7ap-20))
+	r163 = float32(r137 * r137)
+	r164 = float32(r153 * r153)
+	r165 = float32(r164 * r162)
+	r167 = simd.Select(r165 > float32(0x1.54484ap-120), r165, float32(0x1.54484ap-120))
+	r168 = float32(r163 / r167)
+	r169 = float32(r127 * r121)
+	r170 = *(*float32)(unsafe.Add(r63, 0))
+	r171 = *(*float32)(unsafe.Add(r63, 4))
+	r172 = *(*float32)(unsafe.Add(r63, 8))
+	r173 = float32(r170 * r169)
+	r174 = float32(r171 * r169)
+	r175 = float32(r172 * r169)
+	r176 = float32(r173 * r145)
+	r177 = float32(r174 * r145)
+	r178 = float32(r175 * r145)
 	r179 = float32(r50 + r176)
 	r180 = float32(r51 + r177)
 	r181 = float32(r52 + r178)
 	r40 = r179
 	r41 = r180
 	r42 = r181
-	r182 = float32(r167 * r175)
-	r183 = float32(r172 * r182)
-	r184 = float32(r173 * r182)
-	r185 = float32(r174 * r182)
+	r182 = float32(r168 * r145)
+	r183 = float32(r173 * r182)
+	r184 = float32(r174 * r182)
+	r185 = float32(r175 * r182)
 	r186 = float32(r53 + r183)
 	r187 = float32(r54 + r184)
 	r188 = float32(r55 + r185)
-	r189 = float32(r167 * r144)
-	r190 = float32(r172 * r189)
-	r191 = float32(r173 * r189)
-	r192 = float32(r174 * r189)
+	r189 = float32(r168 * r144)
+	r190 = float32(r173 * r189)
+	r191 = float32(r174 * r189)
+	r192 = float32(r175 * r189)
 	r193 = float32(r56 + r190)
 	r194 = float32(r57 + r191)
 	r195 = float32(r58 + r192)
@@ -480,93 +1632,1731 @@ L6:
 	r213 = r46
 	r214 = r47
 	r215 = r48
-	r218 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r219 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r220 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r221 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
-	r223 = float32(r24 * float32(0x1.45f306p-03))
-	r225 = float32(r218 - float32(0x1.47ae14p-05))
-	r226 = float32(r219 - float32(0x1.47ae14p-05))
-	r227 = float32(r220 - float32(0x1.47ae14p-05))
-	r228 = float32(r225 * r221)
-	r229 = float32(r226 * r221)
-	r230 = float32(r227 * r221)
-	r231 = float32(r228 + float32(0x1.47ae14p-05))
-	r232 = float32(r229 + float32(0x1.47ae14p-05))
-	r233 = float32(r230 + float32(0x1.47ae14p-05))
-	r234 = float32(r210 * r231)
-	r235 = float32(r211 * r232)
-	r236 = float32(r212 * r233)
-	r237 = float32(r234 + r213)
-	r238 = float32(r235 + r214)
-	r239 = float32(r236 + r215)
-	r240 = float32(r237 * r223)
-	r241 = float32(r238 * r223)
-	r242 = float32(r239 * r223)
-	r243 = float32(float32(0x1p+00) - r221)
-	r245 = float32(r243 * float32(0x1.38e94ep-02))
-	r246 = float32(r207 * r218)
-	r247 = float32(r208 * r219)
-	r248 = float32(r209 * r220)
-	r249 = float32(r246 * r245)
-	r250 = float32(r247 * r245)
-	r251 = float32(r248 * r245)
-	r252 = float32(r249 + r240)
-	r253 = float32(r250 + r241)
-	r254 = float32(r251 + r242)
-	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r252
-	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r253
-	*(*float32)(unsafe.Add(r0, 11264+4*r8)) = r254
-	r255 = r7
-	r256 = r255 + (1)
-	r7 = r256
+	r217 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	if r217 == (0) {
+		goto L9
+	}
+	r225 = *(*float32)(unsafe.Add(r0, 30720+4*r8))
+	r226 = *(*float32)(unsafe.Add(r0, 31744+4*r8))
+	r227 = *(*float32)(unsafe.Add(r0, 32768+4*r8))
+	r228 = *(*float32)(unsafe.Add(r0, 33792+4*r8))
+	r229 = *(*float32)(unsafe.Add(r0, 34816+4*r8))
+	r230 = *(*float32)(unsafe.Add(r0, 35840+4*r8))
+	r231 = *(*float32)(unsafe.Add(r0, 36864+4*r8))
+	r218 = r225
+	r219 = r226
+	r220 = r227
+	r221 = r228
+	r222 = r229
+	r223 = r230
+	r224 = r231
+	goto L10
+L9:
+	r240 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r241 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r242 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r243 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
+	r244 = float32(float32(0x1p+00) - r243)
+	r246 = float32(r244 * float32(0x1.eb851ep-01))
+	r247 = float32(r240 * r246)
+	r248 = float32(r241 * r246)
+	r249 = float32(r242 * r246)
+	r251 = float32(r240 - float32(0x1.47ae14p-05))
+	r252 = float32(r241 - float32(0x1.47ae14p-05))
+	r253 = float32(r242 - float32(0x1.47ae14p-05))
+	r254 = float32(r251 * r243)
+	r255 = float32(r252 * r243)
+	r256 = float32(r253 * r243)
+	r257 = float32(r254 + float32(0x1.47ae14p-05))
+	r258 = float32(r255 + float32(0x1.47ae14p-05))
+	r259 = float32(r256 + float32(0x1.47ae14p-05))
+	r218 = r247
+	r219 = r248
+	r220 = r249
+	r221 = r257
+	r222 = r258
+	r223 = r259
+	r224 = float32(0x1p+00)
+L10:
+	r260 = r218
+	r261 = r219
+	r262 = r220
+	r263 = r221
+	r264 = r222
+	r265 = r223
+	r266 = r224
+	r268 = float32(r24 * float32(0x1.45f306p-03))
+	r269 = float32(r213 * r266)
+	r270 = float32(r214 * r266)
+	r271 = float32(r215 * r266)
+	r272 = float32(r210 * r263)
+	r273 = float32(r211 * r264)
+	r274 = float32(r212 * r265)
+	r275 = float32(r272 + r269)
+	r276 = float32(r273 + r270)
+	r277 = float32(r274 + r271)
+	r278 = float32(r275 * r268)
+	r279 = float32(r276 * r268)
+	r280 = float32(r277 * r268)
+	r282 = float32(r207 * r260)
+	r283 = float32(r208 * r261)
+	r284 = float32(r209 * r262)
+	r285 = float32(r282 * float32(0x1.45f306p-02))
+	r286 = float32(r283 * float32(0x1.45f306p-02))
+	r287 = float32(r284 * float32(0x1.45f306p-02))
+	r288 = float32(r285 + r278)
+	r289 = float32(r286 + r279)
+	r290 = float32(r287 + r280)
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r288
+	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r289
+	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r290
+	r291 = r7
+	r292 = r291 + (1)
+	r7 = r292
 	goto L1
 L3:
 	return (0)
 }
 
-func addAmbientPortable(s *surface, colors *[4]geom.Lanes, ambient *[3]float32, n int) int {
-	var r3, r5, r6, r33, r34 int
-	var r0, r1, r2 unsafe.Pointer
-	var r9, r10, r11, r12, r17, r18, r19, r20, r21, r22, r23, r24, r25, r27, r28, r29, r30, r31, r32 float32
+func illuminateFullyPortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int {
+	var r4, r6, r9, r10, r50, r60, r63, r68, r148, r172, r202, r353, r354, r365, r439, r440 int
+	var r0, r1, r2, r3, r5, r64 unsafe.Pointer
+	var r15, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r56, r57, r58, r59, r65, r66, r67, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r138, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r152, r153, r155, r157, r158, r159, r160, r161, r164, r165, r167, r168, r169, r171, r173, r174, r175, r176, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r195, r196, r197, r198, r200, r201, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r355, r356, r357, r358, r359, r360, r361, r362, r363, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r388, r389, r390, r391, r392, r394, r395, r396, r397, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r430, r431, r432, r433, r434, r435, r436, r437, r438 float32
+	var r31, r33, r260, r261 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
-	r2 = unsafe.Pointer(ambient)
-	r3 = int(n)
-	r5 = (0)
+	r2 = unsafe.Pointer(positions)
+	r3 = unsafe.Pointer(unsafe.SliceData(lamps))
+	r4 = len(lamps)
+	r5 = unsafe.Pointer(shadow)
+	r6 = int(n)
+	r9 = (0)
 L1:
-	r6 = r5
-	if r6 >= r3 {
+	r10 = r9
+	if r10 >= r6 {
 		goto L3
 	}
-	if uint(r6) >= uint((256)) {
+	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r9 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
+	r15 = *(*float32)(unsafe.Add(r0, 0+4*r10))
+	r16 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
+	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
+	r19 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
+	r20 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
+	r21 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
+	r22 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
+	r23 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
+	r24 = float32(r22 * r23)
+	r25 = float32(r24 * r24)
+	r26 = float32(r15 * r19)
+	r27 = float32(r16 * r20)
+	r28 = float32(r26 + r27)
+	r29 = float32(r18 * r21)
+	r30 = float32(r28 + r29)
+	r31 = int32(math.Float32bits(r30))
+	r33 = r31 & int32(2147483647)
+	r34 = math.Float32frombits(uint32(r33))
+	r36 = float32(float32(0x1p+00) - r25)
+	r37 = float32(r36 * r34)
+	r38 = float32(r37 * r34)
+	r39 = float32(r25 + r38)
+	r40 = float32(math.Sqrt(float64(r39)))
+	r41 = float32(0x0p+00)
+	r42 = float32(0x0p+00)
+	r43 = float32(0x0p+00)
+	r44 = float32(0x0p+00)
+	r45 = float32(0x0p+00)
+	r46 = float32(0x0p+00)
+	r47 = float32(0x0p+00)
+	r48 = float32(0x0p+00)
+	r49 = float32(0x0p+00)
+	r50 = (0)
+L4:
+	r51 = r41
+	r52 = r42
+	r53 = r43
+	r54 = r44
+	r55 = r45
+	r56 = r46
+	r57 = r47
+	r58 = r48
+	r59 = r49
+	r60 = r50
+	if r60 >= r4 {
+		goto L6
+	}
+	if uint(r60) >= uint(r4) {
+		return -1
+	}
+	r63 = r60 * (52)
+	r64 = unsafe.Add(r3, r63)
+	r65 = *(*float32)(unsafe.Add(r64, 24))
+	r66 = *(*float32)(unsafe.Add(r64, 28))
+	r67 = *(*float32)(unsafe.Add(r64, 32))
+	r68 = int(*(*uint8)(unsafe.Add(r64, 48)))
+	r70 = r65
+	r71 = r66
+	r72 = r67
+	r73 = float32(0x1p+00)
+	if r68 == (0) {
+		goto L7
+	}
+	r74 = *(*float32)(unsafe.Add(r2, 0+4*r10))
+	r75 = *(*float32)(unsafe.Add(r2, 1024+4*r10))
+	r76 = *(*float32)(unsafe.Add(r2, 2048+4*r10))
+	r77 = *(*float32)(unsafe.Add(r64, 12))
+	r78 = *(*float32)(unsafe.Add(r64, 16))
+	r79 = *(*float32)(unsafe.Add(r64, 20))
+	r80 = float32(r77 - r74)
+	r81 = float32(r78 - r75)
+	r82 = float32(r79 - r76)
+	r83 = float32(r80 * r80)
+	r84 = float32(r81 * r81)
+	r85 = float32(r83 + r84)
+	r86 = float32(r82 * r82)
+	r87 = float32(r85 + r86)
+	r89 = simd.Select(r87 > float32(0x1.4484cp-100), r87, float32(0x1.4484cp-100))
+	r90 = float32(float32(0x1p+00) / r89)
+	r91 = float32(math.Sqrt(float64(r90)))
+	r92 = float32(r80 * r91)
+	r93 = float32(r81 * r91)
+	r94 = float32(r82 * r91)
+	r95 = *(*float32)(unsafe.Add(r64, 36))
+	r96 = float32(r89 * r95)
+	r97 = float32(r92 * r65)
+	r98 = float32(r93 * r66)
+	r99 = float32(r97 + r98)
+	r100 = float32(r94 * r67)
+	r101 = float32(r99 + r100)
+	r102 = *(*float32)(unsafe.Add(r64, 40))
+	r103 = float32(r101 * r102)
+	r104 = *(*float32)(unsafe.Add(r64, 44))
+	r105 = float32(r103 + r104)
+	r106 = simd.Select(r105 > float32(0x0p+00), r105, float32(0x0p+00))
+	r107 = simd.Select(r106 < float32(0x1p+00), r106, float32(0x1p+00))
+	r108 = float32(r96 * r96)
+	r109 = float32(float32(0x1p+00) - r108)
+	r110 = simd.Select(r109 > float32(0x0p+00), r109, float32(0x0p+00))
+	r111 = simd.Select(r110 < float32(0x1p+00), r110, float32(0x1p+00))
+	r112 = float32(r111 * r90)
+	r113 = float32(r112 * r107)
+	r114 = float32(r113 * r107)
+	r70 = r92
+	r71 = r93
+	r72 = r94
+	r73 = r114
+L7:
+	r119 = r70
+	r120 = r71
+	r121 = r72
+	r122 = r73
+	r123 = float32(r15 * r119)
+	r124 = float32(r16 * r120)
+	r125 = float32(r123 + r124)
+	r126 = float32(r18 * r121)
+	r127 = float32(r125 + r126)
+	r128 = simd.Select(r127 > float32(0x0p+00), r127, float32(0x0p+00))
+	r130 = float32(r119 * r19)
+	r131 = float32(r120 * r20)
+	r132 = float32(r130 + r131)
+	r133 = float32(r121 * r21)
+	r134 = float32(r132 + r133)
+	r135 = float32(r134 * float32(0x1p+01))
+	r136 = float32(r135 + float32(0x1p+01))
+	r138 = simd.Select(r136 > float32(0x1.197998p-40), r136, float32(0x1.197998p-40))
+	r140 = float32(math.Sqrt(float64(r138)))
+	r141 = float32(r140 * float32(0x1p-01))
+	r142 = float32(float32(0x1p+00) - r141)
+	r143 = float32(r142 * r142)
+	r144 = float32(r143 * r143)
+	r145 = float32(r144 * r142)
+	r146 = float32(float32(0x1p+00) - r145)
+	r147 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
+	r148 = int(*(*uint8)(unsafe.Add(r64, 49)))
+	r149 = r25
+	r150 = float32(0x1p+00)
+	if r148 == (0) {
+		goto L9
+	}
+	r152 = float32(r36 * float32(0x1.89374cp-07))
+	r153 = float32(r25 + r152)
+	r149 = r153
+	r155 = float32(r147 - float32(0x1.eb851ep-04))
+	r157 = float32(r155 * float32(0x1.0aaaaap+02))
+	r158 = simd.Select(r157 > float32(0x0p+00), r157, float32(0x0p+00))
+	r159 = simd.Select(r158 < float32(0x1p+00), r158, float32(0x1p+00))
+	r160 = float32(r159 * r153)
+	r161 = float32(r160 / r25)
+	r150 = r161
+L9:
+	r164 = r149
+	r165 = r150
+	r167 = r122
+	if r60 != (0) {
+		goto L11
+	}
+	r168 = *(*float32)(unsafe.Add(r5, 0+4*r10))
+	r169 = float32(r122 * r168)
+	r167 = r169
+L11:
+	r171 = r167
+	r172 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	r173 = r146
+	if r172 == (0) {
+		goto L13
+	}
+	r174 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
+	r175 = float32(r145 * r174)
+	r176 = float32(float32(0x1p+00) - r175)
+	r173 = r176
+L13:
+	r178 = r173
+	r179 = float32(r127 + r30)
+	r180 = simd.Select(r179 > float32(0x0p+00), r179, float32(0x0p+00))
+	r181 = float32(r180 * r180)
+	r182 = float32(r138 - r181)
+	r183 = simd.Select(r182 > float32(0x0p+00), r182, float32(0x0p+00))
+	r184 = float32(r164 * r180)
+	r185 = float32(r184 * r180)
+	r186 = float32(r183 + r185)
+	r187 = float32(r128 * r40)
+	r188 = float32(r36 * r128)
+	r189 = float32(r188 * r128)
+	r190 = float32(r25 + r189)
+	r191 = float32(math.Sqrt(float64(r190)))
+	r192 = float32(r34 * r191)
+	r193 = float32(r187 + r192)
+	r195 = simd.Select(r193 > float32(0x1.0c6f7ap-20), r193, float32(0x1.0c6f7ap-20))
+	r196 = float32(r138 * r138)
+	r197 = float32(r186 * r186)
+	r198 = float32(r197 * r195)
+	r200 = simd.Select(r198 > float32(0x1.54484ap-120), r198, float32(0x1.54484ap-120))
+	r201 = float32(r196 / r200)
+	r202 = int(*(*uint8)(unsafe.Add(r0, 50177)))
+	r203 = r201
+	if r202 == (0) {
+		goto L15
+	}
+	r204 = float32(math.Sqrt(float64(r164)))
+	r205 = *(*float32)(unsafe.Add(r0, 0+4*r10))
+	r206 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
+	r207 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
+	r208 = *(*float32)(unsafe.Add(r0, 37888+4*r10))
+	r209 = *(*float32)(unsafe.Add(r0, 38912+4*r10))
+	r210 = *(*float32)(unsafe.Add(r0, 39936+4*r10))
+	r211 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
+	r212 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
+	r213 = float32(r211 * r212)
+	r214 = float32(float32(0x1p+00) - r204)
+	r215 = float32(r214 * r213)
+	r216 = float32(r204 + r215)
+	r217 = float32(r206 * r210)
+	r218 = float32(r207 * r209)
+	r219 = float32(r217 - r218)
+	r220 = float32(r207 * r208)
+	r221 = float32(r205 * r210)
+	r222 = float32(r220 - r221)
+	r223 = float32(r205 * r209)
+	r224 = float32(r206 * r208)
+	r225 = float32(r223 - r224)
+	r226 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
+	r227 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
+	r228 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
+	r229 = float32(r208 * r119)
+	r230 = float32(r209 * r120)
+	r231 = float32(r229 + r230)
+	r232 = float32(r210 * r121)
+	r233 = float32(r231 + r232)
+	r234 = float32(r219 * r119)
+	r235 = float32(r222 * r120)
+	r236 = float32(r234 + r235)
+	r237 = float32(r225 * r121)
+	r238 = float32(r236 + r237)
+	r239 = float32(r205 * r119)
+	r240 = float32(r206 * r120)
+	r241 = float32(r239 + r240)
+	r242 = float32(r207 * r121)
+	r243 = float32(r241 + r242)
+	r244 = simd.Select(r243 > float32(0x0p+00), r243, float32(0x0p+00))
+	r245 = float32(r208 * r226)
+	r246 = float32(r209 * r227)
+	r247 = float32(r245 + r246)
+	r248 = float32(r210 * r228)
+	r249 = float32(r247 + r248)
+	r250 = float32(r219 * r226)
+	r251 = float32(r222 * r227)
+	r252 = float32(r250 + r251)
+	r253 = float32(r225 * r228)
+	r254 = float32(r252 + r253)
+	r255 = float32(r205 * r226)
+	r256 = float32(r206 * r227)
+	r257 = float32(r255 + r256)
+	r258 = float32(r207 * r228)
+	r259 = float32(r257 + r258)
+	r260 = int32(math.Float32bits(r259))
+	r261 = r260 & int32(2147483647)
+	r262 = math.Float32frombits(uint32(r261))
+	r263 = float32(float32(0x1p+00) / r216)
+	r264 = float32(float32(0x1p+00) / r204)
+	r265 = float32(r233 + r249)
+	r266 = float32(r238 + r254)
+	r267 = float32(r244 + r262)
+	r268 = float32(r265 * r265)
+	r269 = float32(r266 * r266)
+	r270 = float32(r268 + r269)
+	r271 = float32(r267 * r267)
+	r272 = float32(r270 + r271)
+	r274 = simd.Select(r272 > float32(0x1.1039d4p-123), r272, float32(0x1.1039d4p-123))
+	r275 = float32(math.Sqrt(float64(r274)))
+	r276 = float32(float32(0x1p+00) / r275)
+	r277 = float32(r265 * r276)
+	r278 = float32(r266 * r276)
+	r279 = float32(r267 * r276)
+	r280 = float32(r277 * r263)
+	r281 = float32(r278 * r264)
+	r282 = float32(r233 * r216)
+	r283 = float32(r238 * r204)
+	r284 = float32(r249 * r216)
+	r285 = float32(r254 * r204)
+	r286 = float32(r284 * r284)
+	r287 = float32(r285 * r285)
+	r288 = float32(r286 + r287)
+	r289 = float32(r262 * r262)
+	r290 = float32(r288 + r289)
+	r291 = float32(math.Sqrt(float64(r290)))
+	r292 = float32(r244 * r291)
+	r293 = float32(r282 * r282)
+	r294 = float32(r283 * r283)
+	r295 = float32(r293 + r294)
+	r296 = float32(r244 * r244)
+	r297 = float32(r295 + r296)
+	r298 = float32(math.Sqrt(float64(r297)))
+	r299 = float32(r262 * r298)
+	r300 = float32(r292 + r299)
+	r301 = simd.Select(r300 > float32(0x1.0c6f7ap-20), r300, float32(0x1.0c6f7ap-20))
+	r302 = float32(r216 * r204)
+	r303 = float32(r280 * r280)
+	r304 = float32(r281 * r281)
+	r305 = float32(r303 + r304)
+	r306 = float32(r279 * r279)
+	r307 = float32(r305 + r306)
+	r308 = float32(r302 * r307)
+	r309 = float32(r308 * r307)
+	r310 = float32(r309 * r301)
+	r311 = simd.Select(r310 > float32(0x1.197998p-40), r310, float32(0x1.197998p-40))
+	r312 = float32(float32(0x1p+00) / r311)
+	r313 = float32(r312 / r164)
+	r203 = r313
+L15:
+	r315 = r203
+	r316 = float32(r315 * r165)
+	r317 = float32(r128 * r171)
+	r318 = *(*float32)(unsafe.Add(r64, 0))
+	r319 = *(*float32)(unsafe.Add(r64, 4))
+	r320 = *(*float32)(unsafe.Add(r64, 8))
+	r321 = float32(r318 * r317)
+	r322 = float32(r319 * r317)
+	r323 = float32(r320 * r317)
+	r324 = float32(r321 * r178)
+	r325 = float32(r322 * r178)
+	r326 = float32(r323 * r178)
+	r327 = float32(r51 + r324)
+	r328 = float32(r52 + r325)
+	r329 = float32(r53 + r326)
+	r41 = r327
+	r42 = r328
+	r43 = r329
+	r330 = float32(r316 * r146)
+	r331 = float32(r321 * r330)
+	r332 = float32(r322 * r330)
+	r333 = float32(r323 * r330)
+	r334 = float32(r54 + r331)
+	r335 = float32(r55 + r332)
+	r336 = float32(r56 + r333)
+	r337 = float32(r316 * r145)
+	r338 = float32(r321 * r337)
+	r339 = float32(r322 * r337)
+	r340 = float32(r323 * r337)
+	r341 = float32(r57 + r338)
+	r342 = float32(r58 + r339)
+	r343 = float32(r59 + r340)
+	r44 = r334
+	r45 = r335
+	r46 = r336
+	r47 = r341
+	r48 = r342
+	r49 = r343
+	r353 = r50
+	r354 = r353 + (1)
+	r50 = r354
+	goto L4
+L6:
+	r355 = r41
+	r356 = r42
+	r357 = r43
+	r358 = r44
+	r359 = r45
+	r360 = r46
+	r361 = r47
+	r362 = r48
+	r363 = r49
+	r365 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	if r365 == (0) {
+		goto L17
+	}
+	r373 = *(*float32)(unsafe.Add(r0, 30720+4*r10))
+	r374 = *(*float32)(unsafe.Add(r0, 31744+4*r10))
+	r375 = *(*float32)(unsafe.Add(r0, 32768+4*r10))
+	r376 = *(*float32)(unsafe.Add(r0, 33792+4*r10))
+	r377 = *(*float32)(unsafe.Add(r0, 34816+4*r10))
+	r378 = *(*float32)(unsafe.Add(r0, 35840+4*r10))
+	r379 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
+	r366 = r373
+	r367 = r374
+	r368 = r375
+	r369 = r376
+	r370 = r377
+	r371 = r378
+	r372 = r379
+	goto L18
+L17:
+	r388 = *(*float32)(unsafe.Add(r1, 0+4*r10))
+	r389 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
+	r390 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
+	r391 = *(*float32)(unsafe.Add(r0, 6144+4*r10))
+	r392 = float32(float32(0x1p+00) - r391)
+	r394 = float32(r392 * float32(0x1.eb851ep-01))
+	r395 = float32(r388 * r394)
+	r396 = float32(r389 * r394)
+	r397 = float32(r390 * r394)
+	r399 = float32(r388 - float32(0x1.47ae14p-05))
+	r400 = float32(r389 - float32(0x1.47ae14p-05))
+	r401 = float32(r390 - float32(0x1.47ae14p-05))
+	r402 = float32(r399 * r391)
+	r403 = float32(r400 * r391)
+	r404 = float32(r401 * r391)
+	r405 = float32(r402 + float32(0x1.47ae14p-05))
+	r406 = float32(r403 + float32(0x1.47ae14p-05))
+	r407 = float32(r404 + float32(0x1.47ae14p-05))
+	r366 = r395
+	r367 = r396
+	r368 = r397
+	r369 = r405
+	r370 = r406
+	r371 = r407
+	r372 = float32(0x1p+00)
+L18:
+	r408 = r366
+	r409 = r367
+	r410 = r368
+	r411 = r369
+	r412 = r370
+	r413 = r371
+	r414 = r372
+	r416 = float32(r25 * float32(0x1.45f306p-03))
+	r417 = float32(r361 * r414)
+	r418 = float32(r362 * r414)
+	r419 = float32(r363 * r414)
+	r420 = float32(r358 * r411)
+	r421 = float32(r359 * r412)
+	r422 = float32(r360 * r413)
+	r423 = float32(r420 + r417)
+	r424 = float32(r421 + r418)
+	r425 = float32(r422 + r419)
+	r426 = float32(r423 * r416)
+	r427 = float32(r424 * r416)
+	r428 = float32(r425 * r416)
+	r430 = float32(r355 * r408)
+	r431 = float32(r356 * r409)
+	r432 = float32(r357 * r410)
+	r433 = float32(r430 * float32(0x1.45f306p-02))
+	r434 = float32(r431 * float32(0x1.45f306p-02))
+	r435 = float32(r432 * float32(0x1.45f306p-02))
+	r436 = float32(r433 + r426)
+	r437 = float32(r434 + r427)
+	r438 = float32(r435 + r428)
+	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r436
+	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r437
+	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r438
+	r439 = r9
+	r440 = r439 + (1)
+	r9 = r440
+	goto L1
+L3:
+	return (0)
+}
+
+func setDielectricPortable(s *surface, colors *[4]geom.Lanes, reflectance float32, n int) int {
+	var r2, r5, r7, r8, r59, r60 int
+	var r0, r1 unsafe.Pointer
+	var r4, r13, r15, r17, r18, r19, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58 float32
+	var r3 int32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(colors)
+	r2 = int(math.Float32bits(reflectance))
+	r3 = int32(r2)
+	r4 = math.Float32frombits(uint32(r3))
+	r5 = int(n)
+	r7 = (0)
+L1:
+	r8 = r7
+	if r8 >= r5 {
+		goto L3
+	}
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r15 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r17 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r18 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
+	r19 = *(*float32)(unsafe.Add(r0, 29696+4*r8))
+	r21 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
+	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
+	r24 = *(*float32)(unsafe.Add(r0, 26624+4*r8))
+	r25 = *(*float32)(unsafe.Add(r0, 27648+4*r8))
+	r26 = *(*float32)(unsafe.Add(r0, 28672+4*r8))
+	r27 = float32(r24 * r4)
+	r28 = float32(r25 * r4)
+	r29 = float32(r26 * r4)
+	r30 = simd.Select(r27 > float32(0x0p+00), r27, float32(0x0p+00))
+	r31 = simd.Select(r30 < float32(0x1p+00), r30, float32(0x1p+00))
+	r32 = simd.Select(r28 > float32(0x0p+00), r28, float32(0x0p+00))
+	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
+	r34 = simd.Select(r29 > float32(0x0p+00), r29, float32(0x0p+00))
+	r35 = simd.Select(r34 < float32(0x1p+00), r34, float32(0x1p+00))
+	r36 = float32(r31 * r22)
+	r37 = float32(r33 * r22)
+	r38 = float32(r35 * r22)
+	r39 = float32(float32(0x1p+00) - r18)
+	r40 = simd.Select(r36 > r37, r36, r37)
+	r41 = simd.Select(r40 > r38, r40, r38)
+	r42 = float32(float32(0x1p+00) - r41)
+	r43 = float32(r39 * r42)
+	r44 = float32(r13 * r43)
+	r45 = float32(r15 * r43)
+	r46 = float32(r17 * r43)
+	r47 = float32(r13 - r36)
+	r48 = float32(r15 - r37)
+	r49 = float32(r17 - r38)
+	r50 = float32(r47 * r18)
+	r51 = float32(r48 * r18)
+	r52 = float32(r49 * r18)
+	r53 = float32(r36 + r50)
+	r54 = float32(r37 + r51)
+	r55 = float32(r38 + r52)
+	r56 = float32(float32(0x1p+00) - r22)
+	r57 = float32(r56 * r18)
+	r58 = float32(r22 + r57)
+	*(*float32)(unsafe.Add(r0, 30720+4*r8)) = r44
+	*(*float32)(unsafe.Add(r0, 31744+4*r8)) = r45
+	*(*float32)(unsafe.Add(r0, 32768+4*r8)) = r46
+	*(*float32)(unsafe.Add(r0, 33792+4*r8)) = r53
+	*(*float32)(unsafe.Add(r0, 34816+4*r8)) = r54
+	*(*float32)(unsafe.Add(r0, 35840+4*r8)) = r55
+	*(*float32)(unsafe.Add(r0, 36864+4*r8)) = r58
+	r59 = r7
+	r60 = r59 + (1)
+	r7 = r60
+	goto L1
+L3:
+	return (0)
+}
+
+func setGlossyPortable(s *surface, colors *[4]geom.Lanes, n int) int {
+	var r2, r4, r5, r37, r38 int
+	var r0, r1 unsafe.Pointer
+	var r10, r12, r14, r16, r17, r18, r19, r20, r21, r22, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r35, r36 float32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(colors)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r10 = *(*float32)(unsafe.Add(r0, 26624+4*r5))
+	r12 = *(*float32)(unsafe.Add(r0, 27648+4*r5))
+	r14 = *(*float32)(unsafe.Add(r0, 28672+4*r5))
+	r16 = simd.Select(r10 > float32(0x0p+00), r10, float32(0x0p+00))
+	r17 = simd.Select(r16 < float32(0x1p+00), r16, float32(0x1p+00))
+	r18 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
+	r19 = simd.Select(r18 < float32(0x1p+00), r18, float32(0x1p+00))
+	r20 = simd.Select(r14 > float32(0x0p+00), r14, float32(0x0p+00))
+	r21 = simd.Select(r20 < float32(0x1p+00), r20, float32(0x1p+00))
+	r22 = simd.Select(r17 > r19, r17, r19)
+	r23 = simd.Select(r22 > r21, r22, r21)
+	r24 = float32(float32(0x1p+00) - r23)
+	r26 = *(*float32)(unsafe.Add(r1, 0+4*r5))
+	r27 = *(*float32)(unsafe.Add(r1, 1024+4*r5))
+	r28 = *(*float32)(unsafe.Add(r1, 2048+4*r5))
+	r29 = float32(r26 * r24)
+	r30 = float32(r27 * r24)
+	r31 = float32(r28 * r24)
+	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r29
+	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r30
+	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r31
+	*(*float32)(unsafe.Add(r0, 33792+4*r5)) = r17
+	*(*float32)(unsafe.Add(r0, 34816+4*r5)) = r19
+	*(*float32)(unsafe.Add(r0, 35840+4*r5)) = r21
+	*(*float32)(unsafe.Add(r0, 36864+4*r5)) = float32(0x1p+00)
+	r32 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
+	r33 = float32(float32(0x1p+00) - r32)
+	r35 = simd.Select(r33 > float32(0x1.70a3d8p-05), r33, float32(0x1.70a3d8p-05))
+	r36 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r36
+	r37 = r4
+	r38 = r37 + (1)
+	r4 = r38
+	goto L1
+L3:
+	return (0)
+}
+
+func brushPortable(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) int {
+	var r4, r7, r8, r10, r11, r109, r110, r156, r157 int
+	var r0, r1, r2, r3 unsafe.Pointer
+	var r6, r15, r16, r17, r21, r22, r23, r25, r26, r27, r29, r30, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r112, r113, r114, r115, r119, r125, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r150, r151, r152, r153, r154, r155 float32
+	var r5, r116, r118, r122, r124, r126 int32
+	var r108, r121 bool
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(normals)
+	r2 = unsafe.Pointer(tangents)
+	r3 = unsafe.Pointer(turn)
+	r4 = int(math.Float32bits(strength))
+	r5 = int32(r4)
+	r6 = math.Float32frombits(uint32(r5))
+	r7 = simd.Bit(mapped)
+	r8 = int(n)
+	r10 = (0)
+L1:
+	r11 = r10
+	if r11 >= r8 {
+		goto L3
+	}
+	r15 = float32(0x1p+00)
+	r16 = float32(0x0p+00)
+	r17 = r6
+	if r7 == (0) {
+		goto L4
+	}
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r21 = *(*float32)(unsafe.Add(r0, 11264+4*r11))
+	r22 = float32(r21 * float32(0x1p+01))
+	r23 = float32(r22 - float32(0x1p+00))
+	r25 = *(*float32)(unsafe.Add(r0, 12288+4*r11))
+	r26 = float32(r25 * float32(0x1p+01))
+	r27 = float32(r26 - float32(0x1p+00))
+	r29 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
+	r30 = float32(r6 * r29)
+	r15 = r23
+	r16 = r27
+	r17 = r30
+L4:
+	r34 = r15
+	r35 = r16
+	r36 = r17
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r37 = *(*float32)(unsafe.Add(r2, 0+4*r11))
+	r38 = *(*float32)(unsafe.Add(r2, 1024+4*r11))
+	r39 = *(*float32)(unsafe.Add(r2, 2048+4*r11))
+	r41 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r42 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r43 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
+	r44 = *(*float32)(unsafe.Add(r2, 3072+4*r11))
+	r45 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r46 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r47 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r48 = float32(r46 * r39)
+	r49 = float32(r47 * r38)
+	r50 = float32(r48 - r49)
+	r51 = float32(r47 * r37)
+	r52 = float32(r45 * r39)
+	r53 = float32(r51 - r52)
+	r54 = float32(r45 * r38)
+	r55 = float32(r46 * r37)
+	r56 = float32(r54 - r55)
+	r57 = float32(r50 * r44)
+	r58 = float32(r53 * r44)
+	r59 = float32(r56 * r44)
+	r60 = *(*float32)(unsafe.Add(r3, 4))
+	r61 = float32(r60 * r34)
+	r62 = *(*float32)(unsafe.Add(r3, 0))
+	r63 = float32(r62 * r35)
+	r64 = float32(r61 + r63)
+	r65 = float32(r57 * r64)
+	r66 = float32(r58 * r64)
+	r67 = float32(r59 * r64)
+	r68 = *(*float32)(unsafe.Add(r3, 0))
+	r69 = float32(r68 * r34)
+	r70 = *(*float32)(unsafe.Add(r3, 4))
+	r71 = float32(r70 * r35)
+	r72 = float32(r69 - r71)
+	r73 = float32(r37 * r72)
+	r74 = float32(r38 * r72)
+	r75 = float32(r39 * r72)
+	r76 = float32(r73 + r65)
+	r77 = float32(r74 + r66)
+	r78 = float32(r75 + r67)
+	r79 = float32(r41 * r76)
+	r80 = float32(r42 * r77)
+	r81 = float32(r79 + r80)
+	r82 = float32(r43 * r78)
+	r83 = float32(r81 + r82)
+	r84 = float32(r41 * r83)
+	r85 = float32(r42 * r83)
+	r86 = float32(r43 * r83)
+	r87 = float32(r76 - r84)
+	r88 = float32(r77 - r85)
+	r89 = float32(r78 - r86)
+	r90 = float32(r87 * r87)
+	r91 = float32(r88 * r88)
+	r92 = float32(r90 + r91)
+	r93 = float32(r89 * r89)
+	r94 = float32(r92 + r93)
+	r96 = simd.Select(r94 > float32(0x1.1039d4p-123), r94, float32(0x1.1039d4p-123))
+	r97 = float32(math.Sqrt(float64(r96)))
+	r98 = float32(float32(0x1p+00) / r97)
+	r99 = float32(r87 * r98)
+	r100 = float32(r88 * r98)
+	r101 = float32(r89 * r98)
+	r102 = float32(r99 * r99)
+	r103 = float32(r100 * r100)
+	r104 = float32(r102 + r103)
+	r105 = float32(r101 * r101)
+	r106 = float32(r104 + r105)
+	r108 = float32(0x1p-01) < r106
+	r109 = simd.Bit(r108)
+	r110 = simd.Bit(r109 == (1))
+	r112 = r99
+	r113 = r100
+	r114 = r101
+	r115 = r36
+	if r110 != (0) {
+		goto L6
+	}
+	r116 = int32(math.Float32bits(r41))
+	r118 = r116 & int32(2147483647)
+	r119 = math.Float32frombits(uint32(r118))
+	r121 = r119 < float32(0x1.666666p-01)
+	r122 = int32(math.Float32bits(r42))
+	r124 = r122 ^ int32(-2147483648)
+	r125 = math.Float32frombits(uint32(r124))
+	r126 = r116 ^ int32(-2147483648)
+	r127 = math.Float32frombits(uint32(r126))
+	r128 = simd.Select(r121, float32(0x0p+00), r43)
+	r129 = simd.Select(r121, r43, float32(0x0p+00))
+	r130 = simd.Select(r121, r125, r127)
+	r131 = float32(r128 * r128)
+	r132 = float32(r129 * r129)
+	r133 = float32(r131 + r132)
+	r134 = float32(r130 * r130)
+	r135 = float32(r133 + r134)
+	r136 = simd.Select(r135 > float32(0x1.1039d4p-123), r135, float32(0x1.1039d4p-123))
+	r137 = float32(math.Sqrt(float64(r136)))
+	r138 = float32(float32(0x1p+00) / r137)
+	r139 = float32(r128 * r138)
+	r140 = float32(r129 * r138)
+	r141 = float32(r130 * r138)
+	r142 = simd.Select(r108, r99, r139)
+	r143 = simd.Select(r108, r100, r140)
+	r144 = simd.Select(r108, r101, r141)
+	r145 = simd.Select(r108, r36, float32(0x0p+00))
+	r112 = r142
+	r113 = r143
+	r114 = r144
+	r115 = r145
+L6:
+	r150 = r112
+	r151 = r113
+	r152 = r114
+	r153 = r115
+	*(*float32)(unsafe.Add(r0, 37888+4*r11)) = r150
+	*(*float32)(unsafe.Add(r0, 38912+4*r11)) = r151
+	*(*float32)(unsafe.Add(r0, 39936+4*r11)) = r152
+	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
+	r155 = simd.Select(r154 < float32(0x1p+00), r154, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 40960+4*r11)) = r155
+	r156 = r10
+	r157 = r156 + (1)
+	r10 = r157
+	goto L1
+L3:
+	return (0)
+}
+
+func addSheenPortable(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambient bool, n int) int {
+	var r3, r4, r5, r7, r8, r111, r115, r118, r123, r285, r286, r316, r323, r324 int
+	var r0, r1, r2, r119 unsafe.Pointer
+	var r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r35, r37, r38, r40, r41, r42, r43, r46, r47, r49, r50, r53, r54, r56, r57, r58, r59, r62, r63, r64, r65, r68, r76, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r105, r106, r107, r108, r109, r110, r112, r113, r114, r120, r121, r122, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r174, r175, r176, r177, r179, r180, r181, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r211, r213, r214, r215, r217, r223, r224, r227, r232, r233, r234, r235, r236, r237, r238, r239, r240, r242, r243, r244, r245, r246, r247, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r266, r267, r268, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r287, r288, r289, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r317, r318, r319, r320, r321, r322 float32
+	var r32, r34, r69, r71, r73, r75, r218, r220, r222, r225, r226, r248, r249, r250, r251 int32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(positions)
+	r2 = unsafe.Pointer(unsafe.SliceData(lamps))
+	r3 = len(lamps)
+	r4 = simd.Bit(ambient)
+	r5 = int(n)
+	r7 = (0)
+L1:
+	r8 = r7
+	if r8 >= r5 {
+		goto L3
+	}
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r15 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
+	r17 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
+	r18 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
+	r19 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
+	r20 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
+	r21 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
+	r22 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
+	r23 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
+	r24 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r25 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
+	r26 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
+	r27 = float32(r24 * r21)
+	r28 = float32(r25 * r22)
+	r29 = float32(r27 + r28)
+	r30 = float32(r26 * r23)
+	r31 = float32(r29 + r30)
+	r32 = int32(math.Float32bits(r31))
+	r34 = r32 & int32(2147483647)
+	r35 = math.Float32frombits(uint32(r34))
+	r37 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
+	r38 = *(*float32)(unsafe.Add(r0, 29696+4*r8))
+	r40 = simd.Select(r38 > float32(0x1.333334p-03), r38, float32(0x1.333334p-03))
+	r41 = simd.Select(r40 < float32(0x1p+00), r40, float32(0x1p+00))
+	r42 = float32(float32(0x1p+00) / r41)
+	r43 = float32(r42 * r42)
+	r46 = float32(r41 * float32(0x1.abac72p-01))
+	r47 = float32(float32(-0x1.4710ccp-02) - r46)
+	r49 = float32(r42 * float32(0x1.07c84cp-02))
+	r50 = float32(r47 + r49)
+	r53 = float32(r42 * float32(0x1.f1a36ep+00))
+	r54 = float32(float32(0x1.bf488p-04) - r53)
+	r56 = float32(r37 * float32(0x1.4d013ap-03))
+	r57 = float32(r54 - r56)
+	r58 = float32(r37 * r57)
+	r59 = float32(r50 + r58)
+	r62 = simd.Select(r59 > float32(-0x1.f8p+06), r59, float32(-0x1.f8p+06))
+	r63 = simd.Select(r62 < float32(0x1.f8p+06), r62, float32(0x1.f8p+06))
+	r64 = float32(math.Floor(float64(r63)))
+	r65 = float32(r63 - r64)
+	r68 = float32(r64 + float32(0x1.8p+23))
+	r69 = int32(math.Float32bits(r68))
+	r71 = r69 - int32(1262485504)
+	r73 = r71 + int32(127)
+	r75 = r73 << 23
+	r76 = math.Float32frombits(uint32(r75))
+	r81 = float32(r65 * float32(0x1.bc31ep-07))
+	r82 = float32(r81 + float32(0x1.aa3fcap-05))
+	r83 = float32(r65 * r82)
+	r84 = float32(r83 + float32(0x1.ee5882p-03))
+	r85 = float32(r65 * r84)
+	r86 = float32(r85 + float32(0x1.62d51cp-01))
+	r87 = float32(r65 * r86)
+	r88 = float32(r87 + float32(0x1p+00))
+	r89 = float32(r76 * r88)
+	r90 = simd.Select(r89 < float32(0x1p+00), r89, float32(0x1p+00))
+	r91 = float32(0x0p+00)
+	r92 = float32(0x0p+00)
+	r93 = float32(0x0p+00)
+	if r4 == (0) {
+		goto L4
+	}
+	r94 = *(*float32)(unsafe.Add(r0, 16384+4*r8))
+	r95 = float32(r90 * r94)
+	r96 = *(*float32)(unsafe.Add(r0, 23552+4*r8))
+	r97 = *(*float32)(unsafe.Add(r0, 24576+4*r8))
+	r98 = *(*float32)(unsafe.Add(r0, 25600+4*r8))
+	r99 = float32(r96 * r95)
+	r100 = float32(r97 * r95)
+	r101 = float32(r98 * r95)
+	r91 = r99
+	r92 = r100
+	r93 = r101
+L4:
+	r105 = r91
+	r106 = r92
+	r107 = r93
+	r108 = r105
+	r109 = r106
+	r110 = r107
+	r111 = (0)
+L6:
+	r112 = r108
+	r113 = r109
+	r114 = r110
+	r115 = r111
+	if r115 >= r3 {
+		goto L8
+	}
+	if uint(r115) >= uint(r3) {
+		return -1
+	}
+	r118 = r115 * (52)
+	r119 = unsafe.Add(r2, r118)
+	r120 = *(*float32)(unsafe.Add(r119, 24))
+	r121 = *(*float32)(unsafe.Add(r119, 28))
+	r122 = *(*float32)(unsafe.Add(r119, 32))
+	r123 = int(*(*uint8)(unsafe.Add(r119, 48)))
+	r125 = r120
+	r126 = r121
+	r127 = r122
+	r128 = float32(0x1p+00)
+	if r123 == (0) {
+		goto L9
+	}
+	r129 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r130 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r131 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r132 = *(*float32)(unsafe.Add(r119, 12))
+	r133 = *(*float32)(unsafe.Add(r119, 16))
+	r134 = *(*float32)(unsafe.Add(r119, 20))
+	r135 = float32(r132 - r129)
+	r136 = float32(r133 - r130)
+	r137 = float32(r134 - r131)
+	r138 = float32(r135 * r135)
+	r139 = float32(r136 * r136)
+	r140 = float32(r138 + r139)
+	r141 = float32(r137 * r137)
+	r142 = float32(r140 + r141)
+	r144 = simd.Select(r142 > float32(0x1.4484cp-100), r142, float32(0x1.4484cp-100))
+	r145 = float32(float32(0x1p+00) / r144)
+	r146 = float32(math.Sqrt(float64(r145)))
+	r147 = float32(r135 * r146)
+	r148 = float32(r136 * r146)
+	r149 = float32(r137 * r146)
+	r150 = *(*float32)(unsafe.Add(r119, 36))
+	r151 = float32(r144 * r150)
+	r152 = float32(r147 * r120)
+	r153 = float32(r148 * r121)
+	r154 = float32(r152 + r153)
+	r155 = float32(r149 * r122)
+	r156 = float32(r154 + r155)
+	r157 = *(*float32)(unsafe.Add(r119, 40))
+	r158 = float32(r156 * r157)
+	r159 = *(*float32)(unsafe.Add(r119, 44))
+	r160 = float32(r158 + r159)
+	r161 = simd.Select(r160 > float32(0x0p+00), r160, float32(0x0p+00))
+	r162 = simd.Select(r161 < float32(0x1p+00), r161, float32(0x1p+00))
+	r163 = float32(r151 * r151)
+	r164 = float32(float32(0x1p+00) - r163)
+	r165 = simd.Select(r164 > float32(0x0p+00), r164, float32(0x0p+00))
+	r166 = simd.Select(r165 < float32(0x1p+00), r165, float32(0x1p+00))
+	r167 = float32(r166 * r145)
+	r168 = float32(r167 * r162)
+	r169 = float32(r168 * r162)
+	r125 = r147
+	r126 = r148
+	r127 = r149
+	r128 = r169
+L9:
+	r174 = r125
+	r175 = r126
+	r176 = r127
+	r177 = r128
+	r179 = r177
+	if r115 != (0) {
+		goto L11
+	}
+	r180 = *(*float32)(unsafe.Add(r0, 15360+4*r8))
+	r181 = float32(r177 * r180)
+	r179 = r181
+L11:
+	r183 = r179
+	r184 = float32(r13 * r174)
+	r185 = float32(r15 * r175)
+	r186 = float32(r184 + r185)
+	r187 = float32(r17 * r176)
+	r188 = float32(r186 + r187)
+	r189 = simd.Select(r188 > float32(0x0p+00), r188, float32(0x0p+00))
+	r190 = float32(r174 + r18)
+	r191 = float32(r175 + r19)
+	r192 = float32(r176 + r20)
+	r193 = float32(r190 * r190)
+	r194 = float32(r191 * r191)
+	r195 = float32(r193 + r194)
+	r196 = float32(r192 * r192)
+	r197 = float32(r195 + r196)
+	r199 = simd.Select(r197 > float32(0x1.1039d4p-123), r197, float32(0x1.1039d4p-123))
+	r200 = float32(math.Sqrt(float64(r199)))
+	r201 = float32(float32(0x1p+00) / r200)
+	r202 = float32(r190 * r201)
+	r203 = float32(r191 * r201)
+	r204 = float32(r192 * r201)
+	r205 = float32(r13 * r202)
+	r206 = float32(r15 * r203)
+	r207 = float32(r205 + r206)
+	r208 = float32(r17 * r204)
+	r209 = float32(r207 + r208)
+	r211 = float32(r43 + float32(0x1p+01))
+	r213 = float32(r43 * float32(0x1p-01))
+	r214 = float32(r209 * r209)
+	r215 = float32(float32(0x1p+00) - r214)
+	r217 = simd.Select(r215 > float32(0x1.12e0bep-30), r215, float32(0x1.12e0bep-30))
+	r218 = int32(math.Float32bits(r217))
+	r220 = r218 & int32(8388607)
+	r222 = r220 | int32(1065353216)
+	r223 = math.Float32frombits(uint32(r222))
+	r224 = float32(r223 - float32(0x1p+00))
+	r225 = r218 >> 23
+	r226 = r225 - int32(127)
+	r227 = float32(r226)
+	r232 = float32(r224 * float32(0x1.50682ep-04))
+	r233 = float32(float32(0x1.48e5aap-02) - r232)
+	r234 = float32(r224 * r233)
+	r235 = float32(r234 + float32(-0x1.5b0678p-01))
+	r236 = float32(r224 * r235)
+	r237 = float32(r236 + float32(0x1.705054p+00))
+	r238 = float32(r224 * r237)
+	r239 = float32(r227 + r238)
+	r240 = float32(r213 * r239)
+	r242 = simd.Select(r240 > float32(-0x1.4p+05), r240, float32(-0x1.4p+05))
+	r243 = simd.Select(r242 > float32(-0x1.f8p+06), r242, float32(-0x1.f8p+06))
+	r244 = simd.Select(r243 < float32(0x1.f8p+06), r243, float32(0x1.f8p+06))
+	r245 = float32(math.Floor(float64(r244)))
+	r246 = float32(r244 - r245)
+	r247 = float32(r245 + float32(0x1.8p+23))
+	r248 = int32(math.Float32bits(r247))
+	r249 = r248 - int32(1262485504)
+	r250 = r249 + int32(127)
+	r251 = r250 << 23
+	r252 = math.Float32frombits(uint32(r251))
+	r253 = float32(r246 * float32(0x1.bc31ep-07))
+	r254 = float32(r253 + float32(0x1.aa3fcap-05))
+	r255 = float32(r246 * r254)
+	r256 = float32(r255 + float32(0x1.ee5882p-03))
+	r257 = float32(r246 * r256)
+	r258 = float32(r257 + float32(0x1.62d51cp-01))
+	r259 = float32(r246 * r258)
+	r260 = float32(r259 + float32(0x1p+00))
+	r261 = float32(r252 * r260)
+	r262 = float32(r211 * r261)
+	r263 = float32(r183 * r262)
+	r264 = float32(r263 * r189)
+	r266 = float32(r189 + r37)
+	r267 = float32(r189 * r37)
+	r268 = float32(r266 - r267)
+	r270 = simd.Select(r268 > float32(0x1.0c6f7ap-20), r268, float32(0x1.0c6f7ap-20))
+	r271 = float32(r270 * float32(0x1.921fb6p+04))
+	r272 = float32(r264 / r271)
+	r273 = *(*float32)(unsafe.Add(r119, 0))
+	r274 = *(*float32)(unsafe.Add(r119, 4))
+	r275 = *(*float32)(unsafe.Add(r119, 8))
+	r276 = float32(r273 * r272)
+	r277 = float32(r274 * r272)
+	r278 = float32(r275 * r272)
+	r279 = float32(r112 + r276)
+	r280 = float32(r113 + r277)
+	r281 = float32(r114 + r278)
+	r108 = r279
+	r109 = r280
+	r110 = r281
+	r285 = r111
+	r286 = r285 + (1)
+	r111 = r286
+	goto L6
+L8:
+	r287 = r108
+	r288 = r109
+	r289 = r110
+	r291 = *(*float32)(unsafe.Add(r0, 26624+4*r8))
+	r292 = *(*float32)(unsafe.Add(r0, 27648+4*r8))
+	r293 = *(*float32)(unsafe.Add(r0, 28672+4*r8))
+	r294 = simd.Select(r291 > float32(0x0p+00), r291, float32(0x0p+00))
+	r295 = simd.Select(r294 < float32(0x1p+00), r294, float32(0x1p+00))
+	r296 = simd.Select(r292 > float32(0x0p+00), r292, float32(0x0p+00))
+	r297 = simd.Select(r296 < float32(0x1p+00), r296, float32(0x1p+00))
+	r298 = simd.Select(r293 > float32(0x0p+00), r293, float32(0x0p+00))
+	r299 = simd.Select(r298 < float32(0x1p+00), r298, float32(0x1p+00))
+	r300 = float32(r287 * r295)
+	r301 = float32(r288 * r297)
+	r302 = float32(r289 * r299)
+	r303 = simd.Select(r295 > r297, r295, r297)
+	r304 = simd.Select(r303 > r299, r303, r299)
+	r305 = float32(r304 * r90)
+	r306 = float32(float32(0x1p+00) - r305)
+	r307 = *(*float32)(unsafe.Add(r0, 8192+4*r8))
+	r308 = *(*float32)(unsafe.Add(r0, 9216+4*r8))
+	r309 = *(*float32)(unsafe.Add(r0, 10240+4*r8))
+	r310 = float32(r307 * r306)
+	r311 = float32(r308 * r306)
+	r312 = float32(r309 * r306)
+	r313 = float32(r310 + r300)
+	r314 = float32(r311 + r301)
+	r315 = float32(r312 + r302)
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r313
+	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r314
+	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r315
+	r316 = int(*(*uint8)(unsafe.Add(r0, 50178)))
+	if r316 == (0) {
+		goto L13
+	}
+	r317 = *(*float32)(unsafe.Add(r0, 41984+4*r8))
+	r318 = *(*float32)(unsafe.Add(r0, 43008+4*r8))
+	r319 = *(*float32)(unsafe.Add(r0, 44032+4*r8))
+	r320 = float32(r317 * r306)
+	r321 = float32(r318 * r306)
+	r322 = float32(r319 * r306)
+	*(*float32)(unsafe.Add(r0, 41984+4*r8)) = r320
+	*(*float32)(unsafe.Add(r0, 43008+4*r8)) = r321
+	*(*float32)(unsafe.Add(r0, 44032+4*r8)) = r322
+L13:
+	r323 = r7
+	r324 = r323 + (1)
+	r7 = r324
+	goto L1
+L3:
+	return (0)
+}
+
+func setCoatPortable(coat *surface, n int) int {
+	var r1, r3, r4, r16, r17 int
+	var r0 unsafe.Pointer
+	var r12, r14, r15 float32
+	r0 = unsafe.Pointer(coat)
+	r1 = int(n)
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 30720+4*r4)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 31744+4*r4)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 32768+4*r4)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 33792+4*r4)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 34816+4*r4)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 35840+4*r4)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 36864+4*r4)) = float32(0x1p+00)
+	r12 = *(*float32)(unsafe.Add(r0, 29696+4*r4))
+	r14 = simd.Select(r12 > float32(0x1.70a3d8p-05), r12, float32(0x1.70a3d8p-05))
+	r15 = simd.Select(r14 < float32(0x1p+00), r14, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 7168+4*r4)) = r15
+	r16 = r3
+	r17 = r16 + (1)
+	r3 = r17
+	goto L1
+L3:
+	return (0)
+}
+
+func addCoatPortable(s *surface, coat *surface, n int) int {
+	var r2, r4, r5, r57, r64, r65 int
+	var r0, r1 unsafe.Pointer
+	var r8, r11, r12, r15, r17, r19, r20, r21, r22, r23, r24, r25, r26, r27, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r58, r59, r60, r61, r62, r63 float32
+	var r28, r30 int32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(coat)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r8 = *(*float32)(unsafe.Add(r1, 29696+4*r5))
+	r11 = simd.Select(r8 > float32(0x0p+00), r8, float32(0x0p+00))
+	r12 = simd.Select(r11 < float32(0x1p+00), r11, float32(0x1p+00))
+	r15 = *(*float32)(unsafe.Add(r1, 3072+4*r5))
+	r17 = *(*float32)(unsafe.Add(r1, 4096+4*r5))
+	r19 = *(*float32)(unsafe.Add(r1, 5120+4*r5))
+	r20 = *(*float32)(unsafe.Add(r1, 0+4*r5))
+	r21 = *(*float32)(unsafe.Add(r1, 1024+4*r5))
+	r22 = *(*float32)(unsafe.Add(r1, 2048+4*r5))
+	r23 = float32(r20 * r15)
+	r24 = float32(r21 * r17)
+	r25 = float32(r23 + r24)
+	r26 = float32(r22 * r19)
+	r27 = float32(r25 + r26)
+	r28 = int32(math.Float32bits(r27))
+	r30 = r28 & int32(2147483647)
+	r31 = math.Float32frombits(uint32(r30))
+	r32 = simd.Select(r31 < float32(0x1p+00), r31, float32(0x1p+00))
+	r33 = float32(float32(0x1p+00) - r32)
+	r34 = float32(r33 * r33)
+	r35 = float32(r34 * r34)
+	r36 = float32(r35 * r33)
+	r37 = float32(float32(0x1p+00) - float32(0x1.47ae14p-05))
+	r38 = float32(r37 * r36)
+	r39 = float32(r38 + float32(0x1.47ae14p-05))
+	r40 = float32(r12 * r39)
+	r41 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
+	r42 = *(*float32)(unsafe.Add(r1, 9216+4*r5))
+	r43 = *(*float32)(unsafe.Add(r1, 10240+4*r5))
+	r44 = float32(r41 * r40)
+	r45 = float32(r42 * r40)
+	r46 = float32(r43 * r40)
+	r47 = float32(float32(0x1p+00) - r40)
+	r48 = *(*float32)(unsafe.Add(r0, 8192+4*r5))
+	r49 = *(*float32)(unsafe.Add(r0, 9216+4*r5))
+	r50 = *(*float32)(unsafe.Add(r0, 10240+4*r5))
+	r51 = float32(r48 * r47)
+	r52 = float32(r49 * r47)
+	r53 = float32(r50 * r47)
+	r54 = float32(r51 + r44)
+	r55 = float32(r52 + r45)
+	r56 = float32(r53 + r46)
+	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r54
+	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r55
+	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r56
+	r57 = int(*(*uint8)(unsafe.Add(r0, 50178)))
+	if r57 == (0) {
+		goto L4
+	}
+	r58 = *(*float32)(unsafe.Add(r0, 41984+4*r5))
+	r59 = *(*float32)(unsafe.Add(r0, 43008+4*r5))
+	r60 = *(*float32)(unsafe.Add(r0, 44032+4*r5))
+	r61 = float32(r58 * r47)
+	r62 = float32(r59 * r47)
+	r63 = float32(r60 * r47)
+	*(*float32)(unsafe.Add(r0, 41984+4*r5)) = r61
+	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r63
+L4:
+	r64 = r4
+	r65 = r64 + (1)
+	r4 = r65
+	goto L1
+L3:
+	return (0)
+}
+
+func bendPortable(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, facing *geom.Lanes, strength float32, n int) int {
+	var r5, r8, r10, r11, r82, r83 int
+	var r0, r1, r2, r3, r4 unsafe.Pointer
+	var r7, r16, r18, r20, r22, r23, r24, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r73, r74, r75, r76, r77, r78, r79, r80, r81 float32
+	var r6 int32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(normals)
+	r2 = unsafe.Pointer(tangents)
+	r3 = unsafe.Pointer(texels)
+	r4 = unsafe.Pointer(facing)
+	r5 = int(math.Float32bits(strength))
+	r6 = int32(r5)
+	r7 = math.Float32frombits(uint32(r6))
+	r8 = int(n)
+	r10 = (0)
+L1:
+	r11 = r10
+	if r11 >= r8 {
+		goto L3
+	}
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r16 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r18 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r20 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r22 = *(*float32)(unsafe.Add(r2, 0+4*r11))
+	r23 = *(*float32)(unsafe.Add(r2, 1024+4*r11))
+	r24 = *(*float32)(unsafe.Add(r2, 2048+4*r11))
+	r27 = *(*float32)(unsafe.Add(r3, 0+4*r11))
+	r28 = *(*float32)(unsafe.Add(r3, 1024+4*r11))
+	r29 = *(*float32)(unsafe.Add(r3, 2048+4*r11))
+	r30 = float32(r27 * float32(0x1p+01))
+	r31 = float32(r28 * float32(0x1p+01))
+	r32 = float32(r29 * float32(0x1p+01))
+	r33 = float32(r30 - float32(0x1p+00))
+	r34 = float32(r31 - float32(0x1p+00))
+	r35 = float32(r32 - float32(0x1p+00))
+	r36 = *(*float32)(unsafe.Add(r2, 3072+4*r11))
+	r37 = float32(r18 * r24)
+	r38 = float32(r20 * r23)
+	r39 = float32(r37 - r38)
+	r40 = float32(r20 * r22)
+	r41 = float32(r16 * r24)
+	r42 = float32(r40 - r41)
+	r43 = float32(r16 * r23)
+	r44 = float32(r18 * r22)
+	r45 = float32(r43 - r44)
+	r46 = float32(r39 * r36)
+	r47 = float32(r42 * r36)
+	r48 = float32(r45 * r36)
+	r49 = *(*float32)(unsafe.Add(r4, 0+4*r11))
+	r50 = float32(r16 * r35)
+	r51 = float32(r18 * r35)
+	r52 = float32(r20 * r35)
+	r53 = float32(r34 * r7)
+	r54 = float32(r46 * r53)
+	r55 = float32(r47 * r53)
+	r56 = float32(r48 * r53)
+	r57 = float32(r33 * r7)
+	r58 = float32(r22 * r57)
+	r59 = float32(r23 * r57)
+	r60 = float32(r24 * r57)
+	r61 = float32(r58 + r54)
+	r62 = float32(r59 + r55)
+	r63 = float32(r60 + r56)
+	r64 = float32(r61 + r50)
+	r65 = float32(r62 + r51)
+	r66 = float32(r63 + r52)
+	r67 = float32(r64 * r64)
+	r68 = float32(r65 * r65)
+	r69 = float32(r67 + r68)
+	r70 = float32(r66 * r66)
+	r71 = float32(r69 + r70)
+	r73 = simd.Select(r71 > float32(0x1.1039d4p-123), r71, float32(0x1.1039d4p-123))
+	r74 = float32(math.Sqrt(float64(r73)))
+	r75 = float32(float32(0x1p+00) / r74)
+	r76 = float32(r64 * r75)
+	r77 = float32(r65 * r75)
+	r78 = float32(r66 * r75)
+	r79 = float32(r76 * r49)
+	r80 = float32(r77 * r49)
+	r81 = float32(r78 * r49)
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r79
+	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r80
+	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r81
+	r82 = r10
+	r83 = r82 + (1)
+	r10 = r83
+	goto L1
+L3:
+	return (0)
+}
+
+func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int {
+	var r5, r7, r8, r49, r50 int
+	var r0, r1, r2, r3, r4 unsafe.Pointer
+	var r11, r14, r16, r18, r19, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r43, r44, r45, r46, r47, r48 float32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(normals)
+	r2 = unsafe.Pointer(facing)
+	r3 = unsafe.Pointer(positions)
+	r4 = unsafe.Pointer(eye)
+	r5 = int(n)
+	r7 = (0)
+L1:
+	r8 = r7
+	if r8 >= r5 {
+		goto L3
+	}
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r11 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r14 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r19 = float32(r14 * r11)
+	r20 = float32(r16 * r11)
+	r21 = float32(r18 * r11)
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r19
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r20
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r21
+	r23 = *(*float32)(unsafe.Add(r4, 12))
+	r24 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	r25 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
+	r26 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
+	r27 = float32(r24 * r23)
+	r28 = float32(r25 * r23)
+	r29 = float32(r26 * r23)
+	r30 = *(*float32)(unsafe.Add(r4, 0))
+	r31 = *(*float32)(unsafe.Add(r4, 4))
+	r32 = *(*float32)(unsafe.Add(r4, 8))
+	r33 = float32(r30 - r27)
+	r34 = float32(r31 - r28)
+	r35 = float32(r32 - r29)
+	r37 = float32(r33 * r33)
+	r38 = float32(r34 * r34)
+	r39 = float32(r37 + r38)
+	r40 = float32(r35 * r35)
+	r41 = float32(r39 + r40)
+	r43 = simd.Select(r41 > float32(0x1.1039d4p-123), r41, float32(0x1.1039d4p-123))
+	r44 = float32(math.Sqrt(float64(r43)))
+	r45 = float32(float32(0x1p+00) / r44)
+	r46 = float32(r33 * r45)
+	r47 = float32(r34 * r45)
+	r48 = float32(r35 * r45)
+	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r46
+	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = r47
+	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r48
+	r49 = r7
+	r50 = r49 + (1)
+	r7 = r50
+	goto L1
+L3:
+	return (0)
+}
+
+func faceEyePortable(s *surface, n int) int {
+	var r1, r3, r4, r30, r31 int
+	var r0 unsafe.Pointer
+	var r9, r11, r13, r14, r15, r16, r17, r18, r19, r20, r21, r24, r25, r26, r27, r28, r29 float32
+	var r22 bool
+	r0 = unsafe.Pointer(s)
+	r1 = int(n)
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	r9 = *(*float32)(unsafe.Add(r0, 0+4*r4))
+	r11 = *(*float32)(unsafe.Add(r0, 1024+4*r4))
+	r13 = *(*float32)(unsafe.Add(r0, 2048+4*r4))
+	r14 = *(*float32)(unsafe.Add(r0, 3072+4*r4))
+	r15 = *(*float32)(unsafe.Add(r0, 4096+4*r4))
+	r16 = *(*float32)(unsafe.Add(r0, 5120+4*r4))
+	r17 = float32(r9 * r14)
+	r18 = float32(r11 * r15)
+	r19 = float32(r17 + r18)
+	r20 = float32(r13 * r16)
+	r21 = float32(r19 + r20)
+	r22 = r21 < float32(0x0p+00)
+	r24 = float32(r9 * float32(-0x1p+00))
+	r25 = float32(r11 * float32(-0x1p+00))
+	r26 = float32(r13 * float32(-0x1p+00))
+	r27 = simd.Select(r22, r24, r9)
+	r28 = simd.Select(r22, r25, r11)
+	r29 = simd.Select(r22, r26, r13)
+	*(*float32)(unsafe.Add(r0, 0+4*r4)) = r27
+	*(*float32)(unsafe.Add(r0, 1024+4*r4)) = r28
+	*(*float32)(unsafe.Add(r0, 2048+4*r4)) = r29
+	r30 = r3
+	r31 = r30 + (1)
+	r3 = r31
+	goto L1
+L3:
+	return (0)
+}
+
+func setFinishPortable(s *surface, metallic float32, roughness float32, mapped bool, n int) int {
+	var r1, r4, r7, r8, r10, r11, r34, r35 int
+	var r0 unsafe.Pointer
+	var r3, r6, r13, r14, r18, r19, r21, r22, r25, r26, r29, r30, r32, r33 float32
+	var r2, r5 int32
+	r0 = unsafe.Pointer(s)
+	r1 = int(math.Float32bits(metallic))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(math.Float32bits(roughness))
+	r5 = int32(r4)
+	r6 = math.Float32frombits(uint32(r5))
+	r7 = simd.Bit(mapped)
+	r8 = int(n)
+	r10 = (0)
+L1:
+	r11 = r10
+	if r11 >= r8 {
+		goto L3
+	}
+	r13 = r3
+	r14 = r6
+	if r7 == (0) {
+		goto L4
+	}
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r18 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
+	r19 = float32(r3 * r18)
+	r21 = *(*float32)(unsafe.Add(r0, 12288+4*r11))
+	r22 = float32(r6 * r21)
+	r13 = r19
+	r14 = r22
+L4:
+	r25 = r13
+	r26 = r14
+	r29 = simd.Select(r25 > float32(0x0p+00), r25, float32(0x0p+00))
+	r30 = simd.Select(r29 < float32(0x1p+00), r29, float32(0x1p+00))
+	r32 = simd.Select(r26 > float32(0x1.70a3d8p-05), r26, float32(0x1.70a3d8p-05))
+	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 6144+4*r11)) = r30
+	*(*float32)(unsafe.Add(r0, 7168+4*r11)) = r33
+	r34 = r10
+	r35 = r34 + (1)
+	r10 = r35
+	goto L1
+L3:
+	return (0)
+}
+
+func pickPortable(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bool, n int) int {
+	var r2, r5, r6, r8, r9, r17, r19 int
+	var r0, r1 unsafe.Pointer
+	var r4, r11, r13, r14, r16 float32
+	var r3 int32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(texels)
+	r2 = int(math.Float32bits(factor))
+	r3 = int32(r2)
+	r4 = math.Float32frombits(uint32(r3))
+	r5 = simd.Bit(mapped)
+	r6 = int(n)
+	r8 = (0)
+L1:
+	r9 = r8
+	if r9 >= r6 {
+		goto L3
+	}
+	r11 = r4
+	if r5 == (0) {
+		goto L4
+	}
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r14 = float32(r4 * r13)
+	r11 = r14
+L4:
+	r16 = r11
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r16
+	r17 = r8
+	r19 = r17 + (1)
+	r8 = r19
+	goto L1
+L3:
+	return (0)
+}
+
+func tintPortable(out *[3]geom.Lanes, texels *[4]geom.Lanes, color *[3]float32, mapped bool, n int) int {
+	var r3, r4, r6, r7, r33, r34 int
+	var r0, r1, r2 unsafe.Pointer
+	var r10, r11, r12, r15, r16, r17, r20, r21, r22, r23, r24, r25, r29, r30, r31 float32
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(texels)
+	r2 = unsafe.Pointer(color)
+	r3 = simd.Bit(mapped)
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
 	r10 = *(*float32)(unsafe.Add(r2, 0))
 	r11 = *(*float32)(unsafe.Add(r2, 4))
 	r12 = *(*float32)(unsafe.Add(r2, 8))
-	r17 = *(*float32)(unsafe.Add(r1, 0+4*r6))
-	r18 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
-	r19 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
-	r20 = float32(r17 * r10)
-	r21 = float32(r18 * r11)
-	r22 = float32(r19 * r12)
-	r23 = float32(r20 * r9)
-	r24 = float32(r21 * r9)
-	r25 = float32(r22 * r9)
-	r27 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
-	r28 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
-	r29 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
-	r30 = float32(r27 + r23)
-	r31 = float32(r28 + r24)
-	r32 = float32(r29 + r25)
-	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r30
-	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r31
-	*(*float32)(unsafe.Add(r0, 11264+4*r6)) = r32
-	r33 = r5
+	r15 = r10
+	r16 = r11
+	r17 = r12
+	if r3 == (0) {
+		goto L4
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r20 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r21 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r22 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r23 = float32(r10 * r20)
+	r24 = float32(r11 * r21)
+	r25 = float32(r12 * r22)
+	r15 = r23
+	r16 = r24
+	r17 = r25
+L4:
+	r29 = r15
+	r30 = r16
+	r31 = r17
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r29
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r30
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r31
+	r33 = r6
 	r34 = r33 + (1)
-	r5 = r34
+	r6 = r34
+	goto L1
+L3:
+	return (0)
+}
+
+func darkenPortable(s *surface, strength float32, n int) int {
+	var r1, r4, r6, r7, r19, r21 int
+	var r0 unsafe.Pointer
+	var r3, r10, r13, r15, r16, r17, r18 float32
+	var r2 int32
+	r0 = unsafe.Pointer(s)
+	r1 = int(math.Float32bits(strength))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(n)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r10 = *(*float32)(unsafe.Add(r0, 16384+4*r7))
+	r13 = *(*float32)(unsafe.Add(r0, 11264+4*r7))
+	r15 = float32(r13 - float32(0x1p+00))
+	r16 = float32(r15 * r3)
+	r17 = float32(r16 + float32(0x1p+00))
+	r18 = simd.Select(r10 < r17, r10, r17)
+	*(*float32)(unsafe.Add(r0, 16384+4*r7)) = r18
+	r19 = r6
+	r21 = r19 + (1)
+	r6 = r21
+	goto L1
+L3:
+	return (0)
+}
+
+func occludePortable(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) int {
+	var r2, r4, r5, r19, r20 int
+	var r0, r1 unsafe.Pointer
+	var r8, r11, r13, r15, r16, r17, r18 float32
+	r0 = unsafe.Pointer(colors)
+	r1 = unsafe.Pointer(occlusion)
+	r2 = int(n)
+	r4 = (0)
+L1:
+	r5 = r4
+	if r5 >= r2 {
+		goto L3
+	}
+	if uint(r5) >= uint((256)) {
+		return -1
+	}
+	r8 = *(*float32)(unsafe.Add(r1, 0+4*r5))
+	r11 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r13 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r16 = float32(r11 * r8)
+	r17 = float32(r13 * r8)
+	r18 = float32(r15 * r8)
+	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r16
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r17
+	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r18
+	r19 = r4
+	r20 = r19 + (1)
+	r4 = r20
 	goto L1
 L3:
 	return (0)
@@ -575,7 +3365,7 @@ L3:
 func emitPortable(s *surface, color *[3]float32, mapped bool, n int) int {
 	var r2, r3, r5, r6, r38, r39 int
 	var r0, r1 unsafe.Pointer
-	var r8, r9, r10, r14, r15, r16, r19, r20, r21, r22, r23, r24, r28, r29, r30, r32, r33, r34, r35, r36, r37 float32
+	var r9, r10, r11, r14, r15, r16, r19, r20, r21, r22, r23, r24, r28, r29, r30, r32, r33, r34, r35, r36, r37 float32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(color)
 	r2 = simd.Bit(mapped)
@@ -586,24 +3376,24 @@ L1:
 	if r6 >= r3 {
 		goto L3
 	}
-	r8 = *(*float32)(unsafe.Add(r1, 0))
-	r9 = *(*float32)(unsafe.Add(r1, 4))
-	r10 = *(*float32)(unsafe.Add(r1, 8))
-	r14 = r8
-	r15 = r9
-	r16 = r10
+	r9 = *(*float32)(unsafe.Add(r1, 0))
+	r10 = *(*float32)(unsafe.Add(r1, 4))
+	r11 = *(*float32)(unsafe.Add(r1, 8))
+	r14 = r9
+	r15 = r10
+	r16 = r11
 	if r2 == (0) {
 		goto L4
 	}
 	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r19 = *(*float32)(unsafe.Add(r0, 12288+4*r6))
-	r20 = *(*float32)(unsafe.Add(r0, 13312+4*r6))
-	r21 = *(*float32)(unsafe.Add(r0, 14336+4*r6))
-	r22 = float32(r8 * r19)
-	r23 = float32(r9 * r20)
-	r24 = float32(r10 * r21)
+	r19 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
+	r20 = *(*float32)(unsafe.Add(r0, 12288+4*r6))
+	r21 = *(*float32)(unsafe.Add(r0, 13312+4*r6))
+	r22 = float32(r9 * r19)
+	r23 = float32(r10 * r20)
+	r24 = float32(r11 * r21)
 	r14 = r22
 	r15 = r23
 	r16 = r24
@@ -614,15 +3404,15 @@ L4:
 	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r32 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
-	r33 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
-	r34 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
+	r32 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
+	r33 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
+	r34 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
 	r35 = float32(r32 + r28)
 	r36 = float32(r33 + r29)
 	r37 = float32(r34 + r30)
-	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r35
-	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r36
-	*(*float32)(unsafe.Add(r0, 11264+4*r6)) = r37
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r35
+	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r36
+	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r37
 	r38 = r5
 	r39 = r38 + (1)
 	r5 = r39

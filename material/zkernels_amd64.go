@@ -7,24 +7,25 @@ package material
 import (
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/simd"
+	"github.com/trigon/trigon/texture"
 )
 
 //go:noescape
-func bendAVX512(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, strength float32, n int) int
+func mirrorAVX512(s *surface, n int) int
 
 //go:noescape
-func bendAVX2(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, strength float32, n int) int
+func mirrorAVX2(s *surface, n int) int
 
-// bend applies a normal map.
-func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, strength float32, n int) {
+// mirror finds the directions from which most of the reflected light comes.
+func mirror(s *surface, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = bendAVX512(out, normals, tangents, texels, strength, n)
+		result = mirrorAVX512(s, n)
 	case simd.AVX2:
-		result = bendAVX2(out, normals, tangents, texels, strength, n)
+		result = mirrorAVX2(s, n)
 	default:
-		result = bendPortable(out, normals, tangents, texels, strength, n)
+		result = mirrorPortable(s, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -32,21 +33,21 @@ func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, t
 }
 
 //go:noescape
-func orientAVX512(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+func addAmbientAVX512(s *surface, colors *[4]geom.Lanes, irradiance *[3]geom.Lanes, occlusion *geom.Lanes, n int) int
 
 //go:noescape
-func orientAVX2(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+func addAmbientAVX2(s *surface, colors *[4]geom.Lanes, irradiance *[3]geom.Lanes, occlusion *geom.Lanes, n int) int
 
-// orient turns normals to the side that is seen, and finds the directions to the eye.
-func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+// addAmbient adds the environment's light. What is not mirrored is left to scatter, so a white surface returns all of it.
+func addAmbient(s *surface, colors *[4]geom.Lanes, irradiance *[3]geom.Lanes, occlusion *geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = orientAVX512(s, normals, facing, positions, eye, n)
+		result = addAmbientAVX512(s, colors, irradiance, occlusion, n)
 	case simd.AVX2:
-		result = orientAVX2(s, normals, facing, positions, eye, n)
+		result = addAmbientAVX2(s, colors, irradiance, occlusion, n)
 	default:
-		result = orientPortable(s, normals, facing, positions, eye, n)
+		result = addAmbientPortable(s, colors, irradiance, occlusion, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -54,21 +55,23 @@ func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[
 }
 
 //go:noescape
-func setFinishAVX512(s *surface, metallic float32, roughness float32, mapped bool, n int) int
+func addFilmAVX512(s *surface, ior float32, thinnest float32, thickest float32, mapped bool, n int) int
 
 //go:noescape
-func setFinishAVX2(s *surface, metallic float32, roughness float32, mapped bool, n int) int
+func addFilmAVX2(s *surface, ior float32, thinnest float32, thickest float32, mapped bool, n int) int
 
-// setFinish sets metalness and roughness, times the texels if mapped.
-func setFinish(s *surface, metallic float32, roughness float32, mapped bool, n int) {
+// addFilm changes the finish by a thin film, whose strength is in amount and whose
+// thickness runs from thinnest to thickest, in nanometres, with the texels' green if mapped.
+// It is Belcour and Barla's model as KHR_materials_iridescence describes it, taken at the angle of view.
+func addFilm(s *surface, ior float32, thinnest float32, thickest float32, mapped bool, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = setFinishAVX512(s, metallic, roughness, mapped, n)
+		result = addFilmAVX512(s, ior, thinnest, thickest, mapped, n)
 	case simd.AVX2:
-		result = setFinishAVX2(s, metallic, roughness, mapped, n)
+		result = addFilmAVX2(s, ior, thinnest, thickest, mapped, n)
 	default:
-		result = setFinishPortable(s, metallic, roughness, mapped, n)
+		result = addFilmPortable(s, ior, thinnest, thickest, mapped, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -76,21 +79,89 @@ func setFinish(s *surface, metallic float32, roughness float32, mapped bool, n i
 }
 
 //go:noescape
-func setOcclusionAVX512(s *surface, strength float32, mapped bool, n int) int
+func refractAVX512(s *surface, medium *glass, n int) int
 
 //go:noescape
-func setOcclusionAVX2(s *surface, strength float32, mapped bool, n int) int
+func refractAVX2(s *surface, medium *glass, n int) int
 
-// setOcclusion sets the share of ambient light that arrives, from the texels if mapped.
-func setOcclusion(s *surface, strength float32, mapped bool, n int) {
+// refract lets the share in amount of the scattered light through instead, and follows it
+// for its thickness. It leaves the ray in bent, and its blur in haze.
+func refract(s *surface, medium *glass, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = setOcclusionAVX512(s, strength, mapped, n)
+		result = refractAVX512(s, medium, n)
 	case simd.AVX2:
-		result = setOcclusionAVX2(s, strength, mapped, n)
+		result = refractAVX2(s, medium, n)
 	default:
-		result = setOcclusionPortable(s, strength, mapped, n)
+		result = refractPortable(s, medium, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func aimAVX512(at *texture.Coords, s *surface, positions *[3]geom.Lanes, toPicture *geom.Rows, n int) int
+
+//go:noescape
+func aimAVX2(at *texture.Coords, s *surface, positions *[3]geom.Lanes, toPicture *geom.Rows, n int) int
+
+// aim finds where in the backdrop the refracted rays come out, and how much of it each sees.
+func aim(at *texture.Coords, s *surface, positions *[3]geom.Lanes, toPicture *geom.Rows, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = aimAVX512(at, s, positions, toPicture, n)
+	case simd.AVX2:
+		result = aimAVX2(at, s, positions, toPicture, n)
+	default:
+		result = aimPortable(at, s, positions, toPicture, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func keepGlintsAVX512(s *surface, exposure float32, n int) int
+
+//go:noescape
+func keepGlintsAVX2(s *surface, exposure float32, n int) int
+
+// keepGlints adds what Neutral takes from every colour, which would leave clear glass without reflections.
+func keepGlints(s *surface, exposure float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = keepGlintsAVX512(s, exposure, n)
+	case simd.AVX2:
+		result = keepGlintsAVX2(s, exposure, n)
+	default:
+		result = keepGlintsPortable(s, exposure, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func seeThroughAVX512(colors *[4]geom.Lanes, s *surface, background *[4]float32, exposure float32, blended bool, n int) int
+
+//go:noescape
+func seeThroughAVX2(colors *[4]geom.Lanes, s *surface, background *[4]float32, exposure float32, blended bool, n int) int
+
+// seeThrough adds what comes through the surface to its finished colour. The backdrop is in
+// the texels, and the environment along the refracted ray in radiance.
+func seeThrough(colors *[4]geom.Lanes, s *surface, background *[4]float32, exposure float32, blended bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = seeThroughAVX512(colors, s, background, exposure, blended, n)
+	case simd.AVX2:
+		result = seeThroughAVX2(colors, s, background, exposure, blended, n)
+	default:
+		result = seeThroughPortable(colors, s, background, exposure, blended, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -120,21 +191,331 @@ func illuminate(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lam
 }
 
 //go:noescape
-func addAmbientAVX512(s *surface, colors *[4]geom.Lanes, ambient *[3]float32, n int) int
+func illuminateFullyAVX512(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int
 
 //go:noescape
-func addAmbientAVX2(s *surface, colors *[4]geom.Lanes, ambient *[3]float32, n int) int
+func illuminateFullyAVX2(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int
 
-// addAmbient adds even light, of which a surface returns about its base colour.
-func addAmbient(s *surface, colors *[4]geom.Lanes, ambient *[3]float32, n int) {
+// illuminateFully also knows of the first lamp's shadow, soft lamps, anisotropy and weak reflections.
+func illuminateFully(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = addAmbientAVX512(s, colors, ambient, n)
+		result = illuminateFullyAVX512(s, colors, positions, lamps, shadow, n)
 	case simd.AVX2:
-		result = addAmbientAVX2(s, colors, ambient, n)
+		result = illuminateFullyAVX2(s, colors, positions, lamps, shadow, n)
 	default:
-		result = addAmbientPortable(s, colors, ambient, n)
+		result = illuminateFullyPortable(s, colors, positions, lamps, shadow, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func setDielectricAVX512(s *surface, colors *[4]geom.Lanes, reflectance float32, n int) int
+
+//go:noescape
+func setDielectricAVX2(s *surface, colors *[4]geom.Lanes, reflectance float32, n int) int
+
+// setDielectric sets the finish from a reflectance, and from KHR_materials_specular's factor and colour in amount and color.
+func setDielectric(s *surface, colors *[4]geom.Lanes, reflectance float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = setDielectricAVX512(s, colors, reflectance, n)
+	case simd.AVX2:
+		result = setDielectricAVX2(s, colors, reflectance, n)
+	default:
+		result = setDielectricPortable(s, colors, reflectance, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func setGlossyAVX512(s *surface, colors *[4]geom.Lanes, n int) int
+
+//go:noescape
+func setGlossyAVX2(s *surface, colors *[4]geom.Lanes, n int) int
+
+// setGlossy sets the finish from a glossiness and a specular colour, in amount and color.
+func setGlossy(s *surface, colors *[4]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = setGlossyAVX512(s, colors, n)
+	case simd.AVX2:
+		result = setGlossyAVX2(s, colors, n)
+	default:
+		result = setGlossyPortable(s, colors, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func brushAVX512(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) int
+
+//go:noescape
+func brushAVX2(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) int
+
+// brush sets the direction and strength of anisotropy. turn is the cosine and sine of its rotation.
+func brush(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = brushAVX512(s, normals, tangents, turn, strength, mapped, n)
+	case simd.AVX2:
+		result = brushAVX2(s, normals, tangents, turn, strength, mapped, n)
+	default:
+		result = brushPortable(s, normals, tangents, turn, strength, mapped, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func addSheenAVX512(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambient bool, n int) int
+
+//go:noescape
+func addSheenAVX2(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambient bool, n int) int
+
+// addSheen lays fibres over the light, with their colour in color and their roughness in amount.
+// They have the "Charlie" distribution and Ashikhmin's visibility.
+func addSheen(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambient bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = addSheenAVX512(s, positions, lamps, ambient, n)
+	case simd.AVX2:
+		result = addSheenAVX2(s, positions, lamps, ambient, n)
+	default:
+		result = addSheenPortable(s, positions, lamps, ambient, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func setCoatAVX512(coat *surface, n int) int
+
+//go:noescape
+func setCoatAVX2(coat *surface, n int) int
+
+// setCoat makes a surface a white mirror, with the roughness in amount.
+func setCoat(coat *surface, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = setCoatAVX512(coat, n)
+	case simd.AVX2:
+		result = setCoatAVX2(coat, n)
+	default:
+		result = setCoatPortable(coat, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func addCoatAVX512(s *surface, coat *surface, n int) int
+
+//go:noescape
+func addCoatAVX2(s *surface, coat *surface, n int) int
+
+// addCoat mixes the coat's light in, by its Fresnel reflectance times its amount.
+func addCoat(s *surface, coat *surface, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = addCoatAVX512(s, coat, n)
+	case simd.AVX2:
+		result = addCoatAVX2(s, coat, n)
+	default:
+		result = addCoatPortable(s, coat, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func bendAVX512(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, facing *geom.Lanes, strength float32, n int) int
+
+//go:noescape
+func bendAVX2(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, facing *geom.Lanes, strength float32, n int) int
+
+// bend applies a normal map, and gives the normals of the side that is seen.
+func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, facing *geom.Lanes, strength float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = bendAVX512(out, normals, tangents, texels, facing, strength, n)
+	case simd.AVX2:
+		result = bendAVX2(out, normals, tangents, texels, facing, strength, n)
+	default:
+		result = bendPortable(out, normals, tangents, texels, facing, strength, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func orientAVX512(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+
+//go:noescape
+func orientAVX2(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+
+// orient turns normals to the side that is seen, and finds the directions to the eye.
+func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = orientAVX512(s, normals, facing, positions, eye, n)
+	case simd.AVX2:
+		result = orientAVX2(s, normals, facing, positions, eye, n)
+	default:
+		result = orientPortable(s, normals, facing, positions, eye, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func faceEyeAVX512(s *surface, n int) int
+
+//go:noescape
+func faceEyeAVX2(s *surface, n int) int
+
+// faceEye turns the normals that point away from the eye.
+func faceEye(s *surface, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = faceEyeAVX512(s, n)
+	case simd.AVX2:
+		result = faceEyeAVX2(s, n)
+	default:
+		result = faceEyePortable(s, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func setFinishAVX512(s *surface, metallic float32, roughness float32, mapped bool, n int) int
+
+//go:noescape
+func setFinishAVX2(s *surface, metallic float32, roughness float32, mapped bool, n int) int
+
+// setFinish sets metalness and roughness, times the texels if mapped.
+func setFinish(s *surface, metallic float32, roughness float32, mapped bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = setFinishAVX512(s, metallic, roughness, mapped, n)
+	case simd.AVX2:
+		result = setFinishAVX2(s, metallic, roughness, mapped, n)
+	default:
+		result = setFinishPortable(s, metallic, roughness, mapped, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func pickAVX512(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bool, n int) int
+
+//go:noescape
+func pickAVX2(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bool, n int) int
+
+// pick sets n numbers to a factor, times the texels if mapped.
+func pick(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = pickAVX512(out, texels, factor, mapped, n)
+	case simd.AVX2:
+		result = pickAVX2(out, texels, factor, mapped, n)
+	default:
+		result = pickPortable(out, texels, factor, mapped, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func tintAVX512(out *[3]geom.Lanes, texels *[4]geom.Lanes, color *[3]float32, mapped bool, n int) int
+
+//go:noescape
+func tintAVX2(out *[3]geom.Lanes, texels *[4]geom.Lanes, color *[3]float32, mapped bool, n int) int
+
+// tint sets n colours to one, times the texels if mapped.
+func tint(out *[3]geom.Lanes, texels *[4]geom.Lanes, color *[3]float32, mapped bool, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = tintAVX512(out, texels, color, mapped, n)
+	case simd.AVX2:
+		result = tintAVX2(out, texels, color, mapped, n)
+	default:
+		result = tintPortable(out, texels, color, mapped, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func darkenAVX512(s *surface, strength float32, n int) int
+
+//go:noescape
+func darkenAVX2(s *surface, strength float32, n int) int
+
+// darken limits the share of the environment that arrives by an occlusion map. That and
+// an Occluder see the same crevices, so their product would count them twice.
+func darken(s *surface, strength float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = darkenAVX512(s, strength, n)
+	case simd.AVX2:
+		result = darkenAVX2(s, strength, n)
+	default:
+		result = darkenPortable(s, strength, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func occludeAVX512(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) int
+
+//go:noescape
+func occludeAVX2(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) int
+
+// occlude darkens colours that no light shades.
+func occlude(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = occludeAVX512(colors, occlusion, n)
+	case simd.AVX2:
+		result = occludeAVX2(colors, occlusion, n)
+	default:
+		result = occludePortable(colors, occlusion, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

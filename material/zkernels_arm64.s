@@ -4,16 +4,1627 @@
 
 #include "textflag.h"
 
-TEXT ·bendNEON(SB), 0, $80-56
+TEXT ·mirrorNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R8
-	MOVD normals+8(FP), R7
-	MOVD tangents+16(FP), R6
-	MOVD texels+24(FP), R5
-	MOVWU strength+32(FP), R3
+	MOVD s+0(FP), R6
+	MOVD n+8(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F15
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F14
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F13
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F8
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F11
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dc89 // fmul F9, F4, F3
+	MOVBU 50177(R6), R4
+	CMP $0, R4
+	BEQ L4
+	ADD R3<<2, R6, R2
+	FMOVQ 37888(R2), F16
+	ADD R3<<2, R6, R2
+	FMOVQ 38912(R2), F12
+	ADD R3<<2, R6, R2
+	FMOVQ 39936(R2), F6
+	WORD $0x6e26ddc4 // fmul F4, F14, F6
+	WORD $0x6e2cdda3 // fmul F3, F13, F12
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x6e30dda4 // fmul F4, F13, F16
+	WORD $0x6e26dde3 // fmul F3, F15, F6
+	WORD $0x4ea3d487 // fsub F7, F4, F3
+	WORD $0x6e2cdde4 // fmul F4, F15, F12
+	WORD $0x6e30ddc3 // fmul F3, F14, F16
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 40960(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e23dc70 // fmul F16, F3, F3
+	WORD $0x6e28dca4 // fmul F4, F5, F8
+	WORD $0x6e2bdce3 // fmul F3, F7, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adcc3 // fmul F3, F6, F10
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4ea5d507 // fsub F7, F8, F5
+	WORD $0x4ea4d566 // fsub F6, F11, F4
+	WORD $0x4ea3d545 // fsub F5, F10, F3
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dce7 // fmul F7, F7, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23dcac // fmul F12, F5, F3
+	WORD $0x4ea7d5e5 // fsub F5, F15, F7
+	WORD $0x4ea6d5c4 // fsub F4, F14, F6
+	WORD $0x4eacd5a3 // fsub F3, F13, F12
+	WORD $0x6e30dca5 // fmul F5, F5, F16
+	WORD $0x6e30dc84 // fmul F4, F4, F16
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e25d4e7 // fadd F7, F7, F5
+	WORD $0x4e24d4c6 // fadd F6, F6, F4
+	WORD $0x4e23d585 // fadd F5, F12, F3
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dcef // fmul F15, F7, F3
+	WORD $0x6e23dcce // fmul F14, F6, F3
+	WORD $0x6e23dcad // fmul F13, F5, F3
+L4:
+	WORD $0x6e28dde4 // fmul F4, F15, F8
+	WORD $0x6e2bddc3 // fmul F3, F14, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adda3 // fmul F3, F13, F10
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e23dde5 // fmul F5, F15, F3
+	WORD $0x6e23ddc4 // fmul F4, F14, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4ea8d4a8 // fsub F8, F5, F8
+	WORD $0x4eabd487 // fsub F7, F4, F11
+	WORD $0x4eaad466 // fsub F6, F3, F10
+	WORD $0x4ea8d5e5 // fsub F5, F15, F8
+	WORD $0x4ea7d5c4 // fsub F4, F14, F7
+	WORD $0x4ea6d5a3 // fsub F3, F13, F6
+	WORD $0x6e29dca5 // fmul F5, F5, F9
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x4e25d505 // fadd F5, F8, F5
+	WORD $0x4e24d4e7 // fadd F7, F7, F4
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 17408(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 18432(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 19456(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·addAmbientNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R9
+	MOVD colors+8(FP), R8
+	MOVD irradiance+16(FP), R7
+	MOVD occlusion+24(FP), R6
+	MOVD n+32(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	MOVBU 50176(R9), R4
+	CMP $0, R4
+	BEQ L4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 30720(R2), F19
+	ADD R3<<2, R9, R2
+	FMOVQ 31744(R2), F18
+	ADD R3<<2, R9, R2
+	FMOVQ 32768(R2), F17
+	ADD R3<<2, R9, R2
+	FMOVQ 33792(R2), F8
+	ADD R3<<2, R9, R2
+	FMOVQ 34816(R2), F7
+	ADD R3<<2, R9, R2
+	FMOVQ 35840(R2), F6
+	ADD R3<<2, R9, R2
+	FMOVQ 36864(R2), F20
+	JMP L5
+L4:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F7
+	ADD R3<<2, R9, R2
+	FMOVQ 6144(R2), F6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea6d403 // fsub F3, F0, F6
+	FMOVQ 48(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e23dcb3 // fmul F19, F5, F3
+	WORD $0x6e23dc92 // fmul F18, F4, F3
+	WORD $0x6e23dcf1 // fmul F17, F7, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d4a5 // fsub F5, F5, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d484 // fsub F4, F4, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d4e3 // fsub F3, F7, F0
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d4a8 // fadd F8, F5, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d487 // fadd F7, F4, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d466 // fadd F6, F3, F0
+	FMOVQ 0(R20), F20
+L5:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 7168(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d40c // fsub F12, F0, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 3072(R2), F11
+	ADD R3<<2, R9, R2
+	FMOVQ 4096(R2), F10
+	ADD R3<<2, R9, R2
+	FMOVQ 5120(R2), F9
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e2bdc84 // fmul F4, F4, F11
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e29dca3 // fmul F3, F5, F9
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e24dc83 // fmul F3, F4, F4
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dd83 // fmul F3, F12, F0
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc90 // fmul F16, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F12
+	WORD $0x4ea8d685 // fsub F5, F20, F8
+	WORD $0x4ea7d684 // fsub F4, F20, F7
+	WORD $0x4ea6d683 // fsub F3, F20, F6
+	WORD $0x6e30dca5 // fmul F5, F5, F16
+	WORD $0x6e30dc84 // fmul F4, F4, F16
+	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4e25d50f // fadd F15, F8, F5
+	WORD $0x4e24d4ee // fadd F14, F7, F4
+	WORD $0x4e23d4cd // fadd F13, F6, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eacd403 // fsub F3, F0, F12
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	FMOVQ 128(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e23de65 // fmul F5, F19, F3
+	WORD $0x6e23de44 // fmul F4, F18, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x4e2cd4ab // fadd F11, F5, F12
+	WORD $0x4e2cd48a // fadd F10, F4, F12
+	WORD $0x4e2cd469 // fadd F9, F3, F12
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F8
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F7
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F6
+	WORD $0x6e34de03 // fmul F3, F16, F20
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de65 // fmul F5, F19, F3
+	WORD $0x6e23de44 // fmul F4, F18, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x6e2bdca5 // fmul F5, F5, F11
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x6e28dcab // fmul F11, F5, F8
+	WORD $0x6e27dc8a // fmul F10, F4, F7
+	WORD $0x6e26dc69 // fmul F9, F3, F6
+	ADD R3<<2, R9, R2
+	FMOVQ 20480(R2), F5
+	ADD R3<<2, R9, R2
+	FMOVQ 21504(R2), F4
+	ADD R3<<2, R9, R2
+	FMOVQ 22528(R2), F3
+	WORD $0x6e25dde5 // fmul F5, F15, F5
+	WORD $0x6e24ddc4 // fmul F4, F14, F4
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e2cdca8 // fmul F8, F5, F12
+	WORD $0x6e2cdc87 // fmul F7, F4, F12
+	WORD $0x6e2cdc66 // fmul F6, F3, F12
+	ADD R3<<2, R9, R2
+	FMOVQ 8192(R2), F5
+	ADD R3<<2, R9, R2
+	FMOVQ 9216(R2), F4
+	ADD R3<<2, R9, R2
+	FMOVQ 10240(R2), F3
+	WORD $0x4e2bd4a5 // fadd F5, F5, F11
+	WORD $0x4e2ad484 // fadd F4, F4, F10
+	WORD $0x4e29d463 // fadd F3, F3, F9
+	WORD $0x4e28d4a5 // fadd F5, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
+	WORD $0x4e26d463 // fadd F3, F3, F6
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·addFilmNEON(SB), 0, $80-40
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R6
+	MOVWU ior+8(FP), R3
+	WORD $0x4e040c6d // dup F13, R3
+	MOVWU thinnest+12(FP), R3
+	WORD $0x4e040c6c // dup F12, R3
+	MOVWU thickest+16(FP), R3
 	WORD $0x4e040c6b // dup F11, R3
-	MOVD n+40(FP), R4
+	MOVBU mapped+20(FP), R5
+	MOVD n+24(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	WORD $0x4eab1d69 // orr F9, F11, F11
+	CMP $0, R5
+	BEQ L4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 12288(R2), F4
+	WORD $0x4eacd563 // fsub F3, F11, F12
+	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x4e23d589 // fadd F9, F12, F3
+L4:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 30720(R2), F6
+	ADD R3<<2, R6, R2
+	FMOVQ 31744(R2), F16
+	ADD R3<<2, R6, R2
+	FMOVQ 32768(R2), F15
+	ADD R3<<2, R6, R2
+	FMOVQ 33792(R2), F19
+	ADD R3<<2, R6, R2
+	FMOVQ 34816(R2), F18
+	ADD R3<<2, R6, R2
+	FMOVQ 35840(R2), F17
+	ADD R3<<2, R6, R2
+	FMOVQ 36864(R2), F14
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F8
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F7
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e27dca3 // fmul F3, F5, F7
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e2ddda3 // fmul F3, F13, F13
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6ea1f868 // fsqrt F8, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dda3 // fmul F3, F13, F0
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x6e28dc65 // fmul F5, F3, F8
+	FMOVQ 0(R20), F0
+	WORD $0x4ea7d404 // fsub F4, F0, F7
+	WORD $0x6e24dc83 // fmul F3, F4, F4
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e24dc6a // fmul F10, F3, F4
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d5a4 // fsub F4, F13, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d5a3 // fadd F3, F13, F0
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc64 // fmul F4, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea4d403 // fsub F3, F0, F4
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea8d404 // fsub F4, F0, F8
+	WORD $0x6e24dc83 // fmul F3, F4, F4
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e24dc68 // fmul F8, F3, F4
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dca4 // fmul F4, F5, F0
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x6e34de84 // fmul F4, F20, F20
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 240(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	WORD $0x6e25dcb5 // fmul F21, F5, F5
+	FMOVQ 256(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d496 // fsub F22, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23de94 // fmul F20, F20, F3
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dca4 // fmul F4, F5, F0
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d476 // fsub F22, F3, F0
+	WORD $0x6e36dec4 // fmul F4, F22, F22
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 448(R20), F0
+	WORD $0x6e20dc76 // fmul F22, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d497 // fsub F23, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	WORD $0x4e23d697 // fadd F23, F20, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e20dca4 // fmul F4, F5, F0
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x6e34de84 // fmul F4, F20, F20
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 496(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	FMOVQ 512(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d496 // fsub F22, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23de96 // fmul F22, F20, F3
+	FMOVQ 528(R20), F0
+	WORD $0x6e20dca4 // fmul F4, F5, F0
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x6e34de84 // fmul F4, F20, F20
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 544(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	FMOVQ 560(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d495 // fsub F21, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23de94 // fmul F20, F20, F3
+	FMOVQ 576(R20), F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
+	FMOVQ 592(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x4ea3d484 // fsub F4, F4, F3
+	FMOVQ 608(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea3d495 // fsub F21, F4, F3
+	FMOVQ 624(R20), F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
+	FMOVQ 640(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	FMOVQ 656(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4e23d499 // fadd F25, F4, F3
+	FMOVQ 672(R20), F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
+	FMOVQ 688(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x4ea3d484 // fsub F4, F4, F3
+	FMOVQ 704(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4e23d498 // fadd F24, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dca4 // fmul F4, F5, F0
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dc85 // fmul F5, F4, F0
+	WORD $0x4e2198a3 // frintm F3, F5
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x6e34de85 // fmul F5, F20, F20
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 240(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x6e24dc97 // fmul F23, F4, F4
+	FMOVQ 256(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x4e219a83 // frintm F3, F20
+	WORD $0x4ea3d696 // fsub F22, F20, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V20.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dc94 // fmul F20, F4, F0
+	WORD $0x4e219a83 // frintm F3, F20
+	WORD $0x4ea3d683 // fsub F3, F20, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d476 // fsub F22, F3, F0
+	WORD $0x6e36ded4 // fmul F20, F22, F22
+	FMOVQ 192(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	FMOVQ 448(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	WORD $0x4e219ac3 // frintm F3, F22
+	WORD $0x4ea3d6da // fsub F26, F22, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V22.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20df43 // fmul F3, F26, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dec3 // fmul F3, F22, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x4e23d4b6 // fadd F22, F5, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e20dc85 // fmul F5, F4, F0
+	WORD $0x4e2198a3 // frintm F3, F5
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x6e34de85 // fmul F5, F20, F20
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 496(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	FMOVQ 512(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x4e219a83 // frintm F3, F20
+	WORD $0x4ea3d69a // fsub F26, F20, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V20.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20df43 // fmul F3, F26, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df43 // fmul F3, F26, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dcb4 // fmul F20, F5, F3
+	FMOVQ 528(R20), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d465 // fsub F5, F3, F0
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 544(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	FMOVQ 560(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e2198a3 // frintm F3, F5
+	WORD $0x4ea3d4b7 // fsub F23, F5, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V5.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23dc85 // fmul F5, F4, F3
+	FMOVQ 576(R20), F0
+	WORD $0x6e20dec4 // fmul F4, F22, F0
+	FMOVQ 592(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea3d484 // fsub F4, F4, F3
+	FMOVQ 608(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4ea3d49c // fsub F28, F4, F3
+	FMOVQ 624(R20), F0
+	WORD $0x6e20dec4 // fmul F4, F22, F0
+	FMOVQ 640(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	FMOVQ 656(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d49b // fadd F27, F4, F3
+	FMOVQ 672(R20), F0
+	WORD $0x6e20dec4 // fmul F4, F22, F0
+	FMOVQ 688(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea3d484 // fsub F4, F4, F3
+	FMOVQ 704(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d496 // fadd F22, F4, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e67f // fcmgt F31, F19, F0
+	WORD $0x6e601e7f // bsl F31, F19, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23fc9d // fdiv F29, F4, F3
+	WORD $0x4eadd7a4 // fsub F4, F29, F13
+	WORD $0x4e2dd7a3 // fadd F3, F29, F13
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc64 // fmul F4, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea4d403 // fsub F3, F0, F4
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e24dce3 // fmul F3, F7, F4
+	FMOVQ 752(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ffa // orr F26, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea7d417 // fsub F23, F0, F7
+	WORD $0x6e37dee5 // fmul F5, F23, F23
+	WORD $0x6e24dca4 // fmul F4, F5, F4
+	FMOVQ 0(R20), F0
+	WORD $0x4ebad403 // fsub F3, F0, F26
+	WORD $0x6e23fc94 // fdiv F20, F4, F3
+	WORD $0x6ebde5a4 // fcmgt F4, F13, F29
+	FMOVQ 768(R20), F0
+	WORD $0x6e201ea3 // eor F3, F21, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631ebf // bsl F31, F21, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e34d4f5 // fadd F21, F7, F20
+	WORD $0x4eb7d683 // fsub F3, F20, F23
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	WORD $0x6ea1fb43 // fsqrt F3, F26
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	WORD $0x6e3cdf43 // fmul F3, F26, F28
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x4e23d6b5 // fadd F21, F21, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23fc9c // fdiv F28, F4, F3
+	WORD $0x4eadd784 // fsub F4, F28, F13
+	WORD $0x4e2dd783 // fadd F3, F28, F13
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc64 // fmul F4, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea4d403 // fsub F3, F0, F4
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e24dce3 // fmul F3, F7, F4
+	FMOVQ 752(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ffa // orr F26, F31, F31
+	WORD $0x6e24dca4 // fmul F4, F5, F4
+	FMOVQ 0(R20), F0
+	WORD $0x4ebad403 // fsub F3, F0, F26
+	WORD $0x6e23fc94 // fdiv F20, F4, F3
+	WORD $0x6ebce5a4 // fcmgt F4, F13, F28
+	FMOVQ 768(R20), F0
+	WORD $0x6e201f23 // eor F3, F25, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631f3f // bsl F31, F25, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e34d4f9 // fadd F25, F7, F20
+	WORD $0x4eb7d683 // fsub F3, F20, F23
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc74 // fmul F20, F3, F0
+	WORD $0x6ea1fb43 // fsqrt F3, F26
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	WORD $0x6e3bdf43 // fmul F3, F26, F27
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x4e23d734 // fadd F20, F25, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23fc99 // fdiv F25, F4, F3
+	WORD $0x4eadd724 // fsub F4, F25, F13
+	WORD $0x4e2dd723 // fadd F3, F25, F13
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc64 // fmul F4, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea4d403 // fsub F3, F0, F4
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e24dce3 // fmul F3, F7, F4
+	FMOVQ 752(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x6e24dca4 // fmul F4, F5, F4
+	FMOVQ 0(R20), F0
+	WORD $0x4ea8d403 // fsub F3, F0, F8
+	WORD $0x6e23fc85 // fdiv F5, F4, F3
+	WORD $0x6eb9e5a4 // fcmgt F4, F13, F25
+	FMOVQ 768(R20), F0
+	WORD $0x6e201f03 // eor F3, F24, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631f1f // bsl F31, F24, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e25d4e7 // fadd F7, F7, F5
+	WORD $0x4eb7d4a3 // fsub F3, F5, F23
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x6ea1f903 // fsqrt F3, F8
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	WORD $0x6e36dd03 // fmul F3, F8, F22
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d4e4 // fadd F4, F7, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eaad403 // fsub F3, F0, F10
+	FMOVQ 784(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	WORD $0x4eaad6a3 // fsub F3, F21, F10
+	WORD $0x4eaad685 // fsub F5, F20, F10
+	WORD $0x4eaad484 // fsub F4, F4, F10
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x6e28dca7 // fmul F7, F5, F8
+	WORD $0x6e28dc84 // fmul F4, F4, F8
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e524 // fcmgt F4, F9, F0
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4eb3d4a5 // fsub F5, F5, F19
+	WORD $0x4eb2d504 // fsub F4, F8, F18
+	WORD $0x4eb1d4e3 // fsub F3, F7, F17
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e25d669 // fadd F9, F19, F5
+	WORD $0x4e24d648 // fadd F8, F18, F4
+	WORD $0x4e23d627 // fadd F7, F17, F3
+	WORD $0x6ea8e53f // fcmgt F31, F9, F8
+	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea7e47f // fcmgt F31, F3, F7
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6eb2e67f // fcmgt F31, F19, F18
+	WORD $0x6e721e7f // bsl F31, F19, F18
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eb1e47f // fcmgt F31, F3, F17
+	WORD $0x6e711c7f // bsl F31, F3, F17
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 784(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23de05 // fmul F5, F16, F3
+	WORD $0x6e23dde4 // fmul F4, F15, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eaed403 // fsub F3, F0, F14
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d5c3 // fadd F3, F14, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F6, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 31744(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 33792(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F8, 34816(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F7, 35840(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 36864(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·refractNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R6
+	MOVD medium+8(FP), R5
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F15
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F14
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F9
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F12
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F11
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F10
+	ADD R3<<2, R6, R2
+	FMOVQ 48128(R2), F13
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ 30720(R2), F16
+	ADD R3<<2, R6, R2
+	FMOVQ 31744(R2), F8
+	ADD R3<<2, R6, R2
+	FMOVQ 32768(R2), F7
+	FMOVQ 768(R20), F0
+	WORD $0x6e201db2 // eor F18, F13, F0
+	ADD $0, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e32dc63 // fmul F3, F3, F18
+	WORD $0x6e32dca6 // fmul F6, F5, F18
+	WORD $0x6e32dc92 // fmul F18, F4, F18
+	FMOVQ 800(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc85 // fmul F5, F4, F3
+	FMOVQ 800(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc93 // fmul F19, F4, F3
+	FMOVQ 800(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc92 // fmul F18, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d414 // fsub F20, F0, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F23
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F22
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F21
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F6
+	WORD $0x6e37dc84 // fmul F4, F4, F23
+	WORD $0x6e36dc63 // fmul F3, F3, F22
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e35dcc3 // fmul F3, F6, F21
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e24dc83 // fmul F3, F4, F4
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x6e34dc63 // fmul F3, F3, F20
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 36864(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de26 // fmul F6, F17, F3
+	WORD $0x6e25de05 // fmul F5, F16, F5
+	WORD $0x6e33dd04 // fmul F4, F8, F19
+	WORD $0x6e32dce3 // fmul F3, F7, F18
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 41984(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 43008(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 44032(R2)
+	FMOVQ 0(R20), F0
+	WORD $0x4eb1d403 // fsub F3, F0, F17
+	WORD $0x6e23de05 // fmul F5, F16, F3
+	WORD $0x6e23dd04 // fmul F4, F8, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 31744(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F8
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F7
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F6
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e28dc84 // fmul F4, F4, F8
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD $12, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $12, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+	WORD $0x6e25dca3 // fmul F3, F5, F5
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f864 // fsqrt F4, F3
+	ADD $12, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd87 // fmul F7, F12, F3
+	WORD $0x6e23dd66 // fmul F6, F11, F3
+	WORD $0x6e23dd48 // fmul F8, F10, F3
+	ADD $12, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e25dc63 // fmul F3, F3, F5
+	WORD $0x4ea4d463 // fsub F3, F3, F4
+	WORD $0x6e23dde5 // fmul F5, F15, F3
+	WORD $0x6e23ddc4 // fmul F4, F14, F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4ea7d4a7 // fsub F7, F5, F7
+	WORD $0x4ea6d486 // fsub F6, F4, F6
+	WORD $0x4ea8d465 // fsub F5, F3, F8
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dce9 // fmul F9, F7, F3
+	WORD $0x6e23dcc8 // fmul F8, F6, F3
+	WORD $0x6e23dca7 // fmul F7, F5, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5a6 // fcmgt F6, F13, F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dd85 // fmul F5, F12, F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dd64 // fmul F4, F11, F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dd43 // fmul F3, F10, F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e651d3f // bsl F31, F9, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e641d1f // bsl F31, F8, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631cff // bsl F31, F7, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 45056(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 46080(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 47104(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F4
+	ADD $16, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 49152(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·aimNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD at+0(FP), R8
+	MOVD s+8(FP), R7
+	MOVD positions+16(FP), R6
+	MOVD toPicture+24(FP), R5
+	MOVD n+32(FP), R4
 	MOVD $0, R3
 L1:
 	CMP R4, R3
@@ -21,87 +1632,1769 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F12
+	FMOVQ 48128(R2), F6
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F10
+	FMOVQ 45056(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F9
+	FMOVQ 46080(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x6e26dca8 // fmul F8, F5, F6
+	WORD $0x6e26dc87 // fmul F7, F4, F6
+	WORD $0x6e26dc66 // fmul F6, F3, F6
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F17
-	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F16
-	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F15
-	ADD R3<<2, R5, R2
 	FMOVQ 0(R2), F5
-	ADD R3<<2, R5, R2
-	FMOVQ 1024(R2), F4
-	ADD R3<<2, R5, R2
-	FMOVQ 2048(R2), F3
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0d4ae // fsub F14, F5, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0d48d // fsub F13, F4, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0d468 // fsub F8, F3, F0
 	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F7
-	WORD $0x6e2fdd44 // fmul F4, F10, F15
-	WORD $0x6e30dd23 // fmul F3, F9, F16
-	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e31dd24 // fmul F4, F9, F17
-	WORD $0x6e2fdd83 // fmul F3, F12, F15
-	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e30dd84 // fmul F4, F12, F16
-	WORD $0x6e31dd43 // fmul F3, F10, F17
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e27dcc6 // fmul F6, F6, F7
-	WORD $0x6e27dca5 // fmul F5, F5, F7
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	WORD $0x6e28dd8c // fmul F12, F12, F8
-	WORD $0x6e28dd4a // fmul F10, F10, F8
-	WORD $0x6e28dd29 // fmul F9, F9, F8
-	WORD $0x6e2bdda3 // fmul F3, F13, F11
-	WORD $0x6e23dcc8 // fmul F8, F6, F3
-	WORD $0x6e23dca7 // fmul F7, F5, F3
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	WORD $0x6e2bddc3 // fmul F3, F14, F11
-	WORD $0x6e23de25 // fmul F5, F17, F3
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e28d4a5 // fadd F5, F5, F8
-	WORD $0x4e27d484 // fadd F4, F4, F7
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x4e2cd4a5 // fadd F5, F5, F12
-	WORD $0x4e2ad487 // fadd F7, F4, F10
-	WORD $0x4e29d466 // fadd F6, F3, F9
-	WORD $0x6e25dca4 // fmul F4, F5, F5
-	WORD $0x6e27dce3 // fmul F3, F7, F7
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x4e28d4aa // fadd F10, F5, F8
+	WORD $0x4e27d489 // fadd F9, F4, F7
+	WORD $0x4e26d468 // fadd F8, F3, F6
+	ADD $48, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD $52, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	ADD $56, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $60, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 832(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6e23dce4 // fmul F4, F7, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc07 // fdiv F7, F0, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 49152(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 49152(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 848(R20), F0
+	WORD $0x6e20dc66 // fmul F6, F3, F0
+	ADD $0, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD $4, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $8, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $12, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e27dc65 // fmul F5, F3, F7
+	ADD $16, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD $20, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $24, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $28, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 2048(R2)
+	FMOVQ 720(R20), F0
+	ADD R3<<2, R8, R2
+	FMOVQ F0, 3072(R2)
+	FMOVQ 720(R20), F0
+	ADD R3<<2, R8, R2
+	FMOVQ F0, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 5120(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·keepGlintsNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R5
+	MOVWU exposure+8(FP), R3
+	WORD $0x4e040c6a // dup F10, R3
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 8192(R2), F9
+	ADD R3<<2, R5, R2
+	FMOVQ 9216(R2), F8
+	ADD R3<<2, R5, R2
+	FMOVQ 10240(R2), F7
+	WORD $0x6ea9e51f // fcmgt F31, F8, F9
+	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4ff // fcmgt F31, F7, F3
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea5e404 // fcmgt F4, F0, F5
+	WORD $0x6ea1f8a3 // fsqrt F3, F5
+	FMOVQ 864(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ 41984(R2), F5
+	ADD R3<<2, R5, R2
+	FMOVQ 43008(R2), F3
+	ADD R3<<2, R5, R2
+	FMOVQ 44032(R2), F4
+	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e2afc63 // fdiv F3, F3, F10
+	WORD $0x4e23d525 // fadd F5, F9, F3
+	WORD $0x4e23d504 // fadd F4, F8, F3
+	WORD $0x4e23d4e3 // fadd F3, F7, F3
+	ADD R3<<2, R5, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R5, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R5, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·seeThroughNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD colors+0(FP), R8
+	MOVD s+8(FP), R7
+	MOVD background+16(FP), R6
+	MOVWU exposure+24(FP), R3
+	WORD $0x4e040c69 // dup F9, R3
+	MOVBU blended+28(FP), R5
+	MOVD n+32(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 41984(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 43008(R2), F17
+	ADD R3<<2, R7, R2
+	FMOVQ 44032(R2), F16
+	ADD R3<<2, R7, R2
+	FMOVQ 14336(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d40c // fsub F12, F0, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 3072(R2), F8
+	ADD R3<<2, R7, R2
+	FMOVQ 4096(R2), F7
+	ADD R3<<2, R7, R2
+	FMOVQ 5120(R2), F6
+	ADD R3<<2, R7, R2
+	FMOVQ 45056(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 46080(R2), F3
+	ADD R3<<2, R7, R2
+	FMOVQ 47104(R2), F5
+	WORD $0x6e28dc84 // fmul F4, F4, F8
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 880(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 49152(R2), F3
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 49152(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6e2ddd8a // fmul F10, F12, F13
+	ADD R3<<2, R7, R2
+	FMOVQ 20480(R2), F3
+	ADD R3<<2, R7, R2
+	FMOVQ 21504(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 22528(R2), F5
+	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e29dca6 // fmul F6, F5, F9
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2adca8 // fmul F8, F5, F10
+	WORD $0x6e2adc87 // fmul F7, F4, F10
+	WORD $0x6e2adc66 // fmul F6, F3, F10
+	ADD R3<<2, R7, R2
+	FMOVQ 11264(R2), F5
+	ADD R3<<2, R7, R2
+	FMOVQ 12288(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 13312(R2), F3
+	WORD $0x4e28d4a8 // fadd F8, F5, F8
+	WORD $0x4e27d487 // fadd F7, F4, F7
+	WORD $0x4e26d46b // fadd F11, F3, F6
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd403 // fsub F3, F0, F13
+	WORD $0x6e23dd8a // fmul F10, F12, F3
+	ADD $12, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd46 // fmul F6, F10, F3
+	ADD $0, R6, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e25d508 // fadd F8, F8, F5
+	WORD $0x4e24d4e7 // fadd F7, F7, F4
+	WORD $0x4e23d56f // fadd F15, F11, F3
+	ADD $12, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dd4e // fmul F14, F10, F3
+	WORD $0x6eb2e63f // fcmgt F31, F17, F18
+	WORD $0x6e711e5f // bsl F31, F18, F17
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e61f // fcmgt F31, F16, F3
+	WORD $0x6e701c7f // bsl F31, F3, F16
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	FMOVQ 896(R20), F0
+	WORD $0x6e20ddc6 // fmul F6, F14, F0
+	WORD $0x4eadd645 // fsub F5, F18, F13
+	WORD $0x4eadd624 // fsub F4, F17, F13
+	WORD $0x4eadd603 // fsub F3, F16, F13
+	WORD $0x6e26dcac // fmul F12, F5, F6
+	WORD $0x6e26dc8b // fmul F11, F4, F6
+	WORD $0x6e26dc6a // fmul F10, F3, F6
+	WORD $0x6e28de48 // fmul F8, F18, F8
+	WORD $0x6e27de27 // fmul F7, F17, F7
+	WORD $0x6e2fde06 // fmul F6, F16, F15
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F3
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F5
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F4
+	WORD $0x4e28d463 // fadd F3, F3, F8
+	WORD $0x4e27d4a5 // fadd F5, F5, F7
+	WORD $0x4e26d484 // fadd F4, F4, F6
+	WORD $0x4e2cd463 // fadd F3, F3, F12
+	WORD $0x4e2bd4a6 // fadd F6, F5, F11
+	WORD $0x4e2ad484 // fadd F4, F4, F10
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6e2edda3 // fmul F3, F13, F14
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6ea8e4bf // fcmgt F31, F5, F8
+	WORD $0x6e681cbf // bsl F31, F5, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea7e47f // fcmgt F31, F3, F7
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 912(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e26fc03 // fdiv F3, F0, F6
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dd04 // fmul F4, F8, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
 	ADD R3<<2, R8, R2
 	FMOVQ F5, 0(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F4, 1024(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 2048(R2)
+	CMP $0, R5
+	BEQ L4
+	ADD R3<<2, R8, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+L4:
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 3072(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·illuminateNEON(SB), 0, $96-64
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R12
+	MOVD colors+8(FP), R11
+	MOVD positions+16(FP), R10
+	MOVD lamps_base+24(FP), R9
+	MOVD lamps_len+32(FP), R8
+	MOVD n+48(FP), R7
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F30
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F29
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F28
+	ADD R3<<2, R12, R2
+	FMOVQ 3072(R2), F27
+	ADD R3<<2, R12, R2
+	FMOVQ 4096(R2), F26
+	ADD R3<<2, R12, R2
+	FMOVQ 5120(R2), F25
+	ADD R3<<2, R12, R2
+	FMOVQ 7168(R2), F4
+	ADD R3<<2, R12, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dc78 // fmul F24, F3, F3
+	WORD $0x6e3bdfc4 // fmul F4, F30, F27
+	WORD $0x6e3adfa3 // fmul F3, F29, F26
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e39df83 // fmul F3, F28, F25
+	WORD $0x4e23d497 // fadd F23, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201ef6 // and F22, F23, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4eb8d415 // fsub F21, F0, F24
+	WORD $0x6e36dea3 // fmul F3, F21, F22
+	WORD $0x6e36dc63 // fmul F3, F3, F22
+	WORD $0x4e23d703 // fadd F3, F24, F3
+	WORD $0x6ea1f860 // fsqrt F0, F3
+	FMOVQ F0, 16(R19)
+	FMOVQ 720(R20), F11
+	FMOVQ 720(R20), F10
+	FMOVQ 720(R20), F9
+	FMOVQ 720(R20), F8
+	FMOVQ 720(R20), F7
+	FMOVQ 720(R20), F6
+	FMOVQ 720(R20), F5
+	FMOVQ 720(R20), F4
+	FMOVQ 720(R20), F3
+	MOVD $0, R4
+L4:
+	CMP R8, R4
+	BGE L6
+	CMP R8, R4
+	BHS fault
+	MOVD $52, R0
+	MUL R0, R4, R5
+	ADD R5, R9, R6
+	ADD $24, R6, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $28, R6, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $32, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	MOVBU 48(R6), R5
+	WORD $0x4eb31e6f // orr F15, F19, F19
+	WORD $0x4eb21e4e // orr F14, F18, F18
+	WORD $0x4eb11e2d // orr F13, F17, F17
+	FMOVQ 0(R20), F12
+	CMP $0, R5
+	BEQ L7
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F15
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F20
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F16
+	ADD $12, R6, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $16, R6, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $20, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x4eafd5cf // fsub F15, F14, F15
+	WORD $0x4eb4d5ae // fsub F14, F13, F20
+	WORD $0x4eb0d58d // fsub F13, F12, F16
+	WORD $0x6e2fddf0 // fmul F16, F15, F15
+	WORD $0x6e2eddcc // fmul F12, F14, F14
+	WORD $0x4e2cd610 // fadd F16, F16, F12
+	WORD $0x6e2dddac // fmul F12, F13, F13
+	WORD $0x4e2cd60c // fadd F12, F16, F12
+	FMOVQ 928(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e34fc10 // fdiv F16, F0, F20
+	WORD $0x6ea1fa0c // fsqrt F12, F16
+	WORD $0x6e2cddef // fmul F15, F15, F12
+	WORD $0x6e2cddce // fmul F14, F14, F12
+	WORD $0x6e2cddad // fmul F13, F13, F12
+	ADD $36, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2cde8c // fmul F12, F20, F12
+	WORD $0x6e33ddf3 // fmul F19, F15, F19
+	WORD $0x6e32ddd2 // fmul F18, F14, F18
+	WORD $0x4e32d672 // fadd F18, F19, F18
+	WORD $0x6e31ddb1 // fmul F17, F13, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $40, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31de52 // fmul F18, F18, F17
+	ADD $44, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e2cdd8c // fmul F12, F12, F12
+	FMOVQ 0(R20), F0
+	WORD $0x4eacd40c // fsub F12, F0, F12
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6eace41f // fcmgt F31, F0, F12
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e30dd8c // fmul F12, F12, F16
+	WORD $0x6e31dd8c // fmul F12, F12, F17
+	WORD $0x6e31dd8c // fmul F12, F12, F17
+L7:
+	WORD $0x6e2fdfd1 // fmul F17, F30, F15
+	WORD $0x6e2edfb0 // fmul F16, F29, F14
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	WORD $0x6e2ddf90 // fmul F16, F28, F13
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	WORD $0x6e3bddef // fmul F15, F15, F27
+	WORD $0x6e3addce // fmul F14, F14, F26
+	WORD $0x4e2ed5ee // fadd F14, F15, F14
+	WORD $0x6e39ddad // fmul F13, F13, F25
+	WORD $0x4e2dd5cd // fadd F13, F14, F13
+	FMOVQ 32(R20), F0
+	WORD $0x6e20ddad // fmul F13, F13, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d5ad // fadd F13, F13, F0
+	FMOVQ 944(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6ea1f9cd // fsqrt F13, F14
+	FMOVQ 160(R20), F0
+	WORD $0x6e20ddad // fmul F13, F13, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd40f // fsub F15, F0, F13
+	WORD $0x6e2fdded // fmul F13, F15, F15
+	WORD $0x6e2dddad // fmul F13, F13, F13
+	WORD $0x6e2fddb4 // fmul F20, F13, F15
+	FMOVQ 0(R20), F0
+	WORD $0x4eb4d413 // fsub F19, F0, F20
+	WORD $0x4e37d62d // fadd F13, F17, F23
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de2d // fmul F13, F17, F17
+	WORD $0x4eadd5cd // fsub F13, F14, F13
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6e31df0d // fmul F13, F24, F17
+	WORD $0x6e31ddad // fmul F13, F13, F17
+	WORD $0x4e2dd5ed // fadd F13, F15, F13
+	FMOVQ 16(R19), F0
+	WORD $0x6e20de11 // fmul F17, F16, F0
+	WORD $0x6e30deaf // fmul F15, F21, F16
+	WORD $0x6e30ddef // fmul F15, F15, F16
+	WORD $0x4e2fd70f // fadd F15, F24, F15
+	WORD $0x6ea1f9ef // fsqrt F15, F15
+	WORD $0x6e2fdecf // fmul F15, F22, F15
+	WORD $0x4e2fd62f // fadd F15, F17, F15
+	FMOVQ 912(R20), F0
+	WORD $0x6ea0e5ff // fcmgt F31, F15, F0
+	WORD $0x6e601dff // bsl F31, F15, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6e2eddce // fmul F14, F14, F14
+	WORD $0x6e2dddad // fmul F13, F13, F13
+	WORD $0x6e2fddad // fmul F13, F13, F15
+	FMOVQ 960(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6e2dfdd2 // fdiv F18, F14, F13
+	WORD $0x6e2cde0e // fmul F14, F16, F12
+	ADD $0, R6, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2eddf1 // fmul F17, F15, F14
+	WORD $0x6e2eddb0 // fmul F16, F13, F14
+	WORD $0x6e2edd8f // fmul F15, F12, F14
+	WORD $0x6e33de2e // fmul F14, F17, F19
+	WORD $0x6e33de0d // fmul F13, F16, F19
+	WORD $0x6e33ddec // fmul F12, F15, F19
+	WORD $0x4e2ed56b // fadd F11, F11, F14
+	WORD $0x4e2dd54a // fadd F10, F10, F13
+	WORD $0x4e2cd529 // fadd F9, F9, F12
+	WORD $0x6e33de4c // fmul F12, F18, F19
+	WORD $0x6e2cde2e // fmul F14, F17, F12
+	WORD $0x6e2cde0d // fmul F13, F16, F12
+	WORD $0x6e2cddec // fmul F12, F15, F12
+	WORD $0x4e2ed508 // fadd F8, F8, F14
+	WORD $0x4e2dd4e7 // fadd F7, F7, F13
+	WORD $0x4e2cd4c6 // fadd F6, F6, F12
+	WORD $0x6e34de4c // fmul F12, F18, F20
+	WORD $0x6e2cde2e // fmul F14, F17, F12
+	WORD $0x6e2cde0d // fmul F13, F16, F12
+	WORD $0x6e2cddec // fmul F12, F15, F12
+	WORD $0x4e2ed4a5 // fadd F5, F5, F14
+	WORD $0x4e2dd484 // fadd F4, F4, F13
+	WORD $0x4e2cd463 // fadd F3, F3, F12
+	ADD $1, R4, R4
+	JMP L4
+L6:
+	MOVBU 50176(R12), R4
+	CMP $0, R4
+	BEQ L9
+	ADD R3<<2, R12, R2
+	FMOVQ 30720(R2), F18
+	ADD R3<<2, R12, R2
+	FMOVQ 31744(R2), F17
+	ADD R3<<2, R12, R2
+	FMOVQ 32768(R2), F16
+	ADD R3<<2, R12, R2
+	FMOVQ 33792(R2), F21
+	ADD R3<<2, R12, R2
+	FMOVQ 34816(R2), F20
+	ADD R3<<2, R12, R2
+	FMOVQ 35840(R2), F19
+	ADD R3<<2, R12, R2
+	FMOVQ 36864(R2), F12
+	JMP L10
+L9:
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F14
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F13
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F19
+	ADD R3<<2, R12, R2
+	FMOVQ 6144(R2), F15
+	FMOVQ 0(R20), F0
+	WORD $0x4eafd40c // fsub F12, F0, F15
+	FMOVQ 48(R20), F0
+	WORD $0x6e20dd8c // fmul F12, F12, F0
+	WORD $0x6e2cddd2 // fmul F18, F14, F12
+	WORD $0x6e2cddb1 // fmul F17, F13, F12
+	WORD $0x6e2cde70 // fmul F16, F19, F12
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ce // fsub F14, F14, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ad // fsub F13, F13, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d66c // fsub F12, F19, F0
+	WORD $0x6e2fddce // fmul F14, F14, F15
+	WORD $0x6e2fddad // fmul F13, F13, F15
+	WORD $0x6e2fdd8c // fmul F12, F12, F15
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d5d5 // fadd F21, F14, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d5b4 // fadd F20, F13, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d593 // fadd F19, F12, F0
+	FMOVQ 0(R20), F12
+L10:
+	FMOVQ 976(R20), F0
+	WORD $0x6e20df0f // fmul F15, F24, F0
+	WORD $0x6e2cdcae // fmul F14, F5, F12
+	WORD $0x6e2cdc8d // fmul F13, F4, F12
+	WORD $0x6e2cdc6c // fmul F12, F3, F12
+	WORD $0x6e35dd05 // fmul F5, F8, F21
+	WORD $0x6e34dce4 // fmul F4, F7, F20
+	WORD $0x6e33dcc3 // fmul F3, F6, F19
+	WORD $0x4e2ed4a5 // fadd F5, F5, F14
+	WORD $0x4e2dd484 // fadd F4, F4, F13
+	WORD $0x4e2cd463 // fadd F3, F3, F12
+	WORD $0x6e2fdca8 // fmul F8, F5, F15
+	WORD $0x6e2fdc87 // fmul F7, F4, F15
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
+	WORD $0x6e32dd65 // fmul F5, F11, F18
+	WORD $0x6e31dd44 // fmul F4, F10, F17
+	WORD $0x6e30dd23 // fmul F3, F9, F16
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dca5 // fmul F5, F5, F0
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e28d4a5 // fadd F5, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
+	WORD $0x4e26d463 // fadd F3, F3, F6
+	ADD R3<<2, R12, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+56(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+56(FP)
+	RET
+
+TEXT ·illuminateFullyNEON(SB), 0, $384-72
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R13
+	MOVD colors+8(FP), R12
+	MOVD positions+16(FP), R11
+	MOVD lamps_base+24(FP), R10
+	MOVD lamps_len+32(FP), R9
+	MOVD shadow+48(FP), R8
+	MOVD n+56(FP), R7
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R13, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 288(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 1024(R2), F0
+	FMOVQ F0, 272(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 2048(R2), F0
+	FMOVQ F0, 256(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 3072(R2), F0
+	FMOVQ F0, 240(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 4096(R2), F0
+	FMOVQ F0, 224(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 5120(R2), F0
+	FMOVQ F0, 208(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 7168(R2), F4
+	ADD R3<<2, R13, R2
+	FMOVQ 7168(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dc7e // fmul F30, F3, F3
+	FMOVQ 288(R19), F0
+	FMOVQ 240(R19), F1
+	WORD $0x6e21dc04 // fmul F4, F0, F1
+	FMOVQ 272(R19), F0
+	FMOVQ 224(R19), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	FMOVQ 256(R19), F0
+	FMOVQ 208(R19), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	WORD $0x4e23d480 // fadd F0, F4, F3
+	FMOVQ F0, 192(R19)
+	FMOVQ 192(R19), F0
+	FMOVQ 80(R20), F1
+	WORD $0x4e211c00 // and F0, F0, F1
+	FMOVQ F0, 176(R19)
+	FMOVQ 0(R20), F0
+	WORD $0x4ebed400 // fsub F0, F0, F30
+	FMOVQ F0, 160(R19)
+	FMOVQ 160(R19), F0
+	FMOVQ 176(R19), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	FMOVQ 176(R19), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e23d7c3 // fadd F3, F30, F3
+	WORD $0x6ea1f860 // fsqrt F0, F3
+	FMOVQ F0, 304(R19)
+	FMOVQ 720(R20), F11
+	FMOVQ 720(R20), F10
+	FMOVQ 720(R20), F9
+	FMOVQ 720(R20), F8
+	FMOVQ 720(R20), F7
+	FMOVQ 720(R20), F6
+	FMOVQ 720(R20), F5
+	FMOVQ 720(R20), F4
+	FMOVQ 720(R20), F3
+	MOVD $0, R4
+L4:
+	CMP R9, R4
+	BGE L6
+	CMP R9, R4
+	BHS fault
+	MOVD $52, R0
+	MUL R0, R4, R5
+	ADD R5, R10, R6
+	ADD $24, R6, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $28, R6, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $32, R6, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	MOVBU 48(R6), R5
+	WORD $0x4eb01e1d // orr F29, F16, F16
+	WORD $0x4eaf1dfc // orr F28, F15, F15
+	WORD $0x4eae1ddb // orr F27, F14, F14
+	FMOVQ 0(R20), F26
+	CMP $0, R5
+	BEQ L7
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F20
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F19
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F18
+	ADD $12, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $16, R6, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $20, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x4eb4d634 // fsub F20, F17, F20
+	WORD $0x4eb3d5b3 // fsub F19, F13, F19
+	WORD $0x4eb2d592 // fsub F18, F12, F18
+	WORD $0x6e34de8d // fmul F13, F20, F20
+	WORD $0x6e33de6c // fmul F12, F19, F19
+	WORD $0x4e2cd5ad // fadd F13, F13, F12
+	WORD $0x6e32de4c // fmul F12, F18, F18
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	FMOVQ 928(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e31fc0d // fdiv F13, F0, F17
+	WORD $0x6ea1f9ac // fsqrt F12, F13
+	WORD $0x6e2cde9d // fmul F29, F20, F12
+	WORD $0x6e2cde7c // fmul F28, F19, F12
+	WORD $0x6e2cde5b // fmul F27, F18, F12
+	ADD $36, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2cde2c // fmul F12, F17, F12
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x6e2fdf8f // fmul F15, F28, F15
+	WORD $0x4e2fd60f // fadd F15, F16, F15
+	WORD $0x6e2edf6e // fmul F14, F27, F14
+	WORD $0x4e2ed5ef // fadd F15, F15, F14
+	ADD $40, R6, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	WORD $0x6e2eddef // fmul F15, F15, F14
+	ADD $44, R6, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	WORD $0x4e2ed5ee // fadd F14, F15, F14
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5df // fcmgt F31, F14, F0
+	WORD $0x6e601ddf // bsl F31, F14, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6eaee41f // fcmgt F31, F0, F14
+	WORD $0x6e601ddf // bsl F31, F14, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6e2cdd8c // fmul F12, F12, F12
+	FMOVQ 0(R20), F0
+	WORD $0x4eacd40c // fsub F12, F0, F12
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6eace41f // fcmgt F31, F0, F12
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e2ddd8c // fmul F12, F12, F13
+	WORD $0x6e2edd8c // fmul F12, F12, F14
+	WORD $0x6e2edd9a // fmul F26, F12, F14
+L7:
+	FMOVQ 288(R19), F0
+	WORD $0x6e3ddc0d // fmul F13, F0, F29
+	FMOVQ 272(R19), F0
+	WORD $0x6e3cdc0c // fmul F12, F0, F28
+	WORD $0x4e2cd5ad // fadd F13, F13, F12
+	FMOVQ 256(R19), F0
+	WORD $0x6e3bdc0c // fmul F12, F0, F27
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1ff9 // orr F25, F31, F31
+	FMOVQ 240(R19), F0
+	WORD $0x6e20dfae // fmul F14, F29, F0
+	FMOVQ 224(R19), F0
+	WORD $0x6e20df8d // fmul F13, F28, F0
+	WORD $0x4e2dd5ce // fadd F14, F14, F13
+	FMOVQ 208(R19), F0
+	WORD $0x6e20df6d // fmul F13, F27, F0
+	WORD $0x4e2dd5cd // fadd F13, F14, F13
+	FMOVQ 32(R20), F0
+	WORD $0x6e20ddad // fmul F13, F13, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d5ad // fadd F13, F13, F0
+	FMOVQ 944(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6ea1f9ed // fsqrt F13, F15
+	FMOVQ 160(R20), F0
+	WORD $0x6e20ddad // fmul F13, F13, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd40e // fsub F14, F0, F13
+	WORD $0x6e2eddcd // fmul F13, F14, F14
+	WORD $0x6e2dddad // fmul F13, F13, F13
+	WORD $0x6e2edda0 // fmul F0, F13, F14
+	FMOVQ F0, 80(R19)
+	FMOVQ 0(R20), F0
+	FMOVQ 80(R19), F1
+	WORD $0x4ea1d400 // fsub F0, F0, F1
+	FMOVQ F0, 144(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 7168(R2), F13
+	MOVBU 49(R6), R5
+	WORD $0x4ebe1fd8 // orr F24, F30, F30
+	FMOVQ 0(R20), F23
+	CMP $0, R5
+	BEQ L9
+	FMOVQ 160(R19), F0
+	FMOVQ 1008(R20), F1
+	WORD $0x6e21dc0e // fmul F14, F0, F1
+	WORD $0x4e2ed7d8 // fadd F24, F30, F14
+	FMOVQ 1024(R20), F0
+	WORD $0x4ea0d5ad // fsub F13, F13, F0
+	FMOVQ 1040(R20), F0
+	WORD $0x6e20ddad // fmul F13, F13, F0
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6eade41f // fcmgt F31, F0, F13
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6e38ddad // fmul F13, F13, F24
+	WORD $0x6e3efdb7 // fdiv F23, F13, F30
+L9:
+	CMP $0, R4
+	BNE L11
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F13
+	WORD $0x6e2ddf5a // fmul F26, F26, F13
+L11:
+	MOVBU 50176(R13), R5
+	FMOVQ 144(R19), F22
+	CMP $0, R5
+	BEQ L13
+	ADD R3<<2, R13, R2
+	FMOVQ 36864(R2), F13
+	FMOVQ 80(R19), F0
+	WORD $0x6e2ddc0d // fmul F13, F0, F13
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd416 // fsub F22, F0, F13
+L13:
+	FMOVQ 192(R19), F0
+	WORD $0x4e20d58c // fadd F12, F12, F0
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6e2eddcc // fmul F12, F14, F14
+	WORD $0x4eacd5ec // fsub F12, F15, F12
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6e2edf0c // fmul F12, F24, F14
+	WORD $0x6e2edd8c // fmul F12, F12, F14
+	WORD $0x4e2cd5ae // fadd F14, F13, F12
+	FMOVQ 304(R19), F0
+	WORD $0x6e20df2d // fmul F13, F25, F0
+	FMOVQ 160(R19), F0
+	WORD $0x6e39dc0c // fmul F12, F0, F25
+	WORD $0x6e39dd8c // fmul F12, F12, F25
+	WORD $0x4e2cd7cc // fadd F12, F30, F12
+	WORD $0x6ea1f98c // fsqrt F12, F12
+	FMOVQ 176(R19), F0
+	WORD $0x6e2cdc0c // fmul F12, F0, F12
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	FMOVQ 912(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e2fdded // fmul F13, F15, F15
+	WORD $0x6e2eddce // fmul F14, F14, F14
+	WORD $0x6e2cddcc // fmul F12, F14, F12
+	FMOVQ 960(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e2cfdac // fdiv F12, F13, F12
+	MOVBU 50177(R13), R5
+	CMP $0, R5
+	BEQ L15
+	WORD $0x6ea1fb15 // fsqrt F21, F24
+	ADD R3<<2, R13, R2
+	FMOVQ 0(R2), F20
+	ADD R3<<2, R13, R2
+	FMOVQ 1024(R2), F19
+	ADD R3<<2, R13, R2
+	FMOVQ 2048(R2), F18
+	ADD R3<<2, R13, R2
+	FMOVQ 37888(R2), F17
+	ADD R3<<2, R13, R2
+	FMOVQ 38912(R2), F16
+	ADD R3<<2, R13, R2
+	FMOVQ 39936(R2), F15
+	ADD R3<<2, R13, R2
+	FMOVQ 40960(R2), F13
+	ADD R3<<2, R13, R2
+	FMOVQ 40960(R2), F12
+	WORD $0x6e2cddad // fmul F13, F13, F12
+	FMOVQ 0(R20), F0
+	WORD $0x4eb5d40c // fsub F12, F0, F21
+	WORD $0x6e2ddd8c // fmul F12, F12, F13
+	WORD $0x4e2cd6ae // fadd F14, F21, F12
+	WORD $0x6e2fde6d // fmul F13, F19, F15
+	WORD $0x6e30de4c // fmul F12, F18, F16
+	WORD $0x4eacd5a0 // fsub F0, F13, F12
+	FMOVQ F0, 112(R19)
+	WORD $0x6e31de4d // fmul F13, F18, F17
+	WORD $0x6e2fde8c // fmul F12, F20, F15
+	WORD $0x4eacd5a0 // fsub F0, F13, F12
+	FMOVQ F0, 96(R19)
+	WORD $0x6e30de8d // fmul F13, F20, F16
+	WORD $0x6e31de6c // fmul F12, F19, F17
+	WORD $0x4eacd5a0 // fsub F0, F13, F12
+	FMOVQ F0, 32(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 3072(R2), F0
+	FMOVQ F0, 16(R19)
+	ADD R3<<2, R13, R2
+	FMOVQ 4096(R2), F13
+	ADD R3<<2, R13, R2
+	FMOVQ 5120(R2), F12
+	WORD $0x6e3dde20 // fmul F0, F17, F29
+	FMOVQ F0, 64(R19)
+	WORD $0x6e3cde00 // fmul F0, F16, F28
+	FMOVQ F0, 48(R19)
+	FMOVQ 64(R19), F0
+	FMOVQ 48(R19), F1
+	WORD $0x4e21d400 // fadd F0, F0, F1
+	FMOVQ F0, 64(R19)
+	WORD $0x6e3bdde0 // fmul F0, F15, F27
+	FMOVQ F0, 48(R19)
+	FMOVQ 64(R19), F0
+	FMOVQ 48(R19), F1
+	WORD $0x4e21d400 // fadd F0, F0, F1
+	FMOVQ F0, 128(R19)
+	FMOVQ 112(R19), F0
+	WORD $0x6e3ddc00 // fmul F0, F0, F29
+	FMOVQ F0, 64(R19)
+	FMOVQ 96(R19), F0
+	WORD $0x6e3cdc00 // fmul F0, F0, F28
+	FMOVQ F0, 48(R19)
+	FMOVQ 64(R19), F0
+	FMOVQ 48(R19), F1
+	WORD $0x4e21d400 // fadd F0, F0, F1
+	FMOVQ F0, 64(R19)
+	FMOVQ 32(R19), F0
+	WORD $0x6e3bdc00 // fmul F0, F0, F27
+	FMOVQ F0, 48(R19)
+	FMOVQ 64(R19), F0
+	FMOVQ 48(R19), F1
+	WORD $0x4e21d400 // fadd F0, F0, F1
+	FMOVQ F0, 48(R19)
+	WORD $0x6e3dde9d // fmul F29, F20, F29
+	WORD $0x6e3cde7c // fmul F28, F19, F28
+	WORD $0x4e3cd7bc // fadd F28, F29, F28
+	WORD $0x6e3bde5b // fmul F27, F18, F27
+	WORD $0x4e3bd79b // fadd F27, F28, F27
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e77f // fcmgt F31, F27, F0
+	WORD $0x6e601f7f // bsl F31, F27, F0
+	WORD $0x4ebf1ffb // orr F27, F31, F31
+	FMOVQ 16(R19), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	WORD $0x6e2dde10 // fmul F16, F16, F13
+	WORD $0x4e30d630 // fadd F16, F17, F16
+	WORD $0x6e2cddef // fmul F15, F15, F12
+	WORD $0x4e2fd60f // fadd F15, F16, F15
+	FMOVQ 112(R19), F0
+	FMOVQ 16(R19), F1
+	WORD $0x6e21dc11 // fmul F17, F0, F1
+	FMOVQ 96(R19), F0
+	WORD $0x6e2ddc10 // fmul F16, F0, F13
+	WORD $0x4e30d630 // fadd F16, F17, F16
+	FMOVQ 32(R19), F0
+	WORD $0x6e2cdc11 // fmul F17, F0, F12
+	WORD $0x4e31d610 // fadd F16, F16, F17
+	FMOVQ 16(R19), F0
+	WORD $0x6e20de91 // fmul F17, F20, F0
+	WORD $0x6e2dde6d // fmul F13, F19, F13
+	WORD $0x4e2dd62d // fadd F13, F17, F13
+	WORD $0x6e2cde4c // fmul F12, F18, F12
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	FMOVQ 80(R20), F0
+	WORD $0x4e201d9d // and F29, F12, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6e2efc1c // fdiv F28, F0, F14
+	FMOVQ 0(R20), F0
+	WORD $0x6e35fc14 // fdiv F20, F0, F21
+	FMOVQ 128(R19), F0
+	WORD $0x4e2fd413 // fadd F19, F0, F15
+	FMOVQ 48(R19), F0
+	WORD $0x4e30d412 // fadd F18, F0, F16
+	WORD $0x4e3dd771 // fadd F17, F27, F29
+	WORD $0x6e33de6d // fmul F13, F19, F19
+	WORD $0x6e32de4c // fmul F12, F18, F18
+	WORD $0x4e2cd5ad // fadd F13, F13, F12
+	WORD $0x6e31de2c // fmul F12, F17, F17
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6ea1f98c // fsqrt F12, F12
+	FMOVQ 0(R20), F0
+	WORD $0x6e2cfc0c // fdiv F12, F0, F12
+	WORD $0x6e2cde6d // fmul F13, F19, F12
+	WORD $0x6e2cde52 // fmul F18, F18, F12
+	WORD $0x6e2cde2c // fmul F12, F17, F12
+	WORD $0x6e3cddad // fmul F13, F13, F28
+	WORD $0x6e34de51 // fmul F17, F18, F20
+	FMOVQ 128(R19), F0
+	WORD $0x6e2edc12 // fmul F18, F0, F14
+	FMOVQ 48(R19), F0
+	WORD $0x6e35dc13 // fmul F19, F0, F21
+	WORD $0x6e2eddef // fmul F15, F15, F14
+	WORD $0x6e35de10 // fmul F16, F16, F21
+	WORD $0x6e2fddef // fmul F15, F15, F15
+	WORD $0x6e30de10 // fmul F16, F16, F16
+	WORD $0x4e30d5f0 // fadd F16, F15, F16
+	WORD $0x6e3ddfaf // fmul F15, F29, F29
+	WORD $0x4e2fd60f // fadd F15, F16, F15
+	WORD $0x6ea1f9ef // fsqrt F15, F15
+	WORD $0x6e2fdf6f // fmul F15, F27, F15
+	WORD $0x6e32de50 // fmul F16, F18, F18
+	WORD $0x6e33de72 // fmul F18, F19, F19
+	WORD $0x4e32d610 // fadd F16, F16, F18
+	WORD $0x6e3bdf72 // fmul F18, F27, F27
+	WORD $0x4e32d610 // fadd F16, F16, F18
+	WORD $0x6ea1fa10 // fsqrt F16, F16
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d5ef // fadd F15, F15, F16
+	FMOVQ 912(R20), F0
+	WORD $0x6ea0e5ff // fcmgt F31, F15, F0
+	WORD $0x6e601dff // bsl F31, F15, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6e35ddce // fmul F14, F14, F21
+	WORD $0x6e2dddad // fmul F13, F13, F13
+	WORD $0x6e31de30 // fmul F16, F17, F17
+	WORD $0x4e30d5ad // fadd F13, F13, F16
+	WORD $0x6e2cdd8c // fmul F12, F12, F12
+	WORD $0x4e2cd5ac // fadd F12, F13, F12
+	WORD $0x6e2cddcd // fmul F13, F14, F12
+	WORD $0x6e2cddac // fmul F12, F13, F12
+	WORD $0x6e2fdd8c // fmul F12, F12, F15
+	FMOVQ 944(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e2cfc0c // fdiv F12, F0, F12
+	WORD $0x6e38fd8c // fdiv F12, F12, F24
+L15:
+	WORD $0x6e37dd8f // fmul F15, F12, F23
+	WORD $0x6e3adf2d // fmul F13, F25, F26
+	ADD $0, R6, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2dde11 // fmul F17, F16, F13
+	WORD $0x6e2dddd0 // fmul F16, F14, F13
+	WORD $0x6e2ddd8e // fmul F14, F12, F13
+	WORD $0x6e36de2d // fmul F13, F17, F22
+	WORD $0x6e36de0c // fmul F12, F16, F22
+	WORD $0x6e36ddd2 // fmul F18, F14, F22
+	WORD $0x4e2dd56b // fadd F11, F11, F13
+	WORD $0x4e2cd54a // fadd F10, F10, F12
+	WORD $0x4e32d529 // fadd F9, F9, F18
+	FMOVQ 144(R19), F0
+	WORD $0x6e20ddec // fmul F12, F15, F0
+	WORD $0x6e2cde32 // fmul F18, F17, F12
+	WORD $0x6e2cde0d // fmul F13, F16, F12
+	WORD $0x6e2cddcc // fmul F12, F14, F12
+	WORD $0x4e32d508 // fadd F8, F8, F18
+	WORD $0x4e2dd4e7 // fadd F7, F7, F13
+	WORD $0x4e2cd4c6 // fadd F6, F6, F12
+	FMOVQ 80(R19), F0
+	WORD $0x6e20ddec // fmul F12, F15, F0
+	WORD $0x6e2cde2f // fmul F15, F17, F12
+	WORD $0x6e2cde0d // fmul F13, F16, F12
+	WORD $0x6e2cddcc // fmul F12, F14, F12
+	WORD $0x4e2fd4a5 // fadd F5, F5, F15
+	WORD $0x4e2dd484 // fadd F4, F4, F13
+	WORD $0x4e2cd463 // fadd F3, F3, F12
+	ADD $1, R4, R4
+	JMP L4
+L6:
+	MOVBU 50176(R13), R4
+	CMP $0, R4
+	BEQ L17
+	ADD R3<<2, R13, R2
+	FMOVQ 30720(R2), F18
+	ADD R3<<2, R13, R2
+	FMOVQ 31744(R2), F17
+	ADD R3<<2, R13, R2
+	FMOVQ 32768(R2), F16
+	ADD R3<<2, R13, R2
+	FMOVQ 33792(R2), F21
+	ADD R3<<2, R13, R2
+	FMOVQ 34816(R2), F20
+	ADD R3<<2, R13, R2
+	FMOVQ 35840(R2), F19
+	ADD R3<<2, R13, R2
+	FMOVQ 36864(R2), F12
+	JMP L18
+L17:
+	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F14
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F13
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F19
+	ADD R3<<2, R13, R2
+	FMOVQ 6144(R2), F15
+	FMOVQ 0(R20), F0
+	WORD $0x4eafd40c // fsub F12, F0, F15
+	FMOVQ 48(R20), F0
+	WORD $0x6e20dd8c // fmul F12, F12, F0
+	WORD $0x6e2cddd2 // fmul F18, F14, F12
+	WORD $0x6e2cddb1 // fmul F17, F13, F12
+	WORD $0x6e2cde70 // fmul F16, F19, F12
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ce // fsub F14, F14, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ad // fsub F13, F13, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d66c // fsub F12, F19, F0
+	WORD $0x6e2fddce // fmul F14, F14, F15
+	WORD $0x6e2fddad // fmul F13, F13, F15
+	WORD $0x6e2fdd8c // fmul F12, F12, F15
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d5d5 // fadd F21, F14, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d5b4 // fadd F20, F13, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d593 // fadd F19, F12, F0
+	FMOVQ 0(R20), F12
+L18:
+	FMOVQ 976(R20), F0
+	WORD $0x6e20dfcf // fmul F15, F30, F0
+	WORD $0x6e2cdcae // fmul F14, F5, F12
+	WORD $0x6e2cdc8d // fmul F13, F4, F12
+	WORD $0x6e2cdc6c // fmul F12, F3, F12
+	WORD $0x6e35dd05 // fmul F5, F8, F21
+	WORD $0x6e34dce4 // fmul F4, F7, F20
+	WORD $0x6e33dcc3 // fmul F3, F6, F19
+	WORD $0x4e2ed4a5 // fadd F5, F5, F14
+	WORD $0x4e2dd484 // fadd F4, F4, F13
+	WORD $0x4e2cd463 // fadd F3, F3, F12
+	WORD $0x6e2fdca8 // fmul F8, F5, F15
+	WORD $0x6e2fdc87 // fmul F7, F4, F15
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
+	WORD $0x6e32dd65 // fmul F5, F11, F18
+	WORD $0x6e31dd44 // fmul F4, F10, F17
+	WORD $0x6e30dd23 // fmul F3, F9, F16
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dca5 // fmul F5, F5, F0
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	FMOVQ 992(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4e28d4a5 // fadd F5, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
+	WORD $0x4e26d463 // fadd F3, F3, F6
+	ADD R3<<2, R13, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R13, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R13, R2
+	FMOVQ F3, 10240(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+64(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+64(FP)
+	RET
+
+TEXT ·setDielectricNEON(SB), 0, $80-40
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R6
+	MOVD colors+8(FP), R5
+	MOVWU reflectance+16(FP), R3
+	WORD $0x4e040c6c // dup F12, R3
+	MOVD n+24(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F17
+	ADD R3<<2, R5, R2
+	FMOVQ 1024(R2), F16
+	ADD R3<<2, R5, R2
+	FMOVQ 2048(R2), F15
+	ADD R3<<2, R6, R2
+	FMOVQ 6144(R2), F14
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ 26624(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 27648(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 28672(R2), F5
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2cdc84 // fmul F4, F4, F12
+	WORD $0x6e2cdca6 // fmul F6, F5, F12
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2ddca6 // fmul F6, F5, F13
+	WORD $0x6e2ddc8b // fmul F11, F4, F13
+	WORD $0x6e2ddc6a // fmul F10, F3, F13
+	FMOVQ 0(R20), F0
+	WORD $0x4eaed404 // fsub F4, F0, F14
+	WORD $0x6eabe4df // fcmgt F31, F6, F11
+	WORD $0x6e6b1cdf // bsl F31, F6, F11
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eaae47f // fcmgt F31, F3, F10
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23de29 // fmul F9, F17, F3
+	WORD $0x6e23de08 // fmul F8, F16, F3
+	WORD $0x6e23dde7 // fmul F7, F15, F3
+	WORD $0x4ea6d625 // fsub F5, F17, F6
+	WORD $0x4eabd604 // fsub F4, F16, F11
+	WORD $0x4eaad5e3 // fsub F3, F15, F10
+	WORD $0x6e2edca5 // fmul F5, F5, F14
+	WORD $0x6e2edc84 // fmul F4, F4, F14
+	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4e25d4c6 // fadd F6, F6, F5
+	WORD $0x4e24d565 // fadd F5, F11, F4
+	WORD $0x4e23d544 // fadd F4, F10, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd403 // fsub F3, F0, F13
+	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4e23d5a3 // fadd F3, F13, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F8, 31744(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F7, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F6, 33792(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 34816(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 35840(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 36864(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·setGlossyNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R6
+	MOVD colors+8(FP), R5
+	MOVD n+16(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 26624(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 27648(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 28672(R2), F4
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6ea8e53f // fcmgt F31, F9, F8
+	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea7e47f // fcmgt F31, F3, F7
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d406 // fsub F6, F0, F3
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R5, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R5, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 31744(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 33792(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F8, 34816(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F7, 35840(R2)
+	FMOVQ 0(R20), F0
+	ADD R3<<2, R6, R2
+	FMOVQ F0, 36864(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 1056(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 7168(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·brushNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R10
+	MOVD normals+8(FP), R9
+	MOVD tangents+16(FP), R8
+	MOVD turn+24(FP), R7
+	MOVWU strength+32(FP), R3
+	WORD $0x4e040c6b // dup F11, R3
+	MOVBU mapped+36(FP), R6
+	MOVD n+40(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	FMOVQ 0(R20), F18
+	FMOVQ 720(R20), F17
+	WORD $0x4eab1d6d // orr F13, F11, F11
+	CMP $0, R6
+	BEQ L4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R10, R2
+	FMOVQ 11264(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d472 // fsub F18, F3, F0
+	ADD R3<<2, R10, R2
+	FMOVQ 12288(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d471 // fsub F17, F3, F0
+	ADD R3<<2, R10, R2
+	FMOVQ 13312(R2), F3
+	WORD $0x6e23dd6d // fmul F13, F11, F3
+L4:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F12
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F10
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F9
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F15
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F16
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F14
+	ADD R3<<2, R8, R2
+	FMOVQ 3072(R2), F19
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F8
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F7
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e29dce4 // fmul F4, F7, F9
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x6e2cdca4 // fmul F4, F5, F12
+	WORD $0x6e29dd03 // fmul F3, F8, F9
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x6e2add04 // fmul F4, F8, F10
+	WORD $0x6e2cdce3 // fmul F3, F7, F12
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e33dcc7 // fmul F7, F6, F19
+	WORD $0x6e33dca6 // fmul F6, F5, F19
+	WORD $0x6e33dc65 // fmul F5, F3, F19
+	ADD $4, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e32dc64 // fmul F4, F3, F18
+	ADD $0, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e31dc63 // fmul F3, F3, F17
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dce7 // fmul F7, F7, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23dca8 // fmul F8, F5, F3
+	ADD $0, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e32dc64 // fmul F4, F3, F18
+	ADD $4, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e31dc63 // fmul F3, F3, F17
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e23dd85 // fmul F5, F12, F3
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e27d4a7 // fadd F7, F5, F7
+	WORD $0x4e26d486 // fadd F6, F4, F6
+	WORD $0x4e28d468 // fadd F8, F3, F8
+	WORD $0x6e27dde4 // fmul F4, F15, F7
+	WORD $0x6e26de03 // fmul F3, F16, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e28ddc3 // fmul F3, F14, F8
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dde5 // fmul F5, F15, F3
+	WORD $0x6e23de04 // fmul F4, F16, F3
+	WORD $0x6e23ddc3 // fmul F3, F14, F3
+	WORD $0x4ea5d4e7 // fsub F7, F7, F5
+	WORD $0x4ea4d4c6 // fsub F6, F6, F4
+	WORD $0x4ea3d505 // fsub F5, F8, F3
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dcec // fmul F12, F7, F3
+	WORD $0x6e23dcca // fmul F10, F6, F3
+	WORD $0x6e23dca9 // fmul F9, F5, F3
+	WORD $0x6e2cdd84 // fmul F4, F12, F12
+	WORD $0x6e2add43 // fmul F3, F10, F10
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x6ea0e468 // fcmgt F8, F3, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e281fff // and F31, F31, F8
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $15, R4
+	CSET EQ, R4
+	CMP $0, R4
+	BNE L6
+	FMOVQ 80(R20), F0
+	WORD $0x4e201de3 // and F3, F15, F0
+	FMOVQ 1072(R20), F0
+	WORD $0x6ea3e406 // fcmgt F6, F0, F3
+	FMOVQ 768(R20), F0
+	WORD $0x6e201e04 // eor F4, F16, F0
+	FMOVQ 768(R20), F0
+	WORD $0x6e201de3 // eor F3, F15, F0
+	FMOVQ 720(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e6e1c1f // bsl F31, F0, F14
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e601ddf // bsl F31, F14, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e651d9f // bsl F31, F12, F5
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e641d5f // bsl F31, F10, F4
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+L6:
+	ADD R3<<2, R10, R2
+	FMOVQ F12, 37888(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F10, 38912(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F9, 39936(R2)
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
+	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 40960(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -111,6 +3404,738 @@ L3:
 fault:
 	MOVD $-1, R0
 	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·addSheenNEON(SB), 0, $80-64
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R12
+	MOVD positions+8(FP), R11
+	MOVD lamps_base+16(FP), R10
+	MOVD lamps_len+24(FP), R9
+	MOVBU ambient+40(FP), R8
+	MOVD n+48(FP), R7
+	MOVD $0, R3
+L1:
+	CMP R7, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F18
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F17
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F16
+	ADD R3<<2, R12, R2
+	FMOVQ 3072(R2), F15
+	ADD R3<<2, R12, R2
+	FMOVQ 4096(R2), F14
+	ADD R3<<2, R12, R2
+	FMOVQ 5120(R2), F13
+	ADD R3<<2, R12, R2
+	FMOVQ 3072(R2), F8
+	ADD R3<<2, R12, R2
+	FMOVQ 4096(R2), F7
+	ADD R3<<2, R12, R2
+	FMOVQ 5120(R2), F6
+	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e28dc84 // fmul F4, F4, F8
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	ADD R3<<2, R12, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 848(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc06 // fdiv F6, F0, F3
+	WORD $0x6e26dccb // fmul F11, F6, F6
+	FMOVQ 1088(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 1104(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	FMOVQ 1120(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e23d485 // fadd F5, F4, F3
+	FMOVQ 1136(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 1152(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	FMOVQ 1168(R20), F0
+	WORD $0x6e20dd83 // fmul F3, F12, F0
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 720(R20), F9
+	FMOVQ 720(R20), F8
+	FMOVQ 720(R20), F7
+	CMP $0, R8
+	BEQ L4
+	ADD R3<<2, R12, R2
+	FMOVQ 16384(R2), F3
+	WORD $0x6e23dd46 // fmul F6, F10, F3
+	ADD R3<<2, R12, R2
+	FMOVQ 23552(R2), F5
+	ADD R3<<2, R12, R2
+	FMOVQ 24576(R2), F4
+	ADD R3<<2, R12, R2
+	FMOVQ 25600(R2), F3
+	WORD $0x6e26dca9 // fmul F9, F5, F6
+	WORD $0x6e26dc88 // fmul F8, F4, F6
+	WORD $0x6e26dc67 // fmul F7, F3, F6
+L4:
+	MOVD $0, R4
+L6:
+	CMP R9, R4
+	BGE L8
+	CMP R9, R4
+	BHS fault
+	MOVD $52, R0
+	MUL R0, R4, R5
+	ADD R5, R10, R6
+	ADD $24, R6, R2
+	WORD $0x4d40c858 // ld1r F24, R2
+	ADD $28, R6, R2
+	WORD $0x4d40c857 // ld1r F23, R2
+	ADD $32, R6, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	MOVBU 48(R6), R5
+	WORD $0x4eb81f15 // orr F21, F24, F24
+	WORD $0x4eb71ef4 // orr F20, F23, F23
+	WORD $0x4eb61ed3 // orr F19, F22, F22
+	FMOVQ 0(R20), F5
+	CMP $0, R5
+	BEQ L9
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F20
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F19
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F6
+	ADD $12, R6, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $16, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $20, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eb4d4b4 // fsub F20, F5, F20
+	WORD $0x4eb3d493 // fsub F19, F4, F19
+	WORD $0x4ea6d466 // fsub F6, F3, F6
+	WORD $0x6e34de84 // fmul F4, F20, F20
+	WORD $0x6e33de63 // fmul F3, F19, F19
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 928(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6e24fc05 // fdiv F5, F0, F4
+	WORD $0x6ea1f8a3 // fsqrt F3, F5
+	WORD $0x6e23de95 // fmul F21, F20, F3
+	WORD $0x6e23de74 // fmul F20, F19, F3
+	WORD $0x6e23dcd3 // fmul F19, F6, F3
+	ADD $36, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x6e38dea4 // fmul F4, F21, F24
+	WORD $0x6e37de83 // fmul F3, F20, F23
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e36de63 // fmul F3, F19, F22
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $40, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+	ADD $44, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e25dc63 // fmul F3, F3, F5
+	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x6e24dc65 // fmul F5, F3, F4
+L9:
+	CMP $0, R4
+	BNE L11
+	ADD R3<<2, R12, R2
+	FMOVQ 15360(R2), F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+L11:
+	WORD $0x6e35de44 // fmul F4, F18, F21
+	WORD $0x6e34de23 // fmul F3, F17, F20
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e33de03 // fmul F3, F16, F19
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2fd6b6 // fadd F22, F21, F15
+	WORD $0x4e2ed695 // fadd F21, F20, F14
+	WORD $0x4e2dd674 // fadd F20, F19, F13
+	WORD $0x6e36dec4 // fmul F4, F22, F22
+	WORD $0x6e35dea3 // fmul F3, F21, F21
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e34de83 // fmul F3, F20, F20
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc13 // fdiv F19, F0, F3
+	WORD $0x6e33dec4 // fmul F4, F22, F19
+	WORD $0x6e33dea3 // fmul F3, F21, F19
+	WORD $0x6e33de93 // fmul F19, F20, F19
+	WORD $0x6e24de44 // fmul F4, F18, F4
+	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e33de03 // fmul F3, F16, F19
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d573 // fadd F19, F11, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dd75 // fmul F21, F11, F0
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 832(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 1184(R20), F0
+	WORD $0x4e201c83 // and F3, F4, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea01c63 // orr F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	WORD $0x4f290483 // sshr F3, F4, $23
+	FMOVQ 352(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 1200(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	FMOVQ 1216(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 1232(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 1248(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d494 // fsub F20, F4, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V4.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
+	WORD $0x4e2cd4c4 // fadd F4, F6, F12
+	WORD $0x6e2cdcc3 // fmul F3, F6, F12
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 912(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 1264(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e23fca6 // fdiv F6, F5, F3
+	ADD $0, R6, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e25d529 // fadd F9, F9, F5
+	WORD $0x4e24d508 // fadd F8, F8, F4
+	WORD $0x4e23d4e7 // fadd F7, F7, F3
+	ADD $1, R4, R4
+	JMP L6
+L8:
+	ADD R3<<2, R12, R2
+	FMOVQ 26624(R2), F3
+	ADD R3<<2, R12, R2
+	FMOVQ 27648(R2), F5
+	ADD R3<<2, R12, R2
+	FMOVQ 28672(R2), F4
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6e26dd29 // fmul F9, F9, F6
+	WORD $0x6e25dd08 // fmul F8, F8, F5
+	WORD $0x6e24dce7 // fmul F7, F7, F4
+	WORD $0x6ea5e4df // fcmgt F31, F6, F5
+	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d406 // fsub F6, F0, F3
+	ADD R3<<2, R12, R2
+	FMOVQ 8192(R2), F5
+	ADD R3<<2, R12, R2
+	FMOVQ 9216(R2), F4
+	ADD R3<<2, R12, R2
+	FMOVQ 10240(R2), F3
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d484 // fadd F4, F4, F8
+	WORD $0x4e27d463 // fadd F3, F3, F7
+	ADD R3<<2, R12, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F3, 10240(R2)
+	MOVBU 50178(R12), R4
+	CMP $0, R4
+	BEQ L13
+	ADD R3<<2, R12, R2
+	FMOVQ 41984(R2), F5
+	ADD R3<<2, R12, R2
+	FMOVQ 43008(R2), F4
+	ADD R3<<2, R12, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R12, R2
+	FMOVQ F5, 41984(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F4, 43008(R2)
+	ADD R3<<2, R12, R2
+	FMOVQ F3, 44032(R2)
+L13:
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+56(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+56(FP)
+	RET
+
+TEXT ·setCoatNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD coat+0(FP), R5
+	MOVD n+8(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	FMOVQ 720(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 30720(R2)
+	FMOVQ 720(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 31744(R2)
+	FMOVQ 720(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 32768(R2)
+	FMOVQ 0(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 33792(R2)
+	FMOVQ 0(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 34816(R2)
+	FMOVQ 0(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 35840(R2)
+	FMOVQ 0(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 36864(R2)
+	ADD R3<<2, R5, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 1056(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ F3, 7168(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·addCoatNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R7
+	MOVD coat+8(FP), R6
+	MOVD n+16(FP), R5
+	MOVD $0, R3
+L1:
+	CMP R5, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 29696(R2), F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F8
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F7
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F6
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e28dc84 // fmul F4, F4, F8
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e24dc83 // fmul F3, F4, F4
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	FMOVQ 0(R20), F0
+	FMOVQ 64(R20), F1
+	WORD $0x4ea1d403 // fsub F3, F0, F1
+	WORD $0x6e24dc63 // fmul F3, F3, F4
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dd26 // fmul F6, F9, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 8192(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 9216(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 10240(R2), F3
+	WORD $0x6e26dca9 // fmul F9, F5, F6
+	WORD $0x6e26dc88 // fmul F8, F4, F6
+	WORD $0x6e26dc67 // fmul F7, F3, F6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea6d406 // fsub F6, F0, F6
+	ADD R3<<2, R7, R2
+	FMOVQ 8192(R2), F5
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 10240(R2), F3
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d484 // fadd F4, F4, F8
+	WORD $0x4e27d463 // fadd F3, F3, F7
+	ADD R3<<2, R7, R2
+	FMOVQ F5, 8192(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F4, 9216(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 10240(R2)
+	MOVBU 50178(R7), R4
+	CMP $0, R4
+	BEQ L4
+	ADD R3<<2, R7, R2
+	FMOVQ 41984(R2), F5
+	ADD R3<<2, R7, R2
+	FMOVQ 43008(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R7, R2
+	FMOVQ F5, 41984(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F4, 43008(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 44032(R2)
+L4:
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
+TEXT ·bendNEON(SB), 0, $80-64
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R9
+	MOVD normals+8(FP), R8
+	MOVD tangents+16(FP), R7
+	MOVD texels+24(FP), R6
+	MOVD facing+32(FP), R5
+	MOVWU strength+40(FP), R3
+	WORD $0x4e040c69 // dup F9, R3
+	MOVD n+48(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F13
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F12
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F11
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F17
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F16
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F15
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dca5 // fmul F5, F5, F0
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d4b2 // fsub F18, F5, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d48e // fsub F14, F4, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d468 // fsub F8, F3, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 3072(R2), F7
+	WORD $0x6e2fdd84 // fmul F4, F12, F15
+	WORD $0x6e30dd63 // fmul F3, F11, F16
+	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x6e31dd64 // fmul F4, F11, F17
+	WORD $0x6e2fdda3 // fmul F3, F13, F15
+	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x6e30dda4 // fmul F4, F13, F16
+	WORD $0x6e31dd83 // fmul F3, F12, F17
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F10
+	WORD $0x6e28ddad // fmul F13, F13, F8
+	WORD $0x6e28dd8c // fmul F12, F12, F8
+	WORD $0x6e28dd6b // fmul F11, F11, F8
+	WORD $0x6e29ddc3 // fmul F3, F14, F9
+	WORD $0x6e23dcc8 // fmul F8, F6, F3
+	WORD $0x6e23dca7 // fmul F7, F5, F3
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x6e29de43 // fmul F3, F18, F9
+	WORD $0x6e23de25 // fmul F5, F17, F3
+	WORD $0x6e23de04 // fmul F4, F16, F3
+	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x4e28d4a5 // fadd F5, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
+	WORD $0x4e26d463 // fadd F3, F3, F6
+	WORD $0x4e2dd4a5 // fadd F5, F5, F13
+	WORD $0x4e2cd487 // fadd F7, F4, F12
+	WORD $0x4e2bd466 // fadd F6, F3, F11
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	ADD R3<<2, R9, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F3, 2048(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+56(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+56(FP)
 	RET
 
 TEXT ·orientNEON(SB), 0, $80-56
@@ -170,12 +4195,12 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6e23dce4 // fmul F4, F7, F3
@@ -195,6 +4220,68 @@ L3:
 fault:
 	MOVD $-1, R0
 	MOVD R0, ret+48(FP)
+	RET
+
+TEXT ·faceEyeNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R5
+	MOVD n+8(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F9
+	ADD R3<<2, R5, R2
+	FMOVQ 1024(R2), F8
+	ADD R3<<2, R5, R2
+	FMOVQ 2048(R2), F7
+	ADD R3<<2, R5, R2
+	FMOVQ 3072(R2), F4
+	ADD R3<<2, R5, R2
+	FMOVQ 4096(R2), F3
+	ADD R3<<2, R5, R2
+	FMOVQ 5120(R2), F5
+	WORD $0x6e24dd24 // fmul F4, F9, F4
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dce3 // fmul F3, F7, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea3e406 // fcmgt F6, F0, F3
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dd25 // fmul F5, F9, F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e691cbf // bsl F31, F5, F9
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e681c9f // bsl F31, F4, F8
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R5, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R5, R2
+	FMOVQ F3, 2048(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
 	RET
 
 TEXT ·setFinishNEON(SB), 0, $80-40
@@ -218,25 +4305,25 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 14336(R2), F3
+	FMOVQ 13312(R2), F3
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	ADD R3<<2, R6, R2
-	FMOVQ 13312(R2), F3
+	FMOVQ 12288(R2), F3
 	WORD $0x6e23dcc5 // fmul F5, F6, F3
 L4:
-	FMOVQ 48(R20), F0
+	FMOVQ 720(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 1056(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -257,13 +4344,100 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·setOcclusionNEON(SB), 0, $80-32
+TEXT ·pickNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R6
-	MOVWU strength+8(FP), R3
+	MOVD out+0(FP), R7
+	MOVD texels+8(FP), R6
+	MOVWU factor+16(FP), R3
 	WORD $0x4e040c64 // dup F4, R3
-	MOVBU mapped+12(FP), R5
+	MOVBU mapped+20(FP), R5
+	MOVD n+24(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	WORD $0x4ea41c83 // orr F3, F4, F4
+	CMP $0, R5
+	BEQ L4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+L4:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 0(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·tintNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R8
+	MOVD texels+8(FP), R7
+	MOVD color+16(FP), R6
+	MOVBU mapped+24(FP), R5
+	MOVD n+32(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	ADD $0, R6, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	CMP $0, R5
+	BEQ L4
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F5
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F4
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x6e25dd08 // fmul F8, F8, F5
+	WORD $0x6e24dce7 // fmul F7, F7, F4
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+L4:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ F8, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 2048(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
+TEXT ·darkenNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R5
+	MOVWU strength+8(FP), R3
+	WORD $0x4e040c65 // dup F5, R3
 	MOVD n+16(FP), R4
 	MOVD $0, R3
 L1:
@@ -271,21 +4445,20 @@ L1:
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	FMOVQ 16(R20), F0
-	ADD R3<<2, R6, R2
-	FMOVQ F0, 8192(R2)
-	CMP $0, R5
-	BEQ L4
-	ADD R3<<2, R6, R2
-	FMOVQ 12288(R2), F3
-	FMOVQ 16(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ 16384(R2), F4
+	ADD R3<<2, R5, R2
+	FMOVQ 11264(R2), F3
+	FMOVQ 0(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 16(R20), F0
+	WORD $0x6e25dc63 // fmul F3, F3, F5
+	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	ADD R3<<2, R6, R2
-	FMOVQ F3, 8192(R2)
-L4:
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ F3, 16384(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -297,371 +4470,44 @@ fault:
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·illuminateNEON(SB), 0, $96-64
+TEXT ·occludeNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R12
-	MOVD colors+8(FP), R11
-	MOVD positions+16(FP), R10
-	MOVD lamps_base+24(FP), R9
-	MOVD lamps_len+32(FP), R8
-	MOVD n+48(FP), R7
-	MOVD $0, R3
-L1:
-	CMP R7, R3
-	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F30
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F29
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F28
-	ADD R3<<2, R12, R2
-	FMOVQ 3072(R2), F27
-	ADD R3<<2, R12, R2
-	FMOVQ 4096(R2), F26
-	ADD R3<<2, R12, R2
-	FMOVQ 5120(R2), F25
-	ADD R3<<2, R12, R2
-	FMOVQ 7168(R2), F4
-	ADD R3<<2, R12, R2
-	FMOVQ 7168(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23dc78 // fmul F24, F3, F3
-	WORD $0x6e3bdfc4 // fmul F4, F30, F27
-	WORD $0x6e3adfa3 // fmul F3, F29, F26
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e39df83 // fmul F3, F28, F25
-	WORD $0x4e23d497 // fadd F23, F4, F3
-	FMOVQ 80(R20), F0
-	WORD $0x4e201ef6 // and F22, F23, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4eb8d415 // fsub F21, F0, F24
-	WORD $0x6e36dea3 // fmul F3, F21, F22
-	WORD $0x6e36dc63 // fmul F3, F3, F22
-	WORD $0x4e23d703 // fadd F3, F24, F3
-	WORD $0x6ea1f860 // fsqrt F0, F3
-	FMOVQ F0, 16(R19)
-	FMOVQ 48(R20), F11
-	FMOVQ 48(R20), F10
-	FMOVQ 48(R20), F9
-	FMOVQ 48(R20), F8
-	FMOVQ 48(R20), F7
-	FMOVQ 48(R20), F6
-	FMOVQ 48(R20), F5
-	FMOVQ 48(R20), F4
-	FMOVQ 48(R20), F3
-	MOVD $0, R4
-L4:
-	CMP R8, R4
-	BGE L6
-	CMP R8, R4
-	BHS fault
-	MOVD $52, R0
-	MUL R0, R4, R5
-	ADD R5, R9, R6
-	ADD $24, R6, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	ADD $28, R6, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	ADD $32, R6, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	MOVBU 48(R6), R5
-	WORD $0x4eb31e6f // orr F15, F19, F19
-	WORD $0x4eb21e4e // orr F14, F18, F18
-	WORD $0x4eb11e2d // orr F13, F17, F17
-	FMOVQ 16(R20), F12
-	CMP $0, R5
-	BEQ L7
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F15
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F20
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F16
-	ADD $12, R6, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $16, R6, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $20, R6, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x4eafd5cf // fsub F15, F14, F15
-	WORD $0x4eb4d5ae // fsub F14, F13, F20
-	WORD $0x4eb0d58d // fsub F13, F12, F16
-	WORD $0x6e2fddf0 // fmul F16, F15, F15
-	WORD $0x6e2eddcc // fmul F12, F14, F14
-	WORD $0x4e2cd610 // fadd F16, F16, F12
-	WORD $0x6e2dddac // fmul F12, F13, F13
-	WORD $0x4e2cd60c // fadd F12, F16, F12
-	FMOVQ 96(R20), F0
-	WORD $0x6ea0e59f // fcmgt F31, F12, F0
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x6e34fc10 // fdiv F16, F0, F20
-	WORD $0x6ea1fa0c // fsqrt F12, F16
-	WORD $0x6e2cddef // fmul F15, F15, F12
-	WORD $0x6e2cddce // fmul F14, F14, F12
-	WORD $0x6e2cddad // fmul F13, F13, F12
-	ADD $36, R6, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x6e2cde8c // fmul F12, F20, F12
-	WORD $0x6e33ddf3 // fmul F19, F15, F19
-	WORD $0x6e32ddd2 // fmul F18, F14, F18
-	WORD $0x4e32d672 // fadd F18, F19, F18
-	WORD $0x6e31ddb1 // fmul F17, F13, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $40, R6, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31de52 // fmul F18, F18, F17
-	ADD $44, R6, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e2cdd8c // fmul F12, F12, F12
-	FMOVQ 16(R20), F0
-	WORD $0x4eacd40c // fsub F12, F0, F12
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e59f // fcmgt F31, F12, F0
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x6eace41f // fcmgt F31, F0, F12
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6e30dd8c // fmul F12, F12, F16
-	WORD $0x6e31dd8c // fmul F12, F12, F17
-	WORD $0x6e31dd8c // fmul F12, F12, F17
-L7:
-	WORD $0x6e2fdfd1 // fmul F17, F30, F15
-	WORD $0x6e2edfb0 // fmul F16, F29, F14
-	WORD $0x4e30d631 // fadd F17, F17, F16
-	WORD $0x6e2ddf90 // fmul F16, F28, F13
-	WORD $0x4e30d631 // fadd F17, F17, F16
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	WORD $0x6e3bddef // fmul F15, F15, F27
-	WORD $0x6e3addce // fmul F14, F14, F26
-	WORD $0x4e2ed5ee // fadd F14, F15, F14
-	WORD $0x6e39ddad // fmul F13, F13, F25
-	WORD $0x4e2dd5cd // fadd F13, F14, F13
-	FMOVQ 0(R20), F0
-	WORD $0x6e20ddad // fmul F13, F13, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d5ad // fadd F13, F13, F0
-	FMOVQ 112(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x6ea1f9cd // fsqrt F13, F14
-	FMOVQ 128(R20), F0
-	WORD $0x6e20ddad // fmul F13, F13, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4eadd40f // fsub F15, F0, F13
-	WORD $0x6e2fdded // fmul F13, F15, F15
-	WORD $0x6e2dddad // fmul F13, F13, F13
-	WORD $0x6e2fddb4 // fmul F20, F13, F15
-	WORD $0x4e37d62d // fadd F13, F17, F23
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de2d // fmul F13, F17, F17
-	WORD $0x4eadd5cd // fsub F13, F14, F13
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x6e31df0d // fmul F13, F24, F17
-	WORD $0x6e31ddad // fmul F13, F13, F17
-	WORD $0x4e2dd5f1 // fadd F17, F15, F13
-	FMOVQ 16(R19), F0
-	WORD $0x6e20de0f // fmul F15, F16, F0
-	WORD $0x6e30dead // fmul F13, F21, F16
-	WORD $0x6e30ddad // fmul F13, F13, F16
-	WORD $0x4e2dd70d // fadd F13, F24, F13
-	WORD $0x6ea1f9ad // fsqrt F13, F13
-	WORD $0x6e2ddecd // fmul F13, F22, F13
-	WORD $0x4e2dd5ed // fadd F13, F15, F13
-	FMOVQ 144(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x6e2eddce // fmul F14, F14, F14
-	WORD $0x6e31de2d // fmul F13, F17, F17
-	WORD $0x6e2fddad // fmul F13, F13, F15
-	FMOVQ 160(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6e2dfdd3 // fdiv F19, F14, F13
-	WORD $0x6e2cde0f // fmul F15, F16, F12
-	ADD $0, R6, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x6e2fddd2 // fmul F18, F14, F15
-	WORD $0x6e2fddb1 // fmul F17, F13, F15
-	WORD $0x6e2fdd90 // fmul F16, F12, F15
-	FMOVQ 16(R20), F0
-	WORD $0x4eb4d40f // fsub F15, F0, F20
-	WORD $0x6e2fde4e // fmul F14, F18, F15
-	WORD $0x6e2fde2d // fmul F13, F17, F15
-	WORD $0x6e2fde0c // fmul F12, F16, F15
-	WORD $0x4e2ed56b // fadd F11, F11, F14
-	WORD $0x4e2dd54a // fadd F10, F10, F13
-	WORD $0x4e2cd529 // fadd F9, F9, F12
-	WORD $0x6e2fde6c // fmul F12, F19, F15
-	WORD $0x6e2cde4e // fmul F14, F18, F12
-	WORD $0x6e2cde2d // fmul F13, F17, F12
-	WORD $0x6e2cde0c // fmul F12, F16, F12
-	WORD $0x4e2ed508 // fadd F8, F8, F14
-	WORD $0x4e2dd4e7 // fadd F7, F7, F13
-	WORD $0x4e2cd4c6 // fadd F6, F6, F12
-	WORD $0x6e34de6c // fmul F12, F19, F20
-	WORD $0x6e2cde4e // fmul F14, F18, F12
-	WORD $0x6e2cde2d // fmul F13, F17, F12
-	WORD $0x6e2cde0c // fmul F12, F16, F12
-	WORD $0x4e2ed4a5 // fadd F5, F5, F14
-	WORD $0x4e2dd484 // fadd F4, F4, F13
-	WORD $0x4e2cd463 // fadd F3, F3, F12
-	ADD $1, R4, R4
-	JMP L4
-L6:
-	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F17
-	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F16
-	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F15
-	ADD R3<<2, R12, R2
-	FMOVQ 6144(R2), F18
-	FMOVQ 176(R20), F0
-	WORD $0x6e20df13 // fmul F19, F24, F0
-	FMOVQ 192(R20), F0
-	WORD $0x4ea0d62e // fsub F14, F17, F0
-	FMOVQ 192(R20), F0
-	WORD $0x4ea0d60d // fsub F13, F16, F0
-	FMOVQ 192(R20), F0
-	WORD $0x4ea0d5ec // fsub F12, F15, F0
-	WORD $0x6e32ddce // fmul F14, F14, F18
-	WORD $0x6e32ddad // fmul F13, F13, F18
-	WORD $0x6e32dd8c // fmul F12, F12, F18
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d5ce // fadd F14, F14, F0
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d5ad // fadd F13, F13, F0
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d58c // fadd F12, F12, F0
-	WORD $0x6e2edd08 // fmul F8, F8, F14
-	WORD $0x6e2ddce7 // fmul F7, F7, F13
-	WORD $0x6e2cdcc6 // fmul F6, F6, F12
-	WORD $0x4e25d505 // fadd F5, F8, F5
-	WORD $0x4e24d4e4 // fadd F4, F7, F4
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	WORD $0x6e33dcac // fmul F12, F5, F19
-	WORD $0x6e33dc88 // fmul F8, F4, F19
-	WORD $0x6e33dc67 // fmul F7, F3, F19
-	FMOVQ 16(R20), F0
-	WORD $0x4eb2d403 // fsub F3, F0, F18
-	FMOVQ 208(R20), F0
-	WORD $0x6e20dc66 // fmul F6, F3, F0
-	WORD $0x6e31dd65 // fmul F5, F11, F17
-	WORD $0x6e30dd44 // fmul F4, F10, F16
-	WORD $0x6e2fdd23 // fmul F3, F9, F15
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e2cd4a5 // fadd F5, F5, F12
-	WORD $0x4e28d484 // fadd F4, F4, F8
-	WORD $0x4e27d463 // fadd F3, F3, F7
-	ADD R3<<2, R12, R2
-	FMOVQ F5, 9216(R2)
-	ADD R3<<2, R12, R2
-	FMOVQ F4, 10240(R2)
-	ADD R3<<2, R12, R2
-	FMOVQ F3, 11264(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+56(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+56(FP)
-	RET
-
-TEXT ·addAmbientNEON(SB), 0, $80-40
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R7
-	MOVD colors+8(FP), R6
-	MOVD ambient+16(FP), R5
-	MOVD n+24(FP), R4
+	MOVD colors+0(FP), R6
+	MOVD occlusion+8(FP), R5
+	MOVD n+16(FP), R4
 	MOVD $0, R3
 L1:
 	CMP R4, R3
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F9
-	ADD $0, R5, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F6
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F5
 	ADD R3<<2, R6, R2
 	FMOVQ 1024(R2), F4
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e28dca5 // fmul F5, F5, F8
-	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x6e29dca8 // fmul F8, F5, F9
-	WORD $0x6e29dc87 // fmul F7, F4, F9
-	WORD $0x6e29dc66 // fmul F6, F3, F9
-	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F5
-	ADD R3<<2, R7, R2
-	FMOVQ 10240(R2), F4
-	ADD R3<<2, R7, R2
-	FMOVQ 11264(R2), F3
-	WORD $0x4e28d4a5 // fadd F5, F5, F8
-	WORD $0x4e27d484 // fadd F4, F4, F7
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	ADD R3<<2, R7, R2
-	FMOVQ F5, 9216(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F4, 10240(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F3, 11264(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+32(FP)
+	MOVD R0, ret+24(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+32(FP)
+	MOVD R0, ret+24(FP)
 	RET
 
 TEXT ·emitNEON(SB), 0, $80-40
@@ -686,11 +4532,11 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 12288(R2), F5
+	FMOVQ 11264(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 13312(R2), F4
+	FMOVQ 12288(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 14336(R2), F3
+	FMOVQ 13312(R2), F3
 	WORD $0x6e25dd08 // fmul F8, F8, F5
 	WORD $0x6e24dce7 // fmul F7, F7, F4
 	WORD $0x6e23dcc6 // fmul F6, F6, F3
@@ -698,20 +4544,20 @@ L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F5
+	FMOVQ 8192(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 10240(R2), F4
+	FMOVQ 9216(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 11264(R2), F3
+	FMOVQ 10240(R2), F3
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x4e27d484 // fadd F4, F4, F7
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ F5, 9216(R2)
+	FMOVQ F5, 8192(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F4, 10240(R2)
+	FMOVQ F4, 9216(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 11264(R2)
+	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -755,13 +4601,13 @@ L1:
 	WORD $0x6ea3e55f // fcmgt F31, F10, F3
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 224(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x6ea5e404 // fcmgt F4, F0, F5
-	FMOVQ 240(R20), F0
+	FMOVQ 1280(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -774,7 +4620,7 @@ L1:
 	WORD $0x6eaae47f // fcmgt F31, F3, F10
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 256(R20), F0
+	FMOVQ 1296(R20), F0
 	WORD $0x6ea0e4c9 // fcmgt F9, F6, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -783,24 +4629,24 @@ L1:
 	WORD $0x4e042fe4 // smov R4, F31
 	CMP $0, R4
 	BEQ L6
-	FMOVQ 272(R20), F0
+	FMOVQ 1312(R20), F0
 	WORD $0x4e20d4c3 // fadd F3, F6, F0
-	FMOVQ 256(R20), F0
+	FMOVQ 1296(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 288(R20), F0
+	FMOVQ 1328(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x4ea3d408 // fsub F8, F0, F3
 	WORD $0x6e26fd03 // fdiv F3, F8, F6
 	WORD $0x6e23dd85 // fmul F5, F12, F3
 	WORD $0x6e23dd64 // fmul F4, F11, F3
 	WORD $0x6e23dd47 // fmul F7, F10, F3
 	WORD $0x4ea8d4c3 // fsub F3, F6, F8
-	FMOVQ 304(R20), F0
+	FMOVQ 848(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 16(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6e23fc06 // fdiv F6, F0, F3
 	WORD $0x4ea8d4a5 // fsub F5, F5, F8
 	WORD $0x4ea8d484 // fsub F4, F4, F8
@@ -1011,8 +4857,8 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ 0(R2), F3
 	WORD $0x6ea3e483 // fcmgt F3, F4, F3
-	FMOVQ 16(R20), F0
-	FMOVQ 48(R20), F1
+	FMOVQ 0(R20), F0
+	FMOVQ 720(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1029,48 +4875,176 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-DATA constantsNEON<>+0(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+8(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+16(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+24(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+32(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+40(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+48(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+56(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+64(SB)/8, $0x3d3851ec3d3851ec
-DATA constantsNEON<>+72(SB)/8, $0x3d3851ec3d3851ec
+DATA constantsNEON<>+0(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+8(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+16(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+24(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+32(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+40(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+48(SB)/8, $0x3f75c28f3f75c28f
+DATA constantsNEON<>+56(SB)/8, $0x3f75c28f3f75c28f
+DATA constantsNEON<>+64(SB)/8, $0x3d23d70a3d23d70a
+DATA constantsNEON<>+72(SB)/8, $0x3d23d70a3d23d70a
 DATA constantsNEON<>+80(SB)/8, $0x7fffffff7fffffff
 DATA constantsNEON<>+88(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+96(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+104(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+112(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constantsNEON<>+120(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constantsNEON<>+128(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+136(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+144(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+152(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+160(SB)/8, $0x03aa242503aa2425
-DATA constantsNEON<>+168(SB)/8, $0x03aa242503aa2425
-DATA constantsNEON<>+176(SB)/8, $0x3e22f9833e22f983
-DATA constantsNEON<>+184(SB)/8, $0x3e22f9833e22f983
-DATA constantsNEON<>+192(SB)/8, $0x3d23d70a3d23d70a
-DATA constantsNEON<>+200(SB)/8, $0x3d23d70a3d23d70a
-DATA constantsNEON<>+208(SB)/8, $0x3e9c74a73e9c74a7
-DATA constantsNEON<>+216(SB)/8, $0x3e9c74a73e9c74a7
-DATA constantsNEON<>+224(SB)/8, $0x3da3d70a3da3d70a
-DATA constantsNEON<>+232(SB)/8, $0x3da3d70a3da3d70a
-DATA constantsNEON<>+240(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+248(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+256(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+264(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+272(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+280(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+288(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+296(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+304(SB)/8, $0x3e19999a3e19999a
-DATA constantsNEON<>+312(SB)/8, $0x3e19999a3e19999a
-DATA constantsNEON<>+320(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $328
+DATA constantsNEON<>+96(SB)/8, $0x3f6b851f3f6b851f
+DATA constantsNEON<>+104(SB)/8, $0x3f6b851f3f6b851f
+DATA constantsNEON<>+112(SB)/8, $0x3da3d70a3da3d70a
+DATA constantsNEON<>+120(SB)/8, $0x3da3d70a3da3d70a
+DATA constantsNEON<>+128(SB)/8, $0x3f19999a3f19999a
+DATA constantsNEON<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constantsNEON<>+144(SB)/8, $0x3adc55003adc5500
+DATA constantsNEON<>+152(SB)/8, $0x3adc55003adc5500
+DATA constantsNEON<>+160(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+168(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+176(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+184(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+192(SB)/8, $0x3d94e8fb3d94e8fb
+DATA constantsNEON<>+200(SB)/8, $0x3d94e8fb3d94e8fb
+DATA constantsNEON<>+208(SB)/8, $0xbf24aaa8bf24aaa8
+DATA constantsNEON<>+216(SB)/8, $0xbf24aaa8bf24aaa8
+DATA constantsNEON<>+224(SB)/8, $0x3fc90a4e3fc90a4e
+DATA constantsNEON<>+232(SB)/8, $0x3fc90a4e3fc90a4e
+DATA constantsNEON<>+240(SB)/8, $0x3f58ba1f3f58ba1f
+DATA constantsNEON<>+248(SB)/8, $0x3f58ba1f3f58ba1f
+DATA constantsNEON<>+256(SB)/8, $0x3194b3bb3194b3bb
+DATA constantsNEON<>+264(SB)/8, $0x3194b3bb3194b3bb
+DATA constantsNEON<>+272(SB)/8, $0xc263d23fc263d23f
+DATA constantsNEON<>+280(SB)/8, $0xc263d23fc263d23f
+DATA constantsNEON<>+288(SB)/8, $0xc2200000c2200000
+DATA constantsNEON<>+296(SB)/8, $0xc2200000c2200000
+DATA constantsNEON<>+304(SB)/8, $0xc2fc0000c2fc0000
+DATA constantsNEON<>+312(SB)/8, $0xc2fc0000c2fc0000
+DATA constantsNEON<>+320(SB)/8, $0x42fc000042fc0000
+DATA constantsNEON<>+328(SB)/8, $0x42fc000042fc0000
+DATA constantsNEON<>+336(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+344(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+352(SB)/8, $0x0000007f0000007f
+DATA constantsNEON<>+360(SB)/8, $0x0000007f0000007f
+DATA constantsNEON<>+368(SB)/8, $0x3c5e18f03c5e18f0
+DATA constantsNEON<>+376(SB)/8, $0x3c5e18f03c5e18f0
+DATA constantsNEON<>+384(SB)/8, $0x3d551fe53d551fe5
+DATA constantsNEON<>+392(SB)/8, $0x3d551fe53d551fe5
+DATA constantsNEON<>+400(SB)/8, $0x3e772c413e772c41
+DATA constantsNEON<>+408(SB)/8, $0x3e772c413e772c41
+DATA constantsNEON<>+416(SB)/8, $0x3f316a8e3f316a8e
+DATA constantsNEON<>+424(SB)/8, $0x3f316a8e3f316a8e
+DATA constantsNEON<>+432(SB)/8, $0x3b12cb493b12cb49
+DATA constantsNEON<>+440(SB)/8, $0x3b12cb493b12cb49
+DATA constantsNEON<>+448(SB)/8, $0x3e1d90193e1d9019
+DATA constantsNEON<>+456(SB)/8, $0x3e1d90193e1d9019
+DATA constantsNEON<>+464(SB)/8, $0x319b9678319b9678
+DATA constantsNEON<>+472(SB)/8, $0x319b9678319b9678
+DATA constantsNEON<>+480(SB)/8, $0x3aeb50463aeb5046
+DATA constantsNEON<>+488(SB)/8, $0x3aeb50463aeb5046
+DATA constantsNEON<>+496(SB)/8, $0x3f8007353f800735
+DATA constantsNEON<>+504(SB)/8, $0x3f8007353f800735
+DATA constantsNEON<>+512(SB)/8, $0x321fda10321fda10
+DATA constantsNEON<>+520(SB)/8, $0x321fda10321fda10
+DATA constantsNEON<>+528(SB)/8, $0x3b10bace3b10bace
+DATA constantsNEON<>+536(SB)/8, $0x3b10bace3b10bace
+DATA constantsNEON<>+544(SB)/8, $0x3f8024b33f8024b3
+DATA constantsNEON<>+552(SB)/8, $0x3f8024b33f8024b3
+DATA constantsNEON<>+560(SB)/8, $0x31e330a631e330a6
+DATA constantsNEON<>+568(SB)/8, $0x31e330a631e330a6
+DATA constantsNEON<>+576(SB)/8, $0x404f639a404f639a
+DATA constantsNEON<>+584(SB)/8, $0x404f639a404f639a
+DATA constantsNEON<>+592(SB)/8, $0x3fc4c0f43fc4c0f4
+DATA constantsNEON<>+600(SB)/8, $0x3fc4c0f43fc4c0f4
+DATA constantsNEON<>+608(SB)/8, $0x3eff3f823eff3f82
+DATA constantsNEON<>+616(SB)/8, $0x3eff3f823eff3f82
+DATA constantsNEON<>+624(SB)/8, $0xbf7821d1bf7821d1
+DATA constantsNEON<>+632(SB)/8, $0xbf7821d1bf7821d1
+DATA constantsNEON<>+640(SB)/8, $0x3ff0211f3ff0211f
+DATA constantsNEON<>+648(SB)/8, $0x3ff0211f3ff0211f
+DATA constantsNEON<>+656(SB)/8, $0x3d2a36a03d2a36a0
+DATA constantsNEON<>+664(SB)/8, $0x3d2a36a03d2a36a0
+DATA constantsNEON<>+672(SB)/8, $0x3d63ea553d63ea55
+DATA constantsNEON<>+680(SB)/8, $0x3d63ea553d63ea55
+DATA constantsNEON<>+688(SB)/8, $0x3e50ec2a3e50ec2a
+DATA constantsNEON<>+696(SB)/8, $0x3e50ec2a3e50ec2a
+DATA constantsNEON<>+704(SB)/8, $0x3f8753283f875328
+DATA constantsNEON<>+712(SB)/8, $0x3f8753283f875328
+DATA constantsNEON<>+720(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+728(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+736(SB)/8, $0x3f7ff9723f7ff972
+DATA constantsNEON<>+744(SB)/8, $0x3f7ff9723f7ff972
+DATA constantsNEON<>+752(SB)/8, $0x3727c5ac3727c5ac
+DATA constantsNEON<>+760(SB)/8, $0x3727c5ac3727c5ac
+DATA constantsNEON<>+768(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+776(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+784(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+792(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+800(SB)/8, $0xc1f00000c1f00000
+DATA constantsNEON<>+808(SB)/8, $0xc1f00000c1f00000
+DATA constantsNEON<>+816(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+824(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+832(SB)/8, $0x3089705f3089705f
+DATA constantsNEON<>+840(SB)/8, $0x3089705f3089705f
+DATA constantsNEON<>+848(SB)/8, $0x3e19999a3e19999a
+DATA constantsNEON<>+856(SB)/8, $0x3e19999a3e19999a
+DATA constantsNEON<>+864(SB)/8, $0x3ecccccd3ecccccd
+DATA constantsNEON<>+872(SB)/8, $0x3ecccccd3ecccccd
+DATA constantsNEON<>+880(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+888(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+896(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constantsNEON<>+904(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constantsNEON<>+912(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+920(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+928(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+936(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+944(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constantsNEON<>+952(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constantsNEON<>+960(SB)/8, $0x03aa242503aa2425
+DATA constantsNEON<>+968(SB)/8, $0x03aa242503aa2425
+DATA constantsNEON<>+976(SB)/8, $0x3e22f9833e22f983
+DATA constantsNEON<>+984(SB)/8, $0x3e22f9833e22f983
+DATA constantsNEON<>+992(SB)/8, $0x3ea2f9833ea2f983
+DATA constantsNEON<>+1000(SB)/8, $0x3ea2f9833ea2f983
+DATA constantsNEON<>+1008(SB)/8, $0x3c449ba63c449ba6
+DATA constantsNEON<>+1016(SB)/8, $0x3c449ba63c449ba6
+DATA constantsNEON<>+1024(SB)/8, $0x3df5c28f3df5c28f
+DATA constantsNEON<>+1032(SB)/8, $0x3df5c28f3df5c28f
+DATA constantsNEON<>+1040(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+1048(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+1056(SB)/8, $0x3d3851ec3d3851ec
+DATA constantsNEON<>+1064(SB)/8, $0x3d3851ec3d3851ec
+DATA constantsNEON<>+1072(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+1080(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+1088(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1096(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1104(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1112(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1120(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1128(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1136(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1144(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1152(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1160(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1168(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1176(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1184(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1192(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1200(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1208(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1216(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1224(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1232(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1240(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1248(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1256(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1264(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1272(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1280(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1288(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1296(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1304(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1312(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1320(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1328(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1336(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1344(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $1352
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002
