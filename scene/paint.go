@@ -61,7 +61,7 @@ func (p *Painter) Paint(frame *pipeline.Frame, s *Scene) {
 		}
 		switch {
 		case !keep:
-		case state.Blend == pipeline.Opaque:
+		case state.Blend == pipeline.Opaque || state.Blend == pipeline.Replace:
 			frame.Draw(instance.Mesh, shader, *state)
 		default:
 			z := view.Point(instance.Transform.Point(instance.Mesh.Bounds().Center()))[2]
@@ -83,14 +83,11 @@ func (p *Painter) style(part Part, state *pipeline.State) pipeline.Shader {
 	if m == nil {
 		key.colored, m = len(part.Mesh.Vertices().Colors) > 0, cmp.Or(p.Default, grey)
 	}
-	state.Cull, state.Blend = cull.None, pipeline.Opaque
+	state.Cull = cull.None
 	if p.Cull != nil {
 		state.Cull = *p.Cull
 	} else if part.Material != nil && !m.DoubleSided {
 		state.Cull = cull.Back
-	}
-	if m.Alpha == material.Blend {
-		state.Blend = pipeline.Over
 	}
 	shader := p.shaders[key]
 	if shader == nil {
@@ -101,6 +98,7 @@ func (p *Painter) style(part Part, state *pipeline.State) pipeline.Shader {
 		shader = m.Under(p.Lighting)
 		p.shaders[key] = shader
 	}
+	state.Blend = shader.Blend()
 	return shader
 }
 

@@ -1058,271 +1058,307 @@ L1:
 	WORD $0x4e201d83 // and F3, F12, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	WORD $0x4f380583 // sshr F3, F12, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x4f300583 // sshr F3, F12, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e28de10 // fmul F16, F16, F8
-	WORD $0x6e28ddf2 // fmul F18, F15, F8
+	WORD $0x6e28ddef // fmul F15, F15, F8
 	WORD $0x6e28dc71 // fmul F17, F3, F8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	WORD $0x4f3804e3 // sshr F3, F7, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4f3004e3 // sshr F3, F7, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
-	FMOVQ 288(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 272(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 288(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea6e404 // fcmgt F4, F0, F6
+	FMOVQ 352(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e29de65 // fmul F5, F19, F9
-	WORD $0x6e29dde4 // fmul F4, F15, F9
+	WORD $0x6e29de44 // fmul F4, F18, F9
 	WORD $0x6e29dc63 // fmul F3, F3, F9
 	WORD $0x4e30d4b0 // fadd F16, F5, F16
-	WORD $0x4e32d48f // fadd F15, F4, F18
-	WORD $0x4e31d471 // fadd F17, F3, F17
+	WORD $0x4e2fd48f // fadd F15, F4, F15
+	WORD $0x4e31d466 // fadd F6, F3, F17
 	FMOVQ 240(R20), F0
 	WORD $0x4e201da3 // and F3, F13, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d871 // scvtf F17, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de23 // fmul F3, F17, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb1e404 // fcmgt F4, F0, F17
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de23 // fmul F3, F17, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	WORD $0x4f3805a3 // sshr F3, F13, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d871 // scvtf F17, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de23 // fmul F3, F17, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb1e404 // fcmgt F4, F0, F17
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de23 // fmul F3, F17, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4f3005a3 // sshr F3, F13, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d871 // scvtf F17, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de23 // fmul F3, F17, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de23 // fmul F3, F17, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb1e404 // fcmgt F4, F0, F17
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de23 // fmul F3, F17, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2ade74 // fmul F20, F19, F10
-	WORD $0x6e2ade53 // fmul F19, F18, F10
-	WORD $0x6e2adc72 // fmul F18, F3, F10
+	WORD $0x6e2ade73 // fmul F19, F19, F10
+	WORD $0x6e2ade52 // fmul F18, F18, F10
+	WORD $0x6e2adc71 // fmul F17, F3, F10
 	FMOVQ 240(R20), F0
 	WORD $0x4e201dc3 // and F3, F14, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d874 // scvtf F20, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb4e404 // fcmgt F4, F0, F20
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff6 // orr F22, F31, F31
 	WORD $0x4f3805c3 // sshr F3, F14, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d874 // scvtf F20, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb4e404 // fcmgt F4, F0, F20
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	WORD $0x4f3005c3 // sshr F3, F14, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	WORD $0x4e21d866 // scvtf F6, F3
+	WORD $0x4e21d874 // scvtf F20, F3
 	FMOVQ 256(R20), F0
-	WORD $0x6ea6e405 // fcmgt F5, F0, F6
+	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 272(R20), F0
-	WORD $0x6e20dcc4 // fmul F4, F6, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 288(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 304(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 320(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6eb4e404 // fcmgt F4, F0, F20
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e2bdec5 // fmul F5, F22, F11
 	WORD $0x6e2bdea4 // fmul F4, F21, F11
 	WORD $0x6e2bdc63 // fmul F3, F3, F11
-	WORD $0x4e34d4a5 // fadd F5, F5, F20
-	WORD $0x4e33d484 // fadd F4, F4, F19
-	WORD $0x4e32d463 // fadd F3, F3, F18
+	WORD $0x4e33d4a5 // fadd F5, F5, F19
+	WORD $0x4e32d484 // fadd F4, F4, F18
+	WORD $0x4e31d463 // fadd F3, F3, F17
 	WORD $0x4e30d4b0 // fadd F16, F5, F16
 	WORD $0x4e2fd48f // fadd F15, F4, F15
-	WORD $0x4e31d466 // fadd F6, F3, F17
+	WORD $0x4e26d466 // fadd F6, F3, F6
 	JMP L5
 L4:
 	FMOVQ 240(R20), F0
@@ -1344,49 +1380,49 @@ L4:
 	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4af // fadd F15, F5, F3
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e201dc3 // and F3, F14, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2bdc64 // fmul F4, F3, F11
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e201da3 // and F3, F13, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e29dc64 // fmul F4, F3, F9
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4e201d83 // and F3, F12, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201dc3 // and F3, F14, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2bdc64 // fmul F4, F3, F11
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201da3 // and F3, F13, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e29dc64 // fmul F4, F3, F9
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201d83 // and F3, F12, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	FMOVQ 384(R20), F0
-	WORD $0x6e20ddf0 // fmul F16, F15, F0
 	FMOVQ 400(R20), F0
-	WORD $0x6e20dccf // fmul F15, F6, F0
+	WORD $0x6e20ddf0 // fmul F16, F15, F0
 	FMOVQ 416(R20), F0
+	WORD $0x6e20dccf // fmul F15, F6, F0
+	FMOVQ 432(R20), F0
 	WORD $0x6e20dc66 // fmul F6, F3, F0
 L5:
 	CMP $0, R5
@@ -1415,26 +1451,26 @@ L6:
 	WORD $0x4f3805a5 // sshr F5, F13, $8
 	WORD $0x4f3804e7 // sshr F7, F7, $8
 	WORD $0x4f380586 // sshr F6, F12, $8
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2bdc64 // fmul F4, F3, F11
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e29dc64 // fmul F4, F3, F9
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	FMOVQ 416(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
 	CMP $0, R5
 	BEQ L10
@@ -1513,101 +1549,101 @@ L1:
 	CMP $0, R5
 	BEQ L4
 	WORD $0x6ea1f946 // fsqrt F6, F10
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 448(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 464(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 480(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 496(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 496(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
 	FMOVQ 512(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 528(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6eaae404 // fcmgt F4, F0, F10
 	FMOVQ 544(R20), F0
+	WORD $0x6eaae404 // fcmgt F4, F0, F10
+	FMOVQ 560(R20), F0
 	WORD $0x6e20dd43 // fmul F3, F10, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	WORD $0x6ea1f926 // fsqrt F6, F9
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 448(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 464(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 480(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 496(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 496(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
 	FMOVQ 512(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 528(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd23 // fmul F3, F9, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6ea9e404 // fcmgt F4, F0, F9
 	FMOVQ 544(R20), F0
+	WORD $0x6ea9e404 // fcmgt F4, F0, F9
+	FMOVQ 560(R20), F0
 	WORD $0x6e20dd23 // fmul F3, F9, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	WORD $0x6ea1f906 // fsqrt F6, F8
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 448(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 464(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
 	FMOVQ 480(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 496(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 496(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
 	FMOVQ 512(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 528(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6ea8e404 // fcmgt F4, F0, F8
 	FMOVQ 544(R20), F0
+	WORD $0x6ea8e404 // fcmgt F4, F0, F8
+	FMOVQ 560(R20), F0
 	WORD $0x6e20dd03 // fmul F3, F8, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	JMP L5
 L4:
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e20dd4a // fmul F10, F10, F0
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e20dd29 // fmul F9, F9, F0
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e20dd08 // fmul F8, F8, F0
 L5:
-	FMOVQ 576(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c64 // and F4, F3, F0
-	FMOVQ 576(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
 	VSHL $8, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 576(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x4e20d503 // fadd F3, F8, F0
 	VSHL $16, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 560(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
 	FMOVQ 576(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	FMOVQ 592(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	VSHL $24, V3.S4, V3.S4
 	WORD $0x4ea31c83 // orr F3, F4, F3
@@ -1647,7 +1683,7 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4f280463 // sshr F3, F3, $24
-	FMOVQ 592(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
@@ -1810,52 +1846,54 @@ DATA constantsNEON<>+224(SB)/8, $0x0000000100000001
 DATA constantsNEON<>+232(SB)/8, $0x0000000100000001
 DATA constantsNEON<>+240(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+248(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+256(SB)/8, $0x4128000041280000
-DATA constantsNEON<>+264(SB)/8, $0x4128000041280000
-DATA constantsNEON<>+272(SB)/8, $0x399f22b4399f22b4
-DATA constantsNEON<>+280(SB)/8, $0x399f22b4399f22b4
-DATA constantsNEON<>+288(SB)/8, $0x32a4f02a32a4f02a
-DATA constantsNEON<>+296(SB)/8, $0x32a4f02a32a4f02a
-DATA constantsNEON<>+304(SB)/8, $0x372c8085372c8085
-DATA constantsNEON<>+312(SB)/8, $0x372c8085372c8085
-DATA constantsNEON<>+320(SB)/8, $0x383a8e11383a8e11
-DATA constantsNEON<>+328(SB)/8, $0x383a8e11383a8e11
-DATA constantsNEON<>+336(SB)/8, $0x3addc00a3addc00a
-DATA constantsNEON<>+344(SB)/8, $0x3addc00a3addc00a
-DATA constantsNEON<>+352(SB)/8, $0x0000ff000000ff00
-DATA constantsNEON<>+360(SB)/8, $0x0000ff000000ff00
-DATA constantsNEON<>+368(SB)/8, $0x00ff000000ff0000
-DATA constantsNEON<>+376(SB)/8, $0x00ff000000ff0000
-DATA constantsNEON<>+384(SB)/8, $0x3b8080813b808081
-DATA constantsNEON<>+392(SB)/8, $0x3b8080813b808081
-DATA constantsNEON<>+400(SB)/8, $0x3780808137808081
-DATA constantsNEON<>+408(SB)/8, $0x3780808137808081
-DATA constantsNEON<>+416(SB)/8, $0x3380808133808081
-DATA constantsNEON<>+424(SB)/8, $0x3380808133808081
-DATA constantsNEON<>+432(SB)/8, $0x43c1241f43c1241f
-DATA constantsNEON<>+440(SB)/8, $0x43c1241f43c1241f
-DATA constantsNEON<>+448(SB)/8, $0xc1231fa5c1231fa5
-DATA constantsNEON<>+456(SB)/8, $0xc1231fa5c1231fa5
-DATA constantsNEON<>+464(SB)/8, $0x43fabe2643fabe26
-DATA constantsNEON<>+472(SB)/8, $0x43fabe2643fabe26
-DATA constantsNEON<>+480(SB)/8, $0xc3aff945c3aff945
-DATA constantsNEON<>+488(SB)/8, $0xc3aff945c3aff945
-DATA constantsNEON<>+496(SB)/8, $0x42f665e742f665e7
-DATA constantsNEON<>+504(SB)/8, $0x42f665e742f665e7
-DATA constantsNEON<>+512(SB)/8, $0xc3c4e97dc3c4e97d
-DATA constantsNEON<>+520(SB)/8, $0xc3c4e97dc3c4e97d
-DATA constantsNEON<>+528(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA constantsNEON<>+536(SB)/8, $0x3b4d2e1c3b4d2e1c
-DATA constantsNEON<>+544(SB)/8, $0x454de99a454de99a
-DATA constantsNEON<>+552(SB)/8, $0x454de99a454de99a
-DATA constantsNEON<>+560(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+568(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+576(SB)/8, $0x4b0000004b000000
-DATA constantsNEON<>+584(SB)/8, $0x4b0000004b000000
-DATA constantsNEON<>+592(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+600(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+608(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $616
+DATA constantsNEON<>+256(SB)/8, $0x2de48f422de48f42
+DATA constantsNEON<>+264(SB)/8, $0x2de48f422de48f42
+DATA constantsNEON<>+272(SB)/8, $0x330598c5330598c5
+DATA constantsNEON<>+280(SB)/8, $0x330598c5330598c5
+DATA constantsNEON<>+288(SB)/8, $0x3711e0fe3711e0fe
+DATA constantsNEON<>+296(SB)/8, $0x3711e0fe3711e0fe
+DATA constantsNEON<>+304(SB)/8, $0x38e329d738e329d7
+DATA constantsNEON<>+312(SB)/8, $0x38e329d738e329d7
+DATA constantsNEON<>+320(SB)/8, $0x3a8d7aaf3a8d7aaf
+DATA constantsNEON<>+328(SB)/8, $0x3a8d7aaf3a8d7aaf
+DATA constantsNEON<>+336(SB)/8, $0x4128000041280000
+DATA constantsNEON<>+344(SB)/8, $0x4128000041280000
+DATA constantsNEON<>+352(SB)/8, $0x399f22b4399f22b4
+DATA constantsNEON<>+360(SB)/8, $0x399f22b4399f22b4
+DATA constantsNEON<>+368(SB)/8, $0x0000ff000000ff00
+DATA constantsNEON<>+376(SB)/8, $0x0000ff000000ff00
+DATA constantsNEON<>+384(SB)/8, $0x00ff000000ff0000
+DATA constantsNEON<>+392(SB)/8, $0x00ff000000ff0000
+DATA constantsNEON<>+400(SB)/8, $0x3b8080813b808081
+DATA constantsNEON<>+408(SB)/8, $0x3b8080813b808081
+DATA constantsNEON<>+416(SB)/8, $0x3780808137808081
+DATA constantsNEON<>+424(SB)/8, $0x3780808137808081
+DATA constantsNEON<>+432(SB)/8, $0x3380808133808081
+DATA constantsNEON<>+440(SB)/8, $0x3380808133808081
+DATA constantsNEON<>+448(SB)/8, $0x43c1241f43c1241f
+DATA constantsNEON<>+456(SB)/8, $0x43c1241f43c1241f
+DATA constantsNEON<>+464(SB)/8, $0xc1231fa5c1231fa5
+DATA constantsNEON<>+472(SB)/8, $0xc1231fa5c1231fa5
+DATA constantsNEON<>+480(SB)/8, $0x43fabe2643fabe26
+DATA constantsNEON<>+488(SB)/8, $0x43fabe2643fabe26
+DATA constantsNEON<>+496(SB)/8, $0xc3aff945c3aff945
+DATA constantsNEON<>+504(SB)/8, $0xc3aff945c3aff945
+DATA constantsNEON<>+512(SB)/8, $0x42f665e742f665e7
+DATA constantsNEON<>+520(SB)/8, $0x42f665e742f665e7
+DATA constantsNEON<>+528(SB)/8, $0xc3c4e97dc3c4e97d
+DATA constantsNEON<>+536(SB)/8, $0xc3c4e97dc3c4e97d
+DATA constantsNEON<>+544(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA constantsNEON<>+552(SB)/8, $0x3b4d2e1c3b4d2e1c
+DATA constantsNEON<>+560(SB)/8, $0x454de99a454de99a
+DATA constantsNEON<>+568(SB)/8, $0x454de99a454de99a
+DATA constantsNEON<>+576(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+584(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+592(SB)/8, $0x4b0000004b000000
+DATA constantsNEON<>+600(SB)/8, $0x4b0000004b000000
+DATA constantsNEON<>+608(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+616(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+624(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $632
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

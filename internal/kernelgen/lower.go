@@ -39,6 +39,9 @@ func lower(src *source, kernel *ast.FuncDecl, width int) *program {
 	signature := src.signature(kernel)
 	var arguments []value
 	for i, offset := range frameOffsets(signature)[:signature.Params().Len()] {
+		if name := signature.Params().At(i).Name(); name == "g" || name == "ret" || name == "result" {
+			l.fail(kernel, "generated code reserves the parameter name "+name)
+		}
 		arguments = append(arguments, l.argument(signature.Params().At(i), offset))
 	}
 	result := l.inline(kernel, arguments).reg

@@ -2,13 +2,14 @@
 
 package lane
 
-// The sRGB curves are minimax polynomials. Decoding is off by at most 0.33 of an
+// The sRGB curves are minimax polynomials. Decoding is off by at most 0.06 of an
 // 8-bit step and encoding by 0.09, so every 8-bit value survives the round trip.
 
 // DecodeSRGB converts an sRGB channel, 0 to 255, to linear light, 0 to 1.
 func DecodeSRGB(c float32) float32 {
 	const k = 1. / 255
-	return Select(c < 10.5, c*(k/12.92), 0.00169181943+c*(0.0113419321*k+c*(0.668581973*k*k+c*(0.318384396*k*k*k))))
+	curve := 0.00107940085 + c*(0.0276215925*k+c*(0.565396171*k*k+c*(0.515770612*k*k*k-c*(0.10986779*k*k*k*k))))
+	return Select(c < 10.5, c*(k/12.92), curve)
 }
 
 // EncodeSRGB converts linear light, 0 to 1, to an sRGB channel, 0 to 255.
