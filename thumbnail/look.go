@@ -2,46 +2,65 @@ package thumbnail
 
 import (
 	"context"
+	"fmt"
+	"os"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/studio"
 )
 
 // A look is what lighting keeps from one picture to the next.
 type look struct {
-	lighting material.Lighting
+	studio   studio.Studio
+	panorama *studio.Panorama
+	source   os.FileInfo // of the panorama
 }
 
 // paintLit queues the lit model on the frame. The frame and the painter are set up for the take.
-func (r *Renderer) paintLit(_ context.Context, t take) error {
-	lighting := &r.look.lighting
-	*lighting = material.Lighting{Exposure: float32(geom.Pow(2, t.Exposure)), ToneMap: material.Neutral}
-	if t.ToneMap == "none" {
-		lighting.ToneMap = material.Clamp
+func (r *Renderer) paintLit(ctx context.Context, t take) error {
+	look := studio.Look{
+		SceneLights: t.Lights == "file", NoShadow: t.NoShadow, NoOcclusion: t.NoOcclusion, GroundShadow: t.GroundShadow,
+		Stops: t.Exposure, NoToneMap: t.ToneMap == "none",
 	}
-	if t.Lights == "file" {
-		lighting.Lights = t.scene.Lights(t.placing())
-	} else {
-		lighting.Lights, lighting.Ambient = studioLights(t.view), [3]float32{.25, .25, .25}
-		r.painter.State.Centroid = true
+	if path := r.Settings.Environment; path != "" && !look.SceneLights {
+		if err := r.look.load(path); err != nil {
+			return err
+		}
+		look.Panorama = r.look.panorama
 	}
-	r.painter.Lighting = lighting
-	r.painter.Paint(&r.frame, t.scene)
+	return r.look.studio.Paint(ctx, &r.frame, &r.painter, t.scene, look)
+}
+
+// load reads a panorama, unless it is the one that was read last and has not changed.
+func (l *look) load(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("environment: %w", err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return fmt.Errorf("environment: %w", err)
+	}
+	if old := l.source; old != nil && os.SameFile(old, info) && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
+		return nil
+	}
+	panorama, err := studio.ReadPanorama(file)
+	if err != nil {
+		return fmt.Errorf("environment %s: %w", path, err)
+	}
+	l.panorama, l.source = panorama, info
 	return nil
 }
 
-// studioLights returns a key, a fill and a rim light that move with the camera.
-func studioLights(view geom.Mat4) []material.Light {
-	toWorld := view.Inverse()
-	light := func(from geom.Vec3, intensity float32) material.Light {
-		return material.Light{Color: [3]float32{intensity, intensity, intensity}, Direction: toWorld.Direction(from.Scale(-1))}
-	}
-	return []material.Light{light(geom.Vec3{-.5, .7, .6}, 2.4), light(geom.Vec3{.8, -.1, .5}, .6), light(geom.Vec3{.3, .5, -.8}, 1)}
-}
-
-// defaultMaterial is for parts that have none: a satin blue-grey that reads on white and on dark pages.
+// defaultMaterial is for parts that have none.
 func (o Options) defaultMaterial() *material.PBR {
-	m := material.NewPBR(Color("#9fb0c6").linear(o.raw()))
-	m.Roughness = .45
+	m := studio.DefaultMaterial()
+	if o.raw() {
+		for k, c := range m.Color[:3] {
+			m.Color[k] = float32(geom.EncodeSRGB(float64(c)))
+		}
+	}
 	return m
 }

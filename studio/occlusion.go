@@ -1,0 +1,125 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/parallel"
+	"github.com/trigon/trigon/internal/simd"
+	"github.com/trigon/trigon/pipeline"
+)
+
+// An occlusionMap holds, for a small picture from the camera, how much of the sky each texel sees.
+//
+// Every texel searches for its horizon at the same offsets, so there is no noise to
+// blur away, and a vector of texels reads consecutive depths: no gathers.
+type occlusionMap struct {
+	pass   pipeline.Frame
+	search horizonSearch
+	lookup occlusionLookup
+}
+
+const (
+	// occlusionReach is how far a horizon is sought, as a share of the picture's side.
+	occlusionReach = .11
+	// tapsPerRay is the number of depths that each direction reads.
+	tapsPerRay = 4
+)
+
+type horizonSearch struct {
+	rays       [][tapsPerRay]tap
+	scale      depthScale
+	stride     int
+	perSquared float32 // of the distance at which nothing occludes
+}
+
+// A tap is an offset from the texel whose horizon is sought.
+type tap struct {
+	offset                int
+	x, y, length, squared float32
+}
+
+// A depthScale gives the change of depth that is as long as a texel is wide: a line in the depth.
+type depthScale struct{ slope, offset float32 }
+
+type occlusionLookup struct {
+	texels        []int32 // the bits of a depth, with the share of the sky in the lowest byte
+	toMap, planes geom.Rows
+	scale         depthScale
+	perPixel      [2]float32
+	border        float32
+	stride        int32
+}
+
+func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
+	f := sh.frame
+	longer := max(f.Width, f.Height)
+	shrink := min(max(256/float64(longer), .5), 1, 768/float64(longer))
+	width, height := max(int(float64(f.Width)*shrink), 1), max(int(float64(f.Height)*shrink), 1)
+	reach := max(float64(occlusionReach*float64(min(width, height))), 2)
+
+	// The map reaches past the picture, so that no tap needs a test.
+	border := int(reach) + 2
+	picture := image.Rect(0, 0, width, height).Add(image.Pt(border, border))
+	m.pass.Width, m.pass.Height = simd.Pad(width)+2*border, height+2*border
+	toMap := f.Camera.ToScreen(picture)
+	m.pass.Camera = pipeline.Camera{Projection: pipeline.Camera{}.ToScreen(image.Rect(0, 0, m.pass.Width, m.pass.Height)).Inverse().Mul(toMap)}
+	if err := sh.drawDepth(ctx, &m.pass, float32(shrink)); err != nil {
+		return err
+	}
+
+	s, depths := &m.search, m.pass.Depth()
+	s.scale, s.stride = newDepthScale(pipeline.Camera{Projection: f.Camera.Projection}.ToScreen(picture)), m.pass.Width
+	s.aim(reach)
+	texels := slices.Grow(m.lookup.texels[:0], len(depths))[:len(depths)]
+	if len(texels) != len(m.lookup.texels) || m.lookup.stride != int32(s.stride) || m.lookup.border != float32(border) {
+		clear(m.lookup.texels) // what was the picture may be the border now
+	}
+	threads := cmp.Or(max(f.Threads, 0), runtime.GOMAXPROCS(0))
+	parallel.For(threads, func(first int) {
+		const band = 8
+		for top := first * band; top < height; top += threads * band {
+			for y := top; y < min(top+band, height); y++ {
+				findHorizons(texels, depths, s, (border+y)*s.stride+border, width)
+			}
+		}
+	})
+
+	inverse := toMap.Inverse()
+	var planes geom.Mat4 // planes transform by the inverse, transposed
+	for i := range planes {
+		planes[i] = inverse[i%4*4+i/4]
+	}
+	perPixel := [2]float32{float32(width) / float32(f.Width), float32(height) / float32(f.Height)}
+	m.lookup = occlusionLookup{texels, toMap.Rows(), planes.Rows(), s.scale, perPixel, float32(border), int32(s.stride)}
+	return nil
+}
+
+// newDepthScale takes the matrix from a camera's coordinates to the map.
+func newDepthScale(m geom.Mat4) depthScale {
+	// With depth d = (m10*z + m14) / w, a step in z changes d by (m10 - d*m11) / w, and a texel is w/m0 wide.
+	return depthScale{float32(-m[11] / math.Abs(m[0])), float32(m[10] / math.Abs(m[0]))}
+}
+
+// aim lays the taps out on a spiral. No two are equally far, so an edge darkens its surroundings without rings.
+func (s *horizonSearch) aim(reach float64) {
+	const goldenRatio = math.Phi - 1
+	count := min(max(int(reach*.55), 12), 32)
+	s.rays, s.perSquared = slices.Grow(s.rays[:0], count)[:count], float32(1/(2*reach*reach))
+	for i := range s.rays {
+		_, phase := math.Modf(float64(float64(i) * goldenRatio))
+		for k := range tapsPerRay {
+			along := (float64(k) + phase) / tapsPerRay
+			distance := 1.2 + float64((reach-1.2)*along*along)
+			angle := 2 * math.Pi * (float64(i) + float64(k*3%tapsPerRay)/tapsPerRay) / float64(count)
+			x, y := math.Round(distance*geom.Cos(angle)), math.Round(distance*geom.Sin(angle))
+			squared := float64(x*x) + float64(y*y)
+			s.rays[i][k] = tap{int(y)*s.stride + int(x), float32(x), float32(y), float32(math.Sqrt(squared)), float32(squared)}
+		}
+	}
+}
