@@ -148,8 +148,9 @@ func TestFaults(t *testing.T) {
 		"line 6: a negative vertex number":                     points + "f 1 2 3\nl -5 1\n",
 		`line 5: expected a corner such as 1, 1/2 or 1/2/3`:    points + "f 1 2.5 3\n",
 		`line 2: expected a coordinate, found "x"`:             strings.Replace(square, "1.5", "x", 1),
-		"but no faces":           points + "vt 0 0\n",
-		"cut off after 41 bytes": points + "f 1 2",
+		"but no faces":               points + "vt 0 0\n",
+		"more than 1048576 vertices": points + "f" + strings.Repeat(" 1", 1<<20+1),
+		"cut off after 41 bytes":     points + "f 1 2",
 	} {
 		scenetest.Refused(t, model.Limits{}, "a.obj", []byte(data), model.ErrBroken, want)
 	}

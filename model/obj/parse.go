@@ -24,6 +24,9 @@ type corner [3]int32
 
 const backwards = 1 << 30
 
+// maxCorners bounds the memory that one line takes before its triangles are counted against the limit.
+const maxCorners = 1 << 20
+
 // A statement is a line that changes how the faces after it are drawn, or a line or points.
 type statement struct {
 	keyword  keyword
@@ -162,6 +165,9 @@ func (b *block) parseFace(s *text.Scanner) error {
 func (b *block) parseCorners(s *text.Scanner) error {
 	b.polygon = b.polygon[:0]
 	for s.More() {
+		if len(b.polygon) == maxCorners {
+			return s.Errorf("a statement lists more than %d vertices", maxCorners)
+		}
 		start := s.At
 		b.polygon = append(b.polygon, corner{})
 		c := &b.polygon[len(b.polygon)-1]

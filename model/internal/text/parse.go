@@ -9,6 +9,8 @@ import (
 const (
 	// pieceSize keeps a piece and what is made of it in a core's cache.
 	pieceSize = 256 << 10
+	// longestLine has room for ten million triangles in one strip.
+	longestLine = 128 << 20
 	// Lookbehind is how many bytes before a place may decide whether it is a cut.
 	Lookbehind = 64
 	// overhang is how far past its size a piece is first searched for its end.
@@ -87,7 +89,9 @@ func (p *Piece) read(f *source.File, origin int64, number int, cut Cut) error {
 		if end = len(p.buffer); base+int64(end) == f.Size() {
 			break
 		}
-		from = end
+		if from = end; end > longestLine {
+			return f.OverLimit("a line is longer than the limit of %d bytes", longestLine)
+		}
 		if err := p.extend(f, base, end); err != nil {
 			return err
 		}
