@@ -28,6 +28,7 @@ type commands struct {
 	Info  infoCommand  `cmd:"" help:"Say what a model holds."`
 	Bench benchCommand `cmd:"" help:"Time the frames of a model."`
 	Diff  diffCommand  `cmd:"" help:"Compare two images, or two folders of images."`
+	Serve serveCommand `cmd:"" help:"Draw models over HTTP."`
 }
 
 type streams struct {
