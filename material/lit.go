@@ -81,6 +81,7 @@ type surface struct {
 	f90         geom.Lanes
 	tangent     [3]geom.Lanes // along which highlights stretch, if brushed
 	stretch     geom.Lanes
+	blur        geom.Lanes // the one roughness that stands for the two
 
 	through, bent   [3]geom.Lanes // the share of the light from behind that passes, and its way, if clear
 	thickness, haze geom.Lanes
@@ -188,7 +189,11 @@ func (l *Lit) reflect(layer, base *surface, f *pipeline.Fragments) {
 	illuminateFully(layer, &f.Color, f.Position(), l.lamps, &base.shadow, f.N)
 	if around := l.lighting.Environment; around != nil {
 		mirror(layer, f.N)
-		around.Specular(&layer.radiance, &layer.direction, &layer.roughness, f.N)
+		blur := &layer.roughness
+		if layer.brushed {
+			blur = &layer.blur
+		}
+		around.Specular(&layer.radiance, &layer.direction, blur, f.N)
 		addAmbient(layer, &f.Color, &base.irradiance, &base.occlusion, f.N)
 	}
 }

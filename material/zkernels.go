@@ -36,7 +36,7 @@ L1:
 	r17 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
 	r18 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
 	r19 = float32(r17 * r18)
-	r20 = int(*(*uint8)(unsafe.Add(r0, 50177)))
+	r20 = int(*(*uint8)(unsafe.Add(r0, 51201)))
 	r21 = r9
 	r22 = r11
 	r23 = r13
@@ -170,7 +170,7 @@ L1:
 	if r7 >= r4 {
 		goto L3
 	}
-	r10 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	r10 = int(*(*uint8)(unsafe.Add(r0, 51200)))
 	if r10 == (0) {
 		goto L4
 	}
@@ -936,7 +936,7 @@ L1:
 	r15 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
 	r16 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
 	r17 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
-	r18 = *(*float32)(unsafe.Add(r0, 48128+4*r5))
+	r18 = *(*float32)(unsafe.Add(r0, 49152+4*r5))
 	r19 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
 	r21 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
 	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
@@ -1047,9 +1047,9 @@ L1:
 	r143 = float32(r140 * r139)
 	r144 = float32(r141 * r139)
 	r145 = float32(r142 * r139)
-	*(*float32)(unsafe.Add(r0, 41984+4*r5)) = r143
-	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r144
-	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r145
+	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r143
+	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r144
+	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r145
 	r146 = float32(float32(0x1p+00) - r22)
 	r147 = float32(r23 * r146)
 	r148 = float32(r24 * r146)
@@ -1112,13 +1112,13 @@ L1:
 	r204 = simd.Select(r199, r196, r201)
 	r205 = simd.Select(r199, r197, r202)
 	r206 = simd.Select(r199, r198, r203)
-	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r204
-	*(*float32)(unsafe.Add(r0, 46080+4*r5)) = r205
-	*(*float32)(unsafe.Add(r0, 47104+4*r5)) = r206
+	*(*float32)(unsafe.Add(r0, 46080+4*r5)) = r204
+	*(*float32)(unsafe.Add(r0, 47104+4*r5)) = r205
+	*(*float32)(unsafe.Add(r0, 48128+4*r5)) = r206
 	r207 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
 	r208 = *(*float32)(unsafe.Add(r1, 16))
 	r209 = float32(r207 * r208)
-	*(*float32)(unsafe.Add(r0, 49152+4*r5)) = r209
+	*(*float32)(unsafe.Add(r0, 50176+4*r5)) = r209
 	r210 = r4
 	r211 = r210 + (1)
 	r4 = r211
@@ -1145,10 +1145,10 @@ L1:
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r10 = *(*float32)(unsafe.Add(r1, 48128+4*r7))
-	r13 = *(*float32)(unsafe.Add(r1, 45056+4*r7))
-	r15 = *(*float32)(unsafe.Add(r1, 46080+4*r7))
-	r17 = *(*float32)(unsafe.Add(r1, 47104+4*r7))
+	r10 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
+	r13 = *(*float32)(unsafe.Add(r1, 46080+4*r7))
+	r15 = *(*float32)(unsafe.Add(r1, 47104+4*r7))
+	r17 = *(*float32)(unsafe.Add(r1, 48128+4*r7))
 	r18 = float32(r13 * r10)
 	r19 = float32(r15 * r10)
 	r20 = float32(r17 * r10)
@@ -1170,8 +1170,8 @@ L1:
 	r38 = float32(r36 + r37)
 	r40 = simd.Select(r38 > float32(0x1.12e0bep-30), r38, float32(0x1.12e0bep-30))
 	r41 = float32(float32(0x1p+00) / r40)
-	r42 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
-	r43 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
+	r42 = *(*float32)(unsafe.Add(r1, 50176+4*r7))
+	r43 = *(*float32)(unsafe.Add(r1, 50176+4*r7))
 	r44 = float32(r42 * r43)
 	r46 = float32(r44 * float32(0x1.333334p-03))
 	r47 = *(*float32)(unsafe.Add(r3, 0))
@@ -1242,9 +1242,9 @@ L1:
 	r25 = float32(r24 * float32(0x1.99999ap-02))
 	r26 = float32(r25 - r20)
 	r27 = simd.Select(r22, r26, float32(0x1.47ae14p-05))
-	r28 = *(*float32)(unsafe.Add(r0, 41984+4*r7))
-	r29 = *(*float32)(unsafe.Add(r0, 43008+4*r7))
-	r30 = *(*float32)(unsafe.Add(r0, 44032+4*r7))
+	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r7))
+	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r7))
+	r30 = *(*float32)(unsafe.Add(r0, 45056+4*r7))
 	r31 = simd.Select(r28 > r29, r28, r29)
 	r32 = simd.Select(r31 > r30, r31, r30)
 	r33 = float32(r27 * r32)
@@ -1285,17 +1285,17 @@ L1:
 	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r1, 41984+4*r10))
-	r17 = *(*float32)(unsafe.Add(r1, 43008+4*r10))
-	r19 = *(*float32)(unsafe.Add(r1, 44032+4*r10))
+	r15 = *(*float32)(unsafe.Add(r1, 43008+4*r10))
+	r17 = *(*float32)(unsafe.Add(r1, 44032+4*r10))
+	r19 = *(*float32)(unsafe.Add(r1, 45056+4*r10))
 	r22 = *(*float32)(unsafe.Add(r1, 14336+4*r10))
 	r23 = float32(float32(0x1p+00) - r22)
 	r25 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
 	r26 = *(*float32)(unsafe.Add(r1, 4096+4*r10))
 	r27 = *(*float32)(unsafe.Add(r1, 5120+4*r10))
-	r28 = *(*float32)(unsafe.Add(r1, 45056+4*r10))
-	r29 = *(*float32)(unsafe.Add(r1, 46080+4*r10))
-	r30 = *(*float32)(unsafe.Add(r1, 47104+4*r10))
+	r28 = *(*float32)(unsafe.Add(r1, 46080+4*r10))
+	r29 = *(*float32)(unsafe.Add(r1, 47104+4*r10))
+	r30 = *(*float32)(unsafe.Add(r1, 48128+4*r10))
 	r31 = float32(r28 * r25)
 	r32 = float32(r29 * r26)
 	r33 = float32(r31 + r32)
@@ -1303,9 +1303,9 @@ L1:
 	r35 = float32(r33 + r34)
 	r36 = float32(r35 + float32(0x1p+00))
 	r37 = float32(r36 * float32(0x1.cp+01))
-	r39 = *(*float32)(unsafe.Add(r1, 49152+4*r10))
+	r39 = *(*float32)(unsafe.Add(r1, 50176+4*r10))
 	r40 = float32(r39 * float32(0x1p-01))
-	r41 = *(*float32)(unsafe.Add(r1, 49152+4*r10))
+	r41 = *(*float32)(unsafe.Add(r1, 50176+4*r10))
 	r42 = float32(r40 * r41)
 	r43 = float32(r37 + r42)
 	r44 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
@@ -1632,7 +1632,7 @@ L6:
 	r213 = r46
 	r214 = r47
 	r215 = r48
-	r217 = int(*(*uint8)(unsafe.Add(r0, 50176)))
+	r217 = int(*(*uint8)(unsafe.Add(r0, 51200)))
 	if r217 == (0) {
 		goto L9
 	}
@@ -1719,10 +1719,10 @@ L3:
 }
 
 func illuminateFullyPortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int {
-	var r4, r6, r9, r10, r50, r60, r63, r68, r148, r172, r202, r353, r354, r365, r439, r440 int
+	var r4, r6, r9, r10, r50, r60, r63, r68, r148, r153, r177, r357, r358, r369, r443, r444 int
 	var r0, r1, r2, r3, r5, r64 unsafe.Pointer
-	var r15, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r56, r57, r58, r59, r65, r66, r67, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r138, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r152, r153, r155, r157, r158, r159, r160, r161, r164, r165, r167, r168, r169, r171, r173, r174, r175, r176, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r195, r196, r197, r198, r200, r201, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r355, r356, r357, r358, r359, r360, r361, r362, r363, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r388, r389, r390, r391, r392, r394, r395, r396, r397, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r430, r431, r432, r433, r434, r435, r436, r437, r438 float32
-	var r31, r33, r260, r261 int32
+	var r15, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r56, r57, r58, r59, r65, r66, r67, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r138, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r152, r154, r155, r157, r158, r160, r162, r163, r164, r165, r166, r169, r170, r172, r173, r174, r176, r178, r179, r180, r181, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r200, r201, r202, r203, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r359, r360, r361, r362, r363, r364, r365, r366, r367, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r392, r393, r394, r395, r396, r398, r399, r400, r401, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r434, r435, r436, r437, r438, r439, r440, r441, r442 float32
+	var r31, r33, r264, r265 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
 	r2 = unsafe.Pointer(positions)
@@ -1873,315 +1873,323 @@ L7:
 	r145 = float32(r144 * r142)
 	r146 = float32(float32(0x1p+00) - r145)
 	r147 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
-	r148 = int(*(*uint8)(unsafe.Add(r64, 49)))
-	r149 = r25
-	r150 = float32(0x1p+00)
+	r148 = int(*(*uint8)(unsafe.Add(r0, 51201)))
+	r149 = r147
 	if r148 == (0) {
 		goto L9
 	}
-	r152 = float32(r36 * float32(0x1.89374cp-07))
-	r153 = float32(r25 + r152)
-	r149 = r153
-	r155 = float32(r147 - float32(0x1.eb851ep-04))
-	r157 = float32(r155 * float32(0x1.0aaaaap+02))
-	r158 = simd.Select(r157 > float32(0x0p+00), r157, float32(0x0p+00))
-	r159 = simd.Select(r158 < float32(0x1p+00), r158, float32(0x1p+00))
-	r160 = float32(r159 * r153)
-	r161 = float32(r160 / r25)
-	r150 = r161
+	r150 = *(*float32)(unsafe.Add(r0, 41984+4*r10))
+	r149 = r150
 L9:
-	r164 = r149
-	r165 = r150
-	r167 = r122
-	if r60 != (0) {
+	r152 = r149
+	r153 = int(*(*uint8)(unsafe.Add(r64, 49)))
+	r154 = r25
+	r155 = float32(0x1p+00)
+	if r153 == (0) {
 		goto L11
 	}
-	r168 = *(*float32)(unsafe.Add(r5, 0+4*r10))
-	r169 = float32(r122 * r168)
-	r167 = r169
+	r157 = float32(r36 * float32(0x1.89374cp-07))
+	r158 = float32(r25 + r157)
+	r154 = r158
+	r160 = float32(r152 - float32(0x1.eb851ep-04))
+	r162 = float32(r160 * float32(0x1.0aaaaap+02))
+	r163 = simd.Select(r162 > float32(0x0p+00), r162, float32(0x0p+00))
+	r164 = simd.Select(r163 < float32(0x1p+00), r163, float32(0x1p+00))
+	r165 = float32(r164 * r158)
+	r166 = float32(r165 / r25)
+	r155 = r166
 L11:
-	r171 = r167
-	r172 = int(*(*uint8)(unsafe.Add(r0, 50176)))
-	r173 = r146
-	if r172 == (0) {
+	r169 = r154
+	r170 = r155
+	r172 = r122
+	if r60 != (0) {
 		goto L13
 	}
-	r174 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
-	r175 = float32(r145 * r174)
-	r176 = float32(float32(0x1p+00) - r175)
-	r173 = r176
+	r173 = *(*float32)(unsafe.Add(r5, 0+4*r10))
+	r174 = float32(r122 * r173)
+	r172 = r174
 L13:
-	r178 = r173
-	r179 = float32(r127 + r30)
-	r180 = simd.Select(r179 > float32(0x0p+00), r179, float32(0x0p+00))
-	r181 = float32(r180 * r180)
-	r182 = float32(r138 - r181)
-	r183 = simd.Select(r182 > float32(0x0p+00), r182, float32(0x0p+00))
-	r184 = float32(r164 * r180)
-	r185 = float32(r184 * r180)
-	r186 = float32(r183 + r185)
-	r187 = float32(r128 * r40)
-	r188 = float32(r36 * r128)
-	r189 = float32(r188 * r128)
-	r190 = float32(r25 + r189)
-	r191 = float32(math.Sqrt(float64(r190)))
-	r192 = float32(r34 * r191)
-	r193 = float32(r187 + r192)
-	r195 = simd.Select(r193 > float32(0x1.0c6f7ap-20), r193, float32(0x1.0c6f7ap-20))
-	r196 = float32(r138 * r138)
-	r197 = float32(r186 * r186)
-	r198 = float32(r197 * r195)
-	r200 = simd.Select(r198 > float32(0x1.54484ap-120), r198, float32(0x1.54484ap-120))
-	r201 = float32(r196 / r200)
-	r202 = int(*(*uint8)(unsafe.Add(r0, 50177)))
-	r203 = r201
-	if r202 == (0) {
+	r176 = r172
+	r177 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+	r178 = r146
+	if r177 == (0) {
 		goto L15
 	}
-	r204 = float32(math.Sqrt(float64(r164)))
-	r205 = *(*float32)(unsafe.Add(r0, 0+4*r10))
-	r206 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
-	r207 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
-	r208 = *(*float32)(unsafe.Add(r0, 37888+4*r10))
-	r209 = *(*float32)(unsafe.Add(r0, 38912+4*r10))
-	r210 = *(*float32)(unsafe.Add(r0, 39936+4*r10))
-	r211 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
-	r212 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
-	r213 = float32(r211 * r212)
-	r214 = float32(float32(0x1p+00) - r204)
-	r215 = float32(r214 * r213)
-	r216 = float32(r204 + r215)
-	r217 = float32(r206 * r210)
-	r218 = float32(r207 * r209)
-	r219 = float32(r217 - r218)
-	r220 = float32(r207 * r208)
-	r221 = float32(r205 * r210)
-	r222 = float32(r220 - r221)
-	r223 = float32(r205 * r209)
-	r224 = float32(r206 * r208)
-	r225 = float32(r223 - r224)
-	r226 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
-	r227 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
-	r228 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
-	r229 = float32(r208 * r119)
-	r230 = float32(r209 * r120)
-	r231 = float32(r229 + r230)
-	r232 = float32(r210 * r121)
-	r233 = float32(r231 + r232)
-	r234 = float32(r219 * r119)
-	r235 = float32(r222 * r120)
-	r236 = float32(r234 + r235)
-	r237 = float32(r225 * r121)
-	r238 = float32(r236 + r237)
-	r239 = float32(r205 * r119)
-	r240 = float32(r206 * r120)
-	r241 = float32(r239 + r240)
-	r242 = float32(r207 * r121)
-	r243 = float32(r241 + r242)
-	r244 = simd.Select(r243 > float32(0x0p+00), r243, float32(0x0p+00))
-	r245 = float32(r208 * r226)
-	r246 = float32(r209 * r227)
-	r247 = float32(r245 + r246)
-	r248 = float32(r210 * r228)
-	r249 = float32(r247 + r248)
-	r250 = float32(r219 * r226)
-	r251 = float32(r222 * r227)
-	r252 = float32(r250 + r251)
-	r253 = float32(r225 * r228)
-	r254 = float32(r252 + r253)
-	r255 = float32(r205 * r226)
-	r256 = float32(r206 * r227)
-	r257 = float32(r255 + r256)
-	r258 = float32(r207 * r228)
-	r259 = float32(r257 + r258)
-	r260 = int32(math.Float32bits(r259))
-	r261 = r260 & int32(2147483647)
-	r262 = math.Float32frombits(uint32(r261))
-	r263 = float32(float32(0x1p+00) / r216)
-	r264 = float32(float32(0x1p+00) / r204)
-	r265 = float32(r233 + r249)
-	r266 = float32(r238 + r254)
-	r267 = float32(r244 + r262)
-	r268 = float32(r265 * r265)
-	r269 = float32(r266 * r266)
-	r270 = float32(r268 + r269)
-	r271 = float32(r267 * r267)
-	r272 = float32(r270 + r271)
-	r274 = simd.Select(r272 > float32(0x1.1039d4p-123), r272, float32(0x1.1039d4p-123))
-	r275 = float32(math.Sqrt(float64(r274)))
-	r276 = float32(float32(0x1p+00) / r275)
-	r277 = float32(r265 * r276)
-	r278 = float32(r266 * r276)
-	r279 = float32(r267 * r276)
-	r280 = float32(r277 * r263)
-	r281 = float32(r278 * r264)
-	r282 = float32(r233 * r216)
-	r283 = float32(r238 * r204)
-	r284 = float32(r249 * r216)
-	r285 = float32(r254 * r204)
-	r286 = float32(r284 * r284)
-	r287 = float32(r285 * r285)
-	r288 = float32(r286 + r287)
-	r289 = float32(r262 * r262)
-	r290 = float32(r288 + r289)
-	r291 = float32(math.Sqrt(float64(r290)))
-	r292 = float32(r244 * r291)
-	r293 = float32(r282 * r282)
-	r294 = float32(r283 * r283)
-	r295 = float32(r293 + r294)
-	r296 = float32(r244 * r244)
-	r297 = float32(r295 + r296)
-	r298 = float32(math.Sqrt(float64(r297)))
-	r299 = float32(r262 * r298)
-	r300 = float32(r292 + r299)
-	r301 = simd.Select(r300 > float32(0x1.0c6f7ap-20), r300, float32(0x1.0c6f7ap-20))
-	r302 = float32(r216 * r204)
-	r303 = float32(r280 * r280)
-	r304 = float32(r281 * r281)
-	r305 = float32(r303 + r304)
-	r306 = float32(r279 * r279)
-	r307 = float32(r305 + r306)
-	r308 = float32(r302 * r307)
-	r309 = float32(r308 * r307)
-	r310 = float32(r309 * r301)
-	r311 = simd.Select(r310 > float32(0x1.197998p-40), r310, float32(0x1.197998p-40))
-	r312 = float32(float32(0x1p+00) / r311)
-	r313 = float32(r312 / r164)
-	r203 = r313
+	r179 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
+	r180 = float32(r145 * r179)
+	r181 = float32(float32(0x1p+00) - r180)
+	r178 = r181
 L15:
-	r315 = r203
-	r316 = float32(r315 * r165)
-	r317 = float32(r128 * r171)
-	r318 = *(*float32)(unsafe.Add(r64, 0))
-	r319 = *(*float32)(unsafe.Add(r64, 4))
-	r320 = *(*float32)(unsafe.Add(r64, 8))
-	r321 = float32(r318 * r317)
-	r322 = float32(r319 * r317)
-	r323 = float32(r320 * r317)
-	r324 = float32(r321 * r178)
-	r325 = float32(r322 * r178)
-	r326 = float32(r323 * r178)
-	r327 = float32(r51 + r324)
-	r328 = float32(r52 + r325)
-	r329 = float32(r53 + r326)
-	r41 = r327
-	r42 = r328
-	r43 = r329
-	r330 = float32(r316 * r146)
-	r331 = float32(r321 * r330)
-	r332 = float32(r322 * r330)
-	r333 = float32(r323 * r330)
-	r334 = float32(r54 + r331)
-	r335 = float32(r55 + r332)
-	r336 = float32(r56 + r333)
-	r337 = float32(r316 * r145)
-	r338 = float32(r321 * r337)
-	r339 = float32(r322 * r337)
-	r340 = float32(r323 * r337)
-	r341 = float32(r57 + r338)
-	r342 = float32(r58 + r339)
-	r343 = float32(r59 + r340)
-	r44 = r334
-	r45 = r335
-	r46 = r336
-	r47 = r341
-	r48 = r342
-	r49 = r343
-	r353 = r50
-	r354 = r353 + (1)
-	r50 = r354
-	goto L4
-L6:
-	r355 = r41
-	r356 = r42
-	r357 = r43
-	r358 = r44
-	r359 = r45
-	r360 = r46
-	r361 = r47
-	r362 = r48
-	r363 = r49
-	r365 = int(*(*uint8)(unsafe.Add(r0, 50176)))
-	if r365 == (0) {
+	r183 = r178
+	r184 = float32(r127 + r30)
+	r185 = simd.Select(r184 > float32(0x0p+00), r184, float32(0x0p+00))
+	r186 = float32(r185 * r185)
+	r187 = float32(r138 - r186)
+	r188 = simd.Select(r187 > float32(0x0p+00), r187, float32(0x0p+00))
+	r189 = float32(r169 * r185)
+	r190 = float32(r189 * r185)
+	r191 = float32(r188 + r190)
+	r192 = float32(r128 * r40)
+	r193 = float32(r36 * r128)
+	r194 = float32(r193 * r128)
+	r195 = float32(r25 + r194)
+	r196 = float32(math.Sqrt(float64(r195)))
+	r197 = float32(r34 * r196)
+	r198 = float32(r192 + r197)
+	r200 = simd.Select(r198 > float32(0x1.0c6f7ap-20), r198, float32(0x1.0c6f7ap-20))
+	r201 = float32(r138 * r138)
+	r202 = float32(r191 * r191)
+	r203 = float32(r202 * r200)
+	r205 = simd.Select(r203 > float32(0x1.54484ap-120), r203, float32(0x1.54484ap-120))
+	r206 = float32(r201 / r205)
+	r207 = r206
+	if r148 == (0) {
 		goto L17
 	}
-	r373 = *(*float32)(unsafe.Add(r0, 30720+4*r10))
-	r374 = *(*float32)(unsafe.Add(r0, 31744+4*r10))
-	r375 = *(*float32)(unsafe.Add(r0, 32768+4*r10))
-	r376 = *(*float32)(unsafe.Add(r0, 33792+4*r10))
-	r377 = *(*float32)(unsafe.Add(r0, 34816+4*r10))
-	r378 = *(*float32)(unsafe.Add(r0, 35840+4*r10))
-	r379 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
-	r366 = r373
-	r367 = r374
-	r368 = r375
-	r369 = r376
+	r208 = float32(math.Sqrt(float64(r169)))
+	r209 = *(*float32)(unsafe.Add(r0, 0+4*r10))
+	r210 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
+	r211 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
+	r212 = *(*float32)(unsafe.Add(r0, 37888+4*r10))
+	r213 = *(*float32)(unsafe.Add(r0, 38912+4*r10))
+	r214 = *(*float32)(unsafe.Add(r0, 39936+4*r10))
+	r215 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
+	r216 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
+	r217 = float32(r215 * r216)
+	r218 = float32(float32(0x1p+00) - r208)
+	r219 = float32(r218 * r217)
+	r220 = float32(r208 + r219)
+	r221 = float32(r210 * r214)
+	r222 = float32(r211 * r213)
+	r223 = float32(r221 - r222)
+	r224 = float32(r211 * r212)
+	r225 = float32(r209 * r214)
+	r226 = float32(r224 - r225)
+	r227 = float32(r209 * r213)
+	r228 = float32(r210 * r212)
+	r229 = float32(r227 - r228)
+	r230 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
+	r231 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
+	r232 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
+	r233 = float32(r212 * r119)
+	r234 = float32(r213 * r120)
+	r235 = float32(r233 + r234)
+	r236 = float32(r214 * r121)
+	r237 = float32(r235 + r236)
+	r238 = float32(r223 * r119)
+	r239 = float32(r226 * r120)
+	r240 = float32(r238 + r239)
+	r241 = float32(r229 * r121)
+	r242 = float32(r240 + r241)
+	r243 = float32(r209 * r119)
+	r244 = float32(r210 * r120)
+	r245 = float32(r243 + r244)
+	r246 = float32(r211 * r121)
+	r247 = float32(r245 + r246)
+	r248 = simd.Select(r247 > float32(0x0p+00), r247, float32(0x0p+00))
+	r249 = float32(r212 * r230)
+	r250 = float32(r213 * r231)
+	r251 = float32(r249 + r250)
+	r252 = float32(r214 * r232)
+	r253 = float32(r251 + r252)
+	r254 = float32(r223 * r230)
+	r255 = float32(r226 * r231)
+	r256 = float32(r254 + r255)
+	r257 = float32(r229 * r232)
+	r258 = float32(r256 + r257)
+	r259 = float32(r209 * r230)
+	r260 = float32(r210 * r231)
+	r261 = float32(r259 + r260)
+	r262 = float32(r211 * r232)
+	r263 = float32(r261 + r262)
+	r264 = int32(math.Float32bits(r263))
+	r265 = r264 & int32(2147483647)
+	r266 = math.Float32frombits(uint32(r265))
+	r267 = float32(float32(0x1p+00) / r220)
+	r268 = float32(float32(0x1p+00) / r208)
+	r269 = float32(r237 + r253)
+	r270 = float32(r242 + r258)
+	r271 = float32(r248 + r266)
+	r272 = float32(r269 * r269)
+	r273 = float32(r270 * r270)
+	r274 = float32(r272 + r273)
+	r275 = float32(r271 * r271)
+	r276 = float32(r274 + r275)
+	r278 = simd.Select(r276 > float32(0x1.1039d4p-123), r276, float32(0x1.1039d4p-123))
+	r279 = float32(math.Sqrt(float64(r278)))
+	r280 = float32(float32(0x1p+00) / r279)
+	r281 = float32(r269 * r280)
+	r282 = float32(r270 * r280)
+	r283 = float32(r271 * r280)
+	r284 = float32(r281 * r267)
+	r285 = float32(r282 * r268)
+	r286 = float32(r237 * r220)
+	r287 = float32(r242 * r208)
+	r288 = float32(r253 * r220)
+	r289 = float32(r258 * r208)
+	r290 = float32(r288 * r288)
+	r291 = float32(r289 * r289)
+	r292 = float32(r290 + r291)
+	r293 = float32(r266 * r266)
+	r294 = float32(r292 + r293)
+	r295 = float32(math.Sqrt(float64(r294)))
+	r296 = float32(r248 * r295)
+	r297 = float32(r286 * r286)
+	r298 = float32(r287 * r287)
+	r299 = float32(r297 + r298)
+	r300 = float32(r248 * r248)
+	r301 = float32(r299 + r300)
+	r302 = float32(math.Sqrt(float64(r301)))
+	r303 = float32(r266 * r302)
+	r304 = float32(r296 + r303)
+	r305 = simd.Select(r304 > float32(0x1.0c6f7ap-20), r304, float32(0x1.0c6f7ap-20))
+	r306 = float32(r220 * r208)
+	r307 = float32(r284 * r284)
+	r308 = float32(r285 * r285)
+	r309 = float32(r307 + r308)
+	r310 = float32(r283 * r283)
+	r311 = float32(r309 + r310)
+	r312 = float32(r306 * r311)
+	r313 = float32(r312 * r311)
+	r314 = float32(r313 * r305)
+	r315 = simd.Select(r314 > float32(0x1.197998p-40), r314, float32(0x1.197998p-40))
+	r316 = float32(float32(0x1p+00) / r315)
+	r317 = float32(r316 / r169)
+	r207 = r317
+L17:
+	r319 = r207
+	r320 = float32(r319 * r170)
+	r321 = float32(r128 * r176)
+	r322 = *(*float32)(unsafe.Add(r64, 0))
+	r323 = *(*float32)(unsafe.Add(r64, 4))
+	r324 = *(*float32)(unsafe.Add(r64, 8))
+	r325 = float32(r322 * r321)
+	r326 = float32(r323 * r321)
+	r327 = float32(r324 * r321)
+	r328 = float32(r325 * r183)
+	r329 = float32(r326 * r183)
+	r330 = float32(r327 * r183)
+	r331 = float32(r51 + r328)
+	r332 = float32(r52 + r329)
+	r333 = float32(r53 + r330)
+	r41 = r331
+	r42 = r332
+	r43 = r333
+	r334 = float32(r320 * r146)
+	r335 = float32(r325 * r334)
+	r336 = float32(r326 * r334)
+	r337 = float32(r327 * r334)
+	r338 = float32(r54 + r335)
+	r339 = float32(r55 + r336)
+	r340 = float32(r56 + r337)
+	r341 = float32(r320 * r145)
+	r342 = float32(r325 * r341)
+	r343 = float32(r326 * r341)
+	r344 = float32(r327 * r341)
+	r345 = float32(r57 + r342)
+	r346 = float32(r58 + r343)
+	r347 = float32(r59 + r344)
+	r44 = r338
+	r45 = r339
+	r46 = r340
+	r47 = r345
+	r48 = r346
+	r49 = r347
+	r357 = r50
+	r358 = r357 + (1)
+	r50 = r358
+	goto L4
+L6:
+	r359 = r41
+	r360 = r42
+	r361 = r43
+	r362 = r44
+	r363 = r45
+	r364 = r46
+	r365 = r47
+	r366 = r48
+	r367 = r49
+	r369 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+	if r369 == (0) {
+		goto L19
+	}
+	r377 = *(*float32)(unsafe.Add(r0, 30720+4*r10))
+	r378 = *(*float32)(unsafe.Add(r0, 31744+4*r10))
+	r379 = *(*float32)(unsafe.Add(r0, 32768+4*r10))
+	r380 = *(*float32)(unsafe.Add(r0, 33792+4*r10))
+	r381 = *(*float32)(unsafe.Add(r0, 34816+4*r10))
+	r382 = *(*float32)(unsafe.Add(r0, 35840+4*r10))
+	r383 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
 	r370 = r377
 	r371 = r378
 	r372 = r379
-	goto L18
-L17:
-	r388 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r389 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r390 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r391 = *(*float32)(unsafe.Add(r0, 6144+4*r10))
-	r392 = float32(float32(0x1p+00) - r391)
-	r394 = float32(r392 * float32(0x1.eb851ep-01))
-	r395 = float32(r388 * r394)
-	r396 = float32(r389 * r394)
-	r397 = float32(r390 * r394)
-	r399 = float32(r388 - float32(0x1.47ae14p-05))
-	r400 = float32(r389 - float32(0x1.47ae14p-05))
-	r401 = float32(r390 - float32(0x1.47ae14p-05))
-	r402 = float32(r399 * r391)
-	r403 = float32(r400 * r391)
-	r404 = float32(r401 * r391)
-	r405 = float32(r402 + float32(0x1.47ae14p-05))
-	r406 = float32(r403 + float32(0x1.47ae14p-05))
-	r407 = float32(r404 + float32(0x1.47ae14p-05))
-	r366 = r395
-	r367 = r396
-	r368 = r397
-	r369 = r405
-	r370 = r406
-	r371 = r407
-	r372 = float32(0x1p+00)
-L18:
-	r408 = r366
-	r409 = r367
-	r410 = r368
-	r411 = r369
+	r373 = r380
+	r374 = r381
+	r375 = r382
+	r376 = r383
+	goto L20
+L19:
+	r392 = *(*float32)(unsafe.Add(r1, 0+4*r10))
+	r393 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
+	r394 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
+	r395 = *(*float32)(unsafe.Add(r0, 6144+4*r10))
+	r396 = float32(float32(0x1p+00) - r395)
+	r398 = float32(r396 * float32(0x1.eb851ep-01))
+	r399 = float32(r392 * r398)
+	r400 = float32(r393 * r398)
+	r401 = float32(r394 * r398)
+	r403 = float32(r392 - float32(0x1.47ae14p-05))
+	r404 = float32(r393 - float32(0x1.47ae14p-05))
+	r405 = float32(r394 - float32(0x1.47ae14p-05))
+	r406 = float32(r403 * r395)
+	r407 = float32(r404 * r395)
+	r408 = float32(r405 * r395)
+	r409 = float32(r406 + float32(0x1.47ae14p-05))
+	r410 = float32(r407 + float32(0x1.47ae14p-05))
+	r411 = float32(r408 + float32(0x1.47ae14p-05))
+	r370 = r399
+	r371 = r400
+	r372 = r401
+	r373 = r409
+	r374 = r410
+	r375 = r411
+	r376 = float32(0x1p+00)
+L20:
 	r412 = r370
 	r413 = r371
 	r414 = r372
-	r416 = float32(r25 * float32(0x1.45f306p-03))
-	r417 = float32(r361 * r414)
-	r418 = float32(r362 * r414)
-	r419 = float32(r363 * r414)
-	r420 = float32(r358 * r411)
-	r421 = float32(r359 * r412)
-	r422 = float32(r360 * r413)
-	r423 = float32(r420 + r417)
-	r424 = float32(r421 + r418)
-	r425 = float32(r422 + r419)
-	r426 = float32(r423 * r416)
-	r427 = float32(r424 * r416)
-	r428 = float32(r425 * r416)
-	r430 = float32(r355 * r408)
-	r431 = float32(r356 * r409)
-	r432 = float32(r357 * r410)
-	r433 = float32(r430 * float32(0x1.45f306p-02))
-	r434 = float32(r431 * float32(0x1.45f306p-02))
-	r435 = float32(r432 * float32(0x1.45f306p-02))
-	r436 = float32(r433 + r426)
-	r437 = float32(r434 + r427)
-	r438 = float32(r435 + r428)
-	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r436
-	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r437
-	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r438
-	r439 = r9
-	r440 = r439 + (1)
-	r9 = r440
+	r415 = r373
+	r416 = r374
+	r417 = r375
+	r418 = r376
+	r420 = float32(r25 * float32(0x1.45f306p-03))
+	r421 = float32(r365 * r418)
+	r422 = float32(r366 * r418)
+	r423 = float32(r367 * r418)
+	r424 = float32(r362 * r415)
+	r425 = float32(r363 * r416)
+	r426 = float32(r364 * r417)
+	r427 = float32(r424 + r421)
+	r428 = float32(r425 + r422)
+	r429 = float32(r426 + r423)
+	r430 = float32(r427 * r420)
+	r431 = float32(r428 * r420)
+	r432 = float32(r429 * r420)
+	r434 = float32(r359 * r412)
+	r435 = float32(r360 * r413)
+	r436 = float32(r361 * r414)
+	r437 = float32(r434 * float32(0x1.45f306p-02))
+	r438 = float32(r435 * float32(0x1.45f306p-02))
+	r439 = float32(r436 * float32(0x1.45f306p-02))
+	r440 = float32(r437 + r430)
+	r441 = float32(r438 + r431)
+	r442 = float32(r439 + r432)
+	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r440
+	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r441
+	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r442
+	r443 = r9
+	r444 = r443 + (1)
+	r9 = r444
 	goto L1
 L3:
 	return (0)
@@ -2319,9 +2327,9 @@ L3:
 }
 
 func brushPortable(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) int {
-	var r4, r7, r8, r10, r11, r109, r110, r156, r157 int
+	var r4, r7, r8, r10, r11, r109, r110, r160, r161 int
 	var r0, r1, r2, r3 unsafe.Pointer
-	var r6, r15, r16, r17, r21, r22, r23, r25, r26, r27, r29, r30, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r112, r113, r114, r115, r119, r125, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r150, r151, r152, r153, r154, r155 float32
+	var r6, r15, r16, r17, r21, r22, r23, r25, r26, r27, r29, r30, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r112, r113, r114, r115, r119, r125, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r150, r151, r152, r153, r154, r155, r156, r158, r159 float32
 	var r5, r116, r118, r122, r124, r126 int32
 	var r108, r121 bool
 	r0 = unsafe.Pointer(s)
@@ -2485,10 +2493,14 @@ L6:
 	*(*float32)(unsafe.Add(r0, 39936+4*r11)) = r152
 	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
 	r155 = simd.Select(r154 < float32(0x1p+00), r154, float32(0x1p+00))
+	r156 = *(*float32)(unsafe.Add(r0, 7168+4*r11))
+	r158 = float32(r155 * float32(0x1.ccccccp-02))
+	r159 = simd.Select(r156 > r158, r156, r158)
 	*(*float32)(unsafe.Add(r0, 40960+4*r11)) = r155
-	r156 = r10
-	r157 = r156 + (1)
-	r10 = r157
+	*(*float32)(unsafe.Add(r0, 41984+4*r11)) = r159
+	r160 = r10
+	r161 = r160 + (1)
+	r10 = r161
 	goto L1
 L3:
 	return (0)
@@ -2801,19 +2813,19 @@ L8:
 	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r313
 	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r314
 	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r315
-	r316 = int(*(*uint8)(unsafe.Add(r0, 50178)))
+	r316 = int(*(*uint8)(unsafe.Add(r0, 51202)))
 	if r316 == (0) {
 		goto L13
 	}
-	r317 = *(*float32)(unsafe.Add(r0, 41984+4*r8))
-	r318 = *(*float32)(unsafe.Add(r0, 43008+4*r8))
-	r319 = *(*float32)(unsafe.Add(r0, 44032+4*r8))
+	r317 = *(*float32)(unsafe.Add(r0, 43008+4*r8))
+	r318 = *(*float32)(unsafe.Add(r0, 44032+4*r8))
+	r319 = *(*float32)(unsafe.Add(r0, 45056+4*r8))
 	r320 = float32(r317 * r306)
 	r321 = float32(r318 * r306)
 	r322 = float32(r319 * r306)
-	*(*float32)(unsafe.Add(r0, 41984+4*r8)) = r320
-	*(*float32)(unsafe.Add(r0, 43008+4*r8)) = r321
-	*(*float32)(unsafe.Add(r0, 44032+4*r8)) = r322
+	*(*float32)(unsafe.Add(r0, 43008+4*r8)) = r320
+	*(*float32)(unsafe.Add(r0, 44032+4*r8)) = r321
+	*(*float32)(unsafe.Add(r0, 45056+4*r8)) = r322
 L13:
 	r323 = r7
 	r324 = r323 + (1)
@@ -2919,19 +2931,19 @@ L1:
 	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r54
 	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r55
 	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r56
-	r57 = int(*(*uint8)(unsafe.Add(r0, 50178)))
+	r57 = int(*(*uint8)(unsafe.Add(r0, 51202)))
 	if r57 == (0) {
 		goto L4
 	}
-	r58 = *(*float32)(unsafe.Add(r0, 41984+4*r5))
-	r59 = *(*float32)(unsafe.Add(r0, 43008+4*r5))
-	r60 = *(*float32)(unsafe.Add(r0, 44032+4*r5))
+	r58 = *(*float32)(unsafe.Add(r0, 43008+4*r5))
+	r59 = *(*float32)(unsafe.Add(r0, 44032+4*r5))
+	r60 = *(*float32)(unsafe.Add(r0, 45056+4*r5))
 	r61 = float32(r58 * r47)
 	r62 = float32(r59 * r47)
 	r63 = float32(r60 * r47)
-	*(*float32)(unsafe.Add(r0, 41984+4*r5)) = r61
-	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r62
-	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r63
+	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r61
+	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r63
 L4:
 	r64 = r4
 	r65 = r64 + (1)

@@ -32,7 +32,7 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 7168(R2), F3
 	WORD $0x6e23dc89 // fmul F9, F4, F3
-	MOVBU 50177(R6), R4
+	MOVBU 51201(R6), R4
 	CMP $0, R4
 	BEQ L4
 	ADD R3<<2, R6, R2
@@ -178,7 +178,7 @@ TEXT ·addAmbientNEON(SB), 0, $80-48
 L1:
 	CMP R5, R3
 	BGE L3
-	MOVBU 50176(R9), R4
+	MOVBU 51200(R9), R4
 	CMP $0, R4
 	BEQ L4
 	CMP $253, R3
@@ -1307,7 +1307,7 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 5120(R2), F10
 	ADD R3<<2, R6, R2
-	FMOVQ 48128(R2), F13
+	FMOVQ 49152(R2), F13
 	ADD R3<<2, R6, R2
 	FMOVQ 29696(R2), F3
 	FMOVQ 720(R20), F0
@@ -1491,11 +1491,11 @@ L1:
 	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 41984(R2)
+	FMOVQ F5, 43008(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 43008(R2)
+	FMOVQ F4, 44032(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 44032(R2)
+	FMOVQ F3, 45056(R2)
 	FMOVQ 0(R20), F0
 	WORD $0x4eb1d403 // fsub F3, F0, F17
 	WORD $0x6e23de05 // fmul F5, F16, F3
@@ -1594,18 +1594,18 @@ L1:
 	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 45056(R2)
+	FMOVQ F5, 46080(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 46080(R2)
+	FMOVQ F4, 47104(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 47104(R2)
+	FMOVQ F3, 48128(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ 7168(R2), F4
 	ADD $16, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 49152(R2)
+	FMOVQ F3, 50176(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -1632,13 +1632,13 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 48128(R2), F6
+	FMOVQ 49152(R2), F6
 	ADD R3<<2, R7, R2
-	FMOVQ 45056(R2), F5
+	FMOVQ 46080(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 46080(R2), F4
+	FMOVQ 47104(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 47104(R2), F3
+	FMOVQ 48128(R2), F3
 	WORD $0x6e26dca8 // fmul F8, F5, F6
 	WORD $0x6e26dc87 // fmul F7, F4, F6
 	WORD $0x6e26dc66 // fmul F6, F3, F6
@@ -1672,9 +1672,9 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc07 // fdiv F7, F0, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 49152(R2), F4
+	FMOVQ 50176(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 49152(R2), F3
+	FMOVQ 50176(R2), F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 848(R20), F0
 	WORD $0x6e20dc66 // fmul F6, F3, F0
@@ -1774,11 +1774,11 @@ L1:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R3<<2, R5, R2
-	FMOVQ 41984(R2), F5
+	FMOVQ 43008(R2), F5
 	ADD R3<<2, R5, R2
-	FMOVQ 43008(R2), F3
+	FMOVQ 44032(R2), F3
 	ADD R3<<2, R5, R2
-	FMOVQ 44032(R2), F4
+	FMOVQ 45056(R2), F4
 	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1824,11 +1824,11 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 41984(R2), F18
+	FMOVQ 43008(R2), F18
 	ADD R3<<2, R7, R2
-	FMOVQ 43008(R2), F17
+	FMOVQ 44032(R2), F17
 	ADD R3<<2, R7, R2
-	FMOVQ 44032(R2), F16
+	FMOVQ 45056(R2), F16
 	ADD R3<<2, R7, R2
 	FMOVQ 14336(R2), F3
 	FMOVQ 0(R20), F0
@@ -1840,11 +1840,11 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ 5120(R2), F6
 	ADD R3<<2, R7, R2
-	FMOVQ 45056(R2), F4
+	FMOVQ 46080(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 46080(R2), F3
+	FMOVQ 47104(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 47104(R2), F5
+	FMOVQ 48128(R2), F5
 	WORD $0x6e28dc84 // fmul F4, F4, F8
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
@@ -1855,11 +1855,11 @@ L1:
 	FMOVQ 880(R20), F0
 	WORD $0x6e20dc65 // fmul F5, F3, F0
 	ADD R3<<2, R7, R2
-	FMOVQ 49152(R2), F3
+	FMOVQ 50176(R2), F3
 	FMOVQ 160(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
 	ADD R3<<2, R7, R2
-	FMOVQ 49152(R2), F3
+	FMOVQ 50176(R2), F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 720(R20), F0
@@ -2290,7 +2290,7 @@ L7:
 	ADD $1, R4, R4
 	JMP L4
 L6:
-	MOVBU 50176(R12), R4
+	MOVBU 51200(R12), R4
 	CMP $0, R4
 	BEQ L9
 	ADD R3<<2, R12, R2
@@ -2387,40 +2387,40 @@ fault:
 TEXT ·illuminateFullyNEON(SB), 0, $384-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R13
-	MOVD colors+8(FP), R12
-	MOVD positions+16(FP), R11
-	MOVD lamps_base+24(FP), R10
-	MOVD lamps_len+32(FP), R9
-	MOVD shadow+48(FP), R8
-	MOVD n+56(FP), R7
+	MOVD s+0(FP), R14
+	MOVD colors+8(FP), R13
+	MOVD positions+16(FP), R12
+	MOVD lamps_base+24(FP), R11
+	MOVD lamps_len+32(FP), R10
+	MOVD shadow+48(FP), R9
+	MOVD n+56(FP), R8
 	MOVD $0, R3
 L1:
-	CMP R7, R3
+	CMP R8, R3
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 0(R2), F0
 	FMOVQ F0, 288(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 1024(R2), F0
 	FMOVQ F0, 272(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 2048(R2), F0
 	FMOVQ F0, 256(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 3072(R2), F0
 	FMOVQ F0, 240(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 4096(R2), F0
 	FMOVQ F0, 224(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 5120(R2), F0
 	FMOVQ F0, 208(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 7168(R2), F4
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 7168(R2), F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x6e23dc7e // fmul F30, F3, F3
@@ -2462,37 +2462,37 @@ L1:
 	FMOVQ 720(R20), F3
 	MOVD $0, R4
 L4:
-	CMP R9, R4
+	CMP R10, R4
 	BGE L6
-	CMP R9, R4
+	CMP R10, R4
 	BHS fault
 	MOVD $52, R0
 	MUL R0, R4, R5
-	ADD R5, R10, R6
-	ADD $24, R6, R2
+	ADD R5, R11, R7
+	ADD $24, R7, R2
 	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $28, R6, R2
+	ADD $28, R7, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $32, R6, R2
+	ADD $32, R7, R2
 	WORD $0x4d40c84e // ld1r F14, R2
-	MOVBU 48(R6), R5
+	MOVBU 48(R7), R5
 	WORD $0x4eb01e1d // orr F29, F16, F16
 	WORD $0x4eaf1dfc // orr F28, F15, F15
 	WORD $0x4eae1ddb // orr F27, F14, F14
 	FMOVQ 0(R20), F26
 	CMP $0, R5
 	BEQ L7
-	ADD R3<<2, R11, R2
+	ADD R3<<2, R12, R2
 	FMOVQ 0(R2), F20
-	ADD R3<<2, R11, R2
+	ADD R3<<2, R12, R2
 	FMOVQ 1024(R2), F19
-	ADD R3<<2, R11, R2
+	ADD R3<<2, R12, R2
 	FMOVQ 2048(R2), F18
-	ADD $12, R6, R2
+	ADD $12, R7, R2
 	WORD $0x4d40c851 // ld1r F17, R2
-	ADD $16, R6, R2
+	ADD $16, R7, R2
 	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $20, R6, R2
+	ADD $20, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x4eb4d634 // fsub F20, F17, F20
 	WORD $0x4eb3d5b3 // fsub F19, F13, F19
@@ -2512,7 +2512,7 @@ L4:
 	WORD $0x6e2cde9d // fmul F29, F20, F12
 	WORD $0x6e2cde7c // fmul F28, F19, F12
 	WORD $0x6e2cde5b // fmul F27, F18, F12
-	ADD $36, R6, R2
+	ADD $36, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x6e2cde2c // fmul F12, F17, F12
 	WORD $0x6e30dfb0 // fmul F16, F29, F16
@@ -2520,10 +2520,10 @@ L4:
 	WORD $0x4e2fd60f // fadd F15, F16, F15
 	WORD $0x6e2edf6e // fmul F14, F27, F14
 	WORD $0x4e2ed5ef // fadd F15, F15, F14
-	ADD $40, R6, R2
+	ADD $40, R7, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	WORD $0x6e2eddef // fmul F15, F15, F14
-	ADD $44, R6, R2
+	ADD $44, R7, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	WORD $0x4e2ed5ee // fadd F14, F15, F14
 	FMOVQ 720(R20), F0
@@ -2590,13 +2590,19 @@ L7:
 	FMOVQ 80(R19), F1
 	WORD $0x4ea1d400 // fsub F0, F0, F1
 	FMOVQ F0, 144(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 7168(R2), F13
-	MOVBU 49(R6), R5
+	MOVBU 51201(R14), R6
+	CMP $0, R6
+	BEQ L9
+	ADD R3<<2, R14, R2
+	FMOVQ 41984(R2), F13
+L9:
+	MOVBU 49(R7), R5
 	WORD $0x4ebe1fd8 // orr F24, F30, F30
 	FMOVQ 0(R20), F23
 	CMP $0, R5
-	BEQ L9
+	BEQ L11
 	FMOVQ 160(R19), F0
 	FMOVQ 1008(R20), F1
 	WORD $0x6e21dc0e // fmul F14, F0, F1
@@ -2615,24 +2621,24 @@ L7:
 	WORD $0x4ebf1fed // orr F13, F31, F31
 	WORD $0x6e38ddad // fmul F13, F13, F24
 	WORD $0x6e3efdb7 // fdiv F23, F13, F30
-L9:
+L11:
 	CMP $0, R4
-	BNE L11
-	ADD R3<<2, R8, R2
+	BNE L13
+	ADD R3<<2, R9, R2
 	FMOVQ 0(R2), F13
 	WORD $0x6e2ddf5a // fmul F26, F26, F13
-L11:
-	MOVBU 50176(R13), R5
+L13:
+	MOVBU 51200(R14), R5
 	FMOVQ 144(R19), F22
 	CMP $0, R5
-	BEQ L13
-	ADD R3<<2, R13, R2
+	BEQ L15
+	ADD R3<<2, R14, R2
 	FMOVQ 36864(R2), F13
 	FMOVQ 80(R19), F0
 	WORD $0x6e2ddc0d // fmul F13, F0, F13
 	FMOVQ 0(R20), F0
 	WORD $0x4eadd416 // fsub F22, F0, F13
-L13:
+L15:
 	FMOVQ 192(R19), F0
 	WORD $0x4e20d58c // fadd F12, F12, F0
 	FMOVQ 720(R20), F0
@@ -2670,25 +2676,24 @@ L13:
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	WORD $0x6e2cfdac // fdiv F12, F13, F12
-	MOVBU 50177(R13), R5
-	CMP $0, R5
-	BEQ L15
+	CMP $0, R6
+	BEQ L17
 	WORD $0x6ea1fb15 // fsqrt F21, F24
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 0(R2), F20
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 1024(R2), F19
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 2048(R2), F18
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 37888(R2), F17
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 38912(R2), F16
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 39936(R2), F15
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 40960(R2), F13
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 40960(R2), F12
 	WORD $0x6e2cddad // fmul F13, F13, F12
 	FMOVQ 0(R20), F0
@@ -2707,12 +2712,12 @@ L13:
 	WORD $0x6e31de6c // fmul F12, F19, F17
 	WORD $0x4eacd5a0 // fsub F0, F13, F12
 	FMOVQ F0, 32(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 3072(R2), F0
 	FMOVQ F0, 16(R19)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 4096(R2), F13
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 5120(R2), F12
 	WORD $0x6e3dde20 // fmul F0, F17, F29
 	FMOVQ F0, 64(R19)
@@ -2844,14 +2849,14 @@ L13:
 	FMOVQ 0(R20), F0
 	WORD $0x6e2cfc0c // fdiv F12, F0, F12
 	WORD $0x6e38fd8c // fdiv F12, F12, F24
-L15:
+L17:
 	WORD $0x6e37dd8f // fmul F15, F12, F23
 	WORD $0x6e3adf2d // fmul F13, F25, F26
-	ADD $0, R6, R2
+	ADD $0, R7, R2
 	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $4, R6, R2
+	ADD $4, R7, R2
 	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $8, R6, R2
+	ADD $8, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x6e2dde11 // fmul F17, F16, F13
 	WORD $0x6e2dddd0 // fmul F16, F14, F13
@@ -2881,32 +2886,32 @@ L15:
 	ADD $1, R4, R4
 	JMP L4
 L6:
-	MOVBU 50176(R13), R4
+	MOVBU 51200(R14), R4
 	CMP $0, R4
-	BEQ L17
-	ADD R3<<2, R13, R2
+	BEQ L19
+	ADD R3<<2, R14, R2
 	FMOVQ 30720(R2), F18
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 31744(R2), F17
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 32768(R2), F16
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 33792(R2), F21
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 34816(R2), F20
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 35840(R2), F19
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ 36864(R2), F12
-	JMP L18
-L17:
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F14
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F13
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F19
+	JMP L20
+L19:
 	ADD R3<<2, R13, R2
+	FMOVQ 0(R2), F14
+	ADD R3<<2, R13, R2
+	FMOVQ 1024(R2), F13
+	ADD R3<<2, R13, R2
+	FMOVQ 2048(R2), F19
+	ADD R3<<2, R14, R2
 	FMOVQ 6144(R2), F15
 	FMOVQ 0(R20), F0
 	WORD $0x4eafd40c // fsub F12, F0, F15
@@ -2931,7 +2936,7 @@ L17:
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d593 // fadd F19, F12, F0
 	FMOVQ 0(R20), F12
-L18:
+L20:
 	FMOVQ 976(R20), F0
 	WORD $0x6e20dfcf // fmul F15, F30, F0
 	WORD $0x6e2cdcae // fmul F14, F5, F12
@@ -2958,11 +2963,11 @@ L18:
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x4e27d484 // fadd F4, F4, F7
 	WORD $0x4e26d463 // fadd F3, F3, F6
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ F5, 8192(R2)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ F4, 9216(R2)
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R14, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
 	JMP L1
@@ -3202,7 +3207,7 @@ TEXT ·brushNEON(SB), 0, $80-56
 	MOVD tangents+16(FP), R8
 	MOVD turn+24(FP), R7
 	MOVWU strength+32(FP), R3
-	WORD $0x4e040c6b // dup F11, R3
+	WORD $0x4e040c69 // dup F9, R3
 	MOVBU mapped+36(FP), R6
 	MOVD n+40(FP), R5
 	MOVD $0, R3
@@ -3211,7 +3216,7 @@ L1:
 	BGE L3
 	FMOVQ 0(R20), F18
 	FMOVQ 720(R20), F17
-	WORD $0x4eab1d6d // orr F13, F11, F11
+	WORD $0x4ea91d2d // orr F13, F9, F9
 	CMP $0, R6
 	BEQ L4
 	CMP $253, R3
@@ -3230,16 +3235,16 @@ L1:
 	WORD $0x4ea0d471 // fsub F17, F3, F0
 	ADD R3<<2, R10, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x6e23dd6d // fmul F13, F11, F3
+	WORD $0x6e23dd2d // fmul F13, F9, F3
 L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F12
 	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F10
+	FMOVQ 1024(R2), F11
 	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F9
+	FMOVQ 2048(R2), F10
 	ADD R3<<2, R10, R2
 	FMOVQ 0(R2), F15
 	ADD R3<<2, R10, R2
@@ -3254,13 +3259,13 @@ L4:
 	FMOVQ 1024(R2), F7
 	ADD R3<<2, R9, R2
 	FMOVQ 2048(R2), F5
-	WORD $0x6e29dce4 // fmul F4, F7, F9
-	WORD $0x6e2adca3 // fmul F3, F5, F10
+	WORD $0x6e2adce4 // fmul F4, F7, F10
+	WORD $0x6e2bdca3 // fmul F3, F5, F11
 	WORD $0x4ea3d486 // fsub F6, F4, F3
 	WORD $0x6e2cdca4 // fmul F4, F5, F12
-	WORD $0x6e29dd03 // fmul F3, F8, F9
+	WORD $0x6e2add03 // fmul F3, F8, F10
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e2add04 // fmul F4, F8, F10
+	WORD $0x6e2bdd04 // fmul F4, F8, F11
 	WORD $0x6e2cdce3 // fmul F3, F7, F12
 	WORD $0x4ea3d483 // fsub F3, F4, F3
 	WORD $0x6e33dcc7 // fmul F7, F6, F19
@@ -3284,8 +3289,8 @@ L4:
 	WORD $0x6e31dc63 // fmul F3, F3, F17
 	WORD $0x4ea3d483 // fsub F3, F4, F3
 	WORD $0x6e23dd85 // fmul F5, F12, F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	WORD $0x6e23dd43 // fmul F3, F10, F3
 	WORD $0x4e27d4a7 // fadd F7, F5, F7
 	WORD $0x4e26d486 // fadd F6, F4, F6
 	WORD $0x4e28d468 // fadd F8, F3, F8
@@ -3313,12 +3318,12 @@ L4:
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dcec // fmul F12, F7, F3
-	WORD $0x6e23dcca // fmul F10, F6, F3
-	WORD $0x6e23dca9 // fmul F9, F5, F3
+	WORD $0x6e23dccb // fmul F11, F6, F3
+	WORD $0x6e23dcaa // fmul F10, F5, F3
 	WORD $0x6e2cdd84 // fmul F4, F12, F12
-	WORD $0x6e2add43 // fmul F3, F10, F10
+	WORD $0x6e2bdd63 // fmul F3, F11, F11
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x6e2add43 // fmul F3, F10, F10
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 160(R20), F0
 	WORD $0x6ea0e468 // fcmgt F8, F3, F0
@@ -3369,11 +3374,11 @@ L4:
 	WORD $0x6e651d9f // bsl F31, F12, F5
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e641d5f // bsl F31, F10, F4
-	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x6e641d7f // bsl F31, F11, F4
+	WORD $0x4ebf1feb // orr F11, F31, F31
 	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	FMOVQ 720(R20), F0
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e601dbf // bsl F31, F13, F0
@@ -3382,9 +3387,9 @@ L6:
 	ADD R3<<2, R10, R2
 	FMOVQ F12, 37888(R2)
 	ADD R3<<2, R10, R2
-	FMOVQ F10, 38912(R2)
+	FMOVQ F11, 38912(R2)
 	ADD R3<<2, R10, R2
-	FMOVQ F9, 39936(R2)
+	FMOVQ F10, 39936(R2)
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
 	WORD $0x6e601dbf // bsl F31, F13, F0
@@ -3392,9 +3397,18 @@ L6:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ 7168(R2), F4
+	FMOVQ 1088(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R10, R2
-	FMOVQ F3, 40960(R2)
+	FMOVQ F5, 40960(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 41984(R2)
 	ADD $4, R3, R3
 	JMP L1
 L3:
@@ -3469,18 +3483,18 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc06 // fdiv F6, F0, F3
 	WORD $0x6e26dccb // fmul F11, F6, F6
-	FMOVQ 1088(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 1104(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 1120(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4ea3d404 // fsub F4, F0, F3
 	FMOVQ 1136(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e23d485 // fadd F5, F4, F3
 	FMOVQ 1152(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 1168(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	FMOVQ 1184(R20), F0
 	WORD $0x6e20dd83 // fmul F3, F12, F0
 	WORD $0x4ea3d483 // fsub F3, F4, F3
 	WORD $0x6e23dd83 // fmul F3, F12, F3
@@ -3676,7 +3690,7 @@ L11:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 1184(R20), F0
+	FMOVQ 1200(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
 	FMOVQ 0(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
@@ -3686,15 +3700,15 @@ L11:
 	FMOVQ 352(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 1200(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 1216(R20), F0
+	WORD $0x6e20de83 // fmul F3, F20, F0
+	FMOVQ 1232(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23de83 // fmul F3, F20, F3
-	FMOVQ 1232(R20), F0
+	FMOVQ 1248(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23de83 // fmul F3, F20, F3
-	FMOVQ 1248(R20), F0
+	FMOVQ 1264(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23de83 // fmul F3, F20, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3744,7 +3758,7 @@ L11:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 1264(R20), F0
+	FMOVQ 1280(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e23fca6 // fdiv F6, F5, F3
 	ADD $0, R6, R2
@@ -3822,24 +3836,24 @@ L8:
 	FMOVQ F4, 9216(R2)
 	ADD R3<<2, R12, R2
 	FMOVQ F3, 10240(R2)
-	MOVBU 50178(R12), R4
+	MOVBU 51202(R12), R4
 	CMP $0, R4
 	BEQ L13
 	ADD R3<<2, R12, R2
-	FMOVQ 41984(R2), F5
+	FMOVQ 43008(R2), F5
 	ADD R3<<2, R12, R2
-	FMOVQ 43008(R2), F4
+	FMOVQ 44032(R2), F4
 	ADD R3<<2, R12, R2
-	FMOVQ 44032(R2), F3
+	FMOVQ 45056(R2), F3
 	WORD $0x6e26dca5 // fmul F5, F5, F6
 	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R12, R2
-	FMOVQ F5, 41984(R2)
+	FMOVQ F5, 43008(R2)
 	ADD R3<<2, R12, R2
-	FMOVQ F4, 43008(R2)
+	FMOVQ F4, 44032(R2)
 	ADD R3<<2, R12, R2
-	FMOVQ F3, 44032(R2)
+	FMOVQ F3, 45056(R2)
 L13:
 	ADD $4, R3, R3
 	JMP L1
@@ -3993,24 +4007,24 @@ L1:
 	FMOVQ F4, 9216(R2)
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 10240(R2)
-	MOVBU 50178(R7), R4
+	MOVBU 51202(R7), R4
 	CMP $0, R4
 	BEQ L4
 	ADD R3<<2, R7, R2
-	FMOVQ 41984(R2), F5
+	FMOVQ 43008(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 43008(R2), F4
+	FMOVQ 44032(R2), F4
 	ADD R3<<2, R7, R2
-	FMOVQ 44032(R2), F3
+	FMOVQ 45056(R2), F3
 	WORD $0x6e26dca5 // fmul F5, F5, F6
 	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ F5, 41984(R2)
+	FMOVQ F5, 43008(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F4, 43008(R2)
+	FMOVQ F4, 44032(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 44032(R2)
+	FMOVQ F3, 45056(R2)
 L4:
 	ADD $4, R3, R3
 	JMP L1
@@ -4603,7 +4617,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 112(R20), F0
 	WORD $0x6ea5e404 // fcmgt F4, F0, F5
-	FMOVQ 1280(R20), F0
+	FMOVQ 1296(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -4620,7 +4634,7 @@ L1:
 	WORD $0x6eaae47f // fcmgt F31, F3, F10
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 1296(R20), F0
+	FMOVQ 1312(R20), F0
 	WORD $0x6ea0e4c9 // fcmgt F9, F6, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -4629,11 +4643,11 @@ L1:
 	WORD $0x4e042fe4 // smov R4, F31
 	CMP $0, R4
 	BEQ L6
-	FMOVQ 1312(R20), F0
-	WORD $0x4e20d4c3 // fadd F3, F6, F0
-	FMOVQ 1296(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 1328(R20), F0
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	FMOVQ 1312(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 1344(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d408 // fsub F8, F0, F3
@@ -5011,40 +5025,42 @@ DATA constantsNEON<>+1056(SB)/8, $0x3d3851ec3d3851ec
 DATA constantsNEON<>+1064(SB)/8, $0x3d3851ec3d3851ec
 DATA constantsNEON<>+1072(SB)/8, $0x3f3333333f333333
 DATA constantsNEON<>+1080(SB)/8, $0x3f3333333f333333
-DATA constantsNEON<>+1088(SB)/8, $0x3f55d6393f55d639
-DATA constantsNEON<>+1096(SB)/8, $0x3f55d6393f55d639
-DATA constantsNEON<>+1104(SB)/8, $0xbea38866bea38866
-DATA constantsNEON<>+1112(SB)/8, $0xbea38866bea38866
-DATA constantsNEON<>+1120(SB)/8, $0x3e83e4263e83e426
-DATA constantsNEON<>+1128(SB)/8, $0x3e83e4263e83e426
-DATA constantsNEON<>+1136(SB)/8, $0x3ff8d1b73ff8d1b7
-DATA constantsNEON<>+1144(SB)/8, $0x3ff8d1b73ff8d1b7
-DATA constantsNEON<>+1152(SB)/8, $0x3ddfa4403ddfa440
-DATA constantsNEON<>+1160(SB)/8, $0x3ddfa4403ddfa440
-DATA constantsNEON<>+1168(SB)/8, $0x3e26809d3e26809d
-DATA constantsNEON<>+1176(SB)/8, $0x3e26809d3e26809d
-DATA constantsNEON<>+1184(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+1192(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+1200(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+1208(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+1216(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+1224(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+1232(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+1240(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+1248(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+1256(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+1264(SB)/8, $0x41c90fdb41c90fdb
-DATA constantsNEON<>+1272(SB)/8, $0x41c90fdb41c90fdb
-DATA constantsNEON<>+1280(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+1288(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+1296(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+1304(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+1312(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+1320(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+1328(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+1336(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+1344(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $1352
+DATA constantsNEON<>+1088(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+1096(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+1104(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1112(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1120(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1128(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1136(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1144(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1152(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1160(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1168(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1176(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1184(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1192(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1200(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1208(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1216(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1224(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1232(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1240(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1248(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1256(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1264(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1272(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1280(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1288(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1296(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1304(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1312(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1320(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1328(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1336(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1344(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1352(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1360(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $1368
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

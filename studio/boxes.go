@@ -17,16 +17,16 @@ type fixture struct {
 
 // The first fixture is the key light.
 var fixtures = [...]fixture{
-	{-52, 46, .27, .22, geom.Vec3{.66, .64, .60}},
-	{68, 14, .20, .42, geom.Vec3{.16, .17, .19}},
-	{140, 32, .36, .14, geom.Vec3{.24, .25, .26}},
+	{-42, 46, .27, .22, geom.Vec3{.72, .70, .67}},
+	{72, 18, .20, .42, geom.Vec3{.23, .24, .26}},
+	{145, 36, .40, .16, geom.Vec3{.30, .31, .32}},
 	{-112, 10, .07, .45, geom.Vec3{.10, .10, .10}},
 }
 
 // The room's light rises evenly from the floor to the ceiling, but for a dark band above the horizon.
 const (
-	roomLight = .29
-	roomRise  = .10
+	roomLight = .31
+	roomRise  = .16
 	// tilt is how far the camera is taken to look down, in degrees.
 	tilt = 22
 )

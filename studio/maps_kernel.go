@@ -97,7 +97,7 @@ func findHorizons(texels []int32, depths []float32, s *horizonSearch, start, n i
 				}
 				hidden += horizon
 			}
-			open := lane.Saturate(1 - hidden*(1.25/float32(len(s.rays))))
+			open := 1 / (1 + hidden*(3.2/float32(len(s.rays))))
 			texel = lane.Select(depth > 0, lane.Bits(depth)&^0xff|lane.Round(open*open*255), 0)
 		}
 		texels[start+i] = texel

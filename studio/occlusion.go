@@ -26,7 +26,7 @@ type occlusionMap struct {
 
 const (
 	// occlusionReach is how far a horizon is sought, as a share of the picture's side.
-	occlusionReach = .11
+	occlusionReach = .13
 	// tapsPerRay is the number of depths that each direction reads.
 	tapsPerRay = 4
 )
@@ -110,7 +110,7 @@ func newDepthScale(m geom.Mat4) depthScale {
 func (s *horizonSearch) aim(reach float64) {
 	const goldenRatio = math.Phi - 1
 	count := min(max(int(reach*.55), 12), 32)
-	s.rays, s.perSquared = slices.Grow(s.rays[:0], count)[:count], float32(1/(2*reach*reach))
+	s.rays, s.perSquared = slices.Grow(s.rays[:0], count)[:count], float32(1/(3*reach*reach))
 	for i := range s.rays {
 		_, phase := math.Modf(float64(float64(i) * goldenRatio))
 		for k := range tapsPerRay {

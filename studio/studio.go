@@ -192,7 +192,7 @@ const solidAlpha = .7
 
 // DefaultMaterial returns the material for parts that have none: a satin blue-grey that reads on white and on dark pages.
 func DefaultMaterial() *material.PBR {
-	m := material.NewPBR([4]float32{.33, .42, .56, 1})
-	m.Roughness = .42
+	m := material.NewPBR([4]float32{.30, .39, .54, 1})
+	m.Roughness = .38
 	return m
 }

@@ -259,11 +259,11 @@ L1:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dc85 // fmul F5, F4, F3
-	FMOVQ 208(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 272(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 288(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 304(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4ea3d487 // fsub F7, F4, F3
 	ADD $80, R8, R2
@@ -378,7 +378,7 @@ L1:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -510,7 +510,7 @@ L1:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -642,7 +642,7 @@ L1:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -664,9 +664,9 @@ L1:
 	WORD $0x4e23d4eb // fadd F11, F7, F3
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
-	FMOVQ 320(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 336(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 352(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -797,7 +797,7 @@ L1:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1145,7 +1145,7 @@ TEXT ·shadeGroundNEON(SB), 0, $80-48
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 352(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 144(R20), F0
 	WORD $0x6e23fc07 // fdiv F7, F0, F3
@@ -1195,15 +1195,15 @@ L1:
 	WORD $0x4ea0d46b // fsub F11, F3, F0
 	WORD $0x4e2199ac // frintm F12, F13
 	WORD $0x4e21996a // frintm F10, F11
-	FMOVQ 368(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 368(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 384(R20), F0
+	WORD $0x4e20d543 // fadd F3, F10, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 400(R20), F0
 	WORD $0x4ea09c64 // mul F4, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d583 // fadd F3, F12, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38488 // add F8, F4, F3
 	MOVD 0(R9), R5
@@ -1229,7 +1229,7 @@ L1:
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e831889 // uzp1 F9, F4, F3
 	WORD $0x4e835885 // uzp2 F5, F4, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 400(R20), F0
 	WORD $0x4ea08503 // add F3, F8, F0
 	WORD $0x6ea66c63 // umin F3, F3, F6
 	FMOVQ F3, (R19)
@@ -1270,7 +1270,7 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 80(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	FMOVQ 144(R20), F0
@@ -1297,7 +1297,7 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 80(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e27dc63 // fmul F3, F3, F7
 	FMOVQ 144(R20), F0
@@ -1333,7 +1333,7 @@ L1:
 	FMOVQ 144(R20), F0
 	WORD $0x4e20d4a3 // fadd F3, F5, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 304(R20), F0
+	FMOVQ 320(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 3072(R2)
@@ -1509,7 +1509,7 @@ L1:
 	WORD $0x4e2ad460 // fadd F0, F3, F10
 	FMOVQ F0, 32(R19)
 	FMOVQ 48(R19), F0
-	FMOVQ 416(R20), F1
+	FMOVQ 304(R20), F1
 	WORD $0x6ea1e41f // fcmgt F31, F0, F1
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1527,16 +1527,16 @@ L1:
 	FMOVQ 16(R19), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	WORD $0x4e219877 // frintm F23, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d6e3 // fadd F3, F23, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08465 // sub F5, F3, F0
 	ADD $152, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39ca5 // mul F5, F5, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d703 // fadd F3, F24, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea384b6 // add F22, F5, F3
 	FMOVQ 64(R20), F3
@@ -1557,7 +1557,7 @@ L6:
 	WORD $0x4ea5d405 // fsub F5, F0, F5
 	WORD $0x6e25dcb4 // fmul F20, F5, F5
 	FMOVQ 16(R19), F0
-	FMOVQ 304(R20), F1
+	FMOVQ 320(R20), F1
 	WORD $0x6e21dc05 // fmul F5, F0, F1
 	FMOVQ 32(R19), F0
 	WORD $0x4e25d406 // fadd F6, F0, F5
@@ -1777,10 +1777,10 @@ L1:
 	ADD R11<<2, R21, R2
 	FMOVQ 0(R2), F10
 	FMOVQ 64(R20), F0
-	WORD $0x6ea0e548 // fcmgt F8, F10, F0
+	WORD $0x6ea0e549 // fcmgt F9, F10, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e281fff // and F31, F31, F8
+	WORD $0x4e291fff // and F31, F31, F9
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
 	FMOVQ 64(R20), F3
@@ -1902,14 +1902,14 @@ L6:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
 	ADD $20, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e5e6 // fcmgt F6, F15, F0
-	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1954,14 +1954,14 @@ L6:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
 	ADD $44, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
-	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2005,14 +2005,14 @@ L6:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
 	ADD $68, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
-	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2056,14 +2056,14 @@ L6:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
 	ADD $92, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
-	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -2088,27 +2088,21 @@ L8:
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 144(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e601d44 // bic F4, F10, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
 	FMOVQ 528(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 64(R20), F0
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 L4:
@@ -2294,16 +2288,16 @@ L1:
 	FMOVQ 240(R20), F0
 	WORD $0x4ea0d543 // fsub F3, F10, F0
 	WORD $0x4e219873 // frintm F19, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d663 // fadd F3, F19, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08464 // sub F4, F3, F0
 	ADD $172, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39c84 // mul F4, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea3848b // add F11, F4, F3
 	FMOVQ 64(R20), F0
@@ -3197,7 +3191,7 @@ L1:
 	WORD $0x4ebf1feb // orr F11, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dce5 // fmul F5, F7, F0
 	WORD $0x4e25d4c3 // fadd F3, F6, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3217,7 +3211,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x4e219964 // frintm F4, F11
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4ea0d4e3 // fsub F3, F7, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3225,15 +3219,15 @@ L1:
 	VSHL $1, V8.S4, V3.S4
 	FMOVQ 592(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea38524 // add F4, F9, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38492 // add F18, F4, F3
 	WORD $0x4ea5864e // add F14, F18, F5
@@ -3511,9 +3505,9 @@ L1:
 	FMOVQ 736(R20), F0
 	WORD $0x6e20dc6c // fmul F12, F3, F0
 	WORD $0x4e219983 // frintm F3, F12
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea0846d // sub F13, F3, F0
 	FMOVQ 752(R20), F0
 	WORD $0x6ea06da3 // umin F3, F13, F0
@@ -3567,7 +3561,7 @@ L1:
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4c3 // fadd F3, F6, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3587,7 +3581,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
 	WORD $0x4e219a44 // frintm F4, F18
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3595,15 +3589,15 @@ L1:
 	VSHL $1, V10.S4, V3.S4
 	FMOVQ 592(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384e4 // add F4, F7, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d623 // fadd F3, F17, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38495 // add F21, F4, F3
 	WORD $0x4ea586b3 // add F19, F21, F5
@@ -3789,7 +3783,7 @@ L1:
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea7e404 // fcmgt F4, F0, F7
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4e3 // fadd F3, F7, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3809,7 +3803,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4e219a64 // frintm F4, F19
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3817,15 +3811,15 @@ L1:
 	VSHL $1, V15.S4, V3.S4
 	FMOVQ 592(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d5c3 // fadd F3, F14, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384c4 // add F4, F6, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4e20d643 // fadd F3, F18, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38497 // add F23, F4, F3
 	WORD $0x4ea586f4 // add F20, F23, F5
@@ -3978,10 +3972,10 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-DATA constantsNEON<>+0(SB)/8, $0x3d8888893d888889
-DATA constantsNEON<>+8(SB)/8, $0x3d8888893d888889
-DATA constantsNEON<>+16(SB)/8, $0x3e947ae13e947ae1
-DATA constantsNEON<>+24(SB)/8, $0x3e947ae13e947ae1
+DATA constantsNEON<>+0(SB)/8, $0x3dda740e3dda740e
+DATA constantsNEON<>+8(SB)/8, $0x3dda740e3dda740e
+DATA constantsNEON<>+16(SB)/8, $0x3e9eb8523e9eb852
+DATA constantsNEON<>+24(SB)/8, $0x3e9eb8523e9eb852
 DATA constantsNEON<>+32(SB)/8, $0x3f3333333f333333
 DATA constantsNEON<>+40(SB)/8, $0x3f3333333f333333
 DATA constantsNEON<>+48(SB)/8, $0x3e99999a3e99999a
@@ -4012,26 +4006,26 @@ DATA constantsNEON<>+240(SB)/8, $0x3fc000003fc00000
 DATA constantsNEON<>+248(SB)/8, $0x3fc000003fc00000
 DATA constantsNEON<>+256(SB)/8, $0x3f4000003f400000
 DATA constantsNEON<>+264(SB)/8, $0x3f4000003f400000
-DATA constantsNEON<>+272(SB)/8, $0x3eab851f3eab851f
-DATA constantsNEON<>+280(SB)/8, $0x3eab851f3eab851f
-DATA constantsNEON<>+288(SB)/8, $0x3e28f5c33e28f5c3
-DATA constantsNEON<>+296(SB)/8, $0x3e28f5c33e28f5c3
-DATA constantsNEON<>+304(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+312(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+320(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+328(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+336(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+344(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+352(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+360(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+368(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+376(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+384(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+392(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+400(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+408(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+416(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+424(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+272(SB)/8, $0x3e23d70a3e23d70a
+DATA constantsNEON<>+280(SB)/8, $0x3e23d70a3e23d70a
+DATA constantsNEON<>+288(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constantsNEON<>+296(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constantsNEON<>+304(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+312(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+320(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+328(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+336(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+344(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+352(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+360(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+368(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+376(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+384(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+392(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+400(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+408(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+416(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+424(SB)/8, $0x4000000040000000
 DATA constantsNEON<>+432(SB)/8, $0x358637bd358637bd
 DATA constantsNEON<>+440(SB)/8, $0x358637bd358637bd
 DATA constantsNEON<>+448(SB)/8, $0x4100000041000000
@@ -4040,8 +4034,8 @@ DATA constantsNEON<>+464(SB)/8, $0x7fffffff7fffffff
 DATA constantsNEON<>+472(SB)/8, $0x7fffffff7fffffff
 DATA constantsNEON<>+480(SB)/8, $0x3da3d70a3da3d70a
 DATA constantsNEON<>+488(SB)/8, $0x3da3d70a3da3d70a
-DATA constantsNEON<>+496(SB)/8, $0x3fa000003fa00000
-DATA constantsNEON<>+504(SB)/8, $0x3fa000003fa00000
+DATA constantsNEON<>+496(SB)/8, $0x404ccccd404ccccd
+DATA constantsNEON<>+504(SB)/8, $0x404ccccd404ccccd
 DATA constantsNEON<>+512(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+520(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+528(SB)/8, $0x437f0000437f0000
