@@ -57,7 +57,7 @@ func (m *merger) parts(lists pipeline.Vertices) ([]scene.Part, error) {
 	return append(append(parts, lines...), points...), err
 }
 
-func (m *merger) triangles(bare, lists pipeline.Vertices) (_ []scene.Part, err error) {
+func (m *merger) triangles(bare, lists pipeline.Vertices) ([]scene.Part, error) {
 	indices := m.faces.Indices
 	if len(indices) == 0 {
 		return nil, nil
@@ -79,9 +79,7 @@ func (m *merger) triangles(bare, lists pipeline.Vertices) (_ []scene.Part, err e
 	if needsNormals {
 		surface.FitNormals(v, indices, group)
 	} else if m.runs.Unflatten(); !flat {
-		if v, indices, err = surface.Smooth(v, indices); err != nil {
-			return nil, err
-		}
+		return surface.SplitSmooth(m.file, v, indices, m.runs)
 	}
 	return surface.Split(m.file, pipeline.Triangles, v, indices, m.runs)
 }

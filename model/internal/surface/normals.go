@@ -4,20 +4,29 @@ import (
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/mesh"
+	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/pipeline"
+	"github.com/trigon/trigon/scene"
 )
 
 // crease is the angle, in degrees, up to which faces are smoothed where a file says nothing of shading.
 const crease = 30
 
-// Smooth gives normals to triangles that have none, and keeps their order.
-func Smooth(v pipeline.Vertices, indices []uint32) (pipeline.Vertices, []uint32, error) {
+// SplitSmooth is Split for triangles that have no normals, and gives them some.
+func SplitSmooth(f *source.File, v pipeline.Vertices, indices []uint32, runs Runs) ([]scene.Part, error) {
 	m, err := pipeline.NewMesh(pipeline.Triangles, v, indices)
 	if err != nil {
-		return v, nil, err
+		return nil, err
 	}
-	m = mesh.SmoothNormals(m, geom.Radians(crease))
-	return m.Vertices(), m.Indices(), nil
+	m = mesh.SmoothNormals(m, geom.Radians(crease)) // it keeps the triangles' order
+	if len(runs) > 1 {
+		return Split(f, pipeline.Triangles, m.Vertices(), m.Indices(), runs)
+	}
+	whole := scene.Part{Mesh: m}
+	if len(runs) == 1 {
+		whole.Material = runs[0].look.Material
+	}
+	return []scene.Part{whole}, nil
 }
 
 // cleanNormals gives each normal unit length, or zero if it has no direction.

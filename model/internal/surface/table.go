@@ -100,7 +100,7 @@ func (t *Table) AddFace(f *source.File, numbers []float64, vertices, toCome int6
 }
 
 // Parts returns the faces, or else the lines, or else the vertices as points.
-func (t *Table) Parts(f *source.File, v pipeline.Vertices) (_ []scene.Part, err error) {
+func (t *Table) Parts(f *source.File, v pipeline.Vertices) ([]scene.Part, error) {
 	indices := t.Faces.Indices
 	switch {
 	case len(indices) == 0 && len(t.Lines) == 0:
@@ -119,9 +119,7 @@ func (t *Table) Parts(f *source.File, v pipeline.Vertices) (_ []scene.Part, err 
 	if v.Normals != nil {
 		FitNormals(v, indices, Alone)
 	} else if !painted { // faces with colours of their own are meant as facets
-		if v, indices, err = Smooth(v, indices); err != nil {
-			return nil, err
-		}
+		return SplitSmooth(f, v, indices, t.Runs)
 	}
 	return Split(f, pipeline.Triangles, v, indices, t.Runs)
 }
