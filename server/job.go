@@ -59,14 +59,14 @@ func (s *Server) work(ctx context.Context, j job) (*answer, error) {
 		default:
 			return a, err
 		}
-		s.metrics.restarts.Inc()
+		s.metrics.restarts.Add(1)
 	}
 }
 
 // attempt uses a lane's grant, of which the model may take memory, and gives it back.
 func (s *Server) attempt(ctx context.Context, j job, l *lane, grant, memory int64) (*answer, error) {
 	defer l.leave(grant)
-	defer s.metrics.work.UpdateDuration(time.Now())
+	defer s.metrics.recordJob(l, time.Now())
 	if l == s.small {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, s.smallJobTime)

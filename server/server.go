@@ -44,7 +44,7 @@ type Server struct {
 	renderers    sync.Pool // those of small jobs
 	cache        *cache
 	digests      *lru.Cache[stamp, digest]
-	metrics      measures
+	metrics      *measures
 }
 
 // New returns a server, or says what is wrong with the configuration.
@@ -69,7 +69,7 @@ func New(config Config) (*Server, error) {
 	if s.digests, err = lru.New[stamp, digest](knownFiles); err != nil {
 		return nil, err
 	}
-	s.metrics = s.newMeasures()
+	s.metrics = newMeasures()
 	for _, rt := range s.routes() {
 		s.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) { s.handle(rt, w, r) })
 	}
@@ -148,7 +148,7 @@ func (s *Server) handle(rt route, w http.ResponseWriter, r *http.Request) {
 	} else {
 		x.sendAnswer(a)
 	}
-	s.metrics.record(rt.name, x, time.Since(start))
+	s.metrics.recordRequest(rt.name, x, time.Since(start))
 	s.log(rt, x, time.Since(start), err)
 }
 
