@@ -29,6 +29,8 @@ func Perspective(radians, aspect, near, far float64) Mat4 {
 
 // Orthographic returns OpenGL's parallel projection of the given box.
 func Orthographic(left, right, bottom, top, near, far float64) Mat4 {
+	// Once this is inlined, a caller's products could fuse with the sums below.
+	left, right, bottom, top, near, far = float64(left), float64(right), float64(bottom), float64(top), float64(near), float64(far)
 	width, height, depth := right-left, top-bottom, far-near
 	return Mat4{
 		0: 2 / width, 5: 2 / height, 10: -2 / depth,

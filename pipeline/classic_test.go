@@ -51,7 +51,7 @@ func countDrawn(img *image.NRGBA) (n int) {
 	return n
 }
 
-func TestTriangleOfThreeColors(t *testing.T) {
+func TestClassicTriangleOfThreeColors(t *testing.T) {
 	v := pipeline.Vertices{Positions: [][3]float32{{0, 0, .5}, {0, 96, .5}, {96, 0, .5}}, Colors: [][4]float32{red, green, blue}}
 	img := picture(t, newSheet(), checked(pipeline.NewUnindexedMesh(pipeline.Triangles, v)), pipeline.State{Cull: cull.Back})
 	wantPixels(t, img, func(x, y int) [4]float64 {
@@ -64,7 +64,7 @@ func TestTriangleOfThreeColors(t *testing.T) {
 	golden.Assert(t, "triangle", img)
 }
 
-func TestLineOfTwoColors(t *testing.T) {
+func TestClassicLineOfTwoColors(t *testing.T) {
 	v := pipeline.Vertices{Positions: [][3]float32{{8, 20, .5}, {88, 60, .5}}, Colors: [][4]float32{red, blue}}
 	img := picture(t, newSheet(), checked(pipeline.NewMesh(pipeline.Lines, v, []uint8{0, 1})), pipeline.State{})
 	wantPixels(t, img, func(x, y int) [4]float64 {
@@ -84,7 +84,7 @@ func unrolled[T any](values []T, indices []uint16) (list []T) {
 	return list
 }
 
-func TestSquareInThreeForms(t *testing.T) {
+func TestClassicSquareInThreeForms(t *testing.T) {
 	v := pipeline.Vertices{Positions: [][3]float32{{16, 16, .5}, {16, 80, .5}, {80, 16, .5}, {80, 80, .5}}, Colors: [][4]float32{red, green, blue, yellow}}
 	indices, state := []uint16{0, 1, 3, 0, 3, 2}, pipeline.State{Cull: cull.Back}
 	img := picture(t, newSheet(), checked(pipeline.NewMesh(pipeline.Triangles, v, indices)), state)
@@ -97,7 +97,7 @@ func TestSquareInThreeForms(t *testing.T) {
 	golden.Assert(t, "square", img)
 }
 
-func TestCube(t *testing.T) {
+func TestClassicCube(t *testing.T) {
 	cube := checked(pipeline.NewMesh(pipeline.Triangles, cubeVertices(), cubeIndices))
 	for eye, faces := range map[geom.Vec3]int{{3, 2.5, 4}: 3, {-4, -3, -2}: 3, {4, 0, 4}: 2, {0, 0, -5}: 1} {
 		f := lookingFrom(eye)
@@ -110,7 +110,7 @@ func TestCube(t *testing.T) {
 	golden.Assert(t, "cube", picture(t, lookingFrom(geom.Vec3{3, 2.5, 4}), cube, pipeline.State{Cull: cull.Back}))
 }
 
-func TestCubeWoundTheOtherWay(t *testing.T) {
+func TestClassicCubeWoundTheOtherWay(t *testing.T) {
 	reversed := slices.Clone(cubeIndices)
 	for i := 0; i < len(reversed); i += 3 {
 		reversed[i+1], reversed[i+2] = reversed[i+2], reversed[i+1]
@@ -125,7 +125,7 @@ func TestCubeWoundTheOtherWay(t *testing.T) {
 	golden.Assert(t, "cube-inside-out", inside)
 }
 
-func TestCameraInsideTheCube(t *testing.T) {
+func TestClassicCameraInsideTheCube(t *testing.T) {
 	f, cube := lookingFrom(geom.Vec3{.6, .5, .8}), checked(pipeline.NewMesh(pipeline.Triangles, cubeVertices(), cubeIndices))
 	walls := picture(t, f, cube, pipeline.State{Cull: cull.Front})
 	if f.Stats().Clipped == 0 || countDrawn(walls) != sheetSize*sheetSize || countDrawn(picture(t, f, cube, pipeline.State{Cull: cull.Back})) != 0 {
@@ -134,7 +134,7 @@ func TestCameraInsideTheCube(t *testing.T) {
 	golden.Assert(t, "cube-from-within", walls)
 }
 
-func TestOneSidedWall(t *testing.T) {
+func TestClassicOneSidedWall(t *testing.T) {
 	wall := checked(pipeline.NewMesh(pipeline.Triangles, cubeVertices(), cubeIndices[:6]))
 	front, behind := lookingFrom(geom.Vec3{2, 1, 5}), lookingFrom(geom.Vec3{2, 1, -3})
 	seen, twoSided := picture(t, front, wall, pipeline.State{Cull: cull.Back}), picture(t, behind, wall, pipeline.State{})
@@ -156,7 +156,7 @@ func tube() (v pipeline.Vertices) {
 	return v
 }
 
-func TestOpenCylinderFromAbove(t *testing.T) {
+func TestClassicOpenCylinderFromAbove(t *testing.T) {
 	f, cylinder := lookingFrom(geom.Vec3{0, 4, 2}), checked(pipeline.NewUnindexedMesh(pipeline.TriangleStrip, tube()))
 	outer, both := picture(t, f, cylinder, pipeline.State{Cull: cull.Back}), picture(t, f, cylinder, pipeline.State{})
 	// This pixel looks through the mouth at the far wall's inner side.
@@ -167,7 +167,7 @@ func TestOpenCylinderFromAbove(t *testing.T) {
 	golden.Assert(t, "cylinder", both)
 }
 
-func TestStripEqualsItsList(t *testing.T) {
+func TestClassicStripEqualsItsList(t *testing.T) {
 	f, state := lookingFrom(geom.Vec3{1, 1, 4}), pipeline.State{Cull: cull.Back}
 	list := []uint16{0, 1, 2, 1, 3, 2, 2, 3, 4, 6, 7, 8, 7, 9, 8, 44, 45, 46, 45, 47, 46}
 	img := picture(t, f, checked(pipeline.NewMesh(pipeline.Triangles, tube(), list)), state)
@@ -181,7 +181,7 @@ func TestStripEqualsItsList(t *testing.T) {
 	golden.Assert(t, "strip", img)
 }
 
-func TestTexturedQuadFromAStridedArray(t *testing.T) {
+func TestClassicTexturedQuadFromAStridedArray(t *testing.T) {
 	// Each vertex is a position, a normal, a colour and a UV.
 	data := checked(binary.Append(nil, binary.LittleEndian, []float32{
 		16, 16, .5, 0, 0, 1, 1, 1, .6, 0, 0,

@@ -93,7 +93,11 @@ func TestTheSamePixelsWhateverThePathThreadsAndWaves(t *testing.T) {
 	for name, samples := range map[string]int{"busy": 1, "busy-multisampled": 4} {
 		simdtest.Each(t, func(t *testing.T) {
 			f := &pipeline.Frame{Samples: samples}
-			for _, c := range [][2]int{{1, 0}, {3, 0}, {64, 0}, {1, 1}, {2, 5000}} {
+			cases := [][2]int{{2, 5000}, {1, 0}, {3, 0}, {64, 0}, {1, 1}} // threads and wave size
+			if testing.Short() {
+				cases = cases[:1]
+			}
+			for _, c := range cases {
 				f.Threads = c[0]
 				f.SetWaveSize(int64(c[1]))
 				busyScene(f)
