@@ -207,3 +207,12 @@ func TestRenderIntoPartOfAnImage(t *testing.T) {
 		t.Error("an image of the wrong size gives no error")
 	}
 }
+
+func TestRestartThatMayBeAVertexIsAnError(t *testing.T) {
+	grid := pipeline.Vertices{Positions: make([][3]float32, 16*16)}
+	if _, err := pipeline.NewMesh(pipeline.TriangleStrip, grid, []uint8{238, 254, 239, 255}); err == nil {
+		t.Error("the last vertex is taken for a restart")
+	}
+	checked(pipeline.NewMesh(pipeline.TriangleStrip, grid, []uint8{238, 254, 239}))
+	checked(pipeline.NewMesh(pipeline.Triangles, grid, []uint8{254, 239, 255}))
+}

@@ -75,6 +75,9 @@ func checkCount(topology Topology, count int, what string) error {
 }
 
 func checkIndices[I Index](indices []I, vertices int, restarts bool) error {
+	if restart := ^I(0); restarts && uint64(vertices) > uint64(restart) && slices.Contains(indices, restart) {
+		return fmt.Errorf("index %d may be a restart or one of the %d vertices: use wider indices", restart, vertices)
+	}
 	for at, index := range indices {
 		if int(index) >= vertices && (!restarts || index != ^I(0)) {
 			return fmt.Errorf("index %d, at position %d, is out of range: there are %d vertices", index, at, vertices)

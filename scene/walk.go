@@ -43,6 +43,15 @@ func (s *Scene) Instances(root geom.Mat4) iter.Seq[Instance] {
 	}
 }
 
+// Bounds returns a box around every part, in the scene's coordinates. It is tight where no part is turned.
+func (s *Scene) Bounds() geom.Box {
+	box := geom.EmptyBox()
+	for instance := range s.Instances(geom.Identity()) {
+		box = box.Union(instance.Mesh.Bounds().Transform(instance.Transform))
+	}
+	return box
+}
+
 // Lights returns the scene's lights in the world. Where root scales the scene, they light it as they did before.
 func (s *Scene) Lights(root geom.Mat4) (lights []material.Light) {
 	root = root.OrIdentity()

@@ -2,11 +2,30 @@ package pipeline
 
 import (
 	"context"
+	"image/color"
+	"io"
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/atomicfile"
+	"github.com/trigon/trigon/internal/pngenc"
 	"github.com/trigon/trigon/texture"
 )
+
+// Color returns an sRGB colour as shaders and frames take it: in linear light, with straight alpha.
+func Color(c color.Color) [4]float32 {
+	straight, table := color.NRGBAModel.Convert(c).(color.NRGBA), geom.SRGBTable()
+	return [4]float32{table[straight.R], table[straight.G], table[straight.B], float32(straight.A) / 0xff}
+}
+
+// SavePNG is Render into a file. On an error, a file that is already there stays as it was.
+func (f *Frame) SavePNG(ctx context.Context, path string) error {
+	img, err := f.Render(ctx)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return pngenc.Encode(w, img, pngenc.Options{}) })
+}
 
 // RenderTexture is Render into a new texture. Its colours are multiplied by their alpha, so that filtering
 // leaves no fringe around what was drawn: where it is not opaque, draw it with the blend mode Premultiplied.
