@@ -126,6 +126,21 @@ func TestTruncatedArchives(t *testing.T) {
 	}
 }
 
+func TestDamagedArchives(t *testing.T) {
+	for _, data := range []string{gzipped(facet), zipped("a.obj", "mtllib a.mtl\n"+triangle, "a.mtl", paint)} {
+		for i := range len(data) {
+			for _, flip := range []byte{0x01, 0xff} {
+				damaged := []byte(data)
+				damaged[i] ^= flip
+				scenetest.Survives(t, "a", damaged)
+			}
+		}
+	}
+	locked := []byte(zipped("a.stl", facet))
+	locked[bytes.Index(locked, []byte("PK\x01\x02"))+8] |= 1
+	scenetest.Refused(t, model.Limits{}, "a.zip", locked, model.ErrUnsupported, "password")
+}
+
 func TestSizeLimits(t *testing.T) {
 	scenetest.Refused(t, model.Limits{FileBytes: 50}, "a", []byte(facet), model.ErrLimit, "limit of 50 bytes")
 	for _, data := range []string{gzipped(facet), zipped("a.stl", facet)} {

@@ -2,8 +2,6 @@ package model
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -39,14 +37,10 @@ func modelIn(f *source.File) (*source.File, error) {
 		return nil, cmp.Or(foreign, f.Unsupported("the zip archive holds no model file"))
 	}
 	chief := slices.MinFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(a.rank-b.rank, a.depth-b.depth, cmp.Compare(b.Size, a.Size), strings.Compare(a.Name, b.Name))
+		return cmp.Or(a.rank-b.rank, a.depth-b.depth, cmp.Compare(b.Size, a.Size))
 	})
 	if len(candidates) > 1 {
 		f.Warn("%s: the zip archive holds %d models, of which only %q is drawn", f.Name, len(candidates), chief.Name)
 	}
-	inner, err := folder.Open(f.Job, chief.Name)
-	if system, ok := errors.AsType[*fs.PathError](err); ok && system.Path == chief.Name {
-		return nil, f.Broken("the zip archive's %q cannot be read: %s", chief.Name, system.Err.Error())
-	}
-	return inner, err
+	return folder.Open(f.Job, chief.Name)
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"path"
-	"strings"
+	"maps"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -75,12 +75,10 @@ type Member struct {
 	Size uint64
 }
 
-// Members lists the files of an archive's folder.
+// Members lists the files of an archive's folder, by name.
 func (d *Folder) Members() (members []Member) {
-	for _, entry := range d.archive.zip.File {
-		if name := strings.ReplaceAll(entry.Name, `\`, "/"); !strings.HasSuffix(name, "/") {
-			members = append(members, Member{path.Clean("/" + name)[1:], entry.UncompressedSize64})
-		}
+	for _, name := range slices.Sorted(maps.Keys(d.members)) {
+		members = append(members, Member{name, d.members[name].UncompressedSize64})
 	}
 	return members
 }

@@ -111,6 +111,9 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	if err := f.Context.Err(); err != nil {
 		return 0, err
 	}
+	if offset < 0 { // a file on disk would report this as a fault of the file system
+		return 0, f.Broken("an offset points before the start of the file")
+	}
 	return f.data.ReadAt(p, offset)
 }
 

@@ -40,8 +40,9 @@ func (j *Job) Visited(path string, info fs.FileInfo) {
 // A Folder is the tree of files that a model may refer to.
 type Folder struct {
 	fsys    fs.FS
-	base    string // its path on disk, if it has one
-	archive *File  // the zip file that it is, if any
+	base    string               // its path on disk, if it has one
+	archive *File                // the zip file that it is, if any
+	members map[string]*zip.File // its files
 
 	mutex    sync.Mutex
 	opened   map[string]*File
@@ -60,7 +61,12 @@ func (f *File) Folder() (*Folder, error) {
 		return nil, err
 	}
 	folder := NewFolder(listing, "")
-	folder.archive = f
+	folder.archive, folder.members = f, map[string]*zip.File{}
+	for _, entry := range listing.File {
+		if name := strings.ReplaceAll(entry.Name, `\`, "/"); !strings.HasSuffix(name, "/") {
+			folder.members[path.Clean("/" + name)[1:]] = entry
+		}
+	}
 	return folder, nil
 }
 
@@ -74,29 +80,31 @@ func (d *Folder) Open(job *Job, name string) (*File, error) {
 	if f := d.opened[name]; f != nil {
 		return f, nil
 	}
-	info, err := fs.Stat(d.fsys, name) // before opening, as that would wait on a pipe
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() && (d.archive == nil || info.IsDir()) {
-		return nil, &fs.PathError{Op: "open", Path: d.path(name), Err: errors.New("not a regular file")}
-	}
-	var f *File
-	if header, ok := info.Sys().(*zip.FileHeader); ok && d.archive != nil {
-		entries := d.archive.zip.File
-		f, err = d.archive.Entry(entries[slices.IndexFunc(entries, func(e *zip.File) bool { return &e.FileHeader == header })])
-	} else {
-		var handle fs.File
-		if handle, err = d.fsys.Open(name); err == nil {
-			f, err = job.Adopt(d.path(name), handle)
-		}
-	}
+	f, err := d.open(job, name)
 	if err != nil {
 		return nil, err
 	}
 	f.PlaceIn(d, path.Dir(name))
 	d.opened[name] = f
 	return f, nil
+}
+
+func (d *Folder) open(job *Job, name string) (*File, error) {
+	if entry := d.members[name]; entry != nil {
+		return d.archive.Entry(entry)
+	}
+	info, err := fs.Stat(d.fsys, name) // before opening, as that would wait on a pipe
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || d.archive != nil {
+		return nil, &fs.PathError{Op: "open", Path: d.path(name), Err: errors.New("not a regular file")}
+	}
+	handle, err := d.fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return job.Adopt(d.path(name), handle)
 }
 
 // Adopt returns the file of an open handle, which the job will close.
