@@ -7,6 +7,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/parallel"
@@ -21,6 +22,7 @@ import (
 type occlusionMap struct {
 	pass   pipeline.Frame
 	search horizonSearch
+	rough  []float32 // the texels before smoothing
 	lookup occlusionLookup
 }
 
@@ -40,20 +42,21 @@ type horizonSearch struct {
 
 // A tap is an offset from the texel whose horizon is sought.
 type tap struct {
-	offset                int
-	x, y, length, squared float32
+	offset        int
+	x, y, squared float32
+	bias          float32 // a surface must rise by more, or facets and grooves finer than a texel would show
 }
 
 // A depthScale gives the change of depth that is as long as a texel is wide: a line in the depth.
 type depthScale struct{ slope, offset float32 }
 
 type occlusionLookup struct {
-	texels        []int32 // the bits of a depth, with the share of the sky in the lowest byte
-	toMap, planes geom.Rows
-	scale         depthScale
-	perPixel      [2]float32
-	border        float32
-	stride        int32
+	texels         []float32 // see newTexel
+	toMap, planes  geom.Rows
+	scale          depthScale
+	perPixel, last [2]float32 // the texels in a pixel of the frame, and the picture's last texel
+	border         float32
+	stride         int32
 }
 
 func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
@@ -76,19 +79,10 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 	s, depths := &m.search, m.pass.Depth()
 	s.scale, s.stride = newDepthScale(pipeline.Camera{Projection: f.Camera.Projection}.ToScreen(picture)), m.pass.Width
 	s.aim(reach)
-	texels := slices.Grow(m.lookup.texels[:0], len(depths))[:len(depths)]
-	if len(texels) != len(m.lookup.texels) || m.lookup.stride != int32(s.stride) || m.lookup.border != float32(border) {
-		clear(m.lookup.texels) // what was the picture may be the border now
-	}
-	threads := cmp.Or(max(f.Threads, 0), runtime.GOMAXPROCS(0))
-	parallel.For(threads, func(first int) {
-		const band = 8
-		for top := first * band; top < height; top += threads * band {
-			for y := top; y < min(top+band, height); y++ {
-				findHorizons(texels, depths, s, (border+y)*s.stride+border, width)
-			}
-		}
-	})
+	clear(m.rough)
+	m.rough = slices.Grow(m.rough[:0], len(depths))[:len(depths)]
+	eachRow(height, f.Threads, func(y int) { findHorizons(m.rough, depths, s, (border+y)*s.stride+border, width) })
+	eachRow(height, f.Threads, func(y int) { smooth(depths, m.rough, s, (border+y)*s.stride+border, width) })
 
 	inverse := toMap.Inverse()
 	var planes geom.Mat4 // planes transform by the inverse, transposed
@@ -96,8 +90,21 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 		planes[i] = inverse[i%4*4+i/4]
 	}
 	perPixel := [2]float32{float32(width) / float32(f.Width), float32(height) / float32(f.Height)}
-	m.lookup = occlusionLookup{texels, toMap.Rows(), planes.Rows(), s.scale, perPixel, float32(border), int32(s.stride)}
+	m.lookup = occlusionLookup{depths, toMap.Rows(), planes.Rows(), s.scale, perPixel, [2]float32{float32(width - 1), float32(height - 1)}, float32(border), int32(s.stride)}
 	return nil
+}
+
+// eachRow shares rows among so many threads, or all if that is 0.
+func eachRow(rows, threads int, do func(y int)) {
+	const band = 8
+	var next atomic.Int64
+	parallel.For(cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), func(int) {
+		for end := int(next.Add(band)); end-band < rows; end = int(next.Add(band)) {
+			for y := end - band; y < min(end, rows); y++ {
+				do(y)
+			}
+		}
+	})
 }
 
 // newDepthScale takes the matrix from a camera's coordinates to the map.
@@ -119,7 +126,7 @@ func (s *horizonSearch) aim(reach float64) {
 			angle := 2 * math.Pi * (float64(i) + float64(k*3%tapsPerRay)/tapsPerRay) / float64(count)
 			x, y := math.Round(distance*geom.Cos(angle)), math.Round(distance*geom.Sin(angle))
 			squared := float64(x*x) + float64(y*y)
-			s.rays[i][k] = tap{int(y)*s.stride + int(x), float32(x), float32(y), float32(math.Sqrt(squared)), float32(squared)}
+			s.rays[i][k] = tap{int(y)*s.stride + int(x), float32(x), float32(y), float32(squared), float32(.35 + float64(.06*math.Sqrt(squared)))}
 		}
 	}
 }

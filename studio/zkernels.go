@@ -891,312 +891,12 @@ L3:
 	return (0)
 }
 
-func unblockedPortable(out *geom.Lanes, n int) int {
-	var r1, r3, r4, r8, r10 int
-	var r0 unsafe.Pointer
-	r0 = unsafe.Pointer(out)
-	r1 = int(n)
-	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
-		goto L3
-	}
-	if uint(r4) >= uint((256)) {
-		return -1
-	}
-	*(*float32)(unsafe.Add(r0, 0+4*r4)) = float32(0x1p+00)
-	r8 = r3
-	r10 = r8 + (1)
-	r3 = r10
-	goto L1
-L3:
-	return (0)
-}
-
-func lookUpShadowPortable(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int {
-	var r4, r6, r7, r15, r16, r51, r120, r123, r125, r142, r156, r170, r184, r185, r188, r199, r204, r207, r241, r242, r248, r249, r263, r264 int
-	var r0, r1, r2, r3, r198 unsafe.Pointer
-	var r9, r11, r13, r21, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r53, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r109, r115, r119, r127, r128, r129, r130, r131, r132, r133, r134, r136, r137, r138, r139, r140, r141, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r186, r187, r191, r192, r193, r194, r195, r196, r197, r208, r209, r210, r211, r212, r214, r215, r216, r218, r219, r220, r222, r223, r224, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r250, r251, r254, r255, r257, r258, r259, r260, r262 float32
-	var r8, r10, r110, r112, r113, r114, r116, r117, r118, r126, r143, r157, r171, r190, r200, r201, r202, r203, r205, r206 int32
-	var r50, r213, r217, r221, r225 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(m)
-	r2 = unsafe.Pointer(positions)
-	r3 = unsafe.Pointer(normals)
-	r4 = int(n)
-	r6 = int(*(*int64)(unsafe.Add(r1, 160)))
-	r7 = r6 << 1
-	r8 = int32(r7)
-	r9 = float32(r8)
-	r10 = *(*int32)(unsafe.Add(r1, 152))
-	r11 = float32(r10)
-	r13 = float32(float32(0x1p+00) / r9)
-	r15 = (0)
-L1:
-	r16 = r15
-	if r16 >= r4 {
-		goto L3
-	}
-	if uint(r16) >= uint((256)) {
-		return -1
-	}
-	r21 = *(*float32)(unsafe.Add(r3, 0+4*r16))
-	r23 = *(*float32)(unsafe.Add(r3, 1024+4*r16))
-	r24 = *(*float32)(unsafe.Add(r3, 2048+4*r16))
-	r26 = *(*float32)(unsafe.Add(r1, 88))
-	r27 = *(*float32)(unsafe.Add(r1, 92))
-	r28 = *(*float32)(unsafe.Add(r1, 96))
-	r29 = float32(r21 * r26)
-	r30 = float32(r23 * r27)
-	r31 = float32(r29 + r30)
-	r32 = float32(r24 * r28)
-	r33 = float32(r31 + r32)
-	r34 = *(*float32)(unsafe.Add(r1, 104))
-	r35 = *(*float32)(unsafe.Add(r1, 108))
-	r36 = *(*float32)(unsafe.Add(r1, 112))
-	r37 = float32(r21 * r34)
-	r38 = float32(r23 * r35)
-	r39 = float32(r37 + r38)
-	r40 = float32(r24 * r36)
-	r41 = float32(r39 + r40)
-	r42 = *(*float32)(unsafe.Add(r1, 120))
-	r43 = *(*float32)(unsafe.Add(r1, 124))
-	r44 = *(*float32)(unsafe.Add(r1, 128))
-	r45 = float32(r21 * r42)
-	r46 = float32(r23 * r43)
-	r47 = float32(r45 + r46)
-	r48 = float32(r24 * r44)
-	r49 = float32(r47 + r48)
-	r50 = float32(0x0p+00) < r49
-	r51 = simd.Bit(r50)
-	r53 = float32(0x0p+00)
-	if r51 == (0) {
-		goto L4
-	}
-	r55 = float32(r9 * float32(0x1p-01))
-	r56 = float32(r33 * r55)
-	r57 = float32(r41 * r55)
-	r58 = float32(r49 * r55)
-	r59 = *(*float32)(unsafe.Add(r2, 0+4*r16))
-	r60 = *(*float32)(unsafe.Add(r2, 1024+4*r16))
-	r61 = *(*float32)(unsafe.Add(r2, 2048+4*r16))
-	r62 = *(*float32)(unsafe.Add(r1, 24))
-	r63 = float32(r59 * r62)
-	r64 = *(*float32)(unsafe.Add(r1, 28))
-	r65 = float32(r60 * r64)
-	r66 = float32(r63 + r65)
-	r67 = *(*float32)(unsafe.Add(r1, 32))
-	r68 = float32(r61 * r67)
-	r69 = float32(r66 + r68)
-	r70 = *(*float32)(unsafe.Add(r1, 36))
-	r71 = float32(r69 + r70)
-	r72 = *(*float32)(unsafe.Add(r1, 40))
-	r73 = float32(r59 * r72)
-	r74 = *(*float32)(unsafe.Add(r1, 44))
-	r75 = float32(r60 * r74)
-	r76 = float32(r73 + r75)
-	r77 = *(*float32)(unsafe.Add(r1, 48))
-	r78 = float32(r61 * r77)
-	r79 = float32(r76 + r78)
-	r80 = *(*float32)(unsafe.Add(r1, 52))
-	r81 = float32(r79 + r80)
-	r82 = *(*float32)(unsafe.Add(r1, 56))
-	r83 = float32(r59 * r82)
-	r84 = *(*float32)(unsafe.Add(r1, 60))
-	r85 = float32(r60 * r84)
-	r86 = float32(r83 + r85)
-	r87 = *(*float32)(unsafe.Add(r1, 64))
-	r88 = float32(r61 * r87)
-	r89 = float32(r86 + r88)
-	r90 = *(*float32)(unsafe.Add(r1, 68))
-	r91 = float32(r89 + r90)
-	r92 = float32(r71 + r56)
-	r93 = float32(r81 + r57)
-	r94 = float32(r91 + r58)
-	r97 = simd.Select(r49 > float32(0x1.99999ap-03), r49, float32(0x1.99999ap-03))
-	r98 = float32(float32(-0x1p+00) / r97)
-	r99 = float32(r33 * r98)
-	r100 = float32(r41 * r98)
-	r101 = float32(r92 + float32(0x1p-01))
-	r102 = float32(r101 - r9)
-	r103 = float32(math.Floor(float64(r102)))
-	r104 = float32(r93 + float32(0x1p-01))
-	r105 = float32(r104 - r9)
-	r106 = float32(math.Floor(float64(r105)))
-	r109 = float32(r106 + float32(0x1.8p+23))
-	r110 = int32(math.Float32bits(r109))
-	r112 = r110 - int32(1262485504)
-	r113 = *(*int32)(unsafe.Add(r1, 152))
-	r114 = r112 * r113
-	r115 = float32(r103 + float32(0x1.8p+23))
-	r116 = int32(math.Float32bits(r115))
-	r117 = r116 - int32(1262485504)
-	r118 = r114 + r117
-	r119 = float32(0x0p+00)
-	r120 = (0)
-L6:
-	r123 = r120
-	if r123 >= r6 {
-		goto L8
-	}
-	r125 = r123 << 2
-	r126 = int32(r125)
-	r127 = float32(r126)
-	r128 = float32(r103 + r127)
-	r129 = float32(r128 + float32(0x1p-01))
-	r130 = float32(r129 - r92)
-	r131 = float32(r130 * r13)
-	r132 = float32(r131 * r131)
-	r133 = float32(float32(0x1p+00) - r132)
-	r134 = float32(r133 * r133)
-	r136 = float32(r9 * float32(0x1p-02))
-	r137 = float32(r94 + r136)
-	r138 = float32(r130 * r99)
-	r139 = simd.Select(r138 > float32(0x0p+00), r138, float32(0x0p+00))
-	r140 = float32(r137 + r139)
-	r141 = float32(r140 / r11)
-	r142 = r125 + (1)
-	r143 = int32(r142)
-	r144 = float32(r143)
-	r145 = float32(r103 + r144)
-	r146 = float32(r145 + float32(0x1p-01))
-	r147 = float32(r146 - r92)
-	r148 = float32(r147 * r13)
-	r149 = float32(r148 * r148)
-	r150 = float32(float32(0x1p+00) - r149)
-	r151 = float32(r150 * r150)
-	r152 = float32(r147 * r99)
-	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
-	r154 = float32(r137 + r153)
-	r155 = float32(r154 / r11)
-	r156 = r125 + (2)
-	r157 = int32(r156)
-	r158 = float32(r157)
-	r159 = float32(r103 + r158)
-	r160 = float32(r159 + float32(0x1p-01))
-	r161 = float32(r160 - r92)
-	r162 = float32(r161 * r13)
-	r163 = float32(r162 * r162)
-	r164 = float32(float32(0x1p+00) - r163)
-	r165 = float32(r164 * r164)
-	r166 = float32(r161 * r99)
-	r167 = simd.Select(r166 > float32(0x0p+00), r166, float32(0x0p+00))
-	r168 = float32(r137 + r167)
-	r169 = float32(r168 / r11)
-	r170 = r125 + (3)
-	r171 = int32(r170)
-	r172 = float32(r171)
-	r173 = float32(r103 + r172)
-	r174 = float32(r173 + float32(0x1p-01))
-	r175 = float32(r174 - r92)
-	r176 = float32(r175 * r13)
-	r177 = float32(r176 * r176)
-	r178 = float32(float32(0x1p+00) - r177)
-	r179 = float32(r178 * r178)
-	r180 = float32(r175 * r99)
-	r181 = simd.Select(r180 > float32(0x0p+00), r180, float32(0x0p+00))
-	r182 = float32(r137 + r181)
-	r183 = float32(r182 / r11)
-	r184 = r6 << 2
-	r185 = (0)
-L9:
-	r186 = r53
-	r187 = r119
-	r188 = r185
-	if r188 >= r184 {
-		goto L11
-	}
-	r190 = int32(r188)
-	r191 = float32(r190)
-	r192 = float32(r106 + r191)
-	r193 = float32(r192 + float32(0x1p-01))
-	r194 = float32(r193 - r93)
-	r195 = float32(r194 * r100)
-	r196 = simd.Select(r195 > float32(0x0p+00), r195, float32(0x0p+00))
-	r197 = float32(r196 / r11)
-	r198 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r199 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r200 = *(*int32)(unsafe.Add(r1, 152))
-	r201 = r190 * r200
-	r202 = r118 + r201
-	r203 = r202 + r126
-	if uint((3)) >= uint(r199) {
-		return -1
-	}
-	r204 = r199 - (4)
-	r205 = int32(r204)
-	r206 = int32(min(uint32(r203), uint32(r205)))
-	r207 = int(r206)
-	r208 = *(*float32)(unsafe.Add(r198, 0+4*r207))
-	r209 = *(*float32)(unsafe.Add(r198, 4+4*r207))
-	r210 = *(*float32)(unsafe.Add(r198, 8+4*r207))
-	r211 = *(*float32)(unsafe.Add(r198, 12+4*r207))
-	r212 = float32(r141 + r197)
-	r213 = r212 < r208
-	r214 = simd.Select(r213, float32(0x0p+00), r134)
-	r215 = float32(r214 + float32(0x0p+00))
-	r216 = float32(r155 + r197)
-	r217 = r216 < r209
-	r218 = simd.Select(r217, float32(0x0p+00), r151)
-	r219 = float32(r215 + r218)
-	r220 = float32(r169 + r197)
-	r221 = r220 < r210
-	r222 = simd.Select(r221, float32(0x0p+00), r165)
-	r223 = float32(r219 + r222)
-	r224 = float32(r183 + r197)
-	r225 = r224 < r211
-	r226 = simd.Select(r225, float32(0x0p+00), r179)
-	r227 = float32(r223 + r226)
-	r228 = float32(r194 * r13)
-	r229 = float32(r228 * r228)
-	r230 = float32(float32(0x1p+00) - r229)
-	r231 = float32(r230 * r230)
-	r232 = float32(r227 * r231)
-	r233 = float32(r186 + r232)
-	r53 = r233
-	r234 = float32(r134 + r151)
-	r235 = float32(r234 + r165)
-	r236 = float32(r235 + r179)
-	r237 = float32(r236 * r231)
-	r238 = float32(r187 + r237)
-	r119 = r238
-	r241 = r185
-	r242 = r241 + (1)
-	r185 = r242
-	goto L9
-L11:
-	r248 = r120
-	r249 = r248 + (1)
-	r120 = r249
-	goto L6
-L8:
-	r250 = r53
-	r251 = r119
-	r254 = simd.Select(r251 > float32(0x1.0c6f7ap-20), r251, float32(0x1.0c6f7ap-20))
-	r255 = float32(r250 / r254)
-	r257 = float32(r49 * float32(0x1p+03))
-	r258 = simd.Select(r257 > float32(0x0p+00), r257, float32(0x0p+00))
-	r259 = simd.Select(r258 < float32(0x1p+00), r258, float32(0x1p+00))
-	r260 = float32(r255 * r259)
-	r53 = r260
-L4:
-	r262 = r53
-	*(*float32)(unsafe.Add(r0, 0+4*r16)) = r262
-	r263 = r15
-	r264 = r263 + (1)
-	r15 = r264
-	goto L1
-L3:
-	return (0)
-}
-
-func findHorizonsPortable(texels []int32, depths []float32, s *horizonSearch, start int, n int) int {
-	var r1, r3, r5, r6, r8, r9, r11, r16, r26, r27, r30, r31, r44, r45, r46, r49, r50, r69, r71, r73, r77, r79, r80, r81, r109, r110, r111, r139, r140, r141, r169, r170, r171, r200, r201, r226, r227 int
-	var r0, r2, r4, r68, r78 unsafe.Pointer
-	var r12, r20, r21, r22, r23, r24, r28, r29, r32, r33, r37, r40, r42, r43, r47, r48, r51, r52, r55, r58, r60, r61, r62, r63, r64, r65, r66, r67, r70, r72, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r93, r94, r95, r96, r97, r98, r99, r101, r102, r103, r104, r105, r106, r107, r108, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r137, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r160, r161, r162, r163, r164, r165, r166, r167, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r190, r191, r192, r193, r194, r195, r196, r197, r198, r202, r206, r207, r208, r209, r210, r214, r216, r218 float32
-	var r18, r34, r36, r38, r39, r53, r54, r56, r57, r205, r211, r213, r219, r221, r222, r223, r225 int32
-	var r15, r41, r59, r100, r129, r159, r189 bool
+func findHorizonsPortable(texels []float32, depths []float32, s *horizonSearch, start int, n int) int {
+	var r1, r3, r5, r6, r8, r9, r11, r15, r25, r26, r29, r30, r43, r44, r45, r48, r49, r68, r70, r72, r76, r78, r79, r80, r106, r107, r108, r135, r136, r137, r164, r165, r166, r194, r195, r222, r223 int
+	var r0, r2, r4, r67, r77 unsafe.Pointer
+	var r12, r17, r19, r20, r21, r22, r23, r27, r28, r31, r32, r36, r39, r41, r42, r46, r47, r50, r51, r54, r57, r59, r60, r61, r62, r63, r64, r65, r66, r69, r71, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r98, r99, r100, r101, r102, r103, r104, r105, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r126, r127, r128, r129, r130, r131, r132, r133, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r155, r156, r157, r158, r159, r160, r161, r162, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r184, r185, r186, r187, r188, r189, r190, r191, r192, r196, r200, r201, r202, r203, r204, r205, r207, r213, r218, r219, r221 float32
+	var r33, r35, r37, r38, r52, r53, r55, r56, r199, r208, r210, r214, r216, r217 int32
+	var r14, r40, r58, r97, r125, r154, r183 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(texels))
 	r1 = len(texels)
 	r2 = unsafe.Pointer(unsafe.SliceData(depths))
@@ -1215,257 +915,459 @@ L1:
 		return -1
 	}
 	r12 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r15 = float32(0x0p+00) < r12
-	r16 = simd.Bit(r15)
-	r18 = int32(0)
-	if r16 == (0) {
+	r14 = float32(0x0p+00) < r12
+	r15 = simd.Bit(r14)
+	r17 = float32(0x0p+00)
+	if r15 == (0) {
 		goto L4
 	}
-	r20 = *(*float32)(unsafe.Add(r4, 24))
-	r21 = float32(r12 * r20)
-	r22 = *(*float32)(unsafe.Add(r4, 28))
-	r23 = float32(r21 + r22)
-	r24 = float32(float32(0x1p+00) / r23)
-	r26 = r5 - (1)
-	r27 = r26 + r9
-	if uint(r27) >= uint(r3) {
+	r19 = *(*float32)(unsafe.Add(r4, 24))
+	r20 = float32(r12 * r19)
+	r21 = *(*float32)(unsafe.Add(r4, 28))
+	r22 = float32(r20 + r21)
+	r23 = float32(float32(0x1p+00) / r22)
+	r25 = r5 - (1)
+	r26 = r25 + r9
+	if uint(r26) >= uint(r3) {
 		return -1
 	}
-	r28 = *(*float32)(unsafe.Add(r2, 0+4*r27))
-	r29 = float32(r12 - r28)
-	r30 = r5 + (1)
-	r31 = r30 + r9
-	if uint(r31) >= uint(r3) {
+	r27 = *(*float32)(unsafe.Add(r2, 0+4*r26))
+	r28 = float32(r12 - r27)
+	r29 = r5 + (1)
+	r30 = r29 + r9
+	if uint(r30) >= uint(r3) {
 		return -1
 	}
-	r32 = *(*float32)(unsafe.Add(r2, 0+4*r31))
-	r33 = float32(r32 - r12)
-	r34 = int32(math.Float32bits(r29))
-	r36 = r34 & int32(2147483647)
-	r37 = math.Float32frombits(uint32(r36))
-	r38 = int32(math.Float32bits(r33))
-	r39 = r38 & int32(2147483647)
-	r40 = math.Float32frombits(uint32(r39))
-	r41 = r37 < r40
-	r42 = simd.Select(r41, r29, r33)
-	r43 = float32(r42 * r24)
-	r44 = int(*(*int64)(unsafe.Add(r4, 32)))
-	r45 = r5 - r44
-	r46 = r45 + r9
-	if uint(r46) >= uint(r3) {
+	r31 = *(*float32)(unsafe.Add(r2, 0+4*r30))
+	r32 = float32(r31 - r12)
+	r33 = int32(math.Float32bits(r28))
+	r35 = r33 & int32(2147483647)
+	r36 = math.Float32frombits(uint32(r35))
+	r37 = int32(math.Float32bits(r32))
+	r38 = r37 & int32(2147483647)
+	r39 = math.Float32frombits(uint32(r38))
+	r40 = r36 < r39
+	r41 = simd.Select(r40, r28, r32)
+	r42 = float32(r41 * r23)
+	r43 = int(*(*int64)(unsafe.Add(r4, 32)))
+	r44 = r5 - r43
+	r45 = r44 + r9
+	if uint(r45) >= uint(r3) {
 		return -1
 	}
-	r47 = *(*float32)(unsafe.Add(r2, 0+4*r46))
-	r48 = float32(r12 - r47)
-	r49 = r5 + r44
-	r50 = r49 + r9
-	if uint(r50) >= uint(r3) {
+	r46 = *(*float32)(unsafe.Add(r2, 0+4*r45))
+	r47 = float32(r12 - r46)
+	r48 = r5 + r43
+	r49 = r48 + r9
+	if uint(r49) >= uint(r3) {
 		return -1
 	}
-	r51 = *(*float32)(unsafe.Add(r2, 0+4*r50))
-	r52 = float32(r51 - r12)
-	r53 = int32(math.Float32bits(r48))
-	r54 = r53 & int32(2147483647)
-	r55 = math.Float32frombits(uint32(r54))
-	r56 = int32(math.Float32bits(r52))
-	r57 = r56 & int32(2147483647)
-	r58 = math.Float32frombits(uint32(r57))
-	r59 = r55 < r58
-	r60 = simd.Select(r59, r48, r52)
-	r61 = float32(r60 * r24)
-	r62 = float32(r43 * r43)
-	r63 = float32(r62 + float32(0x1p+00))
-	r64 = float32(r61 * r61)
-	r65 = float32(r63 + r64)
-	r66 = float32(math.Sqrt(float64(r65)))
-	r67 = float32(float32(0x1p+00) / r66)
-	r68 = *(*unsafe.Pointer)(unsafe.Add(r4, 0))
-	r69 = int(*(*int64)(unsafe.Add(r4, 8)))
-	r70 = float32(0x0p+00)
-	r71 = (0)
+	r50 = *(*float32)(unsafe.Add(r2, 0+4*r49))
+	r51 = float32(r50 - r12)
+	r52 = int32(math.Float32bits(r47))
+	r53 = r52 & int32(2147483647)
+	r54 = math.Float32frombits(uint32(r53))
+	r55 = int32(math.Float32bits(r51))
+	r56 = r55 & int32(2147483647)
+	r57 = math.Float32frombits(uint32(r56))
+	r58 = r54 < r57
+	r59 = simd.Select(r58, r47, r51)
+	r60 = float32(r59 * r23)
+	r61 = float32(r42 * r42)
+	r62 = float32(r61 + float32(0x1p+00))
+	r63 = float32(r60 * r60)
+	r64 = float32(r62 + r63)
+	r65 = float32(math.Sqrt(float64(r64)))
+	r66 = float32(float32(0x1p+00) / r65)
+	r67 = *(*unsafe.Pointer)(unsafe.Add(r4, 0))
+	r68 = int(*(*int64)(unsafe.Add(r4, 8)))
+	r69 = float32(0x0p+00)
+	r70 = (0)
 L6:
+	r71 = r69
 	r72 = r70
-	r73 = r71
-	if r73 >= r69 {
+	if r72 >= r68 {
 		goto L8
 	}
-	if uint(r73) >= uint(r69) {
+	if uint(r72) >= uint(r68) {
 		return -1
 	}
-	r77 = r73 * (96)
-	r78 = unsafe.Add(r68, r77)
-	r79 = int(*(*int64)(unsafe.Add(r78, 0)))
-	r80 = r5 + r79
-	r81 = r80 + r9
-	if uint(r81) >= uint(r3) {
+	r76 = r72 * (96)
+	r77 = unsafe.Add(r67, r76)
+	r78 = int(*(*int64)(unsafe.Add(r77, 0)))
+	r79 = r5 + r78
+	r80 = r79 + r9
+	if uint(r80) >= uint(r3) {
 		return -1
 	}
-	r82 = *(*float32)(unsafe.Add(r2, 0+4*r81))
-	r83 = float32(r82 - r12)
-	r84 = float32(r83 * r24)
-	r85 = *(*float32)(unsafe.Add(r78, 8))
-	r86 = float32(r43 * r85)
-	r87 = float32(r84 - r86)
-	r88 = *(*float32)(unsafe.Add(r78, 12))
-	r89 = float32(r61 * r88)
-	r90 = float32(r87 - r89)
-	r91 = float32(r90 * r67)
-	r93 = *(*float32)(unsafe.Add(r78, 16))
-	r94 = float32(r93 * float32(0x1.47ae14p-04))
-	r95 = float32(r91 - r94)
-	r96 = simd.Select(r95 > float32(0x0p+00), r95, float32(0x0p+00))
-	r97 = float32(r84 * r84)
-	r98 = *(*float32)(unsafe.Add(r78, 20))
-	r99 = float32(r97 + r98)
-	r100 = float32(0x0p+00) < r82
-	r101 = float32(r96 * r96)
-	r102 = float32(r101 / r99)
-	r103 = *(*float32)(unsafe.Add(r4, 40))
-	r104 = float32(r99 * r103)
-	r105 = float32(float32(0x1p+00) - r104)
-	r106 = float32(r102 * r105)
-	r107 = simd.Select(r100, r106, float32(0x0p+00))
-	r108 = simd.Select(r107 > float32(0x0p+00), r107, float32(0x0p+00))
-	r109 = int(*(*int64)(unsafe.Add(r78, 24)))
-	r110 = r5 + r109
-	r111 = r110 + r9
-	if uint(r111) >= uint(r3) {
+	r81 = *(*float32)(unsafe.Add(r2, 0+4*r80))
+	r82 = float32(r81 - r12)
+	r83 = float32(r82 * r23)
+	r84 = *(*float32)(unsafe.Add(r77, 8))
+	r85 = float32(r42 * r84)
+	r86 = float32(r83 - r85)
+	r87 = *(*float32)(unsafe.Add(r77, 12))
+	r88 = float32(r60 * r87)
+	r89 = float32(r86 - r88)
+	r90 = float32(r89 * r66)
+	r91 = *(*float32)(unsafe.Add(r77, 20))
+	r92 = float32(r90 - r91)
+	r93 = simd.Select(r92 > float32(0x0p+00), r92, float32(0x0p+00))
+	r94 = float32(r83 * r83)
+	r95 = *(*float32)(unsafe.Add(r77, 16))
+	r96 = float32(r94 + r95)
+	r97 = float32(0x0p+00) < r81
+	r98 = float32(r93 * r93)
+	r99 = float32(r98 / r96)
+	r100 = *(*float32)(unsafe.Add(r4, 40))
+	r101 = float32(r96 * r100)
+	r102 = float32(float32(0x1p+00) - r101)
+	r103 = float32(r99 * r102)
+	r104 = simd.Select(r97, r103, float32(0x0p+00))
+	r105 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
+	r106 = int(*(*int64)(unsafe.Add(r77, 24)))
+	r107 = r5 + r106
+	r108 = r107 + r9
+	if uint(r108) >= uint(r3) {
 		return -1
 	}
-	r112 = *(*float32)(unsafe.Add(r2, 0+4*r111))
-	r113 = float32(r112 - r12)
-	r114 = float32(r113 * r24)
-	r115 = *(*float32)(unsafe.Add(r78, 32))
-	r116 = float32(r43 * r115)
+	r109 = *(*float32)(unsafe.Add(r2, 0+4*r108))
+	r110 = float32(r109 - r12)
+	r111 = float32(r110 * r23)
+	r112 = *(*float32)(unsafe.Add(r77, 32))
+	r113 = float32(r42 * r112)
+	r114 = float32(r111 - r113)
+	r115 = *(*float32)(unsafe.Add(r77, 36))
+	r116 = float32(r60 * r115)
 	r117 = float32(r114 - r116)
-	r118 = *(*float32)(unsafe.Add(r78, 36))
-	r119 = float32(r61 * r118)
-	r120 = float32(r117 - r119)
-	r121 = float32(r120 * r67)
-	r122 = *(*float32)(unsafe.Add(r78, 40))
-	r123 = float32(r122 * float32(0x1.47ae14p-04))
-	r124 = float32(r121 - r123)
-	r125 = simd.Select(r124 > float32(0x0p+00), r124, float32(0x0p+00))
-	r126 = float32(r114 * r114)
-	r127 = *(*float32)(unsafe.Add(r78, 44))
-	r128 = float32(r126 + r127)
-	r129 = float32(0x0p+00) < r112
-	r130 = float32(r125 * r125)
-	r131 = float32(r130 / r128)
-	r132 = *(*float32)(unsafe.Add(r4, 40))
-	r133 = float32(r128 * r132)
-	r134 = float32(float32(0x1p+00) - r133)
-	r135 = float32(r131 * r134)
-	r136 = simd.Select(r129, r135, float32(0x0p+00))
-	r137 = simd.Select(r136 > r108, r136, r108)
-	r139 = int(*(*int64)(unsafe.Add(r78, 48)))
-	r140 = r5 + r139
-	r141 = r140 + r9
-	if uint(r141) >= uint(r3) {
+	r118 = float32(r117 * r66)
+	r119 = *(*float32)(unsafe.Add(r77, 44))
+	r120 = float32(r118 - r119)
+	r121 = simd.Select(r120 > float32(0x0p+00), r120, float32(0x0p+00))
+	r122 = float32(r111 * r111)
+	r123 = *(*float32)(unsafe.Add(r77, 40))
+	r124 = float32(r122 + r123)
+	r125 = float32(0x0p+00) < r109
+	r126 = float32(r121 * r121)
+	r127 = float32(r126 / r124)
+	r128 = *(*float32)(unsafe.Add(r4, 40))
+	r129 = float32(r124 * r128)
+	r130 = float32(float32(0x1p+00) - r129)
+	r131 = float32(r127 * r130)
+	r132 = simd.Select(r125, r131, float32(0x0p+00))
+	r133 = simd.Select(r132 > r105, r132, r105)
+	r135 = int(*(*int64)(unsafe.Add(r77, 48)))
+	r136 = r5 + r135
+	r137 = r136 + r9
+	if uint(r137) >= uint(r3) {
 		return -1
 	}
-	r142 = *(*float32)(unsafe.Add(r2, 0+4*r141))
-	r143 = float32(r142 - r12)
-	r144 = float32(r143 * r24)
-	r145 = *(*float32)(unsafe.Add(r78, 56))
-	r146 = float32(r43 * r145)
-	r147 = float32(r144 - r146)
-	r148 = *(*float32)(unsafe.Add(r78, 60))
-	r149 = float32(r61 * r148)
-	r150 = float32(r147 - r149)
-	r151 = float32(r150 * r67)
-	r152 = *(*float32)(unsafe.Add(r78, 64))
-	r153 = float32(r152 * float32(0x1.47ae14p-04))
-	r154 = float32(r151 - r153)
-	r155 = simd.Select(r154 > float32(0x0p+00), r154, float32(0x0p+00))
-	r156 = float32(r144 * r144)
-	r157 = *(*float32)(unsafe.Add(r78, 68))
-	r158 = float32(r156 + r157)
-	r159 = float32(0x0p+00) < r142
-	r160 = float32(r155 * r155)
-	r161 = float32(r160 / r158)
-	r162 = *(*float32)(unsafe.Add(r4, 40))
-	r163 = float32(r158 * r162)
-	r164 = float32(float32(0x1p+00) - r163)
-	r165 = float32(r161 * r164)
-	r166 = simd.Select(r159, r165, float32(0x0p+00))
-	r167 = simd.Select(r166 > r137, r166, r137)
-	r169 = int(*(*int64)(unsafe.Add(r78, 72)))
-	r170 = r5 + r169
-	r171 = r170 + r9
-	if uint(r171) >= uint(r3) {
+	r138 = *(*float32)(unsafe.Add(r2, 0+4*r137))
+	r139 = float32(r138 - r12)
+	r140 = float32(r139 * r23)
+	r141 = *(*float32)(unsafe.Add(r77, 56))
+	r142 = float32(r42 * r141)
+	r143 = float32(r140 - r142)
+	r144 = *(*float32)(unsafe.Add(r77, 60))
+	r145 = float32(r60 * r144)
+	r146 = float32(r143 - r145)
+	r147 = float32(r146 * r66)
+	r148 = *(*float32)(unsafe.Add(r77, 68))
+	r149 = float32(r147 - r148)
+	r150 = simd.Select(r149 > float32(0x0p+00), r149, float32(0x0p+00))
+	r151 = float32(r140 * r140)
+	r152 = *(*float32)(unsafe.Add(r77, 64))
+	r153 = float32(r151 + r152)
+	r154 = float32(0x0p+00) < r138
+	r155 = float32(r150 * r150)
+	r156 = float32(r155 / r153)
+	r157 = *(*float32)(unsafe.Add(r4, 40))
+	r158 = float32(r153 * r157)
+	r159 = float32(float32(0x1p+00) - r158)
+	r160 = float32(r156 * r159)
+	r161 = simd.Select(r154, r160, float32(0x0p+00))
+	r162 = simd.Select(r161 > r133, r161, r133)
+	r164 = int(*(*int64)(unsafe.Add(r77, 72)))
+	r165 = r5 + r164
+	r166 = r165 + r9
+	if uint(r166) >= uint(r3) {
 		return -1
 	}
-	r172 = *(*float32)(unsafe.Add(r2, 0+4*r171))
-	r173 = float32(r172 - r12)
-	r174 = float32(r173 * r24)
-	r175 = *(*float32)(unsafe.Add(r78, 80))
-	r176 = float32(r43 * r175)
-	r177 = float32(r174 - r176)
-	r178 = *(*float32)(unsafe.Add(r78, 84))
-	r179 = float32(r61 * r178)
-	r180 = float32(r177 - r179)
-	r181 = float32(r180 * r67)
-	r182 = *(*float32)(unsafe.Add(r78, 88))
-	r183 = float32(r182 * float32(0x1.47ae14p-04))
-	r184 = float32(r181 - r183)
-	r185 = simd.Select(r184 > float32(0x0p+00), r184, float32(0x0p+00))
-	r186 = float32(r174 * r174)
-	r187 = *(*float32)(unsafe.Add(r78, 92))
-	r188 = float32(r186 + r187)
-	r189 = float32(0x0p+00) < r172
-	r190 = float32(r185 * r185)
-	r191 = float32(r190 / r188)
-	r192 = *(*float32)(unsafe.Add(r4, 40))
-	r193 = float32(r188 * r192)
-	r194 = float32(float32(0x1p+00) - r193)
-	r195 = float32(r191 * r194)
-	r196 = simd.Select(r189, r195, float32(0x0p+00))
-	r197 = simd.Select(r196 > r167, r196, r167)
-	r198 = float32(r72 + r197)
-	r70 = r198
-	r200 = r71
-	r201 = r200 + (1)
-	r71 = r201
+	r167 = *(*float32)(unsafe.Add(r2, 0+4*r166))
+	r168 = float32(r167 - r12)
+	r169 = float32(r168 * r23)
+	r170 = *(*float32)(unsafe.Add(r77, 80))
+	r171 = float32(r42 * r170)
+	r172 = float32(r169 - r171)
+	r173 = *(*float32)(unsafe.Add(r77, 84))
+	r174 = float32(r60 * r173)
+	r175 = float32(r172 - r174)
+	r176 = float32(r175 * r66)
+	r177 = *(*float32)(unsafe.Add(r77, 92))
+	r178 = float32(r176 - r177)
+	r179 = simd.Select(r178 > float32(0x0p+00), r178, float32(0x0p+00))
+	r180 = float32(r169 * r169)
+	r181 = *(*float32)(unsafe.Add(r77, 88))
+	r182 = float32(r180 + r181)
+	r183 = float32(0x0p+00) < r167
+	r184 = float32(r179 * r179)
+	r185 = float32(r184 / r182)
+	r186 = *(*float32)(unsafe.Add(r4, 40))
+	r187 = float32(r182 * r186)
+	r188 = float32(float32(0x1p+00) - r187)
+	r189 = float32(r185 * r188)
+	r190 = simd.Select(r183, r189, float32(0x0p+00))
+	r191 = simd.Select(r190 > r162, r190, r162)
+	r192 = float32(r71 + r191)
+	r69 = r192
+	r194 = r70
+	r195 = r194 + (1)
+	r70 = r195
 	goto L6
 L8:
-	r202 = r70
-	r205 = int32(r69)
-	r206 = float32(r205)
-	r207 = float32(float32(0x1.99999ap+01) / r206)
-	r208 = float32(r202 * r207)
-	r209 = float32(r208 + float32(0x1p+00))
-	r210 = float32(float32(0x1p+00) / r209)
-	r211 = int32(math.Float32bits(r12))
-	r213 = r211 &^ int32(255)
-	r214 = float32(r210 * r210)
-	r216 = float32(r214 * float32(0x1.fep+07))
-	r218 = float32(r216 + float32(0x1.8p+23))
-	r219 = int32(math.Float32bits(r218))
-	r221 = r219 - int32(1262485504)
-	r222 = r213 | r221
-	r223 = simd.Select(r15, r222, int32(0))
-	r18 = r223
+	r196 = r69
+	r199 = int32(r68)
+	r200 = float32(r199)
+	r201 = float32(float32(0x1.99999ap+01) / r200)
+	r202 = float32(r196 * r201)
+	r203 = float32(r202 + float32(0x1p+00))
+	r204 = float32(float32(0x1p+00) / r203)
+	r205 = float32(r204 * r204)
+	r207 = float32(r205 * float32(0x1.fep+07))
+	r208 = int32(math.Float32bits(r12))
+	r210 = r208 &^ int32(255)
+	r213 = float32(r207 + float32(0x1.8p+23))
+	r214 = int32(math.Float32bits(r213))
+	r216 = r214 - int32(1262485504)
+	r217 = r210 | r216
+	r218 = math.Float32frombits(uint32(r217))
+	r219 = simd.Select(r14, r218, float32(0x0p+00))
+	r17 = r219
 L4:
-	r225 = r18
+	r221 = r17
 	if uint(r11) >= uint(r1) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r11)) = r225
-	r226 = r8
-	r227 = r226 + (1)
-	r8 = r227
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r221
+	r222 = r8
+	r223 = r222 + (1)
+	r8 = r223
+	goto L1
+L3:
+	return (0)
+}
+
+func smoothPortable(out []float32, texels []float32, s *horizonSearch, start int, n int) int {
+	var r1, r3, r5, r6, r8, r9, r11, r15, r29, r30, r31, r33, r34, r36, r37, r66, r67, r69, r70, r96, r97, r99, r100, r126, r127, r129, r130, r168, r169 int
+	var r0, r2, r4 unsafe.Pointer
+	var r12, r17, r19, r20, r21, r22, r23, r27, r35, r38, r39, r42, r44, r45, r46, r50, r51, r52, r53, r54, r57, r60, r61, r62, r63, r64, r65, r68, r71, r72, r74, r75, r76, r79, r80, r81, r82, r83, r86, r89, r90, r91, r92, r93, r94, r98, r101, r102, r104, r105, r106, r109, r110, r111, r112, r113, r116, r119, r120, r121, r122, r123, r124, r128, r131, r132, r134, r135, r136, r139, r140, r141, r142, r143, r146, r149, r150, r151, r152, r153, r154, r155, r159, r164, r165, r167 float32
+	var r24, r26, r47, r49, r55, r56, r58, r59, r77, r78, r84, r85, r87, r88, r107, r108, r114, r115, r117, r118, r137, r138, r144, r145, r147, r148, r156, r160, r162, r163 int32
+	var r14, r40, r73, r103, r133 bool
+	r0 = unsafe.Pointer(unsafe.SliceData(out))
+	r1 = len(out)
+	r2 = unsafe.Pointer(unsafe.SliceData(texels))
+	r3 = len(texels)
+	r4 = unsafe.Pointer(s)
+	r5 = int(start)
+	r6 = int(n)
+	r8 = (0)
+L1:
+	r9 = r8
+	if r9 >= r6 {
+		goto L3
+	}
+	r11 = r5 + r9
+	if uint(r11) >= uint(r3) {
+		return -1
+	}
+	r12 = *(*float32)(unsafe.Add(r2, 0+4*r11))
+	r14 = float32(0x0p+00) < r12
+	r15 = simd.Bit(r14)
+	r17 = r12
+	if r15 == (0) {
+		goto L4
+	}
+	r19 = *(*float32)(unsafe.Add(r4, 24))
+	r20 = float32(r12 * r19)
+	r21 = *(*float32)(unsafe.Add(r4, 28))
+	r22 = float32(r20 + r21)
+	r23 = float32(float32(0x1p+00) / r22)
+	r24 = int32(math.Float32bits(r12))
+	r26 = r24 & int32(255)
+	r27 = float32(r26)
+	r29 = int(*(*int64)(unsafe.Add(r4, 32)))
+	r30 = r29 - (1)
+	r31 = r29 + (1)
+	r33 = r5 - (1)
+	r34 = r33 + r9
+	if uint(r34) >= uint(r3) {
+		return -1
+	}
+	r35 = *(*float32)(unsafe.Add(r2, 0+4*r34))
+	r36 = r5 + (1)
+	r37 = r36 + r9
+	if uint(r37) >= uint(r3) {
+		return -1
+	}
+	r38 = *(*float32)(unsafe.Add(r2, 0+4*r37))
+	r39 = simd.Select(r35 < r38, r35, r38)
+	r40 = float32(0x0p+00) < r39
+	r42 = float32(r35 + r38)
+	r44 = float32(r12 * float32(0x1p+01))
+	r45 = float32(r42 - r44)
+	r46 = float32(r45 * r23)
+	r47 = int32(math.Float32bits(r46))
+	r49 = r47 & int32(2147483647)
+	r50 = math.Float32frombits(uint32(r49))
+	r51 = float32(r50 * float32(0x1p-02))
+	r52 = float32(float32(0x1p+00) - r51)
+	r53 = simd.Select(r52 > float32(0x0p+00), r52, float32(0x0p+00))
+	r54 = simd.Select(r40, r53, float32(0x0p+00))
+	r55 = int32(math.Float32bits(r35))
+	r56 = r55 & int32(255)
+	r57 = float32(r56)
+	r58 = int32(math.Float32bits(r38))
+	r59 = r58 & int32(255)
+	r60 = float32(r59)
+	r61 = float32(r57 + r60)
+	r62 = float32(r54 * r61)
+	r63 = float32(r27 + r62)
+	r64 = float32(r54 * float32(0x1p+01))
+	r65 = float32(r64 + float32(0x1p+00))
+	r66 = r5 - r30
+	r67 = r66 + r9
+	if uint(r67) >= uint(r3) {
+		return -1
+	}
+	r68 = *(*float32)(unsafe.Add(r2, 0+4*r67))
+	r69 = r5 + r30
+	r70 = r69 + r9
+	if uint(r70) >= uint(r3) {
+		return -1
+	}
+	r71 = *(*float32)(unsafe.Add(r2, 0+4*r70))
+	r72 = simd.Select(r68 < r71, r68, r71)
+	r73 = float32(0x0p+00) < r72
+	r74 = float32(r68 + r71)
+	r75 = float32(r74 - r44)
+	r76 = float32(r75 * r23)
+	r77 = int32(math.Float32bits(r76))
+	r78 = r77 & int32(2147483647)
+	r79 = math.Float32frombits(uint32(r78))
+	r80 = float32(r79 * float32(0x1p-02))
+	r81 = float32(float32(0x1p+00) - r80)
+	r82 = simd.Select(r81 > float32(0x0p+00), r81, float32(0x0p+00))
+	r83 = simd.Select(r73, r82, float32(0x0p+00))
+	r84 = int32(math.Float32bits(r68))
+	r85 = r84 & int32(255)
+	r86 = float32(r85)
+	r87 = int32(math.Float32bits(r71))
+	r88 = r87 & int32(255)
+	r89 = float32(r88)
+	r90 = float32(r86 + r89)
+	r91 = float32(r83 * r90)
+	r92 = float32(r63 + r91)
+	r93 = float32(r83 * float32(0x1p+01))
+	r94 = float32(r65 + r93)
+	r96 = r5 - r29
+	r97 = r96 + r9
+	if uint(r97) >= uint(r3) {
+		return -1
+	}
+	r98 = *(*float32)(unsafe.Add(r2, 0+4*r97))
+	r99 = r5 + r29
+	r100 = r99 + r9
+	if uint(r100) >= uint(r3) {
+		return -1
+	}
+	r101 = *(*float32)(unsafe.Add(r2, 0+4*r100))
+	r102 = simd.Select(r98 < r101, r98, r101)
+	r103 = float32(0x0p+00) < r102
+	r104 = float32(r98 + r101)
+	r105 = float32(r104 - r44)
+	r106 = float32(r105 * r23)
+	r107 = int32(math.Float32bits(r106))
+	r108 = r107 & int32(2147483647)
+	r109 = math.Float32frombits(uint32(r108))
+	r110 = float32(r109 * float32(0x1p-02))
+	r111 = float32(float32(0x1p+00) - r110)
+	r112 = simd.Select(r111 > float32(0x0p+00), r111, float32(0x0p+00))
+	r113 = simd.Select(r103, r112, float32(0x0p+00))
+	r114 = int32(math.Float32bits(r98))
+	r115 = r114 & int32(255)
+	r116 = float32(r115)
+	r117 = int32(math.Float32bits(r101))
+	r118 = r117 & int32(255)
+	r119 = float32(r118)
+	r120 = float32(r116 + r119)
+	r121 = float32(r113 * r120)
+	r122 = float32(r92 + r121)
+	r123 = float32(r113 * float32(0x1p+01))
+	r124 = float32(r94 + r123)
+	r126 = r5 - r31
+	r127 = r126 + r9
+	if uint(r127) >= uint(r3) {
+		return -1
+	}
+	r128 = *(*float32)(unsafe.Add(r2, 0+4*r127))
+	r129 = r5 + r31
+	r130 = r129 + r9
+	if uint(r130) >= uint(r3) {
+		return -1
+	}
+	r131 = *(*float32)(unsafe.Add(r2, 0+4*r130))
+	r132 = simd.Select(r128 < r131, r128, r131)
+	r133 = float32(0x0p+00) < r132
+	r134 = float32(r128 + r131)
+	r135 = float32(r134 - r44)
+	r136 = float32(r135 * r23)
+	r137 = int32(math.Float32bits(r136))
+	r138 = r137 & int32(2147483647)
+	r139 = math.Float32frombits(uint32(r138))
+	r140 = float32(r139 * float32(0x1p-02))
+	r141 = float32(float32(0x1p+00) - r140)
+	r142 = simd.Select(r141 > float32(0x0p+00), r141, float32(0x0p+00))
+	r143 = simd.Select(r133, r142, float32(0x0p+00))
+	r144 = int32(math.Float32bits(r128))
+	r145 = r144 & int32(255)
+	r146 = float32(r145)
+	r147 = int32(math.Float32bits(r131))
+	r148 = r147 & int32(255)
+	r149 = float32(r148)
+	r150 = float32(r146 + r149)
+	r151 = float32(r143 * r150)
+	r152 = float32(r122 + r151)
+	r153 = float32(r143 * float32(0x1p+01))
+	r154 = float32(r124 + r153)
+	r155 = float32(r152 / r154)
+	r156 = r24 &^ int32(255)
+	r159 = float32(r155 + float32(0x1.8p+23))
+	r160 = int32(math.Float32bits(r159))
+	r162 = r160 - int32(1262485504)
+	r163 = r156 | r162
+	r164 = math.Float32frombits(uint32(r163))
+	r165 = simd.Select(r14, r164, float32(0x0p+00))
+	r17 = r165
+L4:
+	r167 = r17
+	if uint(r11) >= uint(r1) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r167
+	r168 = r8
+	r169 = r168 + (1)
+	r8 = r169
 	goto L1
 L3:
 	return (0)
 }
 
 func lookUpOcclusionPortable(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int {
-	var r5, r7, r8, r183, r187, r190, r272, r353, r434, r513, r514 int
-	var r0, r1, r2, r3, r4, r182 unsafe.Pointer
-	var r13, r15, r17, r18, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r94, r95, r96, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r117, r118, r119, r120, r123, r129, r133, r134, r136, r137, r138, r139, r140, r141, r142, r143, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r179, r180, r181, r195, r196, r197, r198, r199, r203, r204, r205, r206, r209, r210, r211, r212, r213, r214, r215, r216, r219, r220, r221, r222, r224, r225, r226, r227, r228, r229, r230, r231, r234, r235, r236, r237, r239, r240, r241, r242, r243, r244, r245, r246, r249, r250, r251, r252, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r277, r278, r279, r280, r281, r284, r285, r286, r287, r289, r290, r291, r292, r293, r294, r295, r296, r299, r300, r301, r302, r304, r305, r306, r307, r308, r309, r310, r311, r314, r315, r316, r317, r319, r320, r321, r322, r323, r324, r325, r326, r329, r330, r331, r332, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r358, r359, r360, r361, r362, r365, r366, r367, r368, r370, r371, r372, r373, r374, r375, r376, r377, r380, r381, r382, r383, r385, r386, r387, r388, r389, r390, r391, r392, r395, r396, r397, r398, r400, r401, r402, r403, r404, r405, r406, r407, r410, r411, r412, r413, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r439, r440, r441, r442, r443, r446, r447, r448, r449, r451, r452, r453, r454, r455, r456, r457, r458, r461, r462, r463, r464, r466, r467, r468, r469, r470, r471, r472, r473, r476, r477, r478, r479, r481, r482, r483, r484, r485, r486, r487, r488, r491, r492, r493, r494, r496, r497, r498, r499, r500, r501, r502, r503, r504, r505, r506, r507, r509, r510, r511, r512 float32
-	var r91, r93, r124, r126, r127, r128, r130, r131, r132, r184, r185, r186, r188, r189, r191, r192, r193, r194, r208, r223, r238, r253, r269, r270, r271, r273, r274, r275, r276, r288, r303, r318, r333, r349, r350, r351, r352, r354, r355, r356, r357, r369, r384, r399, r414, r430, r431, r432, r433, r435, r436, r437, r438, r450, r465, r480, r495 int32
-	var r200, r201, r217, r218, r232, r233, r247, r248, r282, r283, r297, r298, r312, r313, r327, r328, r363, r364, r378, r379, r393, r394, r408, r409, r444, r445, r459, r460, r474, r475, r489, r490 bool
+	var r5, r7, r8, r48, r49, r52, r58, r228, r229 int
+	var r0, r1, r2, r3, r4, r47 unsafe.Pointer
+	var r12, r13, r14, r16, r18, r19, r20, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r37, r43, r53, r54, r59, r60, r62, r63, r64, r65, r66, r67, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r158, r159, r160, r161, r162, r163, r164, r167, r168, r169, r170, r174, r175, r176, r177, r178, r179, r180, r181, r183, r184, r185, r186, r189, r190, r191, r192, r193, r194, r195, r196, r198, r199, r200, r201, r204, r205, r206, r207, r208, r209, r210, r211, r213, r214, r215, r216, r219, r220, r221, r222, r224, r225, r226, r227 float32
+	var r38, r40, r41, r42, r44, r45, r46, r50, r51, r55, r56, r57, r134, r136, r171, r173, r187, r188, r202, r203, r217, r218 int32
+	var r165, r182, r197, r212 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(m)
 	r2 = unsafe.Pointer(pixels)
@@ -1481,493 +1383,212 @@ L1:
 	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r3, 0+4*r8))
-	r15 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
-	r17 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
-	r18 = *(*float32)(unsafe.Add(r4, 0+4*r8))
-	r19 = *(*float32)(unsafe.Add(r4, 1024+4*r8))
-	r20 = *(*float32)(unsafe.Add(r4, 2048+4*r8))
-	r22 = *(*float32)(unsafe.Add(r1, 56))
-	r23 = float32(r13 * r22)
-	r24 = *(*float32)(unsafe.Add(r1, 60))
-	r25 = float32(r15 * r24)
-	r26 = float32(r23 + r25)
-	r27 = *(*float32)(unsafe.Add(r1, 64))
-	r28 = float32(r17 * r27)
-	r29 = float32(r26 + r28)
-	r30 = *(*float32)(unsafe.Add(r1, 68))
-	r31 = float32(r29 + r30)
-	r32 = *(*float32)(unsafe.Add(r1, 72))
-	r33 = float32(r13 * r32)
-	r34 = *(*float32)(unsafe.Add(r1, 76))
-	r35 = float32(r15 * r34)
-	r36 = float32(r33 + r35)
-	r37 = *(*float32)(unsafe.Add(r1, 80))
-	r38 = float32(r17 * r37)
-	r39 = float32(r36 + r38)
-	r40 = *(*float32)(unsafe.Add(r1, 84))
-	r41 = float32(r39 + r40)
-	r42 = float32(r31 / r41)
-	r44 = *(*float32)(unsafe.Add(r1, 152))
-	r45 = float32(r42 * r44)
-	r46 = *(*float32)(unsafe.Add(r1, 156))
-	r47 = float32(r45 + r46)
-	r48 = float32(float32(0x1p+00) / r47)
-	r49 = *(*float32)(unsafe.Add(r1, 152))
-	r50 = float32(r42 * r49)
-	r51 = *(*float32)(unsafe.Add(r1, 156))
-	r52 = float32(r50 + r51)
-	r53 = float32(r18 * r13)
-	r54 = float32(r19 * r15)
-	r55 = float32(r53 + r54)
-	r56 = float32(r20 * r17)
-	r57 = float32(r55 + r56)
-	r58 = *(*float32)(unsafe.Add(r1, 100))
-	r59 = *(*float32)(unsafe.Add(r1, 116))
-	r60 = *(*float32)(unsafe.Add(r1, 132))
-	r61 = float32(r58 * r57)
-	r62 = float32(r59 * r57)
-	r63 = float32(r60 * r57)
-	r64 = *(*float32)(unsafe.Add(r1, 88))
-	r65 = *(*float32)(unsafe.Add(r1, 92))
-	r66 = *(*float32)(unsafe.Add(r1, 96))
-	r67 = float32(r18 * r64)
-	r68 = float32(r19 * r65)
-	r69 = float32(r67 + r68)
-	r70 = float32(r20 * r66)
-	r71 = float32(r69 + r70)
-	r72 = *(*float32)(unsafe.Add(r1, 104))
-	r73 = *(*float32)(unsafe.Add(r1, 108))
-	r74 = *(*float32)(unsafe.Add(r1, 112))
-	r75 = float32(r18 * r72)
-	r76 = float32(r19 * r73)
-	r77 = float32(r75 + r76)
-	r78 = float32(r20 * r74)
-	r79 = float32(r77 + r78)
-	r80 = *(*float32)(unsafe.Add(r1, 120))
-	r81 = *(*float32)(unsafe.Add(r1, 124))
-	r82 = *(*float32)(unsafe.Add(r1, 128))
-	r83 = float32(r18 * r80)
-	r84 = float32(r19 * r81)
-	r85 = float32(r83 + r84)
-	r86 = float32(r20 * r82)
-	r87 = float32(r85 + r86)
-	r88 = float32(r71 - r61)
-	r89 = float32(r79 - r62)
-	r90 = float32(r87 - r63)
-	r91 = int32(math.Float32bits(r48))
-	r93 = r91 ^ int32(-2147483648)
-	r94 = math.Float32frombits(uint32(r93))
-	r95 = float32(r94 / r90)
-	r96 = float32(r88 * r95)
-	r99 = simd.Select(r96 > float32(-0x1.8p+02), r96, float32(-0x1.8p+02))
-	r100 = simd.Select(r99 < float32(0x1.8p+02), r99, float32(0x1.8p+02))
-	r101 = float32(r100 * r52)
-	r102 = float32(r89 * r95)
-	r103 = simd.Select(r102 > float32(-0x1.8p+02), r102, float32(-0x1.8p+02))
-	r104 = simd.Select(r103 < float32(0x1.8p+02), r103, float32(0x1.8p+02))
-	r105 = float32(r104 * r52)
-	r106 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r107 = *(*float32)(unsafe.Add(r1, 160))
-	r108 = float32(r106 * r107)
-	r109 = *(*float32)(unsafe.Add(r1, 168))
-	r110 = float32(r108 + r109)
-	r111 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
-	r112 = *(*float32)(unsafe.Add(r1, 164))
-	r113 = float32(r111 * r112)
-	r114 = *(*float32)(unsafe.Add(r1, 168))
-	r115 = float32(r113 + r114)
-	r117 = float32(r110 - float32(0x1.8p+00))
-	r118 = float32(math.Floor(float64(r117)))
-	r119 = float32(r115 - float32(0x1.8p+00))
-	r120 = float32(math.Floor(float64(r119)))
-	r123 = float32(r120 + float32(0x1.8p+23))
-	r124 = int32(math.Float32bits(r123))
-	r126 = r124 - int32(1262485504)
-	r127 = *(*int32)(unsafe.Add(r1, 172))
-	r128 = r126 * r127
-	r129 = float32(r118 + float32(0x1.8p+23))
-	r130 = int32(math.Float32bits(r129))
-	r131 = r130 - int32(1262485504)
-	r132 = r128 + r131
-	r133 = float32(int32(0))
-	r134 = float32(r118 + r133)
-	r136 = float32(r134 + float32(0x1p-01))
-	r137 = float32(r136 - r110)
-	r138 = float32(r137 * float32(0x1p-01))
-	r139 = float32(r138 * r138)
-	r140 = float32(float32(0x1p+00) - r139)
-	r141 = float32(r140 * r140)
-	r142 = float32(r137 * r101)
-	r143 = float32(r42 + r142)
-	r145 = float32(int32(1))
-	r146 = float32(r118 + r145)
-	r147 = float32(r146 + float32(0x1p-01))
-	r148 = float32(r147 - r110)
-	r149 = float32(r148 * float32(0x1p-01))
-	r150 = float32(r149 * r149)
-	r151 = float32(float32(0x1p+00) - r150)
-	r152 = float32(r151 * r151)
-	r153 = float32(r148 * r101)
-	r154 = float32(r42 + r153)
-	r156 = float32(int32(2))
-	r157 = float32(r118 + r156)
-	r158 = float32(r157 + float32(0x1p-01))
-	r159 = float32(r158 - r110)
-	r160 = float32(r159 * float32(0x1p-01))
-	r161 = float32(r160 * r160)
-	r162 = float32(float32(0x1p+00) - r161)
-	r163 = float32(r162 * r162)
-	r164 = float32(r159 * r101)
-	r165 = float32(r42 + r164)
-	r167 = float32(int32(3))
-	r168 = float32(r118 + r167)
-	r169 = float32(r168 + float32(0x1p-01))
-	r170 = float32(r169 - r110)
-	r171 = float32(r170 * float32(0x1p-01))
-	r172 = float32(r171 * r171)
-	r173 = float32(float32(0x1p+00) - r172)
-	r174 = float32(r173 * r173)
-	r175 = float32(r170 * r101)
-	r176 = float32(r42 + r175)
-	r179 = float32(r120 + r133)
-	r180 = float32(r179 + float32(0x1p-01))
-	r181 = float32(r180 - r115)
-	r182 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r183 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r184 = *(*int32)(unsafe.Add(r1, 172))
-	r185 = r184 * int32(0)
-	r186 = r132 + r185
-	if uint((3)) >= uint(r183) {
+	r12 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r13 = *(*float32)(unsafe.Add(r1, 160))
+	r14 = float32(r12 * r13)
+	r16 = float32(r14 - float32(0x1p-01))
+	r18 = *(*float32)(unsafe.Add(r1, 168))
+	r19 = simd.Select(r16 > float32(0x0p+00), r16, float32(0x0p+00))
+	r20 = simd.Select(r19 < r18, r19, r18)
+	r21 = *(*float32)(unsafe.Add(r1, 176))
+	r22 = float32(r20 + r21)
+	r24 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r25 = *(*float32)(unsafe.Add(r1, 164))
+	r26 = float32(r24 * r25)
+	r27 = float32(r26 - float32(0x1p-01))
+	r28 = *(*float32)(unsafe.Add(r1, 172))
+	r29 = simd.Select(r27 > float32(0x0p+00), r27, float32(0x0p+00))
+	r30 = simd.Select(r29 < r28, r29, r28)
+	r31 = *(*float32)(unsafe.Add(r1, 176))
+	r32 = float32(r30 + r31)
+	r33 = float32(math.Floor(float64(r22)))
+	r34 = float32(math.Floor(float64(r32)))
+	r37 = float32(r34 + float32(0x1.8p+23))
+	r38 = int32(math.Float32bits(r37))
+	r40 = r38 - int32(1262485504)
+	r41 = *(*int32)(unsafe.Add(r1, 180))
+	r42 = r40 * r41
+	r43 = float32(r33 + float32(0x1.8p+23))
+	r44 = int32(math.Float32bits(r43))
+	r45 = r44 - int32(1262485504)
+	r46 = r42 + r45
+	r47 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r48 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((1)) >= uint(r48) {
 		return -1
 	}
-	r187 = r183 - (4)
-	r188 = int32(r187)
-	r189 = int32(min(uint32(r186), uint32(r188)))
-	r190 = int(r189)
-	r191 = *(*int32)(unsafe.Add(r182, 0+4*r190))
-	r192 = *(*int32)(unsafe.Add(r182, 4+4*r190))
-	r193 = *(*int32)(unsafe.Add(r182, 8+4*r190))
-	r194 = *(*int32)(unsafe.Add(r182, 12+4*r190))
-	r195 = math.Float32frombits(uint32(r191))
-	r196 = float32(r181 * r105)
-	r197 = float32(r195 - r196)
-	r198 = float32(r197 - r143)
-	r199 = float32(r198 * r48)
-	r200 = r191 == int32(0)
-	r201 = !r200
-	r203 = float32(r199 * r199)
-	r204 = float32(r203 + float32(0x1.333334p-02))
-	r205 = float32(r141 / r204)
-	r206 = simd.Select(r201, r205, float32(0x0p+00))
-	r208 = r191 & int32(255)
-	r209 = float32(r208)
-	r210 = float32(r206 * r209)
-	r211 = float32(r210 + float32(0x0p+00))
-	r212 = float32(r206 + float32(0x0p+00))
-	r213 = math.Float32frombits(uint32(r192))
-	r214 = float32(r213 - r196)
-	r215 = float32(r214 - r154)
-	r216 = float32(r215 * r48)
-	r217 = r192 == int32(0)
-	r218 = !r217
-	r219 = float32(r216 * r216)
-	r220 = float32(r219 + float32(0x1.333334p-02))
-	r221 = float32(r152 / r220)
-	r222 = simd.Select(r218, r221, float32(0x0p+00))
-	r223 = r192 & int32(255)
-	r224 = float32(r223)
-	r225 = float32(r222 * r224)
-	r226 = float32(r211 + r225)
-	r227 = float32(r212 + r222)
-	r228 = math.Float32frombits(uint32(r193))
-	r229 = float32(r228 - r196)
-	r230 = float32(r229 - r165)
-	r231 = float32(r230 * r48)
-	r232 = r193 == int32(0)
-	r233 = !r232
-	r234 = float32(r231 * r231)
-	r235 = float32(r234 + float32(0x1.333334p-02))
-	r236 = float32(r163 / r235)
-	r237 = simd.Select(r233, r236, float32(0x0p+00))
-	r238 = r193 & int32(255)
-	r239 = float32(r238)
-	r240 = float32(r237 * r239)
-	r241 = float32(r226 + r240)
-	r242 = float32(r227 + r237)
-	r243 = math.Float32frombits(uint32(r194))
-	r244 = float32(r243 - r196)
-	r245 = float32(r244 - r176)
-	r246 = float32(r245 * r48)
-	r247 = r194 == int32(0)
-	r248 = !r247
-	r249 = float32(r246 * r246)
-	r250 = float32(r249 + float32(0x1.333334p-02))
-	r251 = float32(r174 / r250)
-	r252 = simd.Select(r248, r251, float32(0x0p+00))
-	r253 = r194 & int32(255)
-	r254 = float32(r253)
-	r255 = float32(r252 * r254)
-	r256 = float32(r241 + r255)
-	r257 = float32(r242 + r252)
-	r258 = float32(r181 * float32(0x1p-01))
-	r259 = float32(r258 * r258)
-	r260 = float32(float32(0x1p+00) - r259)
-	r261 = float32(r260 * r260)
-	r262 = float32(r256 * r261)
-	r263 = float32(r262 + float32(0x1.a1cacp-06))
-	r264 = float32(r257 * r261)
-	r265 = float32(r264 + float32(0x1.a36e2ep-14))
-	r266 = float32(r120 + r145)
-	r267 = float32(r266 + float32(0x1p-01))
-	r268 = float32(r267 - r115)
-	r269 = *(*int32)(unsafe.Add(r1, 172))
-	r270 = r132 + r269
-	r271 = int32(min(uint32(r270), uint32(r188)))
-	r272 = int(r271)
-	r273 = *(*int32)(unsafe.Add(r182, 0+4*r272))
-	r274 = *(*int32)(unsafe.Add(r182, 4+4*r272))
-	r275 = *(*int32)(unsafe.Add(r182, 8+4*r272))
-	r276 = *(*int32)(unsafe.Add(r182, 12+4*r272))
-	r277 = math.Float32frombits(uint32(r273))
-	r278 = float32(r268 * r105)
-	r279 = float32(r277 - r278)
-	r280 = float32(r279 - r143)
-	r281 = float32(r280 * r48)
-	r282 = r273 == int32(0)
-	r283 = !r282
-	r284 = float32(r281 * r281)
-	r285 = float32(r284 + float32(0x1.333334p-02))
-	r286 = float32(r141 / r285)
-	r287 = simd.Select(r283, r286, float32(0x0p+00))
-	r288 = r273 & int32(255)
-	r289 = float32(r288)
-	r290 = float32(r287 * r289)
-	r291 = float32(r290 + float32(0x0p+00))
-	r292 = float32(r287 + float32(0x0p+00))
-	r293 = math.Float32frombits(uint32(r274))
-	r294 = float32(r293 - r278)
-	r295 = float32(r294 - r154)
-	r296 = float32(r295 * r48)
-	r297 = r274 == int32(0)
-	r298 = !r297
-	r299 = float32(r296 * r296)
-	r300 = float32(r299 + float32(0x1.333334p-02))
-	r301 = float32(r152 / r300)
-	r302 = simd.Select(r298, r301, float32(0x0p+00))
-	r303 = r274 & int32(255)
-	r304 = float32(r303)
-	r305 = float32(r302 * r304)
-	r306 = float32(r291 + r305)
-	r307 = float32(r292 + r302)
-	r308 = math.Float32frombits(uint32(r275))
-	r309 = float32(r308 - r278)
-	r310 = float32(r309 - r165)
-	r311 = float32(r310 * r48)
-	r312 = r275 == int32(0)
-	r313 = !r312
-	r314 = float32(r311 * r311)
-	r315 = float32(r314 + float32(0x1.333334p-02))
-	r316 = float32(r163 / r315)
-	r317 = simd.Select(r313, r316, float32(0x0p+00))
-	r318 = r275 & int32(255)
-	r319 = float32(r318)
-	r320 = float32(r317 * r319)
-	r321 = float32(r306 + r320)
-	r322 = float32(r307 + r317)
-	r323 = math.Float32frombits(uint32(r276))
-	r324 = float32(r323 - r278)
-	r325 = float32(r324 - r176)
-	r326 = float32(r325 * r48)
-	r327 = r276 == int32(0)
-	r328 = !r327
-	r329 = float32(r326 * r326)
-	r330 = float32(r329 + float32(0x1.333334p-02))
-	r331 = float32(r174 / r330)
-	r332 = simd.Select(r328, r331, float32(0x0p+00))
-	r333 = r276 & int32(255)
-	r334 = float32(r333)
-	r335 = float32(r332 * r334)
-	r336 = float32(r321 + r335)
-	r337 = float32(r322 + r332)
-	r338 = float32(r268 * float32(0x1p-01))
-	r339 = float32(r338 * r338)
-	r340 = float32(float32(0x1p+00) - r339)
-	r341 = float32(r340 * r340)
-	r342 = float32(r336 * r341)
-	r343 = float32(r263 + r342)
-	r344 = float32(r337 * r341)
-	r345 = float32(r265 + r344)
-	r346 = float32(r120 + r156)
-	r347 = float32(r346 + float32(0x1p-01))
-	r348 = float32(r347 - r115)
-	r349 = *(*int32)(unsafe.Add(r1, 172))
-	r350 = r349 << 1
-	r351 = r132 + r350
-	r352 = int32(min(uint32(r351), uint32(r188)))
-	r353 = int(r352)
-	r354 = *(*int32)(unsafe.Add(r182, 0+4*r353))
-	r355 = *(*int32)(unsafe.Add(r182, 4+4*r353))
-	r356 = *(*int32)(unsafe.Add(r182, 8+4*r353))
-	r357 = *(*int32)(unsafe.Add(r182, 12+4*r353))
-	r358 = math.Float32frombits(uint32(r354))
-	r359 = float32(r348 * r105)
-	r360 = float32(r358 - r359)
-	r361 = float32(r360 - r143)
-	r362 = float32(r361 * r48)
-	r363 = r354 == int32(0)
-	r364 = !r363
-	r365 = float32(r362 * r362)
-	r366 = float32(r365 + float32(0x1.333334p-02))
-	r367 = float32(r141 / r366)
-	r368 = simd.Select(r364, r367, float32(0x0p+00))
-	r369 = r354 & int32(255)
-	r370 = float32(r369)
-	r371 = float32(r368 * r370)
-	r372 = float32(r371 + float32(0x0p+00))
-	r373 = float32(r368 + float32(0x0p+00))
-	r374 = math.Float32frombits(uint32(r355))
-	r375 = float32(r374 - r359)
-	r376 = float32(r375 - r154)
-	r377 = float32(r376 * r48)
-	r378 = r355 == int32(0)
-	r379 = !r378
-	r380 = float32(r377 * r377)
-	r381 = float32(r380 + float32(0x1.333334p-02))
-	r382 = float32(r152 / r381)
-	r383 = simd.Select(r379, r382, float32(0x0p+00))
-	r384 = r355 & int32(255)
-	r385 = float32(r384)
-	r386 = float32(r383 * r385)
-	r387 = float32(r372 + r386)
-	r388 = float32(r373 + r383)
-	r389 = math.Float32frombits(uint32(r356))
-	r390 = float32(r389 - r359)
-	r391 = float32(r390 - r165)
-	r392 = float32(r391 * r48)
-	r393 = r356 == int32(0)
-	r394 = !r393
-	r395 = float32(r392 * r392)
-	r396 = float32(r395 + float32(0x1.333334p-02))
-	r397 = float32(r163 / r396)
-	r398 = simd.Select(r394, r397, float32(0x0p+00))
-	r399 = r356 & int32(255)
-	r400 = float32(r399)
-	r401 = float32(r398 * r400)
-	r402 = float32(r387 + r401)
-	r403 = float32(r388 + r398)
-	r404 = math.Float32frombits(uint32(r357))
-	r405 = float32(r404 - r359)
-	r406 = float32(r405 - r176)
-	r407 = float32(r406 * r48)
-	r408 = r357 == int32(0)
-	r409 = !r408
-	r410 = float32(r407 * r407)
-	r411 = float32(r410 + float32(0x1.333334p-02))
-	r412 = float32(r174 / r411)
-	r413 = simd.Select(r409, r412, float32(0x0p+00))
-	r414 = r357 & int32(255)
-	r415 = float32(r414)
-	r416 = float32(r413 * r415)
-	r417 = float32(r402 + r416)
-	r418 = float32(r403 + r413)
-	r419 = float32(r348 * float32(0x1p-01))
-	r420 = float32(r419 * r419)
-	r421 = float32(float32(0x1p+00) - r420)
-	r422 = float32(r421 * r421)
-	r423 = float32(r417 * r422)
-	r424 = float32(r343 + r423)
-	r425 = float32(r418 * r422)
-	r426 = float32(r345 + r425)
-	r427 = float32(r120 + r167)
-	r428 = float32(r427 + float32(0x1p-01))
-	r429 = float32(r428 - r115)
-	r430 = *(*int32)(unsafe.Add(r1, 172))
-	r431 = r430 * int32(3)
-	r432 = r132 + r431
-	r433 = int32(min(uint32(r432), uint32(r188)))
-	r434 = int(r433)
-	r435 = *(*int32)(unsafe.Add(r182, 0+4*r434))
-	r436 = *(*int32)(unsafe.Add(r182, 4+4*r434))
-	r437 = *(*int32)(unsafe.Add(r182, 8+4*r434))
-	r438 = *(*int32)(unsafe.Add(r182, 12+4*r434))
-	r439 = math.Float32frombits(uint32(r435))
-	r440 = float32(r429 * r105)
-	r441 = float32(r439 - r440)
-	r442 = float32(r441 - r143)
-	r443 = float32(r442 * r48)
-	r444 = r435 == int32(0)
-	r445 = !r444
-	r446 = float32(r443 * r443)
-	r447 = float32(r446 + float32(0x1.333334p-02))
-	r448 = float32(r141 / r447)
-	r449 = simd.Select(r445, r448, float32(0x0p+00))
-	r450 = r435 & int32(255)
-	r451 = float32(r450)
-	r452 = float32(r449 * r451)
-	r453 = float32(r452 + float32(0x0p+00))
-	r454 = float32(r449 + float32(0x0p+00))
-	r455 = math.Float32frombits(uint32(r436))
-	r456 = float32(r455 - r440)
-	r457 = float32(r456 - r154)
-	r458 = float32(r457 * r48)
-	r459 = r436 == int32(0)
-	r460 = !r459
-	r461 = float32(r458 * r458)
-	r462 = float32(r461 + float32(0x1.333334p-02))
-	r463 = float32(r152 / r462)
-	r464 = simd.Select(r460, r463, float32(0x0p+00))
-	r465 = r436 & int32(255)
-	r466 = float32(r465)
-	r467 = float32(r464 * r466)
-	r468 = float32(r453 + r467)
-	r469 = float32(r454 + r464)
-	r470 = math.Float32frombits(uint32(r437))
-	r471 = float32(r470 - r440)
-	r472 = float32(r471 - r165)
-	r473 = float32(r472 * r48)
-	r474 = r437 == int32(0)
-	r475 = !r474
-	r476 = float32(r473 * r473)
-	r477 = float32(r476 + float32(0x1.333334p-02))
-	r478 = float32(r163 / r477)
-	r479 = simd.Select(r475, r478, float32(0x0p+00))
-	r480 = r437 & int32(255)
-	r481 = float32(r480)
-	r482 = float32(r479 * r481)
-	r483 = float32(r468 + r482)
-	r484 = float32(r469 + r479)
-	r485 = math.Float32frombits(uint32(r438))
-	r486 = float32(r485 - r440)
-	r487 = float32(r486 - r176)
-	r488 = float32(r487 * r48)
-	r489 = r438 == int32(0)
-	r490 = !r489
-	r491 = float32(r488 * r488)
-	r492 = float32(r491 + float32(0x1.333334p-02))
-	r493 = float32(r174 / r492)
-	r494 = simd.Select(r490, r493, float32(0x0p+00))
-	r495 = r438 & int32(255)
-	r496 = float32(r495)
-	r497 = float32(r494 * r496)
-	r498 = float32(r483 + r497)
-	r499 = float32(r484 + r494)
-	r500 = float32(r429 * float32(0x1p-01))
-	r501 = float32(r500 * r500)
-	r502 = float32(float32(0x1p+00) - r501)
-	r503 = float32(r502 * r502)
-	r504 = float32(r498 * r503)
-	r505 = float32(r424 + r504)
-	r506 = float32(r499 * r503)
-	r507 = float32(r426 + r506)
-	r509 = float32(r507 * float32(0x1.fep+07))
-	r510 = float32(r505 / r509)
-	r511 = simd.Select(r510 > float32(0x0p+00), r510, float32(0x0p+00))
-	r512 = simd.Select(r511 < float32(0x1p+00), r511, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r512
-	r513 = r7
-	r514 = r513 + (1)
-	r7 = r514
+	r49 = r48 - (2)
+	r50 = int32(r49)
+	r51 = int32(min(uint32(r46), uint32(r50)))
+	r52 = int(r51)
+	r53 = *(*float32)(unsafe.Add(r47, 0+4*r52))
+	r54 = *(*float32)(unsafe.Add(r47, 4+4*r52))
+	r55 = *(*int32)(unsafe.Add(r1, 180))
+	r56 = r46 + r55
+	r57 = int32(min(uint32(r56), uint32(r50)))
+	r58 = int(r57)
+	r59 = *(*float32)(unsafe.Add(r47, 0+4*r58))
+	r60 = *(*float32)(unsafe.Add(r47, 4+4*r58))
+	r62 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	r63 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
+	r64 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
+	r65 = *(*float32)(unsafe.Add(r4, 0+4*r8))
+	r66 = *(*float32)(unsafe.Add(r4, 1024+4*r8))
+	r67 = *(*float32)(unsafe.Add(r4, 2048+4*r8))
+	r69 = *(*float32)(unsafe.Add(r1, 56))
+	r70 = float32(r62 * r69)
+	r71 = *(*float32)(unsafe.Add(r1, 60))
+	r72 = float32(r63 * r71)
+	r73 = float32(r70 + r72)
+	r74 = *(*float32)(unsafe.Add(r1, 64))
+	r75 = float32(r64 * r74)
+	r76 = float32(r73 + r75)
+	r77 = *(*float32)(unsafe.Add(r1, 68))
+	r78 = float32(r76 + r77)
+	r79 = *(*float32)(unsafe.Add(r1, 72))
+	r80 = float32(r62 * r79)
+	r81 = *(*float32)(unsafe.Add(r1, 76))
+	r82 = float32(r63 * r81)
+	r83 = float32(r80 + r82)
+	r84 = *(*float32)(unsafe.Add(r1, 80))
+	r85 = float32(r64 * r84)
+	r86 = float32(r83 + r85)
+	r87 = *(*float32)(unsafe.Add(r1, 84))
+	r88 = float32(r86 + r87)
+	r89 = float32(r78 / r88)
+	r91 = *(*float32)(unsafe.Add(r1, 152))
+	r92 = float32(r89 * r91)
+	r93 = *(*float32)(unsafe.Add(r1, 156))
+	r94 = float32(r92 + r93)
+	r95 = float32(float32(0x1p+00) / r94)
+	r96 = float32(r65 * r62)
+	r97 = float32(r66 * r63)
+	r98 = float32(r96 + r97)
+	r99 = float32(r67 * r64)
+	r100 = float32(r98 + r99)
+	r101 = *(*float32)(unsafe.Add(r1, 100))
+	r102 = *(*float32)(unsafe.Add(r1, 116))
+	r103 = *(*float32)(unsafe.Add(r1, 132))
+	r104 = float32(r101 * r100)
+	r105 = float32(r102 * r100)
+	r106 = float32(r103 * r100)
+	r107 = *(*float32)(unsafe.Add(r1, 88))
+	r108 = *(*float32)(unsafe.Add(r1, 92))
+	r109 = *(*float32)(unsafe.Add(r1, 96))
+	r110 = float32(r65 * r107)
+	r111 = float32(r66 * r108)
+	r112 = float32(r110 + r111)
+	r113 = float32(r67 * r109)
+	r114 = float32(r112 + r113)
+	r115 = *(*float32)(unsafe.Add(r1, 104))
+	r116 = *(*float32)(unsafe.Add(r1, 108))
+	r117 = *(*float32)(unsafe.Add(r1, 112))
+	r118 = float32(r65 * r115)
+	r119 = float32(r66 * r116)
+	r120 = float32(r118 + r119)
+	r121 = float32(r67 * r117)
+	r122 = float32(r120 + r121)
+	r123 = *(*float32)(unsafe.Add(r1, 120))
+	r124 = *(*float32)(unsafe.Add(r1, 124))
+	r125 = *(*float32)(unsafe.Add(r1, 128))
+	r126 = float32(r65 * r123)
+	r127 = float32(r66 * r124)
+	r128 = float32(r126 + r127)
+	r129 = float32(r67 * r125)
+	r130 = float32(r128 + r129)
+	r131 = float32(r114 - r104)
+	r132 = float32(r122 - r105)
+	r133 = float32(r130 - r106)
+	r134 = int32(math.Float32bits(r95))
+	r136 = r134 ^ int32(-2147483648)
+	r137 = math.Float32frombits(uint32(r136))
+	r138 = float32(r137 / r133)
+	r139 = float32(r131 * r138)
+	r142 = simd.Select(r139 > float32(-0x1.8p+02), r139, float32(-0x1.8p+02))
+	r143 = simd.Select(r142 < float32(0x1.8p+02), r142, float32(0x1.8p+02))
+	r144 = float32(r132 * r138)
+	r145 = simd.Select(r144 > float32(-0x1.8p+02), r144, float32(-0x1.8p+02))
+	r146 = simd.Select(r145 < float32(0x1.8p+02), r145, float32(0x1.8p+02))
+	r147 = float32(r22 - r33)
+	r148 = float32(r32 - r34)
+	r149 = float32(float32(0x1p+00) - r147)
+	r150 = float32(float32(0x1p+00) - r148)
+	r151 = float32(r149 * r150)
+	r152 = float32(r147 * r150)
+	r153 = float32(r149 * r148)
+	r154 = float32(r147 * r148)
+	r155 = float32(r143 + r146)
+	r158 = float32(r53 - r89)
+	r159 = float32(r158 * r95)
+	r160 = float32(r147 * r143)
+	r161 = float32(r148 * r146)
+	r162 = float32(r160 + r161)
+	r163 = float32(r159 + r162)
+	r164 = float32(r163 - float32(0x0p+00))
+	r165 = float32(0x0p+00) < r53
+	r167 = float32(r164 * r164)
+	r168 = float32(r167 + float32(0x1.333334p-02))
+	r169 = float32(r151 / r168)
+	r170 = simd.Select(r165, r169, float32(0x0p+00))
+	r171 = int32(math.Float32bits(r53))
+	r173 = r171 & int32(255)
+	r174 = float32(r173)
+	r175 = float32(r170 * r174)
+	r176 = float32(r175 + float32(0x1.a1cacp-06))
+	r177 = float32(r170 + float32(0x1.a36e2ep-14))
+	r178 = float32(r54 - r89)
+	r179 = float32(r178 * r95)
+	r180 = float32(r179 + r162)
+	r181 = float32(r180 - r143)
+	r182 = float32(0x0p+00) < r54
+	r183 = float32(r181 * r181)
+	r184 = float32(r183 + float32(0x1.333334p-02))
+	r185 = float32(r152 / r184)
+	r186 = simd.Select(r182, r185, float32(0x0p+00))
+	r187 = int32(math.Float32bits(r54))
+	r188 = r187 & int32(255)
+	r189 = float32(r188)
+	r190 = float32(r186 * r189)
+	r191 = float32(r176 + r190)
+	r192 = float32(r177 + r186)
+	r193 = float32(r59 - r89)
+	r194 = float32(r193 * r95)
+	r195 = float32(r194 + r162)
+	r196 = float32(r195 - r146)
+	r197 = float32(0x0p+00) < r59
+	r198 = float32(r196 * r196)
+	r199 = float32(r198 + float32(0x1.333334p-02))
+	r200 = float32(r153 / r199)
+	r201 = simd.Select(r197, r200, float32(0x0p+00))
+	r202 = int32(math.Float32bits(r59))
+	r203 = r202 & int32(255)
+	r204 = float32(r203)
+	r205 = float32(r201 * r204)
+	r206 = float32(r191 + r205)
+	r207 = float32(r192 + r201)
+	r208 = float32(r60 - r89)
+	r209 = float32(r208 * r95)
+	r210 = float32(r209 + r162)
+	r211 = float32(r210 - r155)
+	r212 = float32(0x0p+00) < r60
+	r213 = float32(r211 * r211)
+	r214 = float32(r213 + float32(0x1.333334p-02))
+	r215 = float32(r154 / r214)
+	r216 = simd.Select(r212, r215, float32(0x0p+00))
+	r217 = int32(math.Float32bits(r60))
+	r218 = r217 & int32(255)
+	r219 = float32(r218)
+	r220 = float32(r216 * r219)
+	r221 = float32(r206 + r220)
+	r222 = float32(r207 + r216)
+	r224 = float32(r222 * float32(0x1.fep+07))
+	r225 = float32(r221 / r224)
+	r226 = simd.Select(r225 > float32(0x0p+00), r225, float32(0x0p+00))
+	r227 = simd.Select(r226 < float32(0x1p+00), r226, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r227
+	r228 = r7
+	r229 = r228 + (1)
+	r7 = r229
 	goto L1
 L3:
 	return (0)
@@ -2629,6 +2250,394 @@ L1:
 	r313 = r6
 	r314 = r313 + (1)
 	r6 = r314
+	goto L1
+L3:
+	return (0)
+}
+
+func unblockedPortable(out *geom.Lanes, n int) int {
+	var r1, r3, r4, r8, r10 int
+	var r0 unsafe.Pointer
+	r0 = unsafe.Pointer(out)
+	r1 = int(n)
+	r3 = (0)
+L1:
+	r4 = r3
+	if r4 >= r1 {
+		goto L3
+	}
+	if uint(r4) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 0+4*r4)) = float32(0x1p+00)
+	r8 = r3
+	r10 = r8 + (1)
+	r3 = r10
+	goto L1
+L3:
+	return (0)
+}
+
+func lookUpShadowPortable(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int {
+	var r4, r6, r7, r16, r17, r52, r114, r117, r119, r162, r165, r167, r216, r217, r220, r246, r272, r298, r334, r335, r341, r342, r356, r357 int
+	var r0, r1, r2, r3, r215 unsafe.Pointer
+	var r9, r11, r13, r14, r22, r24, r25, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r54, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r99, r101, r102, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r121, r122, r123, r124, r125, r127, r128, r129, r130, r131, r132, r133, r134, r136, r137, r138, r139, r140, r141, r142, r143, r145, r146, r147, r148, r149, r150, r151, r152, r154, r155, r156, r157, r158, r159, r160, r161, r163, r164, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r203, r210, r221, r222, r223, r224, r225, r226, r228, r229, r231, r232, r234, r235, r237, r238, r239, r240, r241, r242, r247, r248, r249, r250, r251, r252, r254, r255, r257, r258, r260, r261, r263, r264, r265, r266, r267, r268, r273, r274, r275, r276, r277, r278, r280, r281, r283, r284, r286, r287, r289, r290, r291, r292, r293, r294, r299, r300, r301, r302, r303, r304, r306, r307, r309, r310, r312, r313, r315, r316, r317, r318, r319, r320, r323, r324, r325, r326, r327, r328, r329, r330, r331, r343, r344, r347, r348, r350, r351, r352, r353, r355 float32
+	var r8, r12, r96, r98, r120, r168, r204, r206, r207, r208, r209, r211, r212, r213, r214, r218, r219, r243, r244, r245, r269, r270, r271, r295, r296, r297 int32
+	var r51, r227, r230, r233, r236, r253, r256, r259, r262, r279, r282, r285, r288, r305, r308, r311, r314 bool
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(m)
+	r2 = unsafe.Pointer(positions)
+	r3 = unsafe.Pointer(normals)
+	r4 = int(n)
+	r6 = int(*(*int64)(unsafe.Add(r1, 160)))
+	r7 = r6 << 1
+	r8 = int32(r7)
+	r9 = float32(r8)
+	r11 = float32(float32(0x1p+00) / r9)
+	r12 = *(*int32)(unsafe.Add(r1, 152))
+	r13 = float32(r12)
+	r14 = float32(float32(0x1p+00) / r13)
+	r16 = (0)
+L1:
+	r17 = r16
+	if r17 >= r4 {
+		goto L3
+	}
+	if uint(r17) >= uint((256)) {
+		return -1
+	}
+	r22 = *(*float32)(unsafe.Add(r3, 0+4*r17))
+	r24 = *(*float32)(unsafe.Add(r3, 1024+4*r17))
+	r25 = *(*float32)(unsafe.Add(r3, 2048+4*r17))
+	r27 = *(*float32)(unsafe.Add(r1, 88))
+	r28 = *(*float32)(unsafe.Add(r1, 92))
+	r29 = *(*float32)(unsafe.Add(r1, 96))
+	r30 = float32(r22 * r27)
+	r31 = float32(r24 * r28)
+	r32 = float32(r30 + r31)
+	r33 = float32(r25 * r29)
+	r34 = float32(r32 + r33)
+	r35 = *(*float32)(unsafe.Add(r1, 104))
+	r36 = *(*float32)(unsafe.Add(r1, 108))
+	r37 = *(*float32)(unsafe.Add(r1, 112))
+	r38 = float32(r22 * r35)
+	r39 = float32(r24 * r36)
+	r40 = float32(r38 + r39)
+	r41 = float32(r25 * r37)
+	r42 = float32(r40 + r41)
+	r43 = *(*float32)(unsafe.Add(r1, 120))
+	r44 = *(*float32)(unsafe.Add(r1, 124))
+	r45 = *(*float32)(unsafe.Add(r1, 128))
+	r46 = float32(r22 * r43)
+	r47 = float32(r24 * r44)
+	r48 = float32(r46 + r47)
+	r49 = float32(r25 * r45)
+	r50 = float32(r48 + r49)
+	r51 = float32(0x0p+00) < r50
+	r52 = simd.Bit(r51)
+	r54 = float32(0x0p+00)
+	if r52 == (0) {
+		goto L4
+	}
+	r56 = float32(r9 * float32(0x1p-01))
+	r57 = float32(r34 * r56)
+	r58 = float32(r42 * r56)
+	r59 = float32(r50 * r56)
+	r60 = *(*float32)(unsafe.Add(r2, 0+4*r17))
+	r61 = *(*float32)(unsafe.Add(r2, 1024+4*r17))
+	r62 = *(*float32)(unsafe.Add(r2, 2048+4*r17))
+	r63 = *(*float32)(unsafe.Add(r1, 24))
+	r64 = float32(r60 * r63)
+	r65 = *(*float32)(unsafe.Add(r1, 28))
+	r66 = float32(r61 * r65)
+	r67 = float32(r64 + r66)
+	r68 = *(*float32)(unsafe.Add(r1, 32))
+	r69 = float32(r62 * r68)
+	r70 = float32(r67 + r69)
+	r71 = *(*float32)(unsafe.Add(r1, 36))
+	r72 = float32(r70 + r71)
+	r73 = *(*float32)(unsafe.Add(r1, 40))
+	r74 = float32(r60 * r73)
+	r75 = *(*float32)(unsafe.Add(r1, 44))
+	r76 = float32(r61 * r75)
+	r77 = float32(r74 + r76)
+	r78 = *(*float32)(unsafe.Add(r1, 48))
+	r79 = float32(r62 * r78)
+	r80 = float32(r77 + r79)
+	r81 = *(*float32)(unsafe.Add(r1, 52))
+	r82 = float32(r80 + r81)
+	r83 = *(*float32)(unsafe.Add(r1, 56))
+	r84 = float32(r60 * r83)
+	r85 = *(*float32)(unsafe.Add(r1, 60))
+	r86 = float32(r61 * r85)
+	r87 = float32(r84 + r86)
+	r88 = *(*float32)(unsafe.Add(r1, 64))
+	r89 = float32(r62 * r88)
+	r90 = float32(r87 + r89)
+	r91 = *(*float32)(unsafe.Add(r1, 68))
+	r92 = float32(r90 + r91)
+	r93 = float32(r72 + r57)
+	r94 = float32(r82 + r58)
+	r95 = float32(r92 + r59)
+	r96 = int32(math.Float32bits(r14))
+	r98 = r96 ^ int32(-2147483648)
+	r99 = math.Float32frombits(uint32(r98))
+	r101 = simd.Select(r50 > float32(0x1.99999ap-03), r50, float32(0x1.99999ap-03))
+	r102 = float32(r99 / r101)
+	r104 = float32(r9 * float32(0x1p-02))
+	r105 = float32(r95 + r104)
+	r106 = float32(r105 * r14)
+	r107 = float32(r93 + float32(0x1p-01))
+	r108 = float32(r107 - r9)
+	r109 = float32(math.Floor(float64(r108)))
+	r110 = float32(r94 + float32(0x1p-01))
+	r111 = float32(r110 - r9)
+	r112 = float32(math.Floor(float64(r111)))
+	r113 = float32(0x0p+00)
+	r114 = (0)
+L6:
+	r117 = r114
+	if r117 >= r6 {
+		goto L8
+	}
+	r119 = r117 << 2
+	r120 = int32(r119)
+	r121 = float32(r120)
+	r122 = float32(r109 + r121)
+	r123 = float32(r122 + float32(0x1p-01))
+	r124 = float32(r123 - r93)
+	r125 = float32(r34 * r102)
+	r127 = float32(int32(0))
+	r128 = float32(r124 + r127)
+	r129 = float32(r128 * r11)
+	r130 = float32(r129 * r129)
+	r131 = float32(float32(0x1p+00) - r130)
+	r132 = float32(r131 * r131)
+	r133 = float32(r128 * r125)
+	r134 = simd.Select(r133 > float32(0x0p+00), r133, float32(0x0p+00))
+	r136 = float32(int32(1))
+	r137 = float32(r124 + r136)
+	r138 = float32(r137 * r11)
+	r139 = float32(r138 * r138)
+	r140 = float32(float32(0x1p+00) - r139)
+	r141 = float32(r140 * r140)
+	r142 = float32(r137 * r125)
+	r143 = simd.Select(r142 > float32(0x0p+00), r142, float32(0x0p+00))
+	r145 = float32(int32(2))
+	r146 = float32(r124 + r145)
+	r147 = float32(r146 * r11)
+	r148 = float32(r147 * r147)
+	r149 = float32(float32(0x1p+00) - r148)
+	r150 = float32(r149 * r149)
+	r151 = float32(r146 * r125)
+	r152 = simd.Select(r151 > float32(0x0p+00), r151, float32(0x0p+00))
+	r154 = float32(int32(3))
+	r155 = float32(r124 + r154)
+	r156 = float32(r155 * r11)
+	r157 = float32(r156 * r156)
+	r158 = float32(float32(0x1p+00) - r157)
+	r159 = float32(r158 * r158)
+	r160 = float32(r155 * r125)
+	r161 = simd.Select(r160 > float32(0x0p+00), r160, float32(0x0p+00))
+	r162 = (0)
+L9:
+	r163 = r54
+	r164 = r113
+	r165 = r162
+	if r165 >= r6 {
+		goto L11
+	}
+	r167 = r165 << 2
+	r168 = int32(r167)
+	r169 = float32(r168)
+	r170 = float32(r112 + r169)
+	r171 = float32(r170 + float32(0x1p-01))
+	r172 = float32(r171 - r94)
+	r173 = float32(r42 * r102)
+	r174 = float32(r172 + r127)
+	r175 = float32(r174 * r11)
+	r176 = float32(r175 * r175)
+	r177 = float32(float32(0x1p+00) - r176)
+	r178 = float32(r177 * r177)
+	r179 = float32(r174 * r173)
+	r180 = simd.Select(r179 > float32(0x0p+00), r179, float32(0x0p+00))
+	r181 = float32(r172 + r136)
+	r182 = float32(r181 * r11)
+	r183 = float32(r182 * r182)
+	r184 = float32(float32(0x1p+00) - r183)
+	r185 = float32(r184 * r184)
+	r186 = float32(r181 * r173)
+	r187 = simd.Select(r186 > float32(0x0p+00), r186, float32(0x0p+00))
+	r188 = float32(r172 + r145)
+	r189 = float32(r188 * r11)
+	r190 = float32(r189 * r189)
+	r191 = float32(float32(0x1p+00) - r190)
+	r192 = float32(r191 * r191)
+	r193 = float32(r188 * r173)
+	r194 = simd.Select(r193 > float32(0x0p+00), r193, float32(0x0p+00))
+	r195 = float32(r172 + r154)
+	r196 = float32(r195 * r11)
+	r197 = float32(r196 * r196)
+	r198 = float32(float32(0x1p+00) - r197)
+	r199 = float32(r198 * r198)
+	r200 = float32(r195 * r173)
+	r201 = simd.Select(r200 > float32(0x0p+00), r200, float32(0x0p+00))
+	r203 = float32(r112 + float32(0x1.8p+23))
+	r204 = int32(math.Float32bits(r203))
+	r206 = r204 - int32(1262485504)
+	r207 = r206 + r168
+	r208 = *(*int32)(unsafe.Add(r1, 152))
+	r209 = r207 * r208
+	r210 = float32(r109 + float32(0x1.8p+23))
+	r211 = int32(math.Float32bits(r210))
+	r212 = r211 - int32(1262485504)
+	r213 = r209 + r212
+	r214 = r213 + r120
+	r215 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r216 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((3)) >= uint(r216) {
+		return -1
+	}
+	r217 = r216 - (4)
+	r218 = int32(r217)
+	r219 = int32(min(uint32(r214), uint32(r218)))
+	r220 = int(r219)
+	r221 = *(*float32)(unsafe.Add(r215, 0+4*r220))
+	r222 = *(*float32)(unsafe.Add(r215, 4+4*r220))
+	r223 = *(*float32)(unsafe.Add(r215, 8+4*r220))
+	r224 = *(*float32)(unsafe.Add(r215, 12+4*r220))
+	r225 = float32(r106 + r180)
+	r226 = float32(r225 + r134)
+	r227 = r226 < r221
+	r228 = simd.Select(r227, float32(0x0p+00), r132)
+	r229 = float32(r225 + r143)
+	r230 = r229 < r222
+	r231 = simd.Select(r230, float32(0x0p+00), r141)
+	r232 = float32(r225 + r152)
+	r233 = r232 < r223
+	r234 = simd.Select(r233, float32(0x0p+00), r150)
+	r235 = float32(r225 + r161)
+	r236 = r235 < r224
+	r237 = simd.Select(r236, float32(0x0p+00), r159)
+	r238 = float32(r228 + r231)
+	r239 = float32(r234 + r237)
+	r240 = float32(r238 + r239)
+	r241 = float32(r240 * r178)
+	r242 = float32(r241 + float32(0x0p+00))
+	r243 = *(*int32)(unsafe.Add(r1, 152))
+	r244 = r214 + r243
+	r245 = int32(min(uint32(r244), uint32(r218)))
+	r246 = int(r245)
+	r247 = *(*float32)(unsafe.Add(r215, 0+4*r246))
+	r248 = *(*float32)(unsafe.Add(r215, 4+4*r246))
+	r249 = *(*float32)(unsafe.Add(r215, 8+4*r246))
+	r250 = *(*float32)(unsafe.Add(r215, 12+4*r246))
+	r251 = float32(r106 + r187)
+	r252 = float32(r251 + r134)
+	r253 = r252 < r247
+	r254 = simd.Select(r253, float32(0x0p+00), r132)
+	r255 = float32(r251 + r143)
+	r256 = r255 < r248
+	r257 = simd.Select(r256, float32(0x0p+00), r141)
+	r258 = float32(r251 + r152)
+	r259 = r258 < r249
+	r260 = simd.Select(r259, float32(0x0p+00), r150)
+	r261 = float32(r251 + r161)
+	r262 = r261 < r250
+	r263 = simd.Select(r262, float32(0x0p+00), r159)
+	r264 = float32(r254 + r257)
+	r265 = float32(r260 + r263)
+	r266 = float32(r264 + r265)
+	r267 = float32(r266 * r185)
+	r268 = float32(r242 + r267)
+	r269 = *(*int32)(unsafe.Add(r1, 152))
+	r270 = r244 + r269
+	r271 = int32(min(uint32(r270), uint32(r218)))
+	r272 = int(r271)
+	r273 = *(*float32)(unsafe.Add(r215, 0+4*r272))
+	r274 = *(*float32)(unsafe.Add(r215, 4+4*r272))
+	r275 = *(*float32)(unsafe.Add(r215, 8+4*r272))
+	r276 = *(*float32)(unsafe.Add(r215, 12+4*r272))
+	r277 = float32(r106 + r194)
+	r278 = float32(r277 + r134)
+	r279 = r278 < r273
+	r280 = simd.Select(r279, float32(0x0p+00), r132)
+	r281 = float32(r277 + r143)
+	r282 = r281 < r274
+	r283 = simd.Select(r282, float32(0x0p+00), r141)
+	r284 = float32(r277 + r152)
+	r285 = r284 < r275
+	r286 = simd.Select(r285, float32(0x0p+00), r150)
+	r287 = float32(r277 + r161)
+	r288 = r287 < r276
+	r289 = simd.Select(r288, float32(0x0p+00), r159)
+	r290 = float32(r280 + r283)
+	r291 = float32(r286 + r289)
+	r292 = float32(r290 + r291)
+	r293 = float32(r292 * r192)
+	r294 = float32(r268 + r293)
+	r295 = *(*int32)(unsafe.Add(r1, 152))
+	r296 = r270 + r295
+	r297 = int32(min(uint32(r296), uint32(r218)))
+	r298 = int(r297)
+	r299 = *(*float32)(unsafe.Add(r215, 0+4*r298))
+	r300 = *(*float32)(unsafe.Add(r215, 4+4*r298))
+	r301 = *(*float32)(unsafe.Add(r215, 8+4*r298))
+	r302 = *(*float32)(unsafe.Add(r215, 12+4*r298))
+	r303 = float32(r106 + r201)
+	r304 = float32(r303 + r134)
+	r305 = r304 < r299
+	r306 = simd.Select(r305, float32(0x0p+00), r132)
+	r307 = float32(r303 + r143)
+	r308 = r307 < r300
+	r309 = simd.Select(r308, float32(0x0p+00), r141)
+	r310 = float32(r303 + r152)
+	r311 = r310 < r301
+	r312 = simd.Select(r311, float32(0x0p+00), r150)
+	r313 = float32(r303 + r161)
+	r314 = r313 < r302
+	r315 = simd.Select(r314, float32(0x0p+00), r159)
+	r316 = float32(r306 + r309)
+	r317 = float32(r312 + r315)
+	r318 = float32(r316 + r317)
+	r319 = float32(r318 * r199)
+	r320 = float32(r294 + r319)
+	r323 = float32(r163 + r320)
+	r54 = r323
+	r324 = float32(r132 + r141)
+	r325 = float32(r150 + r159)
+	r326 = float32(r324 + r325)
+	r327 = float32(r178 + r185)
+	r328 = float32(r192 + r199)
+	r329 = float32(r327 + r328)
+	r330 = float32(r326 * r329)
+	r331 = float32(r164 + r330)
+	r113 = r331
+	r334 = r162
+	r335 = r334 + (1)
+	r162 = r335
+	goto L9
+L11:
+	r341 = r114
+	r342 = r341 + (1)
+	r114 = r342
+	goto L6
+L8:
+	r343 = r54
+	r344 = r113
+	r347 = simd.Select(r344 > float32(0x1.0c6f7ap-20), r344, float32(0x1.0c6f7ap-20))
+	r348 = float32(r343 / r347)
+	r350 = float32(r50 * float32(0x1p+03))
+	r351 = simd.Select(r350 > float32(0x0p+00), r350, float32(0x0p+00))
+	r352 = simd.Select(r351 < float32(0x1p+00), r351, float32(0x1p+00))
+	r353 = float32(r348 * r352)
+	r54 = r353
+L4:
+	r355 = r54
+	*(*float32)(unsafe.Add(r0, 0+4*r17)) = r355
+	r356 = r16
+	r357 = r356 + (1)
+	r16 = r357
 	goto L1
 L3:
 	return (0)

@@ -142,57 +142,13 @@ func shadeGround(out *[4]geom.Lanes, m *groundLookup, positions *[3]geom.Lanes, 
 }
 
 //go:noescape
-func unblockedAVX512(out *geom.Lanes, n int) int
+func findHorizonsAVX512(texels []float32, depths []float32, s *horizonSearch, start int, n int) int
 
 //go:noescape
-func unblockedAVX2(out *geom.Lanes, n int) int
-
-// unblocked lets all light through.
-func unblocked(out *geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	case simd.AVX512:
-		result = unblockedAVX512(out, n)
-	case simd.AVX2:
-		result = unblockedAVX2(out, n)
-	default:
-		result = unblockedPortable(out, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func lookUpShadowAVX512(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
-
-//go:noescape
-func lookUpShadowAVX2(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
-
-// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
-func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	case simd.AVX512:
-		result = lookUpShadowAVX512(out, m, positions, normals, n)
-	case simd.AVX2:
-		result = lookUpShadowAVX2(out, m, positions, normals, n)
-	default:
-		result = lookUpShadowPortable(out, m, positions, normals, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func findHorizonsAVX512(texels []int32, depths []float32, s *horizonSearch, start int, n int) int
-
-//go:noescape
-func findHorizonsAVX2(texels []int32, depths []float32, s *horizonSearch, start int, n int) int
+func findHorizonsAVX2(texels []float32, depths []float32, s *horizonSearch, start int, n int) int
 
 // findHorizons fills n texels of an occlusion map's row, from start.
-func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int, n int) {
+func findHorizons(texels []float32, depths []float32, s *horizonSearch, start int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
@@ -208,13 +164,34 @@ func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int,
 }
 
 //go:noescape
+func smoothAVX512(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+
+//go:noescape
+func smoothAVX2(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+
+// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = smoothAVX512(out, texels, s, start, n)
+	case simd.AVX2:
+		result = smoothAVX2(out, texels, s, start, n)
+	default:
+		result = smoothPortable(out, texels, s, start, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func lookUpOcclusionAVX512(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
 
 //go:noescape
 func lookUpOcclusionAVX2(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
 
-// lookUpOcclusion averages the 4x4 texels around each fragment, by how near they lie to its plane.
-// That smooths the map and scales it up, and keeps it from bleeding over edges.
+// lookUpOcclusion blends the four texels around each fragment, by how near they lie to its plane, so that nothing bleeds over an edge.
 func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
@@ -290,6 +267,50 @@ func mirrorPanorama(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, 
 		result = mirrorPanoramaAVX2(out, p, directions, roughness, n)
 	default:
 		result = mirrorPanoramaPortable(out, p, directions, roughness, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func unblockedAVX512(out *geom.Lanes, n int) int
+
+//go:noescape
+func unblockedAVX2(out *geom.Lanes, n int) int
+
+// unblocked lets all light through.
+func unblocked(out *geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = unblockedAVX512(out, n)
+	case simd.AVX2:
+		result = unblockedAVX2(out, n)
+	default:
+		result = unblockedPortable(out, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func lookUpShadowAVX512(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
+
+//go:noescape
+func lookUpShadowAVX2(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
+
+// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
+func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = lookUpShadowAVX512(out, m, positions, normals, n)
+	case simd.AVX2:
+		result = lookUpShadowAVX2(out, m, positions, normals, n)
+	default:
+		result = lookUpShadowPortable(out, m, positions, normals, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -112,44 +112,10 @@ func shadeGround(out *[4]geom.Lanes, m *groundLookup, positions *[3]geom.Lanes, 
 }
 
 //go:noescape
-func unblockedNEON(out *geom.Lanes, n int) int
-
-// unblocked lets all light through.
-func unblocked(out *geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	case simd.NEON:
-		result = unblockedNEON(out, n)
-	default:
-		result = unblockedPortable(out, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func lookUpShadowNEON(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
-
-// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
-func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	case simd.NEON:
-		result = lookUpShadowNEON(out, m, positions, normals, n)
-	default:
-		result = lookUpShadowPortable(out, m, positions, normals, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-//go:noescape
-func findHorizonsNEON(texels []int32, depths []float32, s *horizonSearch, start int, n int) int
+func findHorizonsNEON(texels []float32, depths []float32, s *horizonSearch, start int, n int) int
 
 // findHorizons fills n texels of an occlusion map's row, from start.
-func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int, n int) {
+func findHorizons(texels []float32, depths []float32, s *horizonSearch, start int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
@@ -163,10 +129,26 @@ func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int,
 }
 
 //go:noescape
+func smoothNEON(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+
+// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = smoothNEON(out, texels, s, start, n)
+	default:
+		result = smoothPortable(out, texels, s, start, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func lookUpOcclusionNEON(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
 
-// lookUpOcclusion averages the 4x4 texels around each fragment, by how near they lie to its plane.
-// That smooths the map and scales it up, and keeps it from bleeding over edges.
+// lookUpOcclusion blends the four texels around each fragment, by how near they lie to its plane, so that nothing bleeds over an edge.
 func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
@@ -225,6 +207,40 @@ func mirrorPanorama(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, 
 		result = mirrorPanoramaNEON(out, p, directions, roughness, n)
 	default:
 		result = mirrorPanoramaPortable(out, p, directions, roughness, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func unblockedNEON(out *geom.Lanes, n int) int
+
+// unblocked lets all light through.
+func unblocked(out *geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = unblockedNEON(out, n)
+	default:
+		result = unblockedPortable(out, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func lookUpShadowNEON(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int
+
+// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
+func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = lookUpShadowNEON(out, m, positions, normals, n)
+	default:
+		result = lookUpShadowPortable(out, m, positions, normals, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -1348,412 +1348,6 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·unblockedNEON(SB), 0, $80-24
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R5
-	MOVD n+8(FP), R4
-	MOVD $0, R3
-L1:
-	CMP R4, R3
-	BGE L3
-	CMP $253, R3
-	BHS fault
-	FMOVQ 144(R20), F0
-	ADD R3<<2, R5, R2
-	FMOVQ F0, 0(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+16(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+16(FP)
-	RET
-
-TEXT ·lookUpShadowNEON(SB), 0, $128-48
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R14
-	MOVD m+8(FP), R13
-	MOVD positions+16(FP), R12
-	MOVD normals+24(FP), R11
-	MOVD n+32(FP), R10
-	MOVD 160(R13), R9
-	LSL $1, R9, R3
-	WORD $0x4e040c63 // dup F3, R3
-	WORD $0x4e21d860 // scvtf F0, F3
-	FMOVQ F0, 16(R19)
-	ADD $152, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e21d87e // scvtf F30, F3
-	FMOVQ 144(R20), F0
-	FMOVQ 16(R19), F1
-	WORD $0x6e21fc1d // fdiv F29, F0, F1
-	MOVD $0, R3
-L1:
-	CMP R10, R3
-	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F10
-	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F9
-	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F6
-	ADD $88, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $92, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $96, R13, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $104, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $108, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $112, R13, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $120, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $124, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $128, R13, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d480 // fadd F0, F4, F3
-	FMOVQ F0, 48(R19)
-	FMOVQ 64(R20), F0
-	FMOVQ 48(R19), F1
-	WORD $0x6ea0e423 // fcmgt F3, F1, F0
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	FMOVQ 64(R20), F4
-	CMP $0, R4
-	BEQ L4
-	FMOVQ 16(R19), F0
-	FMOVQ 80(R20), F1
-	WORD $0x6e21dc03 // fmul F3, F0, F1
-	WORD $0x6e23dd0c // fmul F12, F8, F3
-	WORD $0x6e23dceb // fmul F11, F7, F3
-	FMOVQ 48(R19), F0
-	WORD $0x6e23dc0a // fmul F10, F0, F3
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F15
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F14
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F13
-	ADD $24, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $32, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $36, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a9 // fadd F9, F5, F3
-	ADD $40, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	ADD $44, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $48, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $52, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $56, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	ADD $60, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $64, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD $68, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x4e2cd53c // fadd F28, F9, F12
-	WORD $0x4e2bd4db // fadd F27, F6, F11
-	WORD $0x4e2ad460 // fadd F0, F3, F10
-	FMOVQ F0, 32(R19)
-	FMOVQ 48(R19), F0
-	FMOVQ 304(R20), F1
-	WORD $0x6ea1e41f // fcmgt F31, F0, F1
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 224(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd1a // fmul F26, F8, F3
-	WORD $0x6e23dcf9 // fmul F25, F7, F3
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d783 // fadd F3, F28, F0
-	FMOVQ 16(R19), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	WORD $0x4e219878 // frintm F24, F3
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d763 // fadd F3, F27, F0
-	FMOVQ 16(R19), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	WORD $0x4e219877 // frintm F23, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d6e3 // fadd F3, F23, F0
-	FMOVQ 384(R20), F0
-	WORD $0x6ea08465 // sub F5, F3, F0
-	ADD $152, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39ca5 // mul F5, F5, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d703 // fadd F3, F24, F0
-	FMOVQ 384(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea384b6 // add F22, F5, F3
-	FMOVQ 64(R20), F3
-	MOVD $0, R4
-L6:
-	CMP R9, R4
-	BGE L8
-	LSL $2, R4, R6
-	WORD $0x4e040cd5 // dup F21, R6
-	WORD $0x4e21daa5 // scvtf F5, F21
-	WORD $0x4e25d705 // fadd F5, F24, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x4ebcd4a7 // fsub F7, F5, F28
-	WORD $0x6e3ddce5 // fmul F5, F7, F29
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcb4 // fmul F20, F5, F5
-	FMOVQ 16(R19), F0
-	FMOVQ 320(R20), F1
-	WORD $0x6e21dc05 // fmul F5, F0, F1
-	FMOVQ 32(R19), F0
-	WORD $0x4e25d406 // fadd F6, F0, F5
-	WORD $0x6e3adce5 // fmul F5, F7, F26
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4c5 // fadd F5, F6, F5
-	WORD $0x6e3efcb3 // fdiv F19, F5, F30
-	ADD $1, R6, R5
-	WORD $0x4e040ca5 // dup F5, R5
-	WORD $0x4e21d8a5 // scvtf F5, F5
-	WORD $0x4e25d705 // fadd F5, F24, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x4ebcd4a7 // fsub F7, F5, F28
-	WORD $0x6e3ddce5 // fmul F5, F7, F29
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcb2 // fmul F18, F5, F5
-	WORD $0x6e3adce5 // fmul F5, F7, F26
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4c5 // fadd F5, F6, F5
-	WORD $0x6e3efcb1 // fdiv F17, F5, F30
-	ADD $2, R6, R5
-	WORD $0x4e040ca5 // dup F5, R5
-	WORD $0x4e21d8a5 // scvtf F5, F5
-	WORD $0x4e25d705 // fadd F5, F24, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x4ebcd4a7 // fsub F7, F5, F28
-	WORD $0x6e3ddce5 // fmul F5, F7, F29
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcb0 // fmul F16, F5, F5
-	WORD $0x6e3adce5 // fmul F5, F7, F26
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4c5 // fadd F5, F6, F5
-	WORD $0x6e3efcaf // fdiv F15, F5, F30
-	ADD $3, R6, R5
-	WORD $0x4e040ca5 // dup F5, R5
-	WORD $0x4e21d8a5 // scvtf F5, F5
-	WORD $0x4e25d705 // fadd F5, F24, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x4ebcd4a7 // fsub F7, F5, F28
-	WORD $0x6e3ddce5 // fmul F5, F7, F29
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcae // fmul F14, F5, F5
-	WORD $0x6e3adce5 // fmul F5, F7, F26
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4c5 // fadd F5, F6, F5
-	WORD $0x6e3efcad // fdiv F13, F5, F30
-	LSL $2, R9, R8
-	MOVD $0, R5
-L9:
-	CMP R8, R5
-	BGE L11
-	WORD $0x4e040ca6 // dup F6, R5
-	WORD $0x4e21d8c5 // scvtf F5, F6
-	WORD $0x4e25d6e5 // fadd F5, F23, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x4ebbd4ac // fsub F12, F5, F27
-	WORD $0x6e39dd85 // fmul F5, F12, F25
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x6e3efcab // fdiv F11, F5, F30
-	MOVD 0(R13), R7
-	MOVD 8(R13), R6
-	ADD $152, R13, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x4ea59cc5 // mul F5, F6, F5
-	WORD $0x4ea586c5 // add F5, F22, F5
-	WORD $0x4eb584a6 // add F6, F5, F21
-	MOVD $3, R0
-	CMP R6, R0
-	BHS fault
-	SUB $4, R6, R6
-	WORD $0x4e040cc5 // dup F5, R6
-	WORD $0x6ea56cc5 // umin F5, F6, F5
-	FMOVQ F5, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F9
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F7
-	WORD $0x4e893946 // zip1 F6, F10, F9
-	WORD $0x4e873905 // zip1 F5, F8, F7
-	WORD $0x4e897949 // zip2 F9, F10, F9
-	WORD $0x4e877908 // zip2 F8, F8, F7
-	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
-	WORD $0x4ec578c6 // zip2.2d F6, F6, F5
-	WORD $0x4ec83925 // zip1.2d F5, F9, F8
-	WORD $0x4ec87928 // zip2.2d F8, F9, F8
-	WORD $0x4e2bd669 // fadd F9, F19, F11
-	WORD $0x6ea9e4e7 // fcmgt F7, F7, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e741c1f // bsl F31, F0, F20
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d4e9 // fadd F9, F7, F0
-	WORD $0x4e2bd627 // fadd F7, F17, F11
-	WORD $0x6ea7e4c6 // fcmgt F6, F6, F7
-	FMOVQ 64(R20), F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e721c1f // bsl F31, F0, F18
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4e26d527 // fadd F7, F9, F6
-	WORD $0x4e2bd5e6 // fadd F6, F15, F11
-	WORD $0x6ea6e4a5 // fcmgt F5, F5, F6
-	FMOVQ 64(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e701c1f // bsl F31, F0, F16
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4e6 // fadd F6, F7, F5
-	WORD $0x4e2bd5a5 // fadd F5, F13, F11
-	WORD $0x6ea5e505 // fcmgt F5, F8, F5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e6e1c1f // bsl F31, F0, F14
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e25d4c7 // fadd F7, F6, F5
-	WORD $0x6e3ddd85 // fmul F5, F12, F29
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dca6 // fmul F6, F5, F5
-	WORD $0x6e26dce5 // fmul F5, F7, F6
-	WORD $0x4e25d484 // fadd F4, F4, F5
-	WORD $0x4e32d685 // fadd F5, F20, F18
-	WORD $0x4e30d4a5 // fadd F5, F5, F16
-	WORD $0x4e2ed4a5 // fadd F5, F5, F14
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	ADD $1, R5, R5
-	JMP L9
-L11:
-	ADD $1, R4, R4
-	JMP L6
-L8:
-	FMOVQ 432(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23fc84 // fdiv F4, F4, F3
-	FMOVQ 48(R19), F0
-	FMOVQ 448(R20), F1
-	WORD $0x6e21dc03 // fmul F3, F0, F1
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dc84 // fmul F4, F4, F3
-L4:
-	ADD R3<<2, R14, R2
-	FMOVQ F4, 0(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+40(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+40(FP)
-	RET
-
 TEXT ·findHorizonsNEON(SB), 0, $80-80
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
@@ -1814,9 +1408,9 @@ L1:
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1844,9 +1438,9 @@ L1:
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1894,17 +1488,15 @@ L6:
 	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	WORD $0x6e2bdc65 // fmul F5, F3, F11
-	ADD $16, R7, R2
+	ADD $20, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $20, R7, R2
+	ADD $16, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
@@ -1946,17 +1538,15 @@ L6:
 	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	WORD $0x6e2bdc65 // fmul F5, F3, F11
-	ADD $40, R7, R2
+	ADD $44, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $44, R7, R2
+	ADD $40, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
@@ -1997,17 +1587,15 @@ L6:
 	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	WORD $0x6e2bdc65 // fmul F5, F3, F11
-	ADD $64, R7, R2
+	ADD $68, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $68, R7, R2
+	ADD $64, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
@@ -2048,17 +1636,15 @@ L6:
 	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	WORD $0x6e2bdc65 // fmul F5, F3, F11
-	ADD $88, R7, R2
+	ADD $92, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $92, R7, R2
+	ADD $88, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 64(R20), F0
@@ -2084,18 +1670,18 @@ L6:
 L8:
 	WORD $0x4e040d03 // dup F3, R8
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 496(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 144(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	FMOVQ 512(R20), F0
-	WORD $0x4e601d44 // bic F4, F10, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 528(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e601d44 // bic F4, F10, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 384(R20), F0
@@ -2123,6 +1709,292 @@ fault:
 	MOVD R0, ret+72(FP)
 	RET
 
+TEXT ·smoothNEON(SB), 0, $80-80
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out_base+0(FP), R14
+	MOVD out_len+8(FP), R13
+	MOVD texels_base+24(FP), R12
+	MOVD texels_len+32(FP), R11
+	MOVD s+48(FP), R10
+	MOVD start+56(FP), R9
+	MOVD n+64(FP), R8
+	MOVD $0, R3
+L1:
+	CMP R8, R3
+	BGE L3
+	ADD R3, R9, R7
+	CMP R11, R7
+	BHS fault
+	ADD $3, R7, R6
+	CMP R11, R6
+	BHS fault
+	ADD R7<<2, R12, R2
+	FMOVQ 0(R2), F11
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e569 // fcmgt F9, F11, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $0, R4
+	BEQ L4
+	ADD $24, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	ADD $28, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 144(R20), F0
+	WORD $0x6e23fc0c // fdiv F12, F0, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201d63 // and F3, F11, F0
+	WORD $0x4e21d868 // scvtf F8, F3
+	MOVD 32(R10), R21
+	SUB $1, R21, R22
+	ADD $1, R21, R15
+	SUB $1, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F7
+	ADD $1, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea7e4df // fcmgt F31, F6, F7
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	WORD $0x4e26d4e3 // fadd F3, F7, F6
+	FMOVQ 416(R20), F0
+	WORD $0x6e20dd6d // fmul F13, F11, F0
+	WORD $0x4eadd463 // fsub F3, F3, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 432(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 320(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d50a // fadd F10, F8, F3
+	FMOVQ 416(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d468 // fadd F8, F3, F0
+	SUB R22, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F7
+	ADD R22, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea7e4df // fcmgt F31, F6, F7
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	WORD $0x4e26d4e3 // fadd F3, F7, F6
+	WORD $0x4eadd463 // fsub F3, F3, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 432(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 320(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d54a // fadd F10, F10, F3
+	FMOVQ 416(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d508 // fadd F8, F8, F3
+	SUB R21, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F7
+	ADD R21, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea7e4df // fcmgt F31, F6, F7
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	WORD $0x4e26d4e3 // fadd F3, F7, F6
+	WORD $0x4eadd463 // fsub F3, F3, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 432(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 320(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d54a // fadd F10, F10, F3
+	FMOVQ 416(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d508 // fadd F8, F8, F3
+	SUB R15, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F7
+	ADD R15, R9, R4
+	ADD R3, R4, R5
+	CMP R11, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R11, R4
+	BHS fault
+	ADD R5<<2, R12, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea7e4df // fcmgt F31, F6, F7
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	WORD $0x4e26d4e3 // fadd F3, F7, F6
+	WORD $0x4eadd463 // fsub F3, F3, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 432(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 320(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d544 // fadd F4, F10, F3
+	FMOVQ 416(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d503 // fadd F3, F8, F3
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e601d64 // bic F4, F11, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea31c83 // orr F3, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+L4:
+	CMP R13, R7
+	BHS fault
+	CMP R13, R6
+	BHS fault
+	ADD R7<<2, R14, R2
+	FMOVQ F11, 0(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+72(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+72(FP)
+	RET
+
 TEXT ·lookUpOcclusionNEON(SB), 0, $80-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
@@ -2138,683 +2010,264 @@ L1:
 	BGE L3
 	CMP $253, R3
 	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F4
+	ADD $160, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	ADD $168, R10, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD $176, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d48e // fadd F14, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F4
+	ADD $164, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	ADD $172, R10, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD $176, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d48b // fadd F11, F4, F3
+	WORD $0x4e2199ca // frintm F10, F14
+	WORD $0x4e219969 // frintm F9, F11
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d523 // fadd F3, F9, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	ADD $180, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c84 // mul F4, F4, F3
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d543 // fadd F3, F10, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38486 // add F6, F4, F3
+	MOVD 0(R10), R5
+	MOVD 8(R10), R4
+	MOVD $1, R0
+	CMP R4, R0
+	BHS fault
+	SUB $2, R4, R4
+	WORD $0x4e040c85 // dup F5, R4
+	WORD $0x6ea56cc3 // umin F3, F6, F5
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F4
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V4.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e831893 // uzp1 F19, F4, F3
+	WORD $0x4e835890 // uzp2 F16, F4, F3
+	ADD $180, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea384c3 // add F3, F6, F3
+	WORD $0x6ea56c63 // umin F3, F3, F5
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F4
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V4.D[1]
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F3
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V3.D[1]
+	WORD $0x4e831887 // uzp1 F7, F4, F3
+	WORD $0x4e835888 // uzp2 F8, F4, F3
 	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F10
+	FMOVQ 0(R2), F15
 	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F8
+	FMOVQ 1024(R2), F6
 	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F7
+	FMOVQ 2048(R2), F5
 	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F16
+	FMOVQ 0(R2), F23
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F15
+	FMOVQ 1024(R2), F22
 	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F14
+	FMOVQ 2048(R2), F21
 	ADD $56, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x6e23dde4 // fmul F4, F15, F3
 	ADD $60, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $64, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $68, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4e23d48c // fadd F12, F4, F3
 	ADD $72, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x6e23dde4 // fmul F4, F15, F3
 	ADD $76, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $80, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $84, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23fca6 // fdiv F6, F5, F3
+	WORD $0x6e23fd8d // fdiv F13, F12, F3
 	ADD $152, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
+	WORD $0x6e23dda4 // fmul F4, F13, F3
 	ADD $156, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 144(R20), F0
-	WORD $0x6e23fc0d // fdiv F13, F0, F3
-	ADD $152, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	ADD $156, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d489 // fadd F9, F4, F3
-	WORD $0x6e2ade04 // fmul F4, F16, F10
-	WORD $0x6e28dde3 // fmul F3, F15, F8
+	WORD $0x6e23fc0c // fdiv F12, F0, F3
+	WORD $0x6e2fdee4 // fmul F4, F23, F15
+	WORD $0x6e26dec3 // fmul F3, F22, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e27ddc3 // fmul F3, F14, F7
-	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x6e25dea3 // fmul F3, F21, F5
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $100, R10, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	ADD $116, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $132, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dcac // fmul F12, F5, F7
-	WORD $0x6e27dc8b // fmul F11, F4, F7
-	WORD $0x6e27dc6a // fmul F10, F3, F7
+	WORD $0x6e26dcb4 // fmul F20, F5, F6
+	WORD $0x6e26dc92 // fmul F18, F4, F6
+	WORD $0x6e26dc71 // fmul F17, F3, F6
 	ADD $88, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $92, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $96, R10, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dee4 // fmul F4, F23, F4
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x6e25dea3 // fmul F3, F21, F5
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD $104, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $108, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $112, R10, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dee4 // fmul F4, F23, F4
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
+	WORD $0x6e25dea3 // fmul F3, F21, F5
+	WORD $0x4e23d48f // fadd F15, F4, F3
 	ADD $120, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $124, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $128, R10, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
+	WORD $0x6e24dee4 // fmul F4, F23, F4
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x6e25dea3 // fmul F3, F21, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4eacd4e7 // fsub F7, F7, F12
-	WORD $0x4eabd505 // fsub F5, F8, F11
-	WORD $0x4eaad464 // fsub F4, F3, F10
-	FMOVQ 544(R20), F0
-	WORD $0x6e201da3 // eor F3, F13, F0
+	WORD $0x4eb4d4c6 // fsub F6, F6, F20
+	WORD $0x4eb2d5e5 // fsub F5, F15, F18
+	WORD $0x4eb1d464 // fsub F4, F3, F17
+	FMOVQ 496(R20), F0
+	WORD $0x6e201d83 // eor F3, F12, F0
 	WORD $0x6e24fc64 // fdiv F4, F3, F4
-	WORD $0x6e24dce3 // fmul F3, F7, F4
-	FMOVQ 560(R20), F0
+	WORD $0x6e24dcc3 // fmul F3, F6, F4
+	FMOVQ 512(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 528(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e29dc67 // fmul F7, F3, F9
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x6e24dca3 // fmul F3, F5, F4
-	FMOVQ 560(R20), F0
+	FMOVQ 512(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 528(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e29dc6f // fmul F15, F3, F9
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F4
-	ADD $160, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc84 // fmul F4, F4, F3
-	ADD $168, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F4
-	ADD $164, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc84 // fmul F4, F4, F3
-	ADD $168, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d48a // fadd F10, F4, F3
-	FMOVQ 240(R20), F0
-	WORD $0x4ea0d503 // fsub F3, F8, F0
-	WORD $0x4e219869 // frintm F9, F3
-	FMOVQ 240(R20), F0
-	WORD $0x4ea0d543 // fsub F3, F10, F0
-	WORD $0x4e219873 // frintm F19, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d663 // fadd F3, F19, F0
-	FMOVQ 384(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	ADD $172, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c84 // mul F4, F4, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 384(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea3848b // add F11, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e21d805 // scvtf F5, F0
-	WORD $0x4e25d523 // fadd F3, F9, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea8d464 // fsub F4, F3, F8
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4eaad5d4 // fsub F20, F14, F10
+	WORD $0x4ea9d56b // fsub F11, F11, F9
 	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc76 // fmul F22, F3, F3
-	WORD $0x6e27dc83 // fmul F3, F4, F7
-	WORD $0x4e23d4d7 // fadd F23, F6, F3
-	FMOVQ 592(R20), F0
-	WORD $0x4e21d819 // scvtf F25, F0
-	WORD $0x4e39d523 // fadd F3, F9, F25
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea8d464 // fsub F4, F3, F8
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x4eb4d404 // fsub F4, F0, F20
 	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc74 // fmul F20, F3, F3
-	WORD $0x6e27dc83 // fmul F3, F4, F7
-	WORD $0x4e23d4d5 // fadd F21, F6, F3
-	FMOVQ 608(R20), F0
-	WORD $0x4e21d818 // scvtf F24, F0
-	WORD $0x4e38d523 // fadd F3, F9, F24
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea8d464 // fsub F4, F3, F8
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
+	WORD $0x4eabd403 // fsub F3, F0, F11
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x6e23de91 // fmul F17, F20, F3
+	WORD $0x6e2bdc8e // fmul F14, F4, F11
+	WORD $0x6e2bde89 // fmul F9, F20, F11
+	WORD $0x4e2fd64a // fadd F10, F18, F15
+	WORD $0x4eadd663 // fsub F3, F19, F13
+	WORD $0x6e2cdc65 // fmul F5, F3, F12
+	WORD $0x6e32de84 // fmul F4, F20, F18
+	WORD $0x6e2fdd63 // fmul F3, F11, F15
+	WORD $0x4e23d48b // fadd F11, F4, F3
+	WORD $0x4e2bd4a3 // fadd F3, F5, F11
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e664 // fcmgt F4, F19, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc71 // fmul F17, F3, F3
-	WORD $0x6e27dc83 // fmul F3, F4, F7
-	WORD $0x4e23d4d2 // fadd F18, F6, F3
-	FMOVQ 624(R20), F0
-	WORD $0x4e21d810 // scvtf F16, F0
-	WORD $0x4e30d523 // fadd F3, F9, F16
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4ea8d464 // fsub F4, F3, F8
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc6c // fmul F12, F3, F3
-	WORD $0x6e27dc83 // fmul F3, F4, F7
-	WORD $0x4e23d4ce // fadd F14, F6, F3
-	WORD $0x4e25d663 // fadd F3, F19, F5
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eaad468 // fsub F8, F3, F10
-	MOVD 0(R10), R5
-	MOVD 8(R10), R4
-	ADD $172, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 64(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x4ea38563 // add F3, F11, F3
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c87 // dup F7, R4
-	WORD $0x6ea76c63 // umin F3, F3, F7
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F26
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F5
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843b49 // zip1 F9, F26, F4
-	WORD $0x4e8338a6 // zip1 F6, F5, F3
-	WORD $0x4e847b44 // zip2 F4, F26, F4
-	WORD $0x4e8378a3 // zip2 F3, F5, F3
-	WORD $0x4ec63925 // zip1.2d F5, F9, F6
-	WORD $0x4ec6793c // zip2.2d F28, F9, F6
-	WORD $0x4ec3389b // zip1.2d F27, F4, F3
-	WORD $0x4ec3789a // zip2.2d F26, F4, F3
-	WORD $0x6e2fdd09 // fmul F9, F8, F15
-	WORD $0x4ea9d4a3 // fsub F3, F5, F9
-	WORD $0x4eb7d463 // fsub F3, F3, F23
-	WORD $0x6e2ddc66 // fmul F6, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ea58c03 // cmeq F3, F0, F5
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	FMOVQ 48(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fec3 // fdiv F3, F22, F3
+	WORD $0x6e23fcc3 // fdiv F3, F6, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d466 // fadd F6, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d485 // fadd F5, F4, F0
-	WORD $0x4ea9d783 // fsub F3, F28, F9
-	WORD $0x4eb5d463 // fsub F3, F3, F21
-	WORD $0x6e2ddc7d // fmul F29, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebc8c03 // cmeq F3, F0, F28
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3ddfa3 // fmul F3, F29, F29
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe83 // fdiv F3, F20, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f83 // and F3, F28, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4ea9d763 // fsub F3, F27, F9
-	WORD $0x4eb2d463 // fsub F3, F3, F18
-	WORD $0x6e2ddc7c // fmul F28, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebb8c03 // cmeq F3, F0, F27
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3cdf83 // fmul F3, F28, F28
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe23 // fdiv F3, F17, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f63 // and F3, F27, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4ea9d743 // fsub F3, F26, F9
-	WORD $0x4eaed463 // fsub F3, F3, F14
-	WORD $0x6e2ddc69 // fmul F9, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6eba8c03 // cmeq F3, F0, F26
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e29dd23 // fmul F3, F9, F9
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fd83 // fdiv F3, F12, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f43 // and F3, F26, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dd03 // fmul F3, F8, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc64 // fmul F4, F3, F3
-	WORD $0x6e24dcc3 // fmul F3, F6, F4
-	FMOVQ 640(R20), F0
-	WORD $0x4e20d469 // fadd F9, F3, F0
-	WORD $0x6e24dca3 // fmul F3, F5, F4
-	FMOVQ 656(R20), F0
-	WORD $0x4e20d468 // fadd F8, F3, F0
-	WORD $0x4e39d663 // fadd F3, F19, F25
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eaad479 // fsub F25, F3, F10
-	ADD $172, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x6ea76c63 // umin F3, F3, F7
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F27
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F5
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843b7a // zip1 F26, F27, F4
-	WORD $0x4e8338a6 // zip1 F6, F5, F3
-	WORD $0x4e847b64 // zip2 F4, F27, F4
-	WORD $0x4e8378a3 // zip2 F3, F5, F3
-	WORD $0x4ec63b45 // zip1.2d F5, F26, F6
-	WORD $0x4ec67b5d // zip2.2d F29, F26, F6
-	WORD $0x4ec3389c // zip1.2d F28, F4, F3
-	WORD $0x4ec3789a // zip2.2d F26, F4, F3
-	WORD $0x6e2fdf3b // fmul F27, F25, F15
-	WORD $0x4ebbd4a3 // fsub F3, F5, F27
-	WORD $0x4eb7d463 // fsub F3, F3, F23
-	WORD $0x6e2ddc66 // fmul F6, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ea58c03 // cmeq F3, F0, F5
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fec3 // fdiv F3, F22, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d466 // fadd F6, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d485 // fadd F5, F4, F0
-	WORD $0x4ebbd7a3 // fsub F3, F29, F27
-	WORD $0x4eb5d463 // fsub F3, F3, F21
-	WORD $0x6e2ddc7e // fmul F30, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebd8c03 // cmeq F3, F0, F29
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3edfc3 // fmul F3, F30, F30
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe83 // fdiv F3, F20, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201fa3 // and F3, F29, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4ebbd783 // fsub F3, F28, F27
-	WORD $0x4eb2d463 // fsub F3, F3, F18
-	WORD $0x6e2ddc7d // fmul F29, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebc8c03 // cmeq F3, F0, F28
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3ddfa3 // fmul F3, F29, F29
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe23 // fdiv F3, F17, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f83 // and F3, F28, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4ebbd743 // fsub F3, F26, F27
-	WORD $0x4eaed463 // fsub F3, F3, F14
-	WORD $0x6e2ddc7b // fmul F27, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6eba8c03 // cmeq F3, F0, F26
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3bdf63 // fmul F3, F27, F27
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fd83 // fdiv F3, F12, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f43 // and F3, F26, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	FMOVQ 80(R20), F0
-	WORD $0x6e20df23 // fmul F3, F25, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc64 // fmul F4, F3, F3
-	WORD $0x6e24dcc3 // fmul F3, F6, F4
-	WORD $0x4e23d529 // fadd F9, F9, F3
-	WORD $0x6e24dca3 // fmul F3, F5, F4
-	WORD $0x4e23d508 // fadd F8, F8, F3
-	WORD $0x4e38d663 // fadd F3, F19, F24
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eaad478 // fsub F24, F3, F10
-	ADD $172, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $1, V3.S4, V3.S4
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x6ea76c63 // umin F3, F3, F7
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F26
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F5
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843b59 // zip1 F25, F26, F4
-	WORD $0x4e8338a6 // zip1 F6, F5, F3
-	WORD $0x4e847b44 // zip2 F4, F26, F4
-	WORD $0x4e8378a3 // zip2 F3, F5, F3
-	WORD $0x4ec63b25 // zip1.2d F5, F25, F6
-	WORD $0x4ec67b3c // zip2.2d F28, F25, F6
-	WORD $0x4ec3389b // zip1.2d F27, F4, F3
-	WORD $0x4ec3789a // zip2.2d F26, F4, F3
-	WORD $0x6e2fdf19 // fmul F25, F24, F15
-	WORD $0x4eb9d4a3 // fsub F3, F5, F25
-	WORD $0x4eb7d463 // fsub F3, F3, F23
-	WORD $0x6e2ddc66 // fmul F6, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ea58c03 // cmeq F3, F0, F5
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fec3 // fdiv F3, F22, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d466 // fadd F6, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d485 // fadd F5, F4, F0
-	WORD $0x4eb9d783 // fsub F3, F28, F25
-	WORD $0x4eb5d463 // fsub F3, F3, F21
-	WORD $0x6e2ddc7d // fmul F29, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebc8c03 // cmeq F3, F0, F28
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3ddfa3 // fmul F3, F29, F29
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe83 // fdiv F3, F20, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f83 // and F3, F28, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4eb9d763 // fsub F3, F27, F25
-	WORD $0x4eb2d463 // fsub F3, F3, F18
-	WORD $0x6e2ddc7c // fmul F28, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ebb8c03 // cmeq F3, F0, F27
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e3cdf83 // fmul F3, F28, F28
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe23 // fdiv F3, F17, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f63 // and F3, F27, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4eb9d743 // fsub F3, F26, F25
-	WORD $0x4eaed463 // fsub F3, F3, F14
-	WORD $0x6e2ddc79 // fmul F25, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6eba8c03 // cmeq F3, F0, F26
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e39df23 // fmul F3, F25, F25
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fd83 // fdiv F3, F12, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201f43 // and F3, F26, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	FMOVQ 80(R20), F0
-	WORD $0x6e20df03 // fmul F3, F24, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc64 // fmul F4, F3, F3
-	WORD $0x6e24dcc3 // fmul F3, F6, F4
-	WORD $0x4e23d529 // fadd F9, F9, F3
-	WORD $0x6e24dca3 // fmul F3, F5, F4
-	WORD $0x4e23d508 // fadd F8, F8, F3
-	WORD $0x4e30d663 // fadd F3, F19, F16
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eaad46a // fsub F10, F3, F10
-	ADD $172, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 624(R20), F0
-	WORD $0x4ea09c63 // mul F3, F3, F0
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x6ea76c63 // umin F3, F3, F7
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F11
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F6
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843967 // zip1 F7, F11, F4
-	WORD $0x4e8338c5 // zip1 F5, F6, F3
-	WORD $0x4e847964 // zip2 F4, F11, F4
-	WORD $0x4e8378c3 // zip2 F3, F6, F3
-	WORD $0x4ec538e6 // zip1.2d F6, F7, F5
-	WORD $0x4ec578f3 // zip2.2d F19, F7, F5
-	WORD $0x4ec33890 // zip1.2d F16, F4, F3
-	WORD $0x4ec3788b // zip2.2d F11, F4, F3
-	WORD $0x6e2fdd4f // fmul F15, F10, F15
-	WORD $0x4eafd4c3 // fsub F3, F6, F15
-	WORD $0x4eb7d463 // fsub F3, F3, F23
-	WORD $0x6e2ddc65 // fmul F5, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6ea68c03 // cmeq F3, F0, F6
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fec3 // fdiv F3, F22, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d467 // fadd F7, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d486 // fadd F6, F4, F0
-	WORD $0x4eafd663 // fsub F3, F19, F15
-	WORD $0x4eb5d463 // fsub F3, F3, F21
-	WORD $0x6e2ddc65 // fmul F5, F3, F13
-	FMOVQ 64(R20), F0
-	WORD $0x6eb38c03 // cmeq F3, F0, F19
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
-	FMOVQ 48(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe83 // fdiv F3, F20, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201e63 // and F3, F19, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
-	WORD $0x4e24d4c6 // fadd F6, F6, F4
-	WORD $0x4eafd603 // fsub F3, F16, F15
+	FMOVQ 544(R20), F0
+	WORD $0x4e20d466 // fadd F6, F3, F0
+	FMOVQ 560(R20), F0
+	WORD $0x4e20d485 // fadd F5, F4, F0
+	WORD $0x4eadd603 // fsub F3, F16, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x4e2bd463 // fadd F3, F3, F11
 	WORD $0x4eb2d463 // fsub F3, F3, F18
-	WORD $0x6e2ddc65 // fmul F5, F3, F13
 	FMOVQ 64(R20), F0
-	WORD $0x6eb08c03 // cmeq F3, F0, F16
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x6ea0e604 // fcmgt F4, F16, F0
+	WORD $0x6e23dc63 // fmul F3, F3, F3
 	FMOVQ 48(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23fe23 // fdiv F3, F17, F3
@@ -2822,43 +2275,53 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 512(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
-	WORD $0x4e24d4c6 // fadd F6, F6, F4
-	WORD $0x4eafd563 // fsub F3, F11, F15
-	WORD $0x4eaed463 // fsub F3, F3, F14
-	WORD $0x6e2ddc65 // fmul F5, F3, F13
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x4e24d4a5 // fadd F5, F5, F4
+	WORD $0x4eadd4e3 // fsub F3, F7, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x4e2bd463 // fadd F3, F3, F11
+	WORD $0x4eafd463 // fsub F3, F3, F15
 	FMOVQ 64(R20), F0
-	WORD $0x6eab8c03 // cmeq F3, F0, F11
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
+	WORD $0x6e23dc63 // fmul F3, F3, F3
 	FMOVQ 48(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fd83 // fdiv F3, F12, F3
+	WORD $0x6e23fdc3 // fdiv F3, F14, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x4e23d4c7 // fadd F7, F6, F3
+	WORD $0x4e24d4a6 // fadd F6, F5, F4
+	WORD $0x4eadd503 // fsub F3, F8, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x4e2bd463 // fadd F3, F3, F11
+	WORD $0x4eaad463 // fsub F3, F3, F10
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e504 // fcmgt F4, F8, F0
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	FMOVQ 48(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23fd23 // fdiv F3, F9, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 512(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d4e4 // fadd F4, F7, F3
-	WORD $0x4e25d4c6 // fadd F6, F6, F5
-	FMOVQ 80(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc65 // fmul F5, F3, F3
-	WORD $0x6e25dc83 // fmul F3, F4, F5
-	WORD $0x4e23d524 // fadd F4, F9, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d503 // fadd F3, F8, F3
-	FMOVQ 528(R20), F0
+	WORD $0x4e25d4c3 // fadd F3, F6, F5
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
 	FMOVQ 64(R20), F0
@@ -3073,11 +2536,11 @@ L1:
 	FMOVQ 1024(R2), F9
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F11
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201d68 // eor F8, F11, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d86 // and F6, F12, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3085,18 +2548,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 672(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 688(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 704(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 720(R20), F0
+	FMOVQ 624(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3114,7 +2577,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6eace404 // fcmgt F4, F0, F12
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3125,9 +2588,9 @@ L1:
 	WORD $0x6e2bdd63 // fmul F3, F11, F11
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3135,18 +2598,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 672(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 688(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 704(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 720(R20), F0
+	FMOVQ 624(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3164,7 +2627,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3217,7 +2680,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	VSHL $1, V8.S4, V3.S4
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
@@ -3231,7 +2694,7 @@ L1:
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38492 // add F18, F4, F3
 	WORD $0x4ea5864e // add F14, F18, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea085c3 // add F3, F14, F0
 	MOVD 0(R8), R5
 	MOVD 8(R8), R4
@@ -3295,7 +2758,7 @@ L1:
 	WORD $0x4e24d4ed // fadd F13, F7, F4
 	WORD $0x4e23d4cc // fadd F12, F6, F3
 	WORD $0x4eaad569 // fsub F9, F11, F10
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08643 // add F3, F18, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb16c63 // umin F3, F3, F17
@@ -3396,11 +2859,11 @@ L1:
 	FMOVQ 1024(R2), F9
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F10
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201d48 // eor F8, F10, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d66 // and F6, F11, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3408,18 +2871,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 672(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 688(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 704(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 720(R20), F0
+	FMOVQ 624(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3437,7 +2900,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6eabe404 // fcmgt F4, F0, F11
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3448,9 +2911,9 @@ L1:
 	WORD $0x6e2add43 // fmul F3, F10, F10
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3458,18 +2921,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 672(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 688(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 704(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 720(R20), F0
+	FMOVQ 624(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3487,7 +2950,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 64(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 544(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3502,14 +2965,14 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 736(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dc6c // fmul F12, F3, F0
 	WORD $0x4e219983 // frintm F3, F12
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 384(R20), F0
 	WORD $0x6ea0846d // sub F13, F3, F0
-	FMOVQ 752(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x6ea06da3 // umin F3, F13, F0
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
@@ -3587,7 +3050,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	VSHL $1, V10.S4, V3.S4
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
@@ -3601,7 +3064,7 @@ L1:
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38495 // add F21, F4, F3
 	WORD $0x4ea586b3 // add F19, F21, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08663 // add F3, F19, F0
 	MOVD 0(R9), R5
 	MOVD 8(R9), R4
@@ -3665,7 +3128,7 @@ L1:
 	WORD $0x4e24d4eb // fadd F11, F7, F4
 	WORD $0x4e23d4ca // fadd F10, F6, F3
 	WORD $0x4ea9d649 // fsub F9, F18, F9
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea086a3 // add F3, F21, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3729,9 +3192,9 @@ L1:
 	WORD $0x4e25d50b // fadd F11, F8, F5
 	WORD $0x4e24d4ea // fadd F10, F7, F4
 	WORD $0x4e23d4c9 // fadd F9, F6, F3
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea085a3 // add F3, F13, F0
-	FMOVQ 752(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x6ea06c63 // umin F3, F3, F0
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
@@ -3809,7 +3272,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fee // orr F14, F31, F31
 	VSHL $1, V15.S4, V3.S4
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d5c3 // fadd F3, F14, F0
@@ -3823,7 +3286,7 @@ L1:
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38497 // add F23, F4, F3
 	WORD $0x4ea586f4 // add F20, F23, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea08683 // add F3, F20, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3880,7 +3343,7 @@ L1:
 	WORD $0x4e24d4f0 // fadd F16, F7, F4
 	WORD $0x4e23d4cf // fadd F15, F6, F3
 	WORD $0x4eaed66e // fsub F14, F19, F14
-	FMOVQ 592(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x4ea086e3 // add F3, F23, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3972,6 +3435,634 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
+TEXT ·unblockedNEON(SB), 0, $80-24
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R5
+	MOVD n+8(FP), R4
+	MOVD $0, R3
+L1:
+	CMP R4, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	FMOVQ 144(R20), F0
+	ADD R3<<2, R5, R2
+	FMOVQ F0, 0(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+16(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+16(FP)
+	RET
+
+TEXT ·lookUpShadowNEON(SB), 0, $320-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R13
+	MOVD m+8(FP), R12
+	MOVD positions+16(FP), R11
+	MOVD normals+24(FP), R10
+	MOVD n+32(FP), R9
+	MOVD 160(R12), R8
+	LSL $1, R8, R3
+	WORD $0x4e040c63 // dup F3, R3
+	WORD $0x4e21d860 // scvtf F0, F3
+	FMOVQ F0, 224(R19)
+	FMOVQ 144(R20), F0
+	FMOVQ 224(R19), F1
+	WORD $0x6e21fc1e // fdiv F30, F0, F1
+	ADD $152, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 144(R20), F0
+	WORD $0x6e23fc00 // fdiv F0, F0, F3
+	FMOVQ F0, 240(R19)
+	MOVD $0, R3
+L1:
+	CMP R9, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F8
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F7
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F6
+	ADD $88, R12, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $92, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $96, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd04 // fmul F4, F8, F4
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d480 // fadd F0, F4, F3
+	FMOVQ F0, 192(R19)
+	ADD $104, R12, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $108, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $112, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd04 // fmul F4, F8, F4
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d480 // fadd F0, F4, F3
+	FMOVQ F0, 160(R19)
+	ADD $120, R12, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $124, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $128, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dd04 // fmul F4, F8, F4
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4e23d480 // fadd F0, F4, F3
+	FMOVQ F0, 208(R19)
+	FMOVQ 64(R20), F0
+	FMOVQ 208(R19), F1
+	WORD $0x6ea0e423 // fcmgt F3, F1, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 64(R20), F4
+	CMP $0, R4
+	BEQ L4
+	FMOVQ 224(R19), F0
+	FMOVQ 80(R20), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	FMOVQ 192(R19), F0
+	WORD $0x6e23dc0a // fmul F10, F0, F3
+	FMOVQ 160(R19), F0
+	WORD $0x6e23dc09 // fmul F9, F0, F3
+	FMOVQ 208(R19), F0
+	WORD $0x6e23dc08 // fmul F8, F0, F3
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F13
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F12
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F11
+	ADD $24, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dda5 // fmul F5, F13, F3
+	ADD $28, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $32, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $36, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	ADD $40, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dda5 // fmul F5, F13, F3
+	ADD $44, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $48, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $52, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	ADD $56, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dda5 // fmul F5, F13, F3
+	ADD $60, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $64, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd63 // fmul F3, F11, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD $68, R12, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x4e2ad4e0 // fadd F0, F7, F10
+	FMOVQ F0, 176(R19)
+	WORD $0x4e29d4c0 // fadd F0, F6, F9
+	FMOVQ F0, 144(R19)
+	WORD $0x4e28d466 // fadd F6, F3, F8
+	FMOVQ 240(R19), F0
+	FMOVQ 496(R20), F1
+	WORD $0x6e211c05 // eor F5, F0, F1
+	FMOVQ 208(R19), F0
+	FMOVQ 304(R20), F1
+	WORD $0x6ea1e41f // fcmgt F31, F0, F1
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fca0 // fdiv F0, F5, F3
+	FMOVQ F0, 128(R19)
+	FMOVQ 224(R19), F0
+	FMOVQ 320(R20), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	FMOVQ 240(R19), F0
+	WORD $0x6e20dc7d // fmul F29, F3, F0
+	FMOVQ 176(R19), F0
+	FMOVQ 80(R20), F1
+	WORD $0x4e21d403 // fadd F3, F0, F1
+	FMOVQ 224(R19), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	WORD $0x4e219860 // frintm F0, F3
+	FMOVQ F0, 112(R19)
+	FMOVQ 144(R19), F0
+	FMOVQ 80(R20), F1
+	WORD $0x4e21d403 // fadd F3, F0, F1
+	FMOVQ 224(R19), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	WORD $0x4e21987c // frintm F28, F3
+	FMOVQ 64(R20), F3
+	MOVD $0, R4
+L6:
+	CMP R8, R4
+	BGE L8
+	LSL $2, R4, R5
+	WORD $0x4e040ca0 // dup F0, R5
+	FMOVQ F0, 96(R19)
+	FMOVQ 96(R19), F0
+	WORD $0x4e21d805 // scvtf F5, F0
+	FMOVQ 112(R19), F0
+	WORD $0x4e25d405 // fadd F5, F0, F5
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	FMOVQ 176(R19), F0
+	WORD $0x4ea0d4a7 // fsub F7, F5, F0
+	FMOVQ 192(R19), F0
+	FMOVQ 128(R19), F1
+	WORD $0x6e21dc06 // fmul F6, F0, F1
+	FMOVQ 64(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 80(R19)
+	FMOVQ 80(R19), F0
+	WORD $0x4e20d4e8 // fadd F8, F7, F0
+	WORD $0x6e3edd05 // fmul F5, F8, F30
+	WORD $0x6e25dca5 // fmul F5, F5, F5
+	FMOVQ 144(R20), F0
+	WORD $0x4ea5d405 // fsub F5, F0, F5
+	WORD $0x6e25dcbb // fmul F27, F5, F5
+	WORD $0x6e26dd05 // fmul F5, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ffa // orr F26, F31, F31
+	FMOVQ 640(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 64(R19)
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d4e8 // fadd F8, F7, F0
+	WORD $0x6e3edd05 // fmul F5, F8, F30
+	WORD $0x6e25dca5 // fmul F5, F5, F5
+	FMOVQ 144(R20), F0
+	WORD $0x4ea5d405 // fsub F5, F0, F5
+	WORD $0x6e25dcb9 // fmul F25, F5, F5
+	WORD $0x6e26dd05 // fmul F5, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	FMOVQ 688(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 48(R19)
+	FMOVQ 48(R19), F0
+	WORD $0x4e20d4e8 // fadd F8, F7, F0
+	WORD $0x6e3edd05 // fmul F5, F8, F30
+	WORD $0x6e25dca5 // fmul F5, F5, F5
+	FMOVQ 144(R20), F0
+	WORD $0x4ea5d405 // fsub F5, F0, F5
+	WORD $0x6e25dcb7 // fmul F23, F5, F5
+	WORD $0x6e26dd05 // fmul F5, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	FMOVQ 704(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 32(R19)
+	FMOVQ 32(R19), F0
+	WORD $0x4e20d4e5 // fadd F5, F7, F0
+	WORD $0x6e3edca7 // fmul F7, F5, F30
+	WORD $0x6e27dce7 // fmul F7, F7, F7
+	FMOVQ 144(R20), F0
+	WORD $0x4ea7d407 // fsub F7, F0, F7
+	WORD $0x6e27dcf5 // fmul F21, F7, F7
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	MOVD $0, R5
+L9:
+	CMP R8, R5
+	BGE L11
+	LSL $2, R5, R6
+	WORD $0x4e040cc6 // dup F6, R6
+	WORD $0x4e21d8c5 // scvtf F5, F6
+	WORD $0x4e25d785 // fadd F5, F28, F5
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	FMOVQ 144(R19), F0
+	WORD $0x4ea0d4a5 // fsub F5, F5, F0
+	FMOVQ 160(R19), F0
+	FMOVQ 128(R19), F1
+	WORD $0x6e21dc07 // fmul F7, F0, F1
+	FMOVQ 80(R19), F0
+	WORD $0x4e20d4a8 // fadd F8, F5, F0
+	WORD $0x6e3edd09 // fmul F9, F8, F30
+	WORD $0x6e29dd29 // fmul F9, F9, F9
+	FMOVQ 144(R20), F0
+	WORD $0x4ea9d409 // fsub F9, F0, F9
+	WORD $0x6e29dd33 // fmul F19, F9, F9
+	WORD $0x6e27dd08 // fmul F8, F8, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d4a8 // fadd F8, F5, F0
+	WORD $0x6e3edd09 // fmul F9, F8, F30
+	WORD $0x6e29dd29 // fmul F9, F9, F9
+	FMOVQ 144(R20), F0
+	WORD $0x4ea9d409 // fsub F9, F0, F9
+	WORD $0x6e29dd32 // fmul F18, F9, F9
+	WORD $0x6e27dd08 // fmul F8, F8, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1fe0 // orr F0, F31, F31
+	FMOVQ F0, 16(R19)
+	FMOVQ 48(R19), F0
+	WORD $0x4e20d4a8 // fadd F8, F5, F0
+	WORD $0x6e3edd09 // fmul F9, F8, F30
+	WORD $0x6e29dd29 // fmul F9, F9, F9
+	FMOVQ 144(R20), F0
+	WORD $0x4ea9d409 // fsub F9, F0, F9
+	WORD $0x6e29dd31 // fmul F17, F9, F9
+	WORD $0x6e27dd08 // fmul F8, F8, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 32(R19), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	WORD $0x6e3edca8 // fmul F8, F5, F30
+	WORD $0x6e28dd08 // fmul F8, F8, F8
+	FMOVQ 144(R20), F0
+	WORD $0x4ea8d408 // fsub F8, F0, F8
+	WORD $0x6e28dd0f // fmul F15, F8, F8
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d785 // fadd F5, F28, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6ea084a5 // sub F5, F5, F0
+	WORD $0x4ea684a6 // add F6, F5, F6
+	ADD $152, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea59cc6 // mul F6, F6, F5
+	FMOVQ 112(R19), F0
+	FMOVQ 384(R20), F1
+	WORD $0x4e21d405 // fadd F5, F0, F1
+	FMOVQ 384(R20), F0
+	WORD $0x6ea084a5 // sub F5, F5, F0
+	WORD $0x4ea584c5 // add F5, F6, F5
+	FMOVQ 96(R19), F0
+	WORD $0x4ea084ab // add F11, F5, F0
+	MOVD 0(R12), R7
+	MOVD 8(R12), R6
+	MOVD $3, R0
+	CMP R6, R0
+	BHS fault
+	SUB $4, R6, R6
+	WORD $0x4e040ccd // dup F13, R6
+	WORD $0x6ead6d65 // umin F5, F11, F13
+	FMOVQ F5, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F9
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	WORD $0x4e893946 // zip1 F6, F10, F9
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e897949 // zip2 F9, F10, F9
+	WORD $0x4e877908 // zip2 F8, F8, F7
+	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
+	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
+	WORD $0x4ec83926 // zip1.2d F6, F9, F8
+	WORD $0x4ec87928 // zip2.2d F8, F9, F8
+	WORD $0x4e2cd7a9 // fadd F9, F29, F12
+	WORD $0x4e3ad52a // fadd F10, F9, F26
+	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x6ea6e506 // fcmgt F6, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2ad4e7 // fadd F7, F7, F10
+	WORD $0x4e26d4a5 // fadd F5, F5, F6
+	WORD $0x4e25d4e5 // fadd F5, F7, F5
+	WORD $0x6e33dca5 // fmul F5, F5, F19
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d4ac // fadd F12, F5, F0
+	ADD $152, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea5856b // add F11, F11, F5
+	WORD $0x6ead6d65 // umin F5, F11, F13
+	FMOVQ F5, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F9
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	WORD $0x4e893946 // zip1 F6, F10, F9
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e897949 // zip2 F9, F10, F9
+	WORD $0x4e877908 // zip2 F8, F8, F7
+	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
+	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
+	WORD $0x4ec83926 // zip1.2d F6, F9, F8
+	WORD $0x4ec87928 // zip2.2d F8, F9, F8
+	FMOVQ 16(R19), F0
+	WORD $0x4e20d7a9 // fadd F9, F29, F0
+	WORD $0x4e3ad52a // fadd F10, F9, F26
+	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x6ea6e506 // fcmgt F6, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2ad4e7 // fadd F7, F7, F10
+	WORD $0x4e26d4a5 // fadd F5, F5, F6
+	WORD $0x4e25d4e5 // fadd F5, F7, F5
+	WORD $0x6e32dca5 // fmul F5, F5, F18
+	WORD $0x4e25d58c // fadd F12, F12, F5
+	ADD $152, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea5856b // add F11, F11, F5
+	WORD $0x6ead6d65 // umin F5, F11, F13
+	FMOVQ F5, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F9
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	WORD $0x4e893946 // zip1 F6, F10, F9
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e897949 // zip2 F9, F10, F9
+	WORD $0x4e877908 // zip2 F8, F8, F7
+	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
+	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
+	WORD $0x4ec83926 // zip1.2d F6, F9, F8
+	WORD $0x4ec87928 // zip2.2d F8, F9, F8
+	WORD $0x4e30d7a9 // fadd F9, F29, F16
+	WORD $0x4e3ad52a // fadd F10, F9, F26
+	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x6ea6e506 // fcmgt F6, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2ad4e7 // fadd F7, F7, F10
+	WORD $0x4e26d4a5 // fadd F5, F5, F6
+	WORD $0x4e25d4e5 // fadd F5, F7, F5
+	WORD $0x6e31dca5 // fmul F5, F5, F17
+	WORD $0x4e25d589 // fadd F9, F12, F5
+	ADD $152, R12, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea58565 // add F5, F11, F5
+	WORD $0x6ead6ca5 // umin F5, F5, F13
+	FMOVQ F5, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F11
+	MOVWU 4(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F10
+	MOVWU 8(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F8
+	MOVWU 12(R19), R2
+	ADD R2<<2, R7, R2
+	FMOVQ 0(R2), F7
+	WORD $0x4e8a3966 // zip1 F6, F11, F10
+	WORD $0x4e873905 // zip1 F5, F8, F7
+	WORD $0x4e8a796a // zip2 F10, F11, F10
+	WORD $0x4e877908 // zip2 F8, F8, F7
+	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
+	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
+	WORD $0x4ec83946 // zip1.2d F6, F10, F8
+	WORD $0x4ec87948 // zip2.2d F8, F10, F8
+	WORD $0x4e2ed7aa // fadd F10, F29, F14
+	WORD $0x4e3ad54b // fadd F11, F10, F26
+	WORD $0x6eabe4e7 // fcmgt F7, F7, F11
+	FMOVQ 64(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4e38d54b // fadd F11, F10, F24
+	WORD $0x6eabe4a5 // fcmgt F5, F5, F11
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4e36d545 // fadd F5, F10, F22
+	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
+	FMOVQ 64(R20), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e34d546 // fadd F6, F10, F20
+	WORD $0x6ea6e506 // fcmgt F6, F8, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2bd4e7 // fadd F7, F7, F11
+	WORD $0x4e26d4a5 // fadd F5, F5, F6
+	WORD $0x4e25d4e5 // fadd F5, F7, F5
+	WORD $0x6e2fdca5 // fmul F5, F5, F15
+	WORD $0x4e25d525 // fadd F5, F9, F5
+	WORD $0x4e25d484 // fadd F4, F4, F5
+	WORD $0x4e39d766 // fadd F6, F27, F25
+	WORD $0x4e35d6e5 // fadd F5, F23, F21
+	WORD $0x4e25d4c5 // fadd F5, F6, F5
+	WORD $0x4e32d666 // fadd F6, F19, F18
+	WORD $0x4e2fd627 // fadd F7, F17, F15
+	WORD $0x4e27d4c6 // fadd F6, F6, F7
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	ADD $1, R5, R5
+	JMP L9
+L11:
+	ADD $1, R4, R4
+	JMP L6
+L8:
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc84 // fdiv F4, F4, F3
+	FMOVQ 208(R19), F0
+	FMOVQ 736(R20), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 144(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+L4:
+	ADD R3<<2, R13, R2
+	FMOVQ F4, 0(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 DATA constantsNEON<>+0(SB)/8, $0x3dda740e3dda740e
 DATA constantsNEON<>+8(SB)/8, $0x3dda740e3dda740e
 DATA constantsNEON<>+16(SB)/8, $0x3e9eb8523e9eb852
@@ -4026,50 +4117,48 @@ DATA constantsNEON<>+400(SB)/8, $0x000000c0000000c0
 DATA constantsNEON<>+408(SB)/8, $0x000000c0000000c0
 DATA constantsNEON<>+416(SB)/8, $0x4000000040000000
 DATA constantsNEON<>+424(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+432(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+440(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+448(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+456(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+464(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+472(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+480(SB)/8, $0x3da3d70a3da3d70a
-DATA constantsNEON<>+488(SB)/8, $0x3da3d70a3da3d70a
-DATA constantsNEON<>+496(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+504(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+512(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+520(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+528(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+536(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+544(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+552(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+560(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+568(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+576(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+584(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+592(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+600(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+608(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+616(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+624(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+632(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+640(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+648(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+656(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+664(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+672(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+680(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+688(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+696(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+704(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+712(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+720(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+728(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+736(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+744(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+752(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+760(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+768(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $776
+DATA constantsNEON<>+432(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+440(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+448(SB)/8, $0x404ccccd404ccccd
+DATA constantsNEON<>+456(SB)/8, $0x404ccccd404ccccd
+DATA constantsNEON<>+464(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+472(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+480(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+488(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+496(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+504(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+512(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+520(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+528(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+536(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+544(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+552(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+560(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+568(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+576(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+584(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+592(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+600(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+608(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+616(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+624(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+632(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+640(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+648(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+656(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+664(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+672(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+680(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+688(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+696(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+704(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+712(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+720(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+728(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+736(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+744(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+752(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $760
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -81,32 +81,8 @@ func shadeGround(out *[4]geom.Lanes, m *groundLookup, positions *[3]geom.Lanes, 
 	}
 }
 
-// unblocked lets all light through.
-func unblocked(out *geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	default:
-		result = unblockedPortable(out, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
-// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
-func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
-	var result int
-	switch simd.Active {
-	default:
-		result = lookUpShadowPortable(out, m, positions, normals, n)
-	}
-	if result < 0 {
-		panic(simd.ErrBounds)
-	}
-}
-
 // findHorizons fills n texels of an occlusion map's row, from start.
-func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int, n int) {
+func findHorizons(texels []float32, depths []float32, s *horizonSearch, start int, n int) {
 	var result int
 	switch simd.Active {
 	default:
@@ -117,8 +93,19 @@ func findHorizons(texels []int32, depths []float32, s *horizonSearch, start int,
 	}
 }
 
-// lookUpOcclusion averages the 4x4 texels around each fragment, by how near they lie to its plane.
-// That smooths the map and scales it up, and keeps it from bleeding over edges.
+// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = smoothPortable(out, texels, s, start, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// lookUpOcclusion blends the four texels around each fragment, by how near they lie to its plane, so that nothing bleeds over an edge.
 func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
@@ -160,6 +147,30 @@ func mirrorPanorama(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, 
 	switch simd.Active {
 	default:
 		result = mirrorPanoramaPortable(out, p, directions, roughness, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// unblocked lets all light through.
+func unblocked(out *geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = unblockedPortable(out, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// lookUpShadow finds the share of the map's texels around each fragment that do not hide it.
+func lookUpShadow(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = lookUpShadowPortable(out, m, positions, normals, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

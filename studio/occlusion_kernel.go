@@ -1,0 +1,109 @@
+//go:build kernel
+
+package studio
+
+import (
+	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/lane"
+)
+
+// A texel is a depth with the share of the sky, from 0 to 255, in its lowest byte. It is 0 where nothing is drawn.
+func newTexel(depth, sky float32) float32 {
+	return lane.FromBits(lane.Bits(depth)&^0xff | lane.Round(sky))
+}
+
+func skyOf(texel float32) float32 { return float32(lane.Bits(texel) & 0xff) }
+
+func (s *depthScale) at(depth float32) float32 { return depth*s.slope + s.offset }
+
+// gentler returns the slope toward the neighbour that is likelier to be on the same surface.
+func gentler(before, after float32) float32 {
+	return lane.Select(lane.Abs(before) < lane.Abs(after), before, after)
+}
+
+// findHorizons fills n texels of an occlusion map's row, from start.
+//
+//trigon:kernel
+func findHorizons(texels, depths []float32, s *horizonSearch, start, n int) {
+	for i := range lane.Range(n) {
+		depth := depths[start+i]
+		var texel float32
+		if lane.Any(depth > 0) {
+			scale := 1 / s.scale.at(depth)
+			slopeX := gentler(depth-depths[start-1+i], depths[start+1+i]-depth) * scale
+			slopeY := gentler(depth-depths[start-s.stride+i], depths[start+s.stride+i]-depth) * scale
+			normalZ := 1 / lane.Sqrt(1+slopeX*slopeX+slopeY*slopeY)
+			var hidden float32
+			for ray := range len(s.rays) {
+				var horizon float32
+				for k := range tapsPerRay {
+					t := &s.rays[ray][k]
+					other := depths[start+t.offset+i]
+					z := (other - depth) * scale
+					// A horizon at an angle hides the square of its sine of a matt surface's light.
+					height, squared := max((z-slopeX*t.x-slopeY*t.y)*normalZ-t.bias, 0), z*z+t.squared
+					horizon = max(lane.Select(other > 0, height*height/squared*(1-squared*s.perSquared), 0), horizon)
+				}
+				hidden += horizon
+			}
+			open := 1 / (1 + hidden*(3.2/float32(len(s.rays))))
+			texel = lane.Select(depth > 0, newTexel(depth, open*open*255), 0)
+		}
+		texels[start+i] = texel
+	}
+}
+
+// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+//
+//trigon:kernel
+func smooth(out, texels []float32, s *horizonSearch, start, n int) {
+	for i := range lane.Range(n) {
+		texel := texels[start+i]
+		if lane.Any(texel > 0) {
+			scale := 1 / s.scale.at(texel)
+			sum, total := skyOf(texel), float32(1)
+			steps := [4]int{1, s.stride - 1, s.stride, s.stride + 1}
+			for k := range 4 {
+				a, b := texels[start-steps[k]+i], texels[start+steps[k]+i]
+				weight := lane.Select(min(a, b) > 0, max(1-.25*lane.Abs((a+b-2*texel)*scale), 0), 0)
+				sum, total = sum+weight*(skyOf(a)+skyOf(b)), total+2*weight
+			}
+			texel = lane.Select(texel > 0, newTexel(texel, sum/total), 0)
+		}
+		out[start+i] = texel
+	}
+}
+
+// lookUpOcclusion blends the four texels around each fragment, by how near they lie to its plane, so that nothing bleeds over an edge.
+//
+//trigon:kernel
+func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions, normals *[3]geom.Lanes, n int) {
+	for i := range lane.Range(n) {
+		x := lane.Clamp(pixels[0][i]*m.perPixel[0]-.5, 0, m.last[0]) + m.border
+		y := lane.Clamp(pixels[1][i]*m.perPixel[1]-.5, 0, m.last[1]) + m.border
+		left, top := lane.Floor(x), lane.Floor(y)
+		corner := lane.Round(top)*m.stride + lane.Round(left)
+		var texels [4]float32
+		texels[0], texels[1] = lane.Load2(m.texels, corner)
+		texels[2], texels[3] = lane.Load2(m.texels, corner+m.stride)
+
+		p, normal := lane.At(positions, i), lane.At(normals, i)
+		depth := p.Row(&m.toMap[2]) / p.Row(&m.toMap[3])
+		scale := 1 / m.scale.at(depth)
+		plane := normal.Turn(&m.planes).Sub(lane.Vec3{X: m.planes[0][3], Y: m.planes[1][3], Z: m.planes[2][3]}.Scale(normal.Dot(p)))
+		steep := -scale / plane.Z
+		slopeX, slopeY := lane.Clamp(plane.X*steep, -6, 6), lane.Clamp(plane.Y*steep, -6, 6)
+		x, y = x-left, y-top
+		weights := [4]float32{(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y}
+		rises := [4]float32{0, slopeX, slopeY, slopeX + slopeY}
+		// What matches no texel, such as glass, is in the open.
+		const doubt = 1e-4
+		sum, total := float32(doubt*255), float32(doubt)
+		for k := range 4 {
+			off := (texels[k]-depth)*scale + (x*slopeX + y*slopeY) - rises[k]
+			weight := lane.Select(texels[k] > 0, weights[k]/(.3+off*off), 0)
+			sum, total = sum+weight*skyOf(texels[k]), total+weight
+		}
+		out[i] = lane.Saturate(sum / (total * 255))
+	}
+}
