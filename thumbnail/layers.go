@@ -114,7 +114,7 @@ func (r *Renderer) Cover(ctx context.Context, p *Picture) (*Coverage, error) {
 	size, cells := p.options.canvas(), p.options.cells()
 	coverage := &Coverage{size: size, ids: make([]uint32, size.Width*size.Height), objects: objectsOf(p.scene)}
 	for i, o := range cells {
-		t, err := newTake(p.scene, o)
+		t, err := p.take(p.scene, o)
 		if err != nil {
 			return nil, err
 		}

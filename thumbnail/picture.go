@@ -23,7 +23,8 @@ type Picture struct {
 	Text map[string]string
 
 	scene   *scene.Scene
-	options Options // resolved
+	options Options  // resolved
+	from    *vantage // nil if the scene is framed
 	threads int
 }
 

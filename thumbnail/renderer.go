@@ -59,10 +59,14 @@ func (o Options) cells() (cells []Options) {
 // the errors of Settings.Check and the context, it gives a model.ErrBroken if
 // the scene has nothing to draw or lacks the camera that the options name.
 func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, options Options) (*Picture, error) {
+	return r.drawNew(ctx, s, options, nil)
+}
+
+func (r *Renderer) drawNew(ctx context.Context, s *scene.Scene, options Options, from *vantage) (*Picture, error) {
 	if err := r.Settings.Check(options); err != nil {
 		return nil, err
 	}
-	p := &Picture{Text: map[string]string{}, scene: s, options: options.resolved(), threads: r.Settings.Threads}
+	p := &Picture{Text: map[string]string{}, scene: s, options: options.resolved(), from: from, threads: r.Settings.Threads}
 	first, err := r.draw(ctx, p)
 	if err != nil {
 		return nil, err
@@ -86,7 +90,7 @@ func (r *Renderer) draw(ctx context.Context, p *Picture) (take, error) {
 	if err != nil {
 		return take{}, err
 	}
-	first, err := newTake(s, o.cells()[0])
+	first, err := p.take(s, o.cells()[0])
 	switch {
 	case err != nil:
 	case o.Mode == Depth:

@@ -33,14 +33,19 @@ func newStage(s *scene.Scene, o Options) (*stage, error) {
 	if st.measure().Empty() {
 		return nil, errorOf(model.ErrBroken, "there is nothing to draw")
 	}
+	st.fit(o)
+	return st, nil
+}
+
+// fit stands the bounds upright in the unit sphere.
+func (st *stage) fit(o Options) {
 	scale := 2 / st.bounds.Size().Length()
 	if math.IsInf(scale, 0) { // a single point
 		scale = 1
 	}
-	st.root = upright(cmp.Or(axes[o.Up], s.Up, axes["y"])).
+	st.root = upright(cmp.Or(axes[o.Up], st.scene.Up, axes["y"])).
 		Mul(geom.Scale(geom.Vec3{scale, scale, scale})).
 		Mul(geom.Translate(st.bounds.Center().Scale(-1)))
-	return st, nil
 }
 
 func (st *stage) count(nodes []*scene.Node) {
