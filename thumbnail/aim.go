@@ -25,7 +25,7 @@ const (
 )
 
 // surveyed is how many primitives are looked at to judge a model's shape.
-const surveyed = 500
+const surveyed = 200
 
 func aimAlong(direction geom.Vec3) aim {
 	level := geom.Vec3{direction[0], 0, direction[2]}.Length()

@@ -32,7 +32,11 @@ func spins(frames int) []geom.Mat4 {
 func (st *stage) shoot(o Options) (shot, error) {
 	if o.Camera != "" {
 		camera, world, err := findCamera(st.scene, o.Camera)
-		return fileShot(camera, st.root.Mul(world), st.root.Column(0).Length(), o), err
+		s := fileShot(camera, st.root.Mul(world), st.root.Column(0).Length(), o)
+		if err == nil && !s.projection.Mul(s.view).Inverse().Point(geom.Vec3{}).Finite() {
+			err = errorOf(model.ErrBroken, "camera %q sees nothing: its node or its lens is scaled to zero", o.Camera)
+		}
+		return s, err
 	}
 	f := framer{stage: st, Options: o, spins: spins(o.Turntable)}
 	shorter := float64(min(o.Size.Width, o.Size.Height))
@@ -136,7 +140,7 @@ func (f framer) lens(view geom.Mat4) geom.Mat4 {
 	if f.Orthographic {
 		return geom.Orthographic(-f.aspect[0], f.aspect[0], -f.aspect[1], f.aspect[1], max(distance-reach, 0), far)
 	}
-	near := max(distance-reach, (distance-1)/2, .005)
+	near := max(distance-reach, (distance-1)/2, .0002)
 	return geom.Perspective(2*geom.Atan2(float64(f.slope*f.aspect[1]), 1), f.aspect[0]/f.aspect[1], near, far)
 }
 

@@ -16,8 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/HugoSmits86/nativewebp"
-
 	"github.com/trigon/trigon/internal/atomicfile"
 	"github.com/trigon/trigon/internal/pngenc"
 )
@@ -92,10 +90,14 @@ func (p *Picture) Encode(w io.Writer) error {
 
 // WriteFile encodes the picture to path in one step, so that no reader sees a part of it. It makes the folders on the way.
 func (p *Picture) WriteFile(path string) error {
+	var file bytes.Buffer // so that a process killed while it encodes leaves no temporary file
+	if err := p.Encode(&file); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, p.Encode)
+	return atomicfile.WriteBytes(path, file.Bytes())
 }
 
 // comment returns the picture's text as lines of "key: value".
@@ -121,35 +123,4 @@ func (p *Picture) encodeJPEG(w io.Writer) error {
 	}
 	_, err := w.Write(append(file, encoded.Bytes()...))
 	return err
-}
-
-func (p *Picture) encodeWebP(w io.Writer, delay time.Duration) (err error) {
-	var encoded bytes.Buffer
-	if p.Frames == nil {
-		err = nativewebp.Encode(&encoded, p.Image, nil)
-	} else {
-		err = nativewebp.EncodeAll(&encoded, webPAnimation(p.Frames, delay), nil)
-	}
-	if err != nil {
-		return err
-	}
-	file := encoded.Bytes()
-	if text := p.comment(); text != nil { // in RIFF's comment chunk, which readers of WebP pass over
-		file = append(binary.LittleEndian.AppendUint32(append(file, "ICMT"...), uint32(len(text))), text...)
-		file = append(file, make([]byte, len(text)%2)...)
-		binary.LittleEndian.PutUint32(file[4:], uint32(len(file)-8))
-	}
-	_, err = w.Write(file)
-	return err
-}
-
-func webPAnimation(frames []*image.NRGBA, delay time.Duration) *nativewebp.Animation {
-	const clear = 1 // or each frame would show through the next
-	var animation nativewebp.Animation
-	for _, frame := range frames {
-		animation.Images = append(animation.Images, frame)
-		animation.Durations = append(animation.Durations, uint(max(delay.Round(time.Millisecond).Milliseconds(), 1)))
-		animation.Disposals = append(animation.Disposals, clear)
-	}
-	return &animation
 }

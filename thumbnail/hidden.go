@@ -5,14 +5,33 @@ import (
 	"math"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/pipeline"
 )
 
-// warnings says why a picture may show less than was expected.
-func (t take) warnings() (warnings []string) {
+// warnings says why a picture may show less than was expected, given what became of its triangles.
+func (t take) warnings(stats pipeline.Stats) (warnings []string) {
 	if hidden := t.cullingWarning(t.shot, t.Options); hidden != "" {
 		warnings = append(warnings, hidden)
+	} else if stats.Drawn == 0 && t.Turntable == 0 && t.Views == "" {
+		warnings = append(warnings, "the picture is blank: the model is outside the camera's view, or is seen edge on")
+	}
+	if t.Lights == "file" && (t.Mode == Shaded || t.Mode == Edges) && t.unlighted() {
+		warnings = append(warnings, "the file has no lights, so with --lights file its surfaces are black")
 	}
 	return warnings
+}
+
+// unlighted reports whether some surface needs a light, and the file has none.
+func (st *stage) unlighted() (needed bool) {
+	for node := range st.scene.Nodes() {
+		if node.Light != nil {
+			return false
+		}
+		for _, part := range node.Parts {
+			needed = needed || part.Mesh.Topology() == pipeline.Triangles && (part.Material == nil || !part.Material.Unlit)
+		}
+	}
+	return needed
 }
 
 // cullingWarning says so if culling hides most of the model, and is otherwise empty.

@@ -87,14 +87,14 @@ func (r *Renderer) paintOpaque(t take, shader pipeline.ShaderFunc) {
 func (r *Renderer) paintWires(t take, ink Color, culled *cull.Face) {
 	rgba := ink.linear(t.raw())
 	shader := pipeline.ShaderFunc(func(f *pipeline.Fragments) { fill(f, rgba) })
-	width := t.scaled(t.wireWidth(t.Options))
+	width, bias := t.scaled(t.wireWidth(t.Options)), t.wireBias()
 	r.painter.Cull = culled
 	r.painter.Restyle = func(instance *scene.Instance, _ pipeline.Shader, state *pipeline.State) (pipeline.Shader, bool) {
 		state.Blend, state.SlopeBias = pipeline.Opaque, 0
 		if instance.Mesh.Topology() != pipeline.Triangles {
 			return shader, t.Mode == Wireframe
 		}
-		state.Wireframe, state.LineWidth, state.DepthBias = true, width, 2e-4
+		state.Wireframe, state.LineWidth, state.DepthBias = true, width, bias
 		return shader, true
 	}
 	r.painter.Paint(&r.frame, t.scene)

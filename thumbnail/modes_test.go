@@ -62,6 +62,11 @@ func TestWiresAndEdges(t *testing.T) {
 	}
 }
 
+func TestHiddenEdgesStayHiddenFromInsideAScene(t *testing.T) {
+	s := sceneOf(node("far", wall(), unlit(0, 1, 0), move(0, 0, -1)), node("near", wall(), unlit(1, 0, 0), turn(0, 0, 1, 90)), node("behind", wall(), nil, move(0, 0, 9)))
+	wantPixel(t, "over the far diagonal", drawn(t, s, "eye=0,0,3 target=0,0,0 mode=edges line-width=3 tonemap=none").Image, 41, 22, red)
+}
+
 func TestCutOutsKeepTheirHoles(t *testing.T) {
 	half := image.NewNRGBA(image.Rect(0, 0, 2, 1))
 	half.SetNRGBA(0, 0, red)

@@ -72,7 +72,7 @@ func (r *Renderer) drawNew(ctx context.Context, s *scene.Scene, options Options,
 		return nil, err
 	}
 	p.Camera, p.Bounds = first.describe(first.root), first.measure()
-	p.Warnings = slices.Concat(s.Warnings, first.warnings())
+	p.Warnings = slices.Concat(s.Warnings, first.warnings(p.Stats))
 	return p, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"image/color"
 	"math"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/trigon/trigon/geom"
@@ -226,5 +227,23 @@ func TestDrawFails(t *testing.T) {
 	cancel()
 	if _, err := new(Renderer).Draw(ctx, chair(), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled context gives %v", err)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	s := chair()
+	s.Warnings = []string{"from the loader"}
+	for words, want := range map[string]string{"": "from the loader", "eye=0,0,9 target=0,0,10": "outside the camera's view", "lights=file": "has no lights"} {
+		if got := drawn(t, s, words).Warnings; len(got) > 2 || !strings.Contains(got[len(got)-1], want) {
+			t.Errorf("%s gives %q, want %q", words, got, want)
+		}
+	}
+}
+
+func TestACollapsedCameraIsAnError(t *testing.T) {
+	s := chair()
+	s.Roots = append(s.Roots, &scene.Node{Transform: stretch(0, 0, 0), Camera: &scene.Camera{FieldOfView: 1, Near: 1, Far: 9}})
+	if _, err := new(Renderer).Draw(t.Context(), s, Options{Camera: "0"}); !errors.Is(err, model.ErrBroken) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/pipeline"
 )
 
@@ -31,3 +32,12 @@ func (st *stage) wireWidth(o Options) float64 {
 
 // scaled converts a length from the finished picture's pixels to the frame's.
 func (o Options) scaled(pixels float64) float32 { return float32(pixels * float64(o.Quality)) }
+
+// wireBias returns the change in a frame's depth over a thousandth of the model's radius, at about its centre.
+func (t take) wireBias() float32 {
+	box := t.measure().Transform(t.view.Mul(t.placing()))
+	radius := float64(box.Size().Length() / 2)
+	z := min(box.Center()[2], -radius)
+	depth := func(z float64) float64 { return t.projection.Point(geom.Vec3{0, 0, z})[2] }
+	return float32((depth(z) - depth(z+radius/1000)) / 2)
+}
