@@ -61,6 +61,8 @@ func (c *canvas) paint(stamps []raster.Stamp, colors *[4]geom.Lanes, d *draw) {
 func (w *worker) store(c *canvas, rect image.Rectangle) {
 	f := w.frame
 	if img := f.target; img != nil {
+		picture, stride := unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(img.Pix))), len(img.Pix)/4), img.Stride/4
+		prefetchTile(picture, rect.Min.Y*stride+rect.Min.X, stride, rect.Dy())
 		if c != nil {
 			resolve(&w.pixels, c, f.multisample(), !f.Raw)
 		} else if !w.blank {
@@ -68,7 +70,7 @@ func (w *worker) store(c *canvas, rect image.Rectangle) {
 			resolve(&w.pixels, w.canvas, false, !f.Raw)
 		}
 		w.blank = c == nil
-		untile(unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(img.Pix))), len(img.Pix)/4), img.Stride/4, rect, &w.pixels)
+		untile(picture, stride, rect, &w.pixels)
 	}
 	if len(f.depth) == 0 && len(f.ids) == 0 {
 		return

@@ -178,3 +178,14 @@ func nearest(depths *[raster.Blocks][raster.BlockLanes]float32, ids *[raster.Blo
 		}
 	}
 }
+
+// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
+//
+//trigon:kernel
+func prefetchTile(picture []int32, first, stride, rows int) {
+	for y := range rows {
+		for line := range 4 {
+			lane.Prefetch(picture, first+y*stride+16*line)
+		}
+	}
+}

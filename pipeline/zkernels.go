@@ -1396,6 +1396,23 @@ L3:
 	return (0)
 }
 
+func prefetchTilePortable(picture []int32, first int, stride int, rows int) int {
+	var r4, r6, r7, r21, r22 int
+	r4 = int(rows)
+	r6 = (0)
+L1:
+	r7 = r6
+	if r7 >= r4 {
+		goto L3
+	}
+	r21 = r6
+	r22 = r21 + (1)
+	r6 = r22
+	goto L1
+L3:
+	return (0)
+}
+
 func countUpPortable(t *triangles, first int, n int) int {
 	var r1, r2, r4, r5, r7, r10, r12 int
 	var r0 unsafe.Pointer

@@ -188,6 +188,28 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
+func prefetchTileAVX512(picture []int32, first int, stride int, rows int) int
+
+//go:noescape
+func prefetchTileAVX2(picture []int32, first int, stride int, rows int) int
+
+// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
+func prefetchTile(picture []int32, first int, stride int, rows int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = prefetchTileAVX512(picture, first, stride, rows)
+	case simd.AVX2:
+		result = prefetchTileAVX2(picture, first, stride, rows)
+	default:
+		result = prefetchTilePortable(picture, first, stride, rows)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func countUpAVX512(t *triangles, first int, n int) int
 
 //go:noescape

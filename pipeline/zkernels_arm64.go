@@ -148,6 +148,23 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
+func prefetchTileNEON(picture []int32, first int, stride int, rows int) int
+
+// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
+func prefetchTile(picture []int32, first int, stride int, rows int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = prefetchTileNEON(picture, first, stride, rows)
+	default:
+		result = prefetchTilePortable(picture, first, stride, rows)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func countUpNEON(t *triangles, first int, n int) int
 
 // countUp sets n ids to consecutive numbers.

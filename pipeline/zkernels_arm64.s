@@ -2094,6 +2094,41 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
+TEXT ·prefetchTileNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD picture_base+0(FP), R9
+	MOVD first+24(FP), R8
+	MOVD stride+32(FP), R7
+	MOVD rows+40(FP), R6
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	MUL R7, R3, R4
+	ADD R4, R8, R5
+	ADD R5<<2, R9, R2
+	PRFM 0(R2), PLDL2KEEP
+	ADD $16, R5, R4
+	ADD R4<<2, R9, R2
+	PRFM 0(R2), PLDL2KEEP
+	ADD $32, R5, R4
+	ADD R4<<2, R9, R2
+	PRFM 0(R2), PLDL2KEEP
+	ADD $48, R5, R4
+	ADD R4<<2, R9, R2
+	PRFM 0(R2), PLDL2KEEP
+	ADD $1, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+48(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+48(FP)
+	RET
+
 TEXT ·countUpNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20

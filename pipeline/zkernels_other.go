@@ -107,6 +107,18 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 	}
 }
 
+// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
+func prefetchTile(picture []int32, first int, stride int, rows int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = prefetchTilePortable(picture, first, stride, rows)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
 // countUp sets n ids to consecutive numbers.
 func countUp(t *triangles, first int, n int) {
 	var result int

@@ -27,7 +27,7 @@ type Rasterizer struct {
 	depths [MaxStamps + 1][4][BlockLanes]float32
 	setups [2]setup // of a batch, and of the pieces of a clipped triangle
 	pieces Corners
-	jobs   [4 * Batch]int32
+	jobs   [4*Batch + 2*BlockLanes]int32
 
 	// Shade receives stamps, in the order of drawing. It may take samples off their masks.
 	Shade func(stamps []Stamp)
@@ -65,6 +65,11 @@ func (r *Rasterizer) Draw(c *Corners, n int, rule *Rule, mode Mode) Area {
 func (r *Rasterizer) draw(c *Corners, n int, rule *Rule, mode Mode, s *setup) {
 	setUp(s, c, n, rule, r.x, r.y)
 	count, columns, rows := uint(0), uint32(0), uint32(0)
+	// From about so many blocks on, it pays to find each row's own range.
+	trimFrom := uint(48)
+	if rule.Multisample || mode != Fill {
+		trimFrom = 16
+	}
 	for i, job := range s.job[:n] {
 		if job < 0 {
 			if job == clipJob && c != &r.pieces {
@@ -77,6 +82,14 @@ func (r *Rasterizer) draw(c *Corners, n int, rule *Rule, mode Mode, s *setup) {
 		wide, high := uint(job>>16&15), uint(job>>24&15)
 		columns |= (2<<wide - 1) << (job >> 8 & 15)
 		rows |= (2<<high - 1) << (job >> 12 & 15)
+		if wide*high >= trimFrom {
+			if count > uint(len(r.jobs))-4*uint(n-i)-2*BlockLanes {
+				r.run(s, r.jobs[:count], rule, mode)
+				count = 0
+			}
+			count += uint(trim(r.jobs[count:], s, int(job), rule.Multisample))
+			continue
+		}
 		if wide|high > 1 {
 			r.jobs[count] = job
 			count++

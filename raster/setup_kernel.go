@@ -72,3 +72,29 @@ func (s *setup) setDepth(i int, t triangle, area float32, rule *Rule) {
 		}
 	}
 }
+
+// trim cuts a job into its rows of blocks, each as short as the triangle allows, and returns their number.
+//
+//trigon:kernel
+func trim(jobs []int32, s *setup, job int, multisample bool) int {
+	k, count := job&(Batch-1), 0
+	for i := range lane.Range(BlockLanes) {
+		row := int32(job>>12&15 + i)
+		left, right := float32(job>>8&15), float32(job>>8&15+job>>16&15)
+		for edge := range 3 {
+			a, b, c := s.a[edge][k], s.b[edge][k], s.c[0][edge][k]
+			if multisample {
+				c = max(c, s.c[1][edge][k], s.c[2][edge][k], s.c[3][edge][k])
+			}
+			// The function's most in this row's first block, and how many blocks on it is 0, with a margin for rounding.
+			best := float32(c + b*(row<<2) + max(3*b, 0) + max(3*a, 0))
+			zero := best / float32(a<<2)
+			left = lane.Select(a > 0, max(-lane.Floor(zero+1./1024), left), left)
+			right = lane.Select(a < 0, min(lane.Floor(1./1024-zero), right), lane.Select(a == 0 && best < 0, -1, right))
+		}
+		keep := left <= right && int32(i) <= int32(job>>24)
+		lane.Pack(jobs, count, keep, int32(k)|lane.Round(left)<<8|row<<12|lane.Round(right-left)<<16)
+		count += lane.Count(keep)
+	}
+	return count
+}

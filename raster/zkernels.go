@@ -1645,9 +1645,9 @@ L23:
 	r59 = r324
 L14:
 	r327 = r59
-	r328 = *(*int32)(unsafe.Add(r0, 267664))
+	r328 = *(*int32)(unsafe.Add(r0, 267792))
 	r329 = r53 + r328
-	r330 = *(*int32)(unsafe.Add(r0, 267668))
+	r330 = *(*int32)(unsafe.Add(r0, 267796))
 	r331 = r57 + r330
 	r332 = *(*int32)(unsafe.Add(r5, 0))
 	r333 = r329 - r332
@@ -2723,4 +2723,215 @@ L12:
 	goto L1
 L3:
 	return (0)
+}
+
+func trimPortable(jobs []int32, s *setup, job int, multisample bool) int {
+	var r1, r3, r4, r7, r9, r10, r11, r12, r15, r17, r18, r21, r22, r25, r26, r27, r33, r170, r191, r192, r194, r195, r196 int
+	var r0, r2, r34 unsafe.Pointer
+	var r24, r29, r60, r62, r63, r66, r67, r71, r72, r73, r75, r76, r77, r83, r84, r105, r107, r108, r110, r111, r114, r115, r116, r118, r119, r120, r124, r125, r146, r148, r149, r151, r152, r155, r156, r157, r159, r160, r161, r165, r166, r177, r185, r186 float32
+	var r19, r23, r28, r35, r36, r37, r38, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r53, r55, r56, r57, r58, r59, r61, r68, r70, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r112, r113, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r147, r153, r154, r168, r171, r175, r178, r180, r181, r182, r183, r184, r187, r188, r189, r190 int32
+	var r64, r74, r78, r80, r81, r109, r117, r121, r122, r123, r150, r158, r162, r163, r164, r167, r172, r173, r174 bool
+	r0 = unsafe.Pointer(unsafe.SliceData(jobs))
+	r1 = len(jobs)
+	r2 = unsafe.Pointer(s)
+	r3 = int(job)
+	r4 = simd.Bit(multisample)
+	r7 = r3 & (255)
+	r9 = (0)
+	r10 = (0)
+L1:
+	r11 = r9
+	r12 = r10
+	if r12 >= (16) {
+		goto L3
+	}
+	r15 = r3 >> 12
+	r17 = r15 & (15)
+	r18 = r17 + r12
+	r19 = int32(r18)
+	r21 = r3 >> 8
+	r22 = r21 & (15)
+	r23 = int32(r22)
+	r24 = float32(r23)
+	r25 = r3 >> 16
+	r26 = r25 & (15)
+	r27 = r22 + r26
+	r28 = int32(r27)
+	r29 = float32(r28)
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r33 = r7 << 2
+	r34 = unsafe.Add(r2, r33)
+	r35 = *(*int32)(unsafe.Add(r34, 0))
+	r36 = *(*int32)(unsafe.Add(r34, 3072))
+	r37 = *(*int32)(unsafe.Add(r34, 6144))
+	r38 = r37
+	if r4 == (0) {
+		goto L4
+	}
+	r40 = *(*int32)(unsafe.Add(r34, 9216))
+	r42 = *(*int32)(unsafe.Add(r34, 12288))
+	r43 = *(*int32)(unsafe.Add(r34, 15360))
+	r44 = max(r37, r40)
+	r45 = max(r44, r42)
+	r46 = max(r45, r43)
+	r38 = r46
+L4:
+	r48 = r38
+	r49 = r19 << 2
+	r50 = r36 * r49
+	r51 = r48 + r50
+	r53 = r36 * int32(3)
+	r55 = max(r53, int32(0))
+	r56 = r51 + r55
+	r57 = r35 * int32(3)
+	r58 = max(r57, int32(0))
+	r59 = r56 + r58
+	r60 = float32(r59)
+	r61 = r35 << 2
+	r62 = float32(r61)
+	r63 = float32(r60 / r62)
+	r64 = int32(0) < r35
+	r66 = float32(r63 + float32(0x1p-10))
+	r67 = float32(math.Floor(float64(r66)))
+	r68 = int32(math.Float32bits(r67))
+	r70 = r68 ^ int32(-2147483648)
+	r71 = math.Float32frombits(uint32(r70))
+	r72 = simd.Select(r71 > r24, r71, r24)
+	r73 = simd.Select(r64, r72, r24)
+	r74 = r35 < int32(0)
+	r75 = float32(float32(0x1p-10) - r63)
+	r76 = float32(math.Floor(float64(r75)))
+	r77 = simd.Select(r76 < r29, r76, r29)
+	r78 = r35 == int32(0)
+	r80 = r60 < float32(0x0p+00)
+	r81 = r78 && r80
+	r83 = simd.Select(r81, float32(-0x1p+00), r29)
+	r84 = simd.Select(r74, r77, r83)
+	r85 = *(*int32)(unsafe.Add(r34, 1024))
+	r86 = *(*int32)(unsafe.Add(r34, 4096))
+	r87 = *(*int32)(unsafe.Add(r34, 7168))
+	r88 = r87
+	if r4 == (0) {
+		goto L6
+	}
+	r89 = *(*int32)(unsafe.Add(r34, 10240))
+	r90 = *(*int32)(unsafe.Add(r34, 13312))
+	r91 = *(*int32)(unsafe.Add(r34, 16384))
+	r92 = max(r87, r89)
+	r93 = max(r92, r90)
+	r94 = max(r93, r91)
+	r88 = r94
+L6:
+	r96 = r88
+	r97 = r86 * r49
+	r98 = r96 + r97
+	r99 = r86 * int32(3)
+	r100 = max(r99, int32(0))
+	r101 = r98 + r100
+	r102 = r85 * int32(3)
+	r103 = max(r102, int32(0))
+	r104 = r101 + r103
+	r105 = float32(r104)
+	r106 = r85 << 2
+	r107 = float32(r106)
+	r108 = float32(r105 / r107)
+	r109 = int32(0) < r85
+	r110 = float32(r108 + float32(0x1p-10))
+	r111 = float32(math.Floor(float64(r110)))
+	r112 = int32(math.Float32bits(r111))
+	r113 = r112 ^ int32(-2147483648)
+	r114 = math.Float32frombits(uint32(r113))
+	r115 = simd.Select(r114 > r73, r114, r73)
+	r116 = simd.Select(r109, r115, r73)
+	r117 = r85 < int32(0)
+	r118 = float32(float32(0x1p-10) - r108)
+	r119 = float32(math.Floor(float64(r118)))
+	r120 = simd.Select(r119 < r84, r119, r84)
+	r121 = r85 == int32(0)
+	r122 = r105 < float32(0x0p+00)
+	r123 = r121 && r122
+	r124 = simd.Select(r123, float32(-0x1p+00), r84)
+	r125 = simd.Select(r117, r120, r124)
+	r126 = *(*int32)(unsafe.Add(r34, 2048))
+	r127 = *(*int32)(unsafe.Add(r34, 5120))
+	r128 = *(*int32)(unsafe.Add(r34, 8192))
+	r129 = r128
+	if r4 == (0) {
+		goto L8
+	}
+	r130 = *(*int32)(unsafe.Add(r34, 11264))
+	r131 = *(*int32)(unsafe.Add(r34, 14336))
+	r132 = *(*int32)(unsafe.Add(r34, 17408))
+	r133 = max(r128, r130)
+	r134 = max(r133, r131)
+	r135 = max(r134, r132)
+	r129 = r135
+L8:
+	r137 = r129
+	r138 = r127 * r49
+	r139 = r137 + r138
+	r140 = r127 * int32(3)
+	r141 = max(r140, int32(0))
+	r142 = r139 + r141
+	r143 = r126 * int32(3)
+	r144 = max(r143, int32(0))
+	r145 = r142 + r144
+	r146 = float32(r145)
+	r147 = r126 << 2
+	r148 = float32(r147)
+	r149 = float32(r146 / r148)
+	r150 = int32(0) < r126
+	r151 = float32(r149 + float32(0x1p-10))
+	r152 = float32(math.Floor(float64(r151)))
+	r153 = int32(math.Float32bits(r152))
+	r154 = r153 ^ int32(-2147483648)
+	r155 = math.Float32frombits(uint32(r154))
+	r156 = simd.Select(r155 > r116, r155, r116)
+	r157 = simd.Select(r150, r156, r116)
+	r158 = r126 < int32(0)
+	r159 = float32(float32(0x1p-10) - r149)
+	r160 = float32(math.Floor(float64(r159)))
+	r161 = simd.Select(r160 < r125, r160, r125)
+	r162 = r126 == int32(0)
+	r163 = r146 < float32(0x0p+00)
+	r164 = r162 && r163
+	r165 = simd.Select(r164, float32(-0x1p+00), r125)
+	r166 = simd.Select(r158, r161, r165)
+	r167 = r157 <= r166
+	r168 = int32(r12)
+	r170 = r3 >> 24
+	r171 = int32(r170)
+	r172 = r171 < r168
+	r173 = !r172
+	r174 = r167 && r173
+	r175 = int32(r7)
+	r177 = float32(r157 + float32(0x1.8p+23))
+	r178 = int32(math.Float32bits(r177))
+	r180 = r178 - int32(1262485504)
+	r181 = r180 << 8
+	r182 = r175 | r181
+	r183 = r19 << 12
+	r184 = r182 | r183
+	r185 = float32(r166 - r157)
+	r186 = float32(r185 + float32(0x1.8p+23))
+	r187 = int32(math.Float32bits(r186))
+	r188 = r187 - int32(1262485504)
+	r189 = r188 << 16
+	r190 = r184 | r189
+	if uint(r11) >= uint(r1) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 0+4*r11)) = r190
+	r191 = simd.Bit(r174)
+	r192 = r11 + r191
+	r9 = r192
+	r194 = r10
+	r195 = r194 + (1)
+	r10 = r195
+	goto L1
+L3:
+	r196 = r9
+	return r196
 }

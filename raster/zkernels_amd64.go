@@ -187,3 +187,26 @@ func setUp(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) {
 		panic(simd.ErrBounds)
 	}
 }
+
+//go:noescape
+func trimAVX512(jobs []int32, s *setup, job int, multisample bool) int
+
+//go:noescape
+func trimAVX2(jobs []int32, s *setup, job int, multisample bool) int
+
+// trim cuts a job into its rows of blocks, each as short as the triangle allows, and returns their number.
+func trim(jobs []int32, s *setup, job int, multisample bool) int {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = trimAVX512(jobs, s, job, multisample)
+	case simd.AVX2:
+		result = trimAVX2(jobs, s, job, multisample)
+	default:
+		result = trimPortable(jobs, s, job, multisample)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}

@@ -147,3 +147,21 @@ func setUp(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) {
 		panic(simd.ErrBounds)
 	}
 }
+
+//go:noescape
+func trimNEON(jobs []int32, s *setup, job int, multisample bool) int
+
+// trim cuts a job into its rows of blocks, each as short as the triangle allows, and returns their number.
+func trim(jobs []int32, s *setup, job int, multisample bool) int {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = trimNEON(jobs, s, job, multisample)
+	default:
+		result = trimPortable(jobs, s, job, multisample)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}

@@ -2039,10 +2039,10 @@ L13:
 	FMOVQ F7, 65664(R2)
 L23:
 L14:
-	ADD $267664, R25, R2
+	ADD $267792, R25, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38546 // add F6, F10, F3
-	ADD $267668, R25, R2
+	ADD $267796, R25, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38505 // add F5, F8, F3
 	ADD $0, R21, R2
@@ -3396,6 +3396,302 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
+TEXT ·trimNEON(SB), 0, $80-56
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD jobs_base+0(FP), R12
+	MOVD jobs_len+8(FP), R11
+	MOVD s+24(FP), R10
+	MOVD job+32(FP), R9
+	MOVBU multisample+40(FP), R8
+	MOVD $255, R0
+	AND R0, R9, R7
+	MOVD $0, R4
+	MOVD $0, R3
+L1:
+	CMP $16, R3
+	BGE L3
+	ASR $12, R9, R5
+	MOVD $15, R0
+	AND R0, R5, R5
+	ADD R3, R5, R5
+	WORD $0x4e040ca3 // dup F3, R5
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08468 // add F8, F3, F0
+	ASR $8, R9, R5
+	MOVD $15, R0
+	AND R0, R5, R6
+	WORD $0x4e040cc3 // dup F3, R6
+	WORD $0x4e21d86c // scvtf F12, F3
+	ASR $16, R9, R5
+	MOVD $15, R0
+	AND R0, R5, R5
+	ADD R5, R6, R5
+	WORD $0x4e040ca3 // dup F3, R5
+	WORD $0x4e21d86a // scvtf F10, F3
+	CMP $256, R7
+	BHS fault
+	LSL $2, R7, R5
+	ADD R5, R10, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $3072, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $6144, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	CMP $0, R8
+	BEQ L4
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $12288, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $15360, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4ea364c3 // smax F3, F6, F3
+	WORD $0x4ea56463 // smax F3, F3, F5
+	WORD $0x4ea46466 // smax F6, F3, F4
+L4:
+	VSHL $2, V8.S4, V9.S4
+	WORD $0x4ea99ce3 // mul F3, F7, F9
+	WORD $0x4ea384c4 // add F4, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09ce3 // mul F3, F7, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38484 // add F4, F4, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09d63 // mul F3, F11, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38483 // add F3, F4, F3
+	WORD $0x4e21d867 // scvtf F7, F3
+	VSHL $2, V11.S4, V3.S4
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e23fce5 // fdiv F5, F7, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03564 // cmgt F4, F11, F0
+	FMOVQ 464(R20), F0
+	WORD $0x4e20d4a3 // fadd F3, F5, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e201c63 // eor F3, F3, F0
+	WORD $0x6eace47f // fcmgt F31, F3, F12
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4eab3406 // cmgt F6, F0, F11
+	FMOVQ 464(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eab8c04 // cmeq F4, F0, F11
+	FMOVQ 16(R20), F0
+	WORD $0x6ea7e403 // fcmgt F3, F0, F7
+	WORD $0x4e231c83 // and F3, F4, F3
+	FMOVQ 496(R20), F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e6a1c1f // bsl F31, F0, F10
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	ADD $1024, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $4096, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $7168, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	CMP $0, R8
+	BEQ L6
+	ADD $10240, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $13312, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $16384, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4ea364c3 // smax F3, F6, F3
+	WORD $0x4ea56463 // smax F3, F3, F5
+	WORD $0x4ea46466 // smax F6, F3, F4
+L6:
+	WORD $0x4ea99ce3 // mul F3, F7, F9
+	WORD $0x4ea384c4 // add F4, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09ce3 // mul F3, F7, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38484 // add F4, F4, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09d63 // mul F3, F11, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38483 // add F3, F4, F3
+	WORD $0x4e21d867 // scvtf F7, F3
+	VSHL $2, V11.S4, V3.S4
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e23fce5 // fdiv F5, F7, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03564 // cmgt F4, F11, F0
+	FMOVQ 464(R20), F0
+	WORD $0x4e20d4a3 // fadd F3, F5, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e201c63 // eor F3, F3, F0
+	WORD $0x6eace47f // fcmgt F31, F3, F12
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4eab3406 // cmgt F6, F0, F11
+	FMOVQ 464(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eab8c04 // cmeq F4, F0, F11
+	FMOVQ 16(R20), F0
+	WORD $0x6ea7e403 // fcmgt F3, F0, F7
+	WORD $0x4e231c83 // and F3, F4, F3
+	FMOVQ 496(R20), F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e6a1c1f // bsl F31, F0, F10
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	ADD $2048, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $5120, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $8192, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	CMP $0, R8
+	BEQ L8
+	ADD $11264, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $14336, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $17408, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4ea364c3 // smax F3, F6, F3
+	WORD $0x4ea56463 // smax F3, F3, F5
+	WORD $0x4ea46466 // smax F6, F3, F4
+L8:
+	WORD $0x4ea99ce3 // mul F3, F7, F9
+	WORD $0x4ea384c4 // add F4, F6, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09ce3 // mul F3, F7, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38484 // add F4, F4, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09d63 // mul F3, F11, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	WORD $0x4ea38483 // add F3, F4, F3
+	WORD $0x4e21d869 // scvtf F9, F3
+	VSHL $2, V11.S4, V3.S4
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e23fd25 // fdiv F5, F9, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03564 // cmgt F4, F11, F0
+	FMOVQ 464(R20), F0
+	WORD $0x4e20d4a3 // fadd F3, F5, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e201c63 // eor F3, F3, F0
+	WORD $0x6eace47f // fcmgt F31, F3, F12
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4eab3406 // cmgt F6, F0, F11
+	FMOVQ 464(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eab8c04 // cmeq F4, F0, F11
+	FMOVQ 16(R20), F0
+	WORD $0x6ea9e403 // fcmgt F3, F0, F9
+	WORD $0x4e231c83 // and F3, F4, F3
+	FMOVQ 496(R20), F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e6a1c1f // bsl F31, F0, F10
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e27e4c5 // fcmge F5, F6, F7
+	WORD $0x4e040c63 // dup F3, R3
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08464 // add F4, F3, F0
+	ASR $24, R9, R5
+	WORD $0x4e040ca3 // dup F3, R5
+	WORD $0x4ea33483 // cmgt F3, F4, F3
+	WORD $0x6e205863 // not F3, F3
+	WORD $0x4e231ca5 // and F5, F5, F3
+	WORD $0x4e040ce4 // dup F4, R7
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d4e3 // fadd F3, F7, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	VSHL $8, V3.S4, V3.S4
+	WORD $0x4ea31c84 // orr F4, F4, F3
+	VSHL $12, V8.S4, V3.S4
+	WORD $0x4ea31c84 // orr F4, F4, F3
+	WORD $0x4ea7d4c3 // fsub F3, F6, F7
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	VSHL $16, V3.S4, V3.S4
+	WORD $0x4ea31c83 // orr F3, F4, F3
+	CMP R11, R4
+	BHS fault
+	ADD $3, R4, R5
+	CMP R11, R5
+	BHS fault
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	MOVD $pack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0063 // tbl F3, F3, F31
+	ADD R4<<2, R12, R2
+	FMOVQ F3, 0(R2)
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R4, R4
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD R4, ret+48(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+48(FP)
+	RET
+
 DATA constantsNEON<>+0(SB)/8, $0x3f8000003f800000
 DATA constantsNEON<>+8(SB)/8, $0x3f8000003f800000
 DATA constantsNEON<>+16(SB)/8, $0x0000000000000000
@@ -3454,8 +3750,14 @@ DATA constantsNEON<>+432(SB)/8, $0xfffffffdfffffffd
 DATA constantsNEON<>+440(SB)/8, $0xfffffffdfffffffd
 DATA constantsNEON<>+448(SB)/8, $0x3e0000003e000000
 DATA constantsNEON<>+456(SB)/8, $0x3e0000003e000000
-DATA constantsNEON<>+464(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $472
+DATA constantsNEON<>+464(SB)/8, $0x3a8000003a800000
+DATA constantsNEON<>+472(SB)/8, $0x3a8000003a800000
+DATA constantsNEON<>+480(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+488(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+496(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+504(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+512(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $520
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

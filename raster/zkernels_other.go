@@ -107,3 +107,16 @@ func setUp(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) {
 		panic(simd.ErrBounds)
 	}
 }
+
+// trim cuts a job into its rows of blocks, each as short as the triangle allows, and returns their number.
+func trim(jobs []int32, s *setup, job int, multisample bool) int {
+	var result int
+	switch simd.Active {
+	default:
+		result = trimPortable(jobs, s, job, multisample)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}

@@ -148,6 +148,8 @@ func (m neon) scalar(a *assembler, in *instr, dst string, args []string) {
 		a.line(load, fmt.Sprintf("%s+%d(FP)", in.name, in.imm), dst)
 	case opLoad:
 		a.line(load, m.address(a, in.imm, args), dst)
+	case opPrefetch:
+		a.line("PRFM", m.address(a, in.imm, args), "PLDL2KEEP")
 	case opReturn:
 		a.line("MOVD", args[0], fmt.Sprintf("ret+%d(FP)", a.result))
 		a.line("RET")

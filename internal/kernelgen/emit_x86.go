@@ -171,6 +171,8 @@ func (x86) scalar(a *assembler, in *instr, dst string, args []string) {
 		a.line(load, fmt.Sprintf("%s+%d(FP)", in.name, in.imm), dst)
 	case opLoad:
 		a.line(load, x86Address(in.imm, args), dst)
+	case opPrefetch:
+		a.line("PREFETCHT1", x86Address(in.imm, args))
 	case opReturn:
 		a.line("MOVQ", args[0], fmt.Sprintf("ret+%d(FP)", a.result))
 		a.line("VZEROUPPER")

@@ -57,6 +57,7 @@ const (
 	opLoad      op = "load"      // from a + imm, plus 4*b if there is a b; a scalar has size bytes
 	opLoadSplat op = "loadsplat" // the word at a + imm in each lane
 	opStore     op = "store"     // a to b + imm, plus 4*c if there is a c
+	opPrefetch  op = "prefetch"  // a + 4*b
 	opPack      op = "pack"      // the lanes of a that mask or bits b keeps, moved to the front
 	opUnpack    op = "unpack"    // the inverse
 

@@ -99,6 +99,11 @@ func (l *lowering) builtin(call *ast.CallExpr, name string, arguments []value) v
 		}
 		l.store(call, p, t, value{reg: l.permute(opPack, arguments[3].reg, arguments[2].reg)})
 		return value{}
+	case "Prefetch":
+		if l.width > 1 { // Go has no such operation
+			l.emit(instr{op: opPrefetch, args: []*reg{arguments[0].place.base, arguments[1].reg}, imm: arguments[0].place.offset})
+		}
+		return value{}
 	case "Load2", "Load4":
 		c := classOf(l.info.TypeOf(call.Args[0]).Underlying().(*types.Slice).Elem())
 		count := int64(name[4] - '0')

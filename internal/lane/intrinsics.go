@@ -65,6 +65,9 @@ func Pack[T Word](list []T, at int, keep bool, x T) { list[at] = x }
 // Unpack undoes Pack. The lanes that do not keep get unspecified values.
 func Unpack[T Word](list []T, at int, keep bool) T { return list[at] }
 
+// Prefetch starts to bring list[at] into the cache. at may be out of range.
+func Prefetch[T Word](list []T, at int) {}
+
 // Load2 gathers two consecutive elements, for little more than the cost of one.
 func Load2[T Word](list []T, at int32) (a, b T) {
 	list = list[min(uint32(at), uint32(len(list)-2)):]
