@@ -27,6 +27,7 @@ type commands struct {
 	Demo  demoCommand  `cmd:"" help:"Draw a built-in scene, with no file."`
 	Info  infoCommand  `cmd:"" help:"Say what a model holds."`
 	Bench benchCommand `cmd:"" help:"Time the frames of a model."`
+	Test  testCommand  `cmd:"" help:"Test a folder of models against its golden images."`
 	Diff  diffCommand  `cmd:"" help:"Compare two images, or two folders of images."`
 	Serve serveCommand `cmd:"" help:"Draw models over HTTP."`
 }
