@@ -95,9 +95,11 @@ func (g *ground) blur() {
 	}
 }
 
-// paint queues the floor, which is seen only from above and hides nothing.
+// paint queues the floor, which is seen only from above and hides nothing. Nil is no floor.
 func (g *ground) paint(frame *pipeline.Frame) {
-	frame.Draw(g.floor, g, pipeline.State{Blend: pipeline.Over, Cull: cull.Back})
+	if g != nil {
+		frame.Draw(g.floor, g, pipeline.State{Blend: pipeline.Over, Cull: cull.Back})
+	}
 }
 
 // Shade implements pipeline.Shader.

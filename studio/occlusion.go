@@ -81,8 +81,8 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 	s.aim(reach)
 	clear(m.rough)
 	m.rough = slices.Grow(m.rough[:0], len(depths))[:len(depths)]
-	eachRow(height, f.Threads, func(y int) { findHorizons(m.rough, depths, s, (border+y)*s.stride+border, width) })
-	eachRow(height, f.Threads, func(y int) { smooth(depths, m.rough, s, (border+y)*s.stride+border, width) })
+	eachRow(height, f.Threads, func(y int) { findHorizons(m.rough, depths, s, (border+y)*s.stride+border, simd.Pad(width)) })
+	eachRow(height, f.Threads, func(y int) { smooth(depths, m.rough, s, (border+y)*s.stride+border, simd.Pad(width)) })
 
 	inverse := toMap.Inverse()
 	var planes geom.Mat4 // planes transform by the inverse, transposed

@@ -186,13 +186,15 @@ func (s *sphere) blurred(roughness float32) (light [3][]float32) {
 
 func newPanorama(sky *sphere) *Panorama {
 	p := new(Panorama)
-	p.add(0, sky.light) // mirrors show the sun as it is; rougher surfaces get its highlight
-	p.sun = sky.takeSun()
+	p.add(0, sky.light)
 	for level := 1; level < levels; level++ {
 		if sky.height != levelHeights[level] {
 			sky = sky.shrunk(levelHeights[level])
 		}
 		p.add(level, sky.blurred(float32(level)/(levels-1)))
+		if level == 1 { // glossy surfaces show the sun's image, and rougher ones its highlight
+			p.sun = sky.takeSun()
+		}
 	}
 	p.starts[levels], p.heights[levels] = p.starts[levels-1], p.heights[levels-1]
 	return p

@@ -74,7 +74,8 @@ func scatterPanorama(out *[3]geom.Lanes, p *Panorama, normals *[3]geom.Lanes, n 
 func mirrorPanorama(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, roughness *geom.Lanes, n int) {
 	for i := range lane.Range(n) {
 		u, v := place(lane.At(directions, i))
-		detail := lane.Saturate(roughness[i]) * (levels - 1)
+		// The smoothest surfaces get the sharp level alone.
+		detail := lane.Saturate(min(roughness[i], (roughness[i]-.06)*(.2/.14))) * (levels - 1)
 		level := lane.Round(lane.Floor(detail))
 		sharper, softer := p.sample(p.starts[level], p.heights[level], u, v), p.sample(p.starts[level+1], p.heights[level+1], u, v)
 		sharper.Mix(softer, detail-float32(level)).Put(out, i)

@@ -39,7 +39,7 @@ type Studio struct {
 	boxes    softBoxes
 	maps     maps
 	ground   ground
-	backdrop pipeline.Frame
+	backdrop backdrop
 }
 
 // A shoot is one call of Paint.
@@ -73,20 +73,21 @@ func (s *Studio) Paint(ctx context.Context, frame *pipeline.Frame, painter *scen
 			return err
 		}
 	}
-	floored := look.GroundShadow && sh.radius > 0
-	if floored {
-		if err := s.ground.draw(ctx, sh); err != nil {
+	var floor *ground
+	if look.GroundShadow && sh.radius > 0 {
+		floor = &s.ground
+		if err := floor.draw(ctx, sh); err != nil {
 			return err
 		}
 	}
 	if hasGlass(model.Roots) {
-		if err := s.drawBackdrop(ctx, sh, floored); err != nil {
+		behind, err := s.backdrop.draw(ctx, sh, floor)
+		if err != nil {
 			return err
 		}
+		s.lighting.Backdrop = behind
 	}
-	if floored {
-		s.ground.paint(frame)
-	}
+	floor.paint(frame)
 	painter.Paint(frame, model)
 	return nil
 }
@@ -155,20 +156,31 @@ func (sh *shoot) measure() {
 // side returns the number of pixels across the picture.
 func (sh *shoot) side() int { return min(sh.frame.Width, sh.frame.Height) }
 
-// drawDepth draws the depth of all that blocks light into pass, whose size and camera are set.
-// Points count only if they have a size there.
-func (sh *shoot) drawDepth(ctx context.Context, pass *pipeline.Frame, pointScale float32) error {
-	p := sh.painter
-	own := p.Restyle
+// paint queues the scene on a pass, restyled by the painter's own function and then by another.
+func (sh *shoot) paint(pass *pipeline.Frame, restyle func(*scene.Instance, pipeline.Shader, *pipeline.State) (pipeline.Shader, bool)) {
+	p, own := sh.painter, sh.painter.Restyle
 	defer func() { p.Restyle = own }()
-	cutOuts := map[*material.PBR]pipeline.Shader{}
 	p.Restyle = func(instance *scene.Instance, shader pipeline.Shader, state *pipeline.State) (pipeline.Shader, bool) {
 		keep := true
 		if own != nil {
 			shader, keep = own(instance, shader, state)
 		}
+		if !keep {
+			return nil, false
+		}
+		return restyle(instance, shader, state)
+	}
+	pass.Threads = sh.frame.Threads
+	p.Paint(pass, sh.scene)
+}
+
+// drawDepth draws the depth of all that blocks light into pass, whose size and camera are set.
+// Points count only if they have a size there.
+func (sh *shoot) drawDepth(ctx context.Context, pass *pipeline.Frame, pointScale float32) error {
+	cutOuts := map[*material.PBR]pipeline.Shader{}
+	sh.paint(pass, func(instance *scene.Instance, shader pipeline.Shader, state *pipeline.State) (pipeline.Shader, bool) {
 		m, topology := instance.Material, instance.Mesh.Topology()
-		if !keep || m.Transmits() || topology == pipeline.Lines || topology == pipeline.Points && pointScale == 0 {
+		if m.Transmits() || topology == pipeline.Lines || topology == pipeline.Points && pointScale == 0 {
 			return nil, false
 		}
 		*state = pipeline.State{Transform: state.Transform, Cull: state.Cull, Front: state.Front, PointSize: max(cmp.Or(state.PointSize, 1)*pointScale, 1)}
@@ -181,9 +193,7 @@ func (sh *shoot) drawDepth(ctx context.Context, pass *pipeline.Frame, pointScale
 			cutOuts[m] = solid.Under(nil)
 		}
 		return cutOuts[m], m.Color[3] >= solidAlpha
-	}
-	pass.Threads = sh.frame.Threads
-	p.Paint(pass, sh.scene)
+	})
 	return pass.RenderDepth(ctx)
 }
 

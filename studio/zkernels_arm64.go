@@ -10,6 +10,24 @@ import (
 )
 
 //go:noescape
+func peelNEON(discarded *geom.Lanes, nearest *glassDepth, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, n int) int
+
+// peel discards the fragments that are not behind the nearest glass. It looks at the pixels all
+// around, since a fragment at the edge of its triangle may be deeper than its pixel's centre.
+func peel(discarded *geom.Lanes, nearest *glassDepth, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = peelNEON(discarded, nearest, pixels, positions, n)
+	default:
+		result = peelPortable(discarded, nearest, pixels, positions, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func scatterBoxesNEON(out *[3]geom.Lanes, s *softBoxes, normals *[3]geom.Lanes, n int) int
 
 // scatterBoxes is softBoxes.Diffuse.

@@ -4,6 +4,217 @@
 
 #include "textflag.h"
 
+TEXT ·peelNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD discarded+0(FP), R10
+	MOVD nearest+8(FP), R9
+	MOVD pixels+16(FP), R8
+	MOVD positions+24(FP), R7
+	MOVD n+32(FP), R6
+	MOVD $0, R3
+L1:
+	CMP R6, R3
+	BGE L3
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F11
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F9
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F8
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea1b863 // fcvtzs F3, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	ADD $88, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea39c84 // mul F4, F4, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea1b863 // fcvtzs F3, F3
+	WORD $0x4ea38483 // add F3, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0846c // sub F12, F3, F0
+	MOVD 0(R9), R5
+	MOVD 8(R9), R4
+	FMOVQ 48(R20), F0
+	WORD $0x4ea06583 // smax F3, F12, F0
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
+	WORD $0x4e040c8e // dup F14, R4
+	WORD $0x6eae6c63 // umin F3, F3, F14
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F6
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843947 // zip1 F7, F10, F4
+	WORD $0x4e8338c5 // zip1 F5, F6, F3
+	WORD $0x4e847944 // zip2 F4, F10, F4
+	WORD $0x4e8378c3 // zip2 F3, F6, F3
+	WORD $0x4ec538e6 // zip1.2d F6, F7, F5
+	WORD $0x4ec578e5 // zip2.2d F5, F7, F5
+	WORD $0x4ec33884 // zip1.2d F4, F4, F3
+	ADD $88, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea3858d // add F13, F12, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e661c1f // bsl F31, F0, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x4ea065a3 // smax F3, F13, F0
+	WORD $0x6eae6c63 // umin F3, F3, F14
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843946 // zip1 F6, F10, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847944 // zip2 F4, F10, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
+	WORD $0x4ec578c6 // zip2.2d F6, F6, F5
+	WORD $0x4ec33885 // zip1.2d F5, F4, F3
+	ADD $88, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea385a4 // add F4, F13, F3
+	WORD $0x6eace4ff // fcmgt F31, F7, F12
+	WORD $0x6e671d9f // bsl F31, F12, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4df // fcmgt F31, F6, F3
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x4ea06483 // smax F3, F4, F0
+	WORD $0x6eae6c63 // umin F3, F3, F14
+	FMOVQ F3, (R19)
+	MOVWU 0(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F10
+	MOVWU 4(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F6
+	MOVWU 8(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 12(R19), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e863947 // zip1 F7, F10, F6
+	WORD $0x4e833885 // zip1 F5, F4, F3
+	WORD $0x4e867946 // zip2 F6, F10, F6
+	WORD $0x4e837884 // zip2 F4, F4, F3
+	WORD $0x4ec538e3 // zip1.2d F3, F7, F5
+	WORD $0x4ec578e5 // zip2.2d F5, F7, F5
+	WORD $0x4ec438c4 // zip1.2d F4, F6, F4
+	WORD $0x6eace47f // fcmgt F31, F3, F12
+	WORD $0x6e631d9f // bsl F31, F12, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	ADD $56, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	ADD $60, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $64, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $68, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d485 // fadd F5, F4, F3
+	ADD $72, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	ADD $76, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $80, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	ADD $84, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23fca4 // fdiv F4, F5, F3
+	FMOVQ 80(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6ea4e464 // fcmgt F4, F3, F4
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 0(R2)
+	ADD $4, R3, R3
+	JMP L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+40(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+40(FP)
+	RET
+
 TEXT ·scatterBoxesNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
@@ -34,9 +245,9 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd43 // fmul F3, F10, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 0(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 16(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e20d467 // fadd F7, F3, F0
 	ADD $68, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -49,17 +260,17 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd43 // fmul F3, F10, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $104, R6, R2
@@ -85,17 +296,17 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd43 // fmul F3, F10, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $172, R6, R2
@@ -121,17 +332,17 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dd43 // fmul F3, F10, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $240, R6, R2
@@ -188,28 +399,28 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x6e23dc87 // fmul F7, F4, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 192(R20), F0
 	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 128(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e523 // fcmgt F3, F9, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
-	FMOVQ 64(R20), F13
-	FMOVQ 64(R20), F12
-	FMOVQ 64(R20), F11
+	FMOVQ 48(R20), F13
+	FMOVQ 48(R20), F12
+	FMOVQ 48(R20), F11
 	CMP $0, R4
 	BEQ L4
 	ADD $272, R8, R2
@@ -223,47 +434,47 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d486 // fadd F6, F4, F3
-	FMOVQ 160(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 176(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 192(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0a // fdiv F10, F0, F3
-	FMOVQ 208(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4e20d4c3 // fadd F3, F6, F0
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 256(R20), F0
-	WORD $0x4ea6d403 // fsub F3, F0, F6
 	FMOVQ 64(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 320(R20), F0
+	WORD $0x4ea6d403 // fsub F3, F0, F6
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dc85 // fmul F5, F4, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 288(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 304(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4ea3d487 // fsub F7, F4, F3
 	ADD $80, R8, R2
@@ -292,36 +503,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea6d463 // fsub F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $128, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a6 // fadd F6, F5, F3
@@ -329,36 +540,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea8d463 // fsub F3, F3, F8
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $132, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e28d463 // fadd F3, F3, F8
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
@@ -374,16 +585,16 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d503 // fadd F3, F8, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $116, R8, R2
@@ -424,36 +635,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea6d463 // fsub F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $196, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a6 // fadd F6, F5, F3
@@ -461,36 +672,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eacd463 // fsub F3, F3, F12
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $200, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e2cd463 // fadd F3, F3, F12
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
@@ -506,16 +717,16 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d583 // fadd F3, F12, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $184, R8, R2
@@ -556,36 +767,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea6d463 // fsub F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $264, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a6 // fadd F6, F5, F3
@@ -593,36 +804,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4eacd463 // fsub F3, F3, F12
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $268, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e2cd463 // fadd F3, F3, F12
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
@@ -638,16 +849,16 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d583 // fadd F3, F12, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $252, R8, R2
@@ -664,19 +875,19 @@ L1:
 	WORD $0x4e23d4eb // fadd F11, F7, F3
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
-	FMOVQ 336(R20), F0
+	FMOVQ 400(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 352(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4e3 // fcmgt F3, F7, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -711,36 +922,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea6d463 // fsub F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $60, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a6 // fadd F6, F5, F3
@@ -748,36 +959,36 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea8d463 // fsub F3, F3, F8
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	ADD $64, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e28d463 // fadd F3, F3, F8
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
@@ -793,16 +1004,16 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d503 // fadd F3, F8, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	WORD $0x6e27dc66 // fmul F6, F3, F7
@@ -831,9 +1042,9 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 0(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 16(R20), F0
+	FMOVQ 112(R20), F0
 	WORD $0x4e20d46a // fadd F10, F3, F0
 	ADD $68, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
@@ -846,17 +1057,17 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $104, R8, R2
@@ -882,17 +1093,17 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $172, R8, R2
@@ -918,17 +1129,17 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25ddc3 // fmul F3, F14, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 96(R20), F0
+	FMOVQ 176(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $240, R8, R2
@@ -989,24 +1200,24 @@ L1:
 	BHS fault
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e25dc63 // fmul F3, F3, F5
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1043,7 +1254,7 @@ TEXT ·convolveNEON(SB), 0, $80-96
 L1:
 	CMP R12, R3
 	BGE L3
-	FMOVQ 64(R20), F3
+	FMOVQ 48(R20), F3
 	MOVD $0, R4
 L4:
 	CMP R8, R4
@@ -1108,7 +1319,7 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	CMP R7, R3
 	BHS fault
@@ -1145,9 +1356,9 @@ TEXT ·shadeGroundNEON(SB), 0, $80-48
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 368(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc07 // fdiv F7, F0, F3
 	MOVD $0, R3
 L1:
@@ -1175,7 +1386,7 @@ L1:
 	ADD $36, R9, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d46d // fsub F13, F3, F0
 	ADD $40, R9, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1191,19 +1402,19 @@ L1:
 	ADD $52, R9, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d46b // fsub F11, F3, F0
 	WORD $0x4e2199ac // frintm F12, F13
 	WORD $0x4e21996a // frintm F10, F11
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea09c64 // mul F4, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d583 // fadd F3, F12, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38488 // add F8, F4, F3
 	MOVD 0(R9), R5
@@ -1229,7 +1440,7 @@ L1:
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e831889 // uzp1 F9, F4, F3
 	WORD $0x4e835885 // uzp2 F5, F4, F3
-	FMOVQ 400(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea08503 // add F3, F8, F0
 	WORD $0x6ea66c63 // umin F3, F3, F6
 	FMOVQ F3, (R19)
@@ -1268,25 +1479,25 @@ L1:
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e27dc63 // fmul F3, F3, F7
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	ADD $92, R9, R2
@@ -1295,45 +1506,45 @@ L1:
 	WORD $0x6ea5e47f // fcmgt F31, F3, F5
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e27dc63 // fmul F3, F3, F7
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 224(R20), F0
+	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 240(R20), F0
+	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	ADD R3<<2, R10, R2
 	FMOVQ F0, 0(R2)
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	ADD R3<<2, R10, R2
 	FMOVQ F0, 1024(R2)
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	ADD R3<<2, R10, R2
 	FMOVQ F0, 2048(R2)
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea8d404 // fsub F4, F0, F8
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d4c3 // fadd F3, F6, F0
 	WORD $0x6e23dc84 // fmul F4, F4, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d4a3 // fadd F3, F5, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 3072(R2)
@@ -1370,14 +1581,14 @@ L1:
 	BHS fault
 	ADD R11<<2, R21, R2
 	FMOVQ 0(R2), F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e549 // fcmgt F9, F10, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e291fff // and F31, F31, F9
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
-	FMOVQ 64(R20), F3
+	FMOVQ 48(R20), F3
 	CMP $0, R4
 	BEQ L4
 	ADD $24, R14, R2
@@ -1386,7 +1597,7 @@ L1:
 	ADD $28, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0e // fdiv F14, F0, F3
 	SUB $1, R13, R4
 	ADD R3, R4, R5
@@ -1408,9 +1619,9 @@ L1:
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1438,9 +1649,9 @@ L1:
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -1448,16 +1659,16 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e2edc6c // fmul F12, F3, F14
 	WORD $0x6e2ddda3 // fmul F3, F13, F13
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
 	WORD $0x6e2cdd83 // fmul F3, F12, F12
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0b // fdiv F11, F0, F3
 	MOVD 0(R14), R9
 	MOVD 8(R14), R8
-	FMOVQ 64(R20), F4
+	FMOVQ 48(R20), F4
 	MOVD $0, R4
 L6:
 	CMP R8, R4
@@ -1491,7 +1702,7 @@ L6:
 	ADD $20, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -1499,21 +1710,21 @@ L6:
 	ADD $16, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e5e6 // fcmgt F6, F15, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dce3 // fmul F3, F7, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
@@ -1541,7 +1752,7 @@ L6:
 	ADD $44, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -1549,17 +1760,17 @@ L6:
 	ADD $40, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dce3 // fmul F3, F7, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1590,7 +1801,7 @@ L6:
 	ADD $68, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -1598,17 +1809,17 @@ L6:
 	ADD $64, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dce3 // fmul F3, F7, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1639,7 +1850,7 @@ L6:
 	ADD $92, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -1647,17 +1858,17 @@ L6:
 	ADD $88, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e606 // fcmgt F6, F16, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
 	ADD $40, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dce3 // fmul F3, F7, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1670,24 +1881,24 @@ L6:
 L8:
 	WORD $0x4e040d03 // dup F3, R8
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 448(R20), F0
+	FMOVQ 512(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 528(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e601d44 // bic F4, F10, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1731,7 +1942,7 @@ L1:
 	BHS fault
 	ADD R7<<2, R12, R2
 	FMOVQ 0(R2), F11
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e569 // fcmgt F9, F11, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -1746,9 +1957,9 @@ L1:
 	ADD $28, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0c // fdiv F12, F0, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201d63 // and F3, F11, F0
 	WORD $0x4e21d868 // scvtf F8, F3
 	MOVD 32(R10), R21
@@ -1775,39 +1986,39 @@ L1:
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd6d // fmul F13, F11, F0
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d50a // fadd F10, F8, F3
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d468 // fadd F8, F3, F0
 	SUB R22, R9, R4
 	ADD R3, R4, R5
@@ -1830,35 +2041,35 @@ L1:
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R21, R9, R4
@@ -1882,35 +2093,35 @@ L1:
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R15, R9, R4
@@ -1934,46 +2145,46 @@ L1:
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d544 // fadd F4, F10, F3
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e601d64 // bic F4, F11, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1feb // orr F11, F31, F31
@@ -2015,11 +2226,11 @@ L1:
 	ADD $160, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	ADD $168, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2034,11 +2245,11 @@ L1:
 	ADD $164, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	ADD $172, R10, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2050,16 +2261,16 @@ L1:
 	WORD $0x4e23d48b // fadd F11, F4, F3
 	WORD $0x4e2199ca // frintm F10, F14
 	WORD $0x4e219969 // frintm F9, F11
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08464 // sub F4, F3, F0
 	ADD $180, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39c84 // mul F4, F4, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38486 // add F6, F4, F3
 	MOVD 0(R10), R5
@@ -2151,7 +2362,7 @@ L1:
 	ADD $156, R10, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0c // fdiv F12, F0, F3
 	WORD $0x6e2fdee4 // fmul F4, F23, F15
 	WORD $0x6e26dec3 // fmul F3, F22, F6
@@ -2203,32 +2414,32 @@ L1:
 	WORD $0x4eb4d4c6 // fsub F6, F6, F20
 	WORD $0x4eb2d5e5 // fsub F5, F15, F18
 	WORD $0x4eb1d464 // fsub F4, F3, F17
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201d83 // eor F3, F12, F0
 	WORD $0x6e24fc64 // fdiv F4, F3, F4
 	WORD $0x6e24dcc3 // fmul F3, F6, F4
-	FMOVQ 512(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 528(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x6e24dca3 // fmul F3, F5, F4
-	FMOVQ 512(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 528(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x4eaad5d4 // fsub F20, F14, F10
 	WORD $0x4ea9d56b // fsub F11, F11, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4eb4d404 // fsub F4, F0, F20
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4eabd403 // fsub F3, F0, F11
 	WORD $0x6e23dc86 // fmul F6, F4, F3
 	WORD $0x6e23de91 // fmul F17, F20, F3
@@ -2241,41 +2452,41 @@ L1:
 	WORD $0x6e2fdd63 // fmul F3, F11, F15
 	WORD $0x4e23d48b // fadd F11, F4, F3
 	WORD $0x4e2bd4a3 // fadd F3, F5, F11
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e664 // fcmgt F4, F19, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23fcc3 // fdiv F3, F6, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201e63 // and F3, F19, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x4e20d466 // fadd F6, F3, F0
-	FMOVQ 560(R20), F0
+	FMOVQ 624(R20), F0
 	WORD $0x4e20d485 // fadd F5, F4, F0
 	WORD $0x4eadd603 // fsub F3, F16, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e2bd463 // fadd F3, F3, F11
 	WORD $0x4eb2d463 // fsub F3, F3, F18
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e604 // fcmgt F4, F16, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23fe23 // fdiv F3, F17, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201e03 // and F3, F16, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
@@ -2285,17 +2496,17 @@ L1:
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e2bd463 // fadd F3, F3, F11
 	WORD $0x4eafd463 // fsub F3, F3, F15
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23fdc3 // fdiv F3, F14, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
@@ -2305,30 +2516,30 @@ L1:
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e2bd463 // fadd F3, F3, F11
 	WORD $0x4eaad463 // fsub F3, F3, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e504 // fcmgt F4, F8, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 48(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23fd23 // fdiv F3, F9, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 480(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x4e201d03 // and F3, F8, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d4e4 // fadd F4, F7, F3
 	WORD $0x4e25d4c3 // fadd F3, F6, F5
-	FMOVQ 464(R20), F0
+	FMOVQ 528(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2388,10 +2599,10 @@ L1:
 	FMOVQ 0(R2), F12
 	MOVD 152(R24), R9
 	MOVD 160(R24), R8
-	FMOVQ 64(R20), F5
-	FMOVQ 64(R20), F4
-	FMOVQ 64(R20), F6
-	FMOVQ 64(R20), F3
+	FMOVQ 48(R20), F5
+	FMOVQ 48(R20), F4
+	FMOVQ 48(R20), F6
+	FMOVQ 48(R20), F3
 	MOVD $0, R4
 L4:
 	CMP R8, R4
@@ -2417,7 +2628,7 @@ L4:
 	WORD $0x4e27d508 // fadd F8, F8, F7
 	WORD $0x6e29dd87 // fmul F7, F12, F9
 	WORD $0x4e27d50a // fadd F10, F8, F7
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e547 // fcmgt F7, F10, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -2426,16 +2637,16 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L7
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d547 // fadd F7, F10, F0
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6e20dce8 // fmul F8, F7, F0
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d567 // fsub F7, F11, F0
 	WORD $0x6e27dd07 // fmul F7, F8, F7
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d4e9 // fadd F9, F7, F0
 	FMOVQ 64(R20), F0
+	WORD $0x4e20d4e9 // fadd F9, F7, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e55f // fcmgt F31, F10, F0
 	WORD $0x6e601d5f // bsl F31, F10, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
@@ -2536,11 +2747,11 @@ L1:
 	FMOVQ 1024(R2), F9
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F11
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201d68 // eor F8, F11, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d86 // and F6, F12, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2548,49 +2759,49 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 608(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 688(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6eace404 // fcmgt F4, F0, F12
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d46a // fadd F10, F3, F0
 	WORD $0x6e2cdd84 // fmul F4, F12, F12
 	WORD $0x6e2bdd63 // fmul F3, F11, F11
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2598,36 +2809,36 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 608(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 688(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea9e404 // fcmgt F4, F0, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -2638,29 +2849,29 @@ L1:
 	WORD $0x4d40c848 // ld1r F8, R2
 	WORD $0x4e21d907 // scvtf F7, F8
 	WORD $0x6e27dd43 // fmul F3, F10, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d466 // fsub F6, F3, F0
 	WORD $0x6e27dc83 // fmul F3, F4, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea0d4e4 // fsub F4, F7, F0
 	FMOVQ 64(R20), F0
+	WORD $0x4ea0d4e4 // fsub F4, F7, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dce5 // fmul F5, F7, F0
 	WORD $0x4e25d4c3 // fadd F3, F6, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2668,33 +2879,33 @@ L1:
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	WORD $0x4e219a04 // frintm F4, F16
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d4a3 // fsub F3, F5, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x4e219964 // frintm F4, F11
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d4e3 // fsub F3, F7, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	VSHL $1, V8.S4, V3.S4
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea38524 // add F4, F9, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38492 // add F18, F4, F3
 	WORD $0x4ea5864e // add F14, F18, F5
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea085c3 // add F3, F14, F0
 	MOVD 0(R8), R5
 	MOVD 8(R8), R4
@@ -2758,7 +2969,7 @@ L1:
 	WORD $0x4e24d4ed // fadd F13, F7, F4
 	WORD $0x4e23d4cc // fadd F12, F6, F3
 	WORD $0x4eaad569 // fsub F9, F11, F10
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08643 // add F3, F18, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb16c63 // umin F3, F3, F17
@@ -2859,11 +3070,11 @@ L1:
 	FMOVQ 1024(R2), F9
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F10
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201d48 // eor F8, F10, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d66 // and F6, F11, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2871,49 +3082,49 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 608(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 688(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6eabe404 // fcmgt F4, F0, F11
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4e20d470 // fadd F16, F3, F0
 	WORD $0x6e2bdd64 // fmul F4, F11, F11
 	WORD $0x6e2add43 // fmul F3, F10, F10
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2921,58 +3132,67 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 576(R20), F0
+	FMOVQ 640(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 592(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 608(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 624(R20), F0
+	FMOVQ 688(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea9e404 // fcmgt F4, F0, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d403 // fsub F3, F0, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 496(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fee // orr F14, F31, F31
 	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F4
+	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F3
-	FMOVQ 64(R20), F0
+	FMOVQ 704(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 720(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 656(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6e20dc6c // fmul F12, F3, F0
 	WORD $0x4e219983 // frintm F3, F12
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea0846d // sub F13, F3, F0
-	FMOVQ 672(R20), F0
+	FMOVQ 752(R20), F0
 	WORD $0x6ea06da3 // umin F3, F13, F0
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
@@ -3008,29 +3228,29 @@ L1:
 	VLD1 (R2), V10.S[3]
 	WORD $0x4e21d948 // scvtf F8, F10
 	WORD $0x6e28de03 // fmul F3, F16, F8
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d466 // fsub F6, F3, F0
 	WORD $0x6e28ddc3 // fmul F3, F14, F8
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea0d504 // fsub F4, F8, F0
 	FMOVQ 64(R20), F0
+	WORD $0x4ea0d504 // fsub F4, F8, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4c3 // fadd F3, F6, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -3038,33 +3258,33 @@ L1:
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	WORD $0x4e219a84 // frintm F4, F20
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d4a3 // fsub F3, F5, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
 	WORD $0x4e219a44 // frintm F4, F18
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	VSHL $1, V10.S4, V3.S4
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384e4 // add F4, F7, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d623 // fadd F3, F17, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38495 // add F21, F4, F3
 	WORD $0x4ea586b3 // add F19, F21, F5
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08663 // add F3, F19, F0
 	MOVD 0(R9), R5
 	MOVD 8(R9), R4
@@ -3128,7 +3348,7 @@ L1:
 	WORD $0x4e24d4eb // fadd F11, F7, F4
 	WORD $0x4e23d4ca // fadd F10, F6, F3
 	WORD $0x4ea9d649 // fsub F9, F18, F9
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea086a3 // add F3, F21, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3192,9 +3412,9 @@ L1:
 	WORD $0x4e25d50b // fadd F11, F8, F5
 	WORD $0x4e24d4ea // fadd F10, F7, F4
 	WORD $0x4e23d4c9 // fadd F9, F6, F3
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea085a3 // add F3, F13, F0
-	FMOVQ 672(R20), F0
+	FMOVQ 752(R20), F0
 	WORD $0x6ea06c63 // umin F3, F3, F0
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
@@ -3230,29 +3450,29 @@ L1:
 	VLD1 (R2), V15.S[3]
 	WORD $0x4e21d9e8 // scvtf F8, F15
 	WORD $0x6e28de03 // fmul F3, F16, F8
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d467 // fsub F7, F3, F0
 	WORD $0x6e28ddc3 // fmul F3, F14, F8
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4ea0d504 // fsub F4, F8, F0
 	FMOVQ 64(R20), F0
+	WORD $0x4ea0d504 // fsub F4, F8, F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea7e404 // fcmgt F4, F0, F7
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4e3 // fadd F3, F7, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e671c7f // bsl F31, F3, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -3260,33 +3480,33 @@ L1:
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	WORD $0x4e219aa4 // frintm F4, F21
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea0d4a3 // fsub F3, F5, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4e219a64 // frintm F4, F19
-	FMOVQ 416(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fee // orr F14, F31, F31
 	VSHL $1, V15.S4, V3.S4
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d5c3 // fadd F3, F14, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384c4 // add F4, F6, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d643 // fadd F3, F18, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38497 // add F23, F4, F3
 	WORD $0x4ea586f4 // add F20, F23, F5
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea08683 // add F3, F20, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3343,7 +3563,7 @@ L1:
 	WORD $0x4e24d4f0 // fadd F16, F7, F4
 	WORD $0x4e23d4cf // fadd F15, F6, F3
 	WORD $0x4eaed66e // fsub F14, F19, F14
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4ea086e3 // add F3, F23, F0
 	VSHL $2, V3.S4, V3.S4
 	WORD $0x6eb66c63 // umin F3, F3, F22
@@ -3446,7 +3666,7 @@ L1:
 	BGE L3
 	CMP $253, R3
 	BHS fault
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	ADD R3<<2, R5, R2
 	FMOVQ F0, 0(R2)
 	ADD $4, R3, R3
@@ -3473,13 +3693,13 @@ TEXT ·lookUpShadowNEON(SB), 0, $320-48
 	WORD $0x4e040c63 // dup F3, R3
 	WORD $0x4e21d860 // scvtf F0, F3
 	FMOVQ F0, 224(R19)
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	FMOVQ 224(R19), F1
 	WORD $0x6e21fc1e // fdiv F30, F0, F1
 	ADD $152, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6e23fc00 // fdiv F0, F0, F3
 	FMOVQ F0, 240(R19)
 	MOVD $0, R3
@@ -3530,7 +3750,7 @@ L1:
 	WORD $0x6e25dcc3 // fmul F3, F6, F5
 	WORD $0x4e23d480 // fadd F0, F4, F3
 	FMOVQ F0, 208(R19)
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	FMOVQ 208(R19), F1
 	WORD $0x6ea0e423 // fcmgt F3, F1, F0
 	MOVD $lanebits<>(SB), R2
@@ -3538,11 +3758,11 @@ L1:
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
-	FMOVQ 64(R20), F4
+	FMOVQ 48(R20), F4
 	CMP $0, R4
 	BEQ L4
 	FMOVQ 224(R19), F0
-	FMOVQ 80(R20), F1
+	FMOVQ 160(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
 	FMOVQ 192(R19), F0
 	WORD $0x6e23dc0a // fmul F10, F0, F3
@@ -3604,35 +3824,35 @@ L1:
 	FMOVQ F0, 144(R19)
 	WORD $0x4e28d466 // fadd F6, F3, F8
 	FMOVQ 240(R19), F0
-	FMOVQ 496(R20), F1
+	FMOVQ 560(R20), F1
 	WORD $0x6e211c05 // eor F5, F0, F1
 	FMOVQ 208(R19), F0
-	FMOVQ 304(R20), F1
+	FMOVQ 368(R20), F1
 	WORD $0x6ea1e41f // fcmgt F31, F0, F1
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fca0 // fdiv F0, F5, F3
 	FMOVQ F0, 128(R19)
 	FMOVQ 224(R19), F0
-	FMOVQ 320(R20), F1
+	FMOVQ 384(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
 	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	FMOVQ 240(R19), F0
 	WORD $0x6e20dc7d // fmul F29, F3, F0
 	FMOVQ 176(R19), F0
-	FMOVQ 80(R20), F1
+	FMOVQ 160(R20), F1
 	WORD $0x4e21d403 // fadd F3, F0, F1
 	FMOVQ 224(R19), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	WORD $0x4e219860 // frintm F0, F3
 	FMOVQ F0, 112(R19)
 	FMOVQ 144(R19), F0
-	FMOVQ 80(R20), F1
+	FMOVQ 160(R20), F1
 	WORD $0x4e21d403 // fadd F3, F0, F1
 	FMOVQ 224(R19), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	WORD $0x4e21987c // frintm F28, F3
-	FMOVQ 64(R20), F3
+	FMOVQ 48(R20), F3
 	MOVD $0, R4
 L6:
 	CMP R8, R4
@@ -3644,70 +3864,70 @@ L6:
 	WORD $0x4e21d805 // scvtf F5, F0
 	FMOVQ 112(R19), F0
 	WORD $0x4e25d405 // fadd F5, F0, F5
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
 	FMOVQ 176(R19), F0
 	WORD $0x4ea0d4a7 // fsub F7, F5, F0
 	FMOVQ 192(R19), F0
 	FMOVQ 128(R19), F1
 	WORD $0x6e21dc06 // fmul F6, F0, F1
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 80(R19)
 	FMOVQ 80(R19), F0
 	WORD $0x4e20d4e8 // fadd F8, F7, F0
 	WORD $0x6e3edd05 // fmul F5, F8, F30
 	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
 	WORD $0x6e25dcbb // fmul F27, F5, F5
 	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVQ 640(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 64(R19)
 	FMOVQ 64(R19), F0
 	WORD $0x4e20d4e8 // fadd F8, F7, F0
 	WORD $0x6e3edd05 // fmul F5, F8, F30
 	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
 	WORD $0x6e25dcb9 // fmul F25, F5, F5
 	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ff8 // orr F24, F31, F31
-	FMOVQ 688(R20), F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 48(R19)
 	FMOVQ 48(R19), F0
 	WORD $0x4e20d4e8 // fadd F8, F7, F0
 	WORD $0x6e3edd05 // fmul F5, F8, F30
 	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
 	WORD $0x6e25dcb7 // fmul F23, F5, F5
 	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	FMOVQ 704(R20), F0
+	FMOVQ 784(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 32(R19)
 	FMOVQ 32(R19), F0
 	WORD $0x4e20d4e5 // fadd F5, F7, F0
 	WORD $0x6e3edca7 // fmul F7, F5, F30
 	WORD $0x6e27dce7 // fmul F7, F7, F7
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea7d407 // fsub F7, F0, F7
 	WORD $0x6e27dcf5 // fmul F21, F7, F7
 	WORD $0x6e26dca5 // fmul F5, F5, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
@@ -3719,7 +3939,7 @@ L9:
 	WORD $0x4e040cc6 // dup F6, R6
 	WORD $0x4e21d8c5 // scvtf F5, F6
 	WORD $0x4e25d785 // fadd F5, F28, F5
-	FMOVQ 80(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
 	FMOVQ 144(R19), F0
 	WORD $0x4ea0d4a5 // fsub F5, F5, F0
@@ -3730,11 +3950,11 @@ L9:
 	WORD $0x4e20d4a8 // fadd F8, F5, F0
 	WORD $0x6e3edd09 // fmul F9, F8, F30
 	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea9d409 // fsub F9, F0, F9
 	WORD $0x6e29dd33 // fmul F19, F9, F9
 	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e51f // fcmgt F31, F8, F0
 	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
@@ -3742,11 +3962,11 @@ L9:
 	WORD $0x4e20d4a8 // fadd F8, F5, F0
 	WORD $0x6e3edd09 // fmul F9, F8, F30
 	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea9d409 // fsub F9, F0, F9
 	WORD $0x6e29dd32 // fmul F18, F9, F9
 	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e51f // fcmgt F31, F8, F0
 	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fe0 // orr F0, F31, F31
@@ -3755,11 +3975,11 @@ L9:
 	WORD $0x4e20d4a8 // fadd F8, F5, F0
 	WORD $0x6e3edd09 // fmul F9, F8, F30
 	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea9d409 // fsub F9, F0, F9
 	WORD $0x6e29dd31 // fmul F17, F9, F9
 	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e51f // fcmgt F31, F8, F0
 	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
@@ -3767,26 +3987,26 @@ L9:
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
 	WORD $0x6e3edca8 // fmul F8, F5, F30
 	WORD $0x6e28dd08 // fmul F8, F8, F8
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x4ea8d408 // fsub F8, F0, F8
 	WORD $0x6e28dd0f // fmul F15, F8, F8
 	WORD $0x6e27dca5 // fmul F5, F5, F7
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d785 // fadd F5, F28, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084a5 // sub F5, F5, F0
 	WORD $0x4ea684a6 // add F6, F5, F6
 	ADD $152, R12, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	WORD $0x4ea59cc6 // mul F6, F6, F5
 	FMOVQ 112(R19), F0
-	FMOVQ 384(R20), F1
+	FMOVQ 448(R20), F1
 	WORD $0x4e21d405 // fadd F5, F0, F1
-	FMOVQ 384(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084a5 // sub F5, F5, F0
 	WORD $0x4ea584c5 // add F5, F6, F5
 	FMOVQ 96(R19), F0
@@ -3823,25 +4043,25 @@ L9:
 	WORD $0x4e2cd7a9 // fadd F9, F29, F12
 	WORD $0x4e3ad52a // fadd F10, F9, F26
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e7b1c1f // bsl F31, F0, F27
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4e38d52a // fadd F10, F9, F24
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e791c1f // bsl F31, F0, F25
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	WORD $0x4e36d525 // fadd F5, F9, F22
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e771c1f // bsl F31, F0, F23
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e34d526 // fadd F6, F9, F20
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e751c1f // bsl F31, F0, F21
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
@@ -3849,7 +4069,7 @@ L9:
 	WORD $0x4e26d4a5 // fadd F5, F5, F6
 	WORD $0x4e25d4e5 // fadd F5, F7, F5
 	WORD $0x6e33dca5 // fmul F5, F5, F19
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4e20d4ac // fadd F12, F5, F0
 	ADD $152, R12, R2
 	WORD $0x4d40c845 // ld1r F5, R2
@@ -3880,25 +4100,25 @@ L9:
 	WORD $0x4e20d7a9 // fadd F9, F29, F0
 	WORD $0x4e3ad52a // fadd F10, F9, F26
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e7b1c1f // bsl F31, F0, F27
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4e38d52a // fadd F10, F9, F24
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e791c1f // bsl F31, F0, F25
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	WORD $0x4e36d525 // fadd F5, F9, F22
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e771c1f // bsl F31, F0, F23
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e34d526 // fadd F6, F9, F20
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e751c1f // bsl F31, F0, F21
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
@@ -3935,25 +4155,25 @@ L9:
 	WORD $0x4e30d7a9 // fadd F9, F29, F16
 	WORD $0x4e3ad52a // fadd F10, F9, F26
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e7b1c1f // bsl F31, F0, F27
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4e38d52a // fadd F10, F9, F24
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e791c1f // bsl F31, F0, F25
 	WORD $0x4ebf1fea // orr F10, F31, F31
 	WORD $0x4e36d525 // fadd F5, F9, F22
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e771c1f // bsl F31, F0, F23
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e34d526 // fadd F6, F9, F20
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e751c1f // bsl F31, F0, F21
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
@@ -3990,25 +4210,25 @@ L9:
 	WORD $0x4e2ed7aa // fadd F10, F29, F14
 	WORD $0x4e3ad54b // fadd F11, F10, F26
 	WORD $0x6eabe4e7 // fcmgt F7, F7, F11
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e7b1c1f // bsl F31, F0, F27
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4e38d54b // fadd F11, F10, F24
 	WORD $0x6eabe4a5 // fcmgt F5, F5, F11
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e791c1f // bsl F31, F0, F25
 	WORD $0x4ebf1feb // orr F11, F31, F31
 	WORD $0x4e36d545 // fadd F5, F10, F22
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e771c1f // bsl F31, F0, F23
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e34d546 // fadd F6, F10, F20
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e751c1f // bsl F31, F0, F21
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
@@ -4032,19 +4252,19 @@ L11:
 	ADD $1, R4, R4
 	JMP L6
 L8:
-	FMOVQ 720(R20), F0
+	FMOVQ 800(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc84 // fdiv F4, F4, F3
 	FMOVQ 208(R19), F0
-	FMOVQ 736(R20), F1
+	FMOVQ 816(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
-	FMOVQ 64(R20), F0
+	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 144(R20), F0
+	FMOVQ 64(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4063,102 +4283,112 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-DATA constantsNEON<>+0(SB)/8, $0x3dda740e3dda740e
-DATA constantsNEON<>+8(SB)/8, $0x3dda740e3dda740e
-DATA constantsNEON<>+16(SB)/8, $0x3e9eb8523e9eb852
-DATA constantsNEON<>+24(SB)/8, $0x3e9eb8523e9eb852
-DATA constantsNEON<>+32(SB)/8, $0x3f3333333f333333
-DATA constantsNEON<>+40(SB)/8, $0x3f3333333f333333
-DATA constantsNEON<>+48(SB)/8, $0x3e99999a3e99999a
-DATA constantsNEON<>+56(SB)/8, $0x3e99999a3e99999a
-DATA constantsNEON<>+64(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+72(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+80(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+88(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+96(SB)/8, $0x3ee666663ee66666
-DATA constantsNEON<>+104(SB)/8, $0x3ee666663ee66666
-DATA constantsNEON<>+112(SB)/8, $0x3fd9999a3fd9999a
-DATA constantsNEON<>+120(SB)/8, $0x3fd9999a3fd9999a
-DATA constantsNEON<>+128(SB)/8, $0x3f87ae143f87ae14
-DATA constantsNEON<>+136(SB)/8, $0x3f87ae143f87ae14
-DATA constantsNEON<>+144(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+152(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+160(SB)/8, $0x400ccccd400ccccd
-DATA constantsNEON<>+168(SB)/8, $0x400ccccd400ccccd
-DATA constantsNEON<>+176(SB)/8, $0x3d23d70a3d23d70a
-DATA constantsNEON<>+184(SB)/8, $0x3d23d70a3d23d70a
-DATA constantsNEON<>+192(SB)/8, $0x3f19999a3f19999a
-DATA constantsNEON<>+200(SB)/8, $0x3f19999a3f19999a
-DATA constantsNEON<>+208(SB)/8, $0x3dcccccd3dcccccd
-DATA constantsNEON<>+216(SB)/8, $0x3dcccccd3dcccccd
-DATA constantsNEON<>+224(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+232(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+240(SB)/8, $0x3fc000003fc00000
-DATA constantsNEON<>+248(SB)/8, $0x3fc000003fc00000
-DATA constantsNEON<>+256(SB)/8, $0x3f4000003f400000
-DATA constantsNEON<>+264(SB)/8, $0x3f4000003f400000
-DATA constantsNEON<>+272(SB)/8, $0x3e23d70a3e23d70a
-DATA constantsNEON<>+280(SB)/8, $0x3e23d70a3e23d70a
-DATA constantsNEON<>+288(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constantsNEON<>+296(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constantsNEON<>+304(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+312(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+320(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+328(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+336(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+344(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+352(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+360(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+368(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+376(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+384(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+392(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+400(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+408(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+416(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+424(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+432(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+440(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+448(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+456(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+464(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+472(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+480(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+488(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+496(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+504(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+512(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+520(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+528(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+536(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+544(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+552(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+560(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+568(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+576(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+584(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+592(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+600(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+608(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+616(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+624(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+632(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+640(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+648(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+656(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+664(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+672(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+680(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+688(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+696(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+704(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+712(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+720(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+728(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+736(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+744(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+752(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $760
+DATA constantsNEON<>+0(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+8(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+16(SB)/8, $0x4e8000004e800000
+DATA constantsNEON<>+24(SB)/8, $0x4e8000004e800000
+DATA constantsNEON<>+32(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+40(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+48(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+56(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+64(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+72(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+80(SB)/8, $0x3f7ff9723f7ff972
+DATA constantsNEON<>+88(SB)/8, $0x3f7ff9723f7ff972
+DATA constantsNEON<>+96(SB)/8, $0x3dda740e3dda740e
+DATA constantsNEON<>+104(SB)/8, $0x3dda740e3dda740e
+DATA constantsNEON<>+112(SB)/8, $0x3e9eb8523e9eb852
+DATA constantsNEON<>+120(SB)/8, $0x3e9eb8523e9eb852
+DATA constantsNEON<>+128(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+136(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+144(SB)/8, $0x3e99999a3e99999a
+DATA constantsNEON<>+152(SB)/8, $0x3e99999a3e99999a
+DATA constantsNEON<>+160(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+168(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+176(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+184(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+192(SB)/8, $0x3fd9999a3fd9999a
+DATA constantsNEON<>+200(SB)/8, $0x3fd9999a3fd9999a
+DATA constantsNEON<>+208(SB)/8, $0x3f87ae143f87ae14
+DATA constantsNEON<>+216(SB)/8, $0x3f87ae143f87ae14
+DATA constantsNEON<>+224(SB)/8, $0x400ccccd400ccccd
+DATA constantsNEON<>+232(SB)/8, $0x400ccccd400ccccd
+DATA constantsNEON<>+240(SB)/8, $0x3d23d70a3d23d70a
+DATA constantsNEON<>+248(SB)/8, $0x3d23d70a3d23d70a
+DATA constantsNEON<>+256(SB)/8, $0x3f19999a3f19999a
+DATA constantsNEON<>+264(SB)/8, $0x3f19999a3f19999a
+DATA constantsNEON<>+272(SB)/8, $0x3dcccccd3dcccccd
+DATA constantsNEON<>+280(SB)/8, $0x3dcccccd3dcccccd
+DATA constantsNEON<>+288(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+296(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+304(SB)/8, $0x3fc000003fc00000
+DATA constantsNEON<>+312(SB)/8, $0x3fc000003fc00000
+DATA constantsNEON<>+320(SB)/8, $0x3f4000003f400000
+DATA constantsNEON<>+328(SB)/8, $0x3f4000003f400000
+DATA constantsNEON<>+336(SB)/8, $0x3e23d70a3e23d70a
+DATA constantsNEON<>+344(SB)/8, $0x3e23d70a3e23d70a
+DATA constantsNEON<>+352(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constantsNEON<>+360(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constantsNEON<>+368(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+376(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+384(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+392(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+400(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+408(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+416(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+424(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+432(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+440(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+448(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+456(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+464(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+472(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+480(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+488(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+496(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+504(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+512(SB)/8, $0x404ccccd404ccccd
+DATA constantsNEON<>+520(SB)/8, $0x404ccccd404ccccd
+DATA constantsNEON<>+528(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+536(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+544(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+552(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+560(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+568(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+576(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+584(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+592(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+600(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+608(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+616(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+624(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+632(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+640(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+648(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+656(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+664(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+672(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+680(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+688(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+696(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+704(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+712(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+720(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+728(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+736(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+744(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+752(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+760(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+768(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+776(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+784(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+792(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+800(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+808(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+816(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+824(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+832(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $840
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -9,6 +9,19 @@ import (
 	"github.com/trigon/trigon/internal/simd"
 )
 
+// peel discards the fragments that are not behind the nearest glass. It looks at the pixels all
+// around, since a fragment at the edge of its triangle may be deeper than its pixel's centre.
+func peel(discarded *geom.Lanes, nearest *glassDepth, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = peelPortable(discarded, nearest, pixels, positions, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
 // scatterBoxes is softBoxes.Diffuse.
 func scatterBoxes(out *[3]geom.Lanes, s *softBoxes, normals *[3]geom.Lanes, n int) {
 	var result int
