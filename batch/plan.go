@@ -2,6 +2,7 @@ package batch
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ func (b *Batch) newRun(inputs int) (*run, error) {
 		if err := b.Settings.Check(v.options); err != nil {
 			return nil, err
 		}
+	}
+	if _, err := os.Stat(b.Settings.Environment); err != nil && b.Settings.Environment != "" { // once, not for each model
+		return nil, fmt.Errorf("environment: %w", err)
 	}
 	switch {
 	case b.Timeout < 0:

@@ -82,11 +82,24 @@ func (f framer) filledShare() (fill [2]float64) {
 	return fill
 }
 
-// swept returns the bounds of the model after m, through the whole turn.
+// swept returns the bounds of the model and its ground shadow after m, through the whole turn.
 func (f framer) swept(m geom.Mat4) geom.Box {
 	box := geom.EmptyBox()
 	for _, spin := range f.spins {
 		box = box.Union(f.extent(m.Mul(spin)))
+		if f.GroundShadow {
+			box = box.Union(f.shadowExtent(m, spin))
+		}
+	}
+	return box
+}
+
+// shadowExtent returns the bounds after m of the model pressed onto the floor, and spread as far as its shadow shows.
+func (f framer) shadowExtent(m, spin geom.Mat4) geom.Box {
+	const spread = .22
+	floor, box := f.box().Min[1], geom.EmptyBox()
+	for _, offset := range []geom.Vec3{{spread, floor, 0}, {-spread, floor, 0}, {0, floor, spread}, {0, floor, -spread}} {
+		box = box.Union(f.extent(m.Mul(geom.Translate(offset)).Mul(geom.Scale(geom.Vec3{1, 0, 1})).Mul(spin)))
 	}
 	return box
 }

@@ -88,6 +88,18 @@ func TestMarginAndZoom(t *testing.T) {
 	}
 }
 
+func TestTheGroundShadowIsNotCutOff(t *testing.T) {
+	img := drawn(t, sceneOf(node("", ring(), nil, turn(1, 0, 0, 60))), "size=200 ground-shadow=true margin=0").Image
+	for i := range 200 {
+		if darkest := max(pixel(img, i, 199).A, pixel(img, 0, i).A, pixel(img, 199, i).A); darkest > 8 {
+			t.Fatalf("the border has an alpha of %d at %d", darkest, i)
+		}
+	}
+	if box, _ := covered(img); max(box.Dx(), box.Dy()) < 130 {
+		t.Errorf("the model spans only %v", box)
+	}
+}
+
 func TestPlaceScaleAndUpAxisDoNotShow(t *testing.T) {
 	want := drawn(t, chair(), "").Image
 	zUp := chair(turn(1, 0, 0, 90))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/fogleman/fauxgl"
 
+	"github.com/trigon/trigon/fauxcompat"
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/material"
-	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
 	"github.com/trigon/trigon/texture"
@@ -54,25 +54,16 @@ func paint(r, g, b, roughness float32) *material.PBR {
 	return m
 }
 
-// fromFaux converts one of fauxgl's shapes. Its arithmetic differs between
-// processors in the last bits, so the vertices are snapped to a grid.
 func fromFaux(shape *fauxgl.Mesh) (*pipeline.Mesh, error) {
-	snap := func(x float64) float32 { return float32(math.Round(x*4096) / 4096) }
-	var vertices pipeline.Vertices
-	for _, t := range shape.Triangles {
-		for _, p := range []fauxgl.Vector{t.V1.Position, t.V2.Position, t.V3.Position} {
-			vertices.Positions = append(vertices.Positions, [3]float32{snap(p.X), snap(p.Z), snap(-p.Y)}) // Z is up there
-		}
-	}
-	soup, err := pipeline.NewUnindexedMesh(pipeline.Triangles, vertices)
-	if err != nil {
-		return nil, err
-	}
-	return mesh.SmoothNormals(soup, geom.Radians(40)), nil
+	return fauxcompat.Shape(shape, geom.Radians(40))
 }
 
 // tube has no caps and faces outwards, so its far wall is culled.
-func tube() (*pipeline.Mesh, error) { return fromFaux(fauxgl.NewCylinder(10, false)) }
+func tube() (*pipeline.Mesh, error) {
+	shape := fauxgl.NewCylinder(10, false)
+	shape.Transform(fauxgl.Matrix{X00: 1, X12: 1, X21: -1, X33: 1}) // from Z up to Y up
+	return fromFaux(shape)
+}
 
 func floorSquare() (*pipeline.Mesh, error) {
 	return pipeline.NewMesh(pipeline.Triangles, pipeline.Vertices{
