@@ -140,6 +140,12 @@ func TestLargeFiles(t *testing.T) {
 	}
 }
 
+func TestShortLinesAtTheEndOfAPiece(t *testing.T) {
+	for _, line := range []string{"vt 0\n", "f 1 2\n"} {
+		formattest.Same(t, load(t, square+strings.Repeat(line, 100_000)), load(t, square))
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for want, data := range map[string]string{
 		"line 5: vertex number 5 is out of range: there are 4": points + "f 1 2 5\n",

@@ -65,13 +65,13 @@ type block struct {
 	polygon []corner
 }
 
-// atStatements cuts before a line end that no backslash escapes.
+// atStatements cuts after a line end that no backslash escapes.
 func atStatements(data []byte, from int) int {
-	for ; from < len(data); from++ {
+	for from < len(data) {
 		if from = text.AtLines(data, from); from < 0 {
 			break
 		}
-		if before := bytes.TrimRight(data[max(0, from-text.Lookbehind):from], " \t\r\n"); !bytes.HasSuffix(before, []byte(`\`)) {
+		if before := bytes.TrimRight(data[max(0, from-1-text.Lookbehind):from], " \t\r\n"); !bytes.HasSuffix(before, []byte(`\`)) {
 			return from
 		}
 	}

@@ -17,13 +17,13 @@ const (
 	overhang = 2 << 10
 )
 
-// A Cut returns the first place in data, at or after from, where a piece may start, or -1.
+// A Cut returns where a piece may start, by the first mark in data at or after from, or -1.
 type Cut func(data []byte, from int) int
 
-// AtLines cuts before the end of a line.
+// AtLines cuts after the end of a line.
 func AtLines(data []byte, from int) int {
 	if found := slices.IndexFunc(data[from:], isLineEnd); found >= 0 {
-		return from + found
+		return from + found + 1
 	}
 	return -1
 }
@@ -78,7 +78,7 @@ func (p *Piece) read(f *source.File, origin int64, number int, cut Cut) error {
 		return err
 	}
 	if number > 0 {
-		if start = cut(p.buffer, start); start < 0 || start >= end {
+		if start = cut(p.buffer, start); start < 0 || start > end {
 			return nil
 		}
 	}

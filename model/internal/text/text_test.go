@@ -80,6 +80,16 @@ func TestRowsComeInOrderAcrossPieces(t *testing.T) {
 	}
 }
 
+func TestALineMayEndAnywhereAroundACut(t *testing.T) {
+	for shift := -3; shift <= 3; shift++ {
+		sum := 0.0
+		f := source.FromBytes("rows", []byte(strings.Repeat(" ", pieceSize+shift-2)+"1\r\n2\n4\r8"))
+		if err := Rows(f, 0, func(row []float64) error { sum += row[0]; return nil }); err != nil || sum != 15 {
+			t.Errorf("shifted by %d: got %v, %v", shift, sum, err)
+		}
+	}
+}
+
 func FuzzFloat(f *testing.F) {
 	f.Add("-12.3456789012e-05")
 	f.Fuzz(func(t *testing.T, word string) {
