@@ -76,11 +76,11 @@ func (c *Context) drawConverted(m *pipeline.Mesh, err error) {
 
 // Draw queues a mesh, whose vertices the shader sees as ToMesh gives them.
 func (c *Context) Draw(m *pipeline.Mesh) {
-	if c.Shader == nil {
-		c.err = cmp.Or(c.err, errors.New("the context has no shader"))
+	if c.Shader == nil || m == nil {
+		c.err = cmp.Or(c.err, errors.New("the shader or the mesh is nil"))
 		return
 	}
-	s, state := newShader(snapshot(c.Shader), c.Frame), c.state()
+	s, state := newShader(snapshot(c.Shader), c.Frame, m), c.state()
 	state.Vertex = &s.vertex
 	c.Frame.Draw(m, s, state)
 }

@@ -42,7 +42,13 @@ func Color(c fauxgl.Color) [4]float32 {
 	return [4]float32{float32(c.R), float32(c.G), float32(c.B), float32(c.A)}
 }
 
-func narrow(v fauxgl.Vector) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+// These store in place, because Go copies an array that a function returns through memory, and stalls on it.
+
+func put3(to []float32, a, b, c float64) { to[2], to[1], to[0] = float32(c), float32(b), float32(a) }
+
+func put4(to []float32, a, b, c, d float64) {
+	to[3], to[2], to[1], to[0] = float32(d), float32(c), float32(b), float32(a)
+}
 
 func widen(v *[3]float32) fauxgl.Vector {
 	return fauxgl.Vector{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}

@@ -35,10 +35,17 @@ const (
 	recentBits = 12
 )
 
-// A span is what a run of corners needs.
+// A vertex is a fauxgl.Vertex in single precision. Reading theirs takes most of the time, so it is done only once.
+type vertex struct {
+	position, normal, texture [3]float32
+	color                     [4]float32
+}
+
+// A span is the vertices of a run of corners.
 type span struct {
-	first, count int // of its vertices
-	uses         uses
+	vertices []vertex
+	first    int // their place in the mesh
+	uses     uses
 }
 
 type uses struct{ normals, colors, uvs, depths bool }
@@ -50,25 +57,26 @@ func (u uses) or(v uses) uses {
 func convert(topology pipeline.Topology, corners int, at func(corner int) *fauxgl.Vertex) (*pipeline.Mesh, error) {
 	indices, spans := roomy[uint32](corners, true), make([]span, (corners+spanSize-1)/spanSize)
 	parallel.Spans(corners, spanSize, func(start, end int) { spans[start/spanSize] = share(indices[start:end], start, at) })
-	var all span
+	var n int
+	var all uses
 	for i := range spans {
-		spans[i].first = all.count
-		all.count, all.uses = all.count+spans[i].count, all.uses.or(spans[i].uses)
+		spans[i].first = n
+		n, all = n+len(spans[i].vertices), all.or(spans[i].uses)
 	}
 	v := pipeline.Vertices{
-		Positions: roomy[[3]float32](all.count, true), Normals: roomy[[3]float32](all.count, all.uses.normals),
-		Colors: roomy[[4]float32](all.count, all.uses.colors), UVs: roomy[[2]float32](all.count, all.uses.uvs),
+		Positions: roomy[[3]float32](n, true), Normals: roomy[[3]float32](n, all.normals),
+		Colors: roomy[[4]float32](n, all.colors), UVs: roomy[[2]float32](n, all.uvs),
 	}
-	if all.uses.depths {
-		v.Extra = []pipeline.Attribute{{Values: make([]float32, all.count), Size: 1}}
+	if all.depths {
+		v.Extra = []pipeline.Attribute{{Values: make([]float32, n), Size: 1}}
 	}
 	parallel.Spans(corners, spanSize, func(start, end int) {
-		first := uint32(spans[start/spanSize].first)
-		for corner, next := start, first; corner < end; corner++ {
-			if indices[corner] += first; indices[corner] == next {
-				putVertex(&v, int(next), at(corner))
-				next++
-			}
+		s := &spans[start/spanSize]
+		for corner := start; corner < end; corner++ {
+			indices[corner] += uint32(s.first)
+		}
+		for i := range s.vertices {
+			putVertex(&v, s.first+i, &s.vertices[i])
 		}
 	})
 	return pipeline.NewMesh(topology, v, indices)
@@ -83,42 +91,48 @@ func roomy[T any](n int, wanted bool) []T {
 }
 
 // share numbers the vertices of the corners from start on. A corner that equals a recent one takes its number.
-func share(indices []uint32, start int, at func(corner int) *fauxgl.Vertex) (s span) {
-	var recent [1 << recentBits]uint16 // corners; the first is as good a guess as any
+func share(indices []uint32, start int, at func(corner int) *fauxgl.Vertex) span {
+	s := span{vertices: make([]vertex, 0, len(indices)/4)}
+	var recent [1 << recentBits]uint16
+	var v vertex
 	for i := range indices {
-		v := at(start + i)
-		const odd = 0x9e3779b97f4a7c15
-		hash := (math.Float64bits(v.Position.X)>>29*odd + math.Float64bits(v.Position.Y)>>29) * odd
-		slot := &recent[(hash+math.Float64bits(v.Position.Z)>>29)*odd>>(64-recentBits)]
-		if other := at(start + int(*slot)); i > 0 &&
-			other.Position == v.Position && other.Normal == v.Normal && other.Texture == v.Texture && other.Color == v.Color {
-			indices[i] = indices[*slot]
-			continue
+		v.set(at(start + i))
+		const odd = 0x9e3779b1
+		hash := ((math.Float32bits(v.position[0])*odd+math.Float32bits(v.position[1]))*odd + math.Float32bits(v.position[2])) * odd
+		slot := &recent[hash>>(32-recentBits)]
+		if i == 0 || s.vertices[*slot] != v {
+			*slot, s.vertices = uint16(len(s.vertices)), append(s.vertices, v)
+			s.uses = s.uses.or(uses{v.normal != [3]float32{}, v.color != [4]float32{}, v.texture != [3]float32{}, v.texture[2] != 0})
 		}
-		*slot, indices[i] = uint16(i), uint32(s.count)
-		s.count++
-		s.uses = s.uses.or(uses{v.Normal != fauxgl.Vector{}, v.Color != fauxgl.Color{}, v.Texture != fauxgl.Vector{}, v.Texture.Z != 0})
+		indices[i] = uint32(*slot)
 	}
 	return s
 }
 
-func putVertex(to *pipeline.Vertices, i int, v *fauxgl.Vertex) {
-	to.Positions[i] = narrow(v.Position)
+func (v *vertex) set(from *fauxgl.Vertex) {
+	put3(v.position[:], from.Position.X, from.Position.Y, from.Position.Z)
+	put3(v.normal[:], from.Normal.X, from.Normal.Y, from.Normal.Z)
+	put3(v.texture[:], from.Texture.X, from.Texture.Y, from.Texture.Z)
+	put4(v.color[:], from.Color.R, from.Color.G, from.Color.B, from.Color.A)
+}
+
+func putVertex(to *pipeline.Vertices, i int, v *vertex) {
+	to.Positions[i] = v.position
 	if to.Normals != nil {
-		to.Normals[i] = narrow(v.Normal)
+		to.Normals[i] = v.normal
 	}
 	if to.Colors != nil {
-		to.Colors[i] = Color(v.Color)
+		to.Colors[i] = v.color
 	}
 	if to.UVs != nil {
-		to.UVs[i] = [2]float32{float32(v.Texture.X), float32(1 - v.Texture.Y)}
+		to.UVs[i] = [2]float32{v.texture[0], 1 - v.texture[1]}
 	}
 	if to.Extra != nil {
-		to.Extra[0].Values[i] = float32(v.Texture.Z)
+		to.Extra[0].Values[i] = v.texture[2]
 	}
 }
 
-// getVertex undoes putVertex. It leaves the attributes that the mesh lacks as they are.
+// getVertex reads one of our vertices as fauxgl's. It leaves the attributes that the mesh lacks as they are.
 func getVertex(v *fauxgl.Vertex, from *pipeline.Vertices, i int) {
 	v.Position = widen(&from.Positions[i])
 	if len(from.Normals) > 0 {
