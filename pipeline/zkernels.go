@@ -14,125 +14,125 @@ import (
 )
 
 func enclosePortable(out *laneBoxes, corners *cornerValues, projected bool, n int) int {
-	var r2, r3, r6, r7, r12, r19, r28, r161, r192, r199, r209, r210 int
+	var r2, r3, r6, r8, r13, r21, r30, r162, r193, r200, r211, r212 int
 	var r0, r1 unsafe.Pointer
-	var r13, r14, r15, r16, r17, r18, r20, r21, r22, r23, r24, r25, r31, r33, r35, r36, r37, r38, r46, r47, r48, r49, r50, r60, r61, r62, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r82, r83, r84, r85, r95, r96, r97, r98, r99, r100, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r201, r202, r203, r204, r205, r206 float32
-	var r157, r158 int32
-	var r156, r159, r160 bool
+	var r14, r15, r16, r17, r18, r19, r22, r23, r24, r25, r26, r27, r33, r34, r36, r37, r38, r39, r47, r48, r49, r50, r51, r61, r62, r63, r70, r71, r72, r73, r74, r75, r76, r77, r78, r82, r83, r84, r85, r86, r96, r97, r98, r99, r100, r101, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r203, r204, r205, r206, r207, r208 float32
+	var r158, r159 int32
+	var r157, r160, r161 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(corners)
 	r2 = simd.Bit(projected)
 	r3 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= (16) {
+	if (1) == (0) {
 		goto L3
 	}
-	r12 = (0)
-	r13 = float32(0x1.fffffep+127)
+L1:
+	r8 = r6
+	r13 = (0)
 	r14 = float32(0x1.fffffep+127)
 	r15 = float32(0x1.fffffep+127)
-	r16 = float32(-0x1.fffffep+127)
+	r16 = float32(0x1.fffffep+127)
 	r17 = float32(-0x1.fffffep+127)
 	r18 = float32(-0x1.fffffep+127)
-L4:
-	r19 = r12
-	r20 = r13
-	r21 = r14
-	r22 = r15
-	r23 = r16
-	r24 = r17
-	r25 = r18
-	if r19 >= r3 {
+	r19 = float32(-0x1.fffffep+127)
+	if (0) >= r3 {
 		goto L6
 	}
-	r28 = r19 + r7
-	if uint(r28) >= uint((256)) {
+	r159 = int32(r3)
+L4:
+	r21 = r13
+	r22 = r14
+	r23 = r15
+	r24 = r16
+	r25 = r17
+	r26 = r18
+	r27 = r19
+	r30 = r21 + r8
+	if uint(r30) >= uint((256)) {
 		return -1
 	}
-	r31 = *(*float32)(unsafe.Add(r1, 0+4*r28))
-	r33 = *(*float32)(unsafe.Add(r1, 1024+4*r28))
-	r35 = *(*float32)(unsafe.Add(r1, 2048+4*r28))
-	r36 = r31
+	r33 = *(*float32)(unsafe.Add(r1, 0+4*r30))
+	r34 = *(*float32)(unsafe.Add(r1, 1024+4*r30))
+	r36 = *(*float32)(unsafe.Add(r1, 2048+4*r30))
 	r37 = r33
-	r38 = r35
+	r38 = r34
+	r39 = r36
 	if r2 == (0) {
 		goto L7
 	}
-	r46 = *(*float32)(unsafe.Add(r1, 3072+4*r28))
-	r47 = float32(float32(0x1p+00) / r46)
-	r48 = float32(r31 * r47)
-	r49 = float32(r33 * r47)
-	r50 = float32(r35 * r47)
-	r36 = r48
+	r47 = *(*float32)(unsafe.Add(r1, 3072+4*r30))
+	r48 = float32(float32(0x1p+00) / r47)
+	r49 = float32(r33 * r48)
+	r50 = float32(r34 * r48)
+	r51 = float32(r36 * r48)
 	r37 = r49
 	r38 = r50
+	r39 = r51
 L7:
-	r60 = r36
 	r61 = r37
 	r62 = r38
-	r69 = *(*float32)(unsafe.Add(r1, 4096+4*r28))
-	r70 = *(*float32)(unsafe.Add(r1, 5120+4*r28))
-	r71 = *(*float32)(unsafe.Add(r1, 6144+4*r28))
-	r72 = r60
+	r63 = r39
+	r70 = *(*float32)(unsafe.Add(r1, 4096+4*r30))
+	r71 = *(*float32)(unsafe.Add(r1, 5120+4*r30))
+	r72 = *(*float32)(unsafe.Add(r1, 6144+4*r30))
 	r73 = r61
 	r74 = r62
-	r75 = r69
+	r75 = r63
 	r76 = r70
 	r77 = r71
+	r78 = r72
 	if r2 == (0) {
 		goto L9
 	}
-	r81 = *(*float32)(unsafe.Add(r1, 7168+4*r28))
-	r82 = float32(float32(0x1p+00) / r81)
-	r83 = float32(r69 * r82)
-	r84 = float32(r70 * r82)
-	r85 = float32(r71 * r82)
-	r72 = r60
+	r82 = *(*float32)(unsafe.Add(r1, 7168+4*r30))
+	r83 = float32(float32(0x1p+00) / r82)
+	r84 = float32(r70 * r83)
+	r85 = float32(r71 * r83)
+	r86 = float32(r72 * r83)
 	r73 = r61
 	r74 = r62
-	r75 = r83
+	r75 = r63
 	r76 = r84
 	r77 = r85
+	r78 = r86
 L9:
-	r95 = r72
 	r96 = r73
 	r97 = r74
 	r98 = r75
 	r99 = r76
 	r100 = r77
-	r104 = *(*float32)(unsafe.Add(r1, 8192+4*r28))
-	r105 = *(*float32)(unsafe.Add(r1, 9216+4*r28))
-	r106 = *(*float32)(unsafe.Add(r1, 10240+4*r28))
-	r107 = r95
+	r101 = r78
+	r105 = *(*float32)(unsafe.Add(r1, 8192+4*r30))
+	r106 = *(*float32)(unsafe.Add(r1, 9216+4*r30))
+	r107 = *(*float32)(unsafe.Add(r1, 10240+4*r30))
 	r108 = r96
 	r109 = r97
 	r110 = r98
 	r111 = r99
 	r112 = r100
-	r113 = r104
+	r113 = r101
 	r114 = r105
 	r115 = r106
+	r116 = r107
 	if r2 == (0) {
 		goto L11
 	}
-	r116 = *(*float32)(unsafe.Add(r1, 11264+4*r28))
-	r117 = float32(float32(0x1p+00) / r116)
-	r118 = float32(r104 * r117)
-	r119 = float32(r105 * r117)
-	r120 = float32(r106 * r117)
-	r107 = r95
+	r117 = *(*float32)(unsafe.Add(r1, 11264+4*r30))
+	r118 = float32(float32(0x1p+00) / r117)
+	r119 = float32(r105 * r118)
+	r120 = float32(r106 * r118)
+	r121 = float32(r107 * r118)
 	r108 = r96
 	r109 = r97
 	r110 = r98
 	r111 = r99
 	r112 = r100
-	r113 = r118
+	r113 = r101
 	r114 = r119
 	r115 = r120
+	r116 = r121
 L11:
-	r130 = r107
 	r131 = r108
 	r132 = r109
 	r133 = r110
@@ -141,84 +141,88 @@ L11:
 	r136 = r113
 	r137 = r114
 	r138 = r115
-	r139 = float32(r136 * float32(0x0p+00))
+	r139 = r116
 	r140 = float32(r137 * float32(0x0p+00))
 	r141 = float32(r138 * float32(0x0p+00))
-	r142 = float32(r133 * float32(0x0p+00))
+	r142 = float32(r139 * float32(0x0p+00))
 	r143 = float32(r134 * float32(0x0p+00))
 	r144 = float32(r135 * float32(0x0p+00))
-	r145 = float32(r130 * float32(0x0p+00))
+	r145 = float32(r136 * float32(0x0p+00))
 	r146 = float32(r131 * float32(0x0p+00))
 	r147 = float32(r132 * float32(0x0p+00))
-	r148 = float32(r145 + r142)
+	r148 = float32(r133 * float32(0x0p+00))
 	r149 = float32(r146 + r143)
 	r150 = float32(r147 + r144)
-	r151 = float32(r148 + r139)
+	r151 = float32(r148 + r145)
 	r152 = float32(r149 + r140)
 	r153 = float32(r150 + r141)
-	r154 = float32(r151 + r152)
-	r155 = float32(r154 + r153)
-	r156 = r155 == float32(0x0p+00)
-	r157 = int32(r28)
-	r158 = int32(r3)
-	r159 = r157 < r158
-	r160 = r156 && r159
-	r161 = simd.Bit(r160)
-	if r161 == (0) {
+	r154 = float32(r151 + r142)
+	r155 = float32(r152 + r153)
+	r156 = float32(r155 + r154)
+	r157 = r156 == float32(0x0p+00)
+	r158 = int32(r30)
+	r160 = r158 < r159
+	r161 = r157 && r160
+	r162 = simd.Bit(r161)
+	if r162 == (0) {
 		goto L13
 	}
-	r162 = simd.Select(r20 < r130, r20, r130)
-	r163 = simd.Select(r21 < r131, r21, r131)
-	r164 = simd.Select(r22 < r132, r22, r132)
-	r165 = simd.Select(r23 > r130, r23, r130)
-	r166 = simd.Select(r24 > r131, r24, r131)
-	r167 = simd.Select(r25 > r132, r25, r132)
-	r168 = simd.Select(r162 < r133, r162, r133)
+	r163 = simd.Select(r22 < r131, r22, r131)
+	r164 = simd.Select(r23 < r132, r23, r132)
+	r165 = simd.Select(r24 < r133, r24, r133)
+	r166 = simd.Select(r25 > r131, r25, r131)
+	r167 = simd.Select(r26 > r132, r26, r132)
+	r168 = simd.Select(r27 > r133, r27, r133)
 	r169 = simd.Select(r163 < r134, r163, r134)
 	r170 = simd.Select(r164 < r135, r164, r135)
-	r171 = simd.Select(r165 > r133, r165, r133)
+	r171 = simd.Select(r165 < r136, r165, r136)
 	r172 = simd.Select(r166 > r134, r166, r134)
 	r173 = simd.Select(r167 > r135, r167, r135)
-	r174 = simd.Select(r168 < r136, r168, r136)
+	r174 = simd.Select(r168 > r136, r168, r136)
 	r175 = simd.Select(r169 < r137, r169, r137)
 	r176 = simd.Select(r170 < r138, r170, r138)
-	r13 = r174
+	r177 = simd.Select(r171 < r139, r171, r139)
 	r14 = r175
 	r15 = r176
-	r177 = simd.Select(r171 > r136, r171, r136)
+	r16 = r177
 	r178 = simd.Select(r172 > r137, r172, r137)
 	r179 = simd.Select(r173 > r138, r173, r138)
-	r16 = r177
+	r180 = simd.Select(r174 > r139, r174, r139)
 	r17 = r178
 	r18 = r179
+	r19 = r180
 L13:
-	r192 = r12
-	r199 = r192 + (16)
-	r12 = r199
-	goto L4
+	r193 = r13
+	r200 = r193 + (16)
+	r13 = r200
+	if r200 < r3 {
+		goto L4
+	}
 L6:
-	r201 = r13
-	r202 = r14
-	r203 = r15
-	r204 = r16
-	r205 = r17
-	r206 = r18
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r201
-	*(*float32)(unsafe.Add(r0, 64+4*r7)) = r202
-	*(*float32)(unsafe.Add(r0, 128+4*r7)) = r203
-	*(*float32)(unsafe.Add(r0, 192+4*r7)) = r204
-	*(*float32)(unsafe.Add(r0, 256+4*r7)) = r205
-	*(*float32)(unsafe.Add(r0, 320+4*r7)) = r206
-	r209 = r6
-	r210 = r209 + (1)
-	r6 = r210
-	goto L1
+	r203 = r14
+	r204 = r15
+	r205 = r16
+	r206 = r17
+	r207 = r18
+	r208 = r19
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r203
+	*(*float32)(unsafe.Add(r0, 64+4*r8)) = r204
+	*(*float32)(unsafe.Add(r0, 128+4*r8)) = r205
+	*(*float32)(unsafe.Add(r0, 192+4*r8)) = r206
+	*(*float32)(unsafe.Add(r0, 256+4*r8)) = r207
+	*(*float32)(unsafe.Add(r0, 320+4*r8)) = r208
+	r211 = r6
+	r212 = r211 + (1)
+	r6 = r212
+	if r212 < (16) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func clearColorsPortable(c *canvas, background *[4]float32, multisample bool) int {
-	var r2, r26, r27, r30, r31, r33, r37, r39, r40, r42, r43 int
+	var r2, r26, r27, r30, r31, r33, r37, r39, r40, r43, r44 int
 	var r0, r1, r34, r38 unsafe.Pointer
 	var r5, r8, r9, r11, r13, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24 float32
 	r0 = unsafe.Pointer(c)
@@ -240,19 +244,19 @@ func clearColorsPortable(c *canvas, background *[4]float32, multisample bool) in
 	r23 = float32(r19 * r9)
 	r24 = float32(r21 * r9)
 	r26 = (0)
-L1:
-	r27 = r26
-	if r27 >= (256) {
+	if (1) == (0) {
 		goto L3
 	}
+L1:
+	r27 = r26
 	r30 = (0)
-L4:
-	r31 = r30
-	if r31 >= (16) {
+	if (1) == (0) {
 		goto L6
 	}
 	r33 = r27 << 8
 	r34 = unsafe.Add(r0, r33)
+L4:
+	r31 = r30
 	*(*float32)(unsafe.Add(r34, 0+4*r31)) = r22
 	*(*float32)(unsafe.Add(r34, 64+4*r31)) = r23
 	*(*float32)(unsafe.Add(r34, 128+4*r31)) = r24
@@ -267,80 +271,88 @@ L7:
 	r39 = r30
 	r40 = r39 + (1)
 	r30 = r40
-	goto L4
+	if r40 < (16) {
+		goto L4
+	}
 L6:
-	r42 = r26
-	r43 = r42 + (1)
-	r26 = r43
-	goto L1
+	r43 = r26
+	r44 = r43 + (1)
+	r26 = r44
+	if r44 < (256) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func dropDiscardedPortable(stamps []raster.Stamp, discarded *geom.Lanes) int {
-	var r1, r4, r5, r7, r10, r11, r12, r15, r32, r33, r35, r37, r41, r42 int
-	var r0, r2, r16 unsafe.Pointer
-	var r24 float32
-	var r17, r19, r27, r28, r30, r31 int32
-	var r21, r22, r26 bool
+	var r1, r4, r5, r8, r11, r13, r14, r17, r34, r35, r37, r38, r43, r44 int
+	var r0, r2, r18 unsafe.Pointer
+	var r26 float32
+	var r19, r21, r29, r30, r32, r33 int32
+	var r23, r24, r28 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r1 = len(stamps)
 	r2 = unsafe.Pointer(discarded)
 	r4 = (0)
 	r5 = (0)
-L1:
-	r7 = r5
-	if r7 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	r10 = (0)
-L4:
-	r11 = r4
-	r12 = r10
-	if r12 >= (16) {
+L1:
+	r8 = r5
+	r11 = (0)
+	if (1) == (0) {
 		goto L6
 	}
-	if uint(r7) >= uint(r1) {
+	if uint(r8) >= uint(r1) {
 		return -1
 	}
-	r15 = r7 << 7
-	r16 = unsafe.Add(r0, r15)
-	r17 = *(*int32)(unsafe.Add(r16, 0+4*r12))
-	r19 = r17 & int32(15)
-	r21 = r19 == int32(0)
-	r22 = !r21
-	if uint(r11) >= uint((256)) {
+	r17 = r8 << 7
+	r18 = unsafe.Add(r0, r17)
+L4:
+	r13 = r4
+	r14 = r11
+	r19 = *(*int32)(unsafe.Add(r18, 0+4*r14))
+	r21 = r19 & int32(15)
+	r23 = r21 == int32(0)
+	r24 = !r23
+	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r24 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r26 = float32(0x0p+00) < r24
-	r27 = r17 &^ int32(15)
-	r28 = simd.Select(r26, r27, r17)
-	r30 = r28 | int32(16)
-	r31 = simd.Select(r22, r30, r17)
-	*(*int32)(unsafe.Add(r16, 0+4*r12)) = r31
-	r32 = simd.Bit(r22)
-	r33 = r11 + r32
-	r4 = r33
-	r35 = r10
-	r37 = r35 + (1)
-	r10 = r37
-	goto L4
+	r26 = *(*float32)(unsafe.Add(r2, 0+4*r13))
+	r28 = float32(0x0p+00) < r26
+	r29 = r19 &^ int32(15)
+	r30 = simd.Select(r28, r29, r19)
+	r32 = r30 | int32(16)
+	r33 = simd.Select(r23, r19, r32)
+	*(*int32)(unsafe.Add(r18, 0+4*r14)) = r33
+	r34 = simd.Bit(r24)
+	r35 = r13 + r34
+	r4 = r35
+	r37 = r11
+	r38 = r37 + (1)
+	r11 = r38
+	if r38 < (16) {
+		goto L4
+	}
 L6:
-	r41 = r5
-	r42 = r41 + (1)
-	r5 = r42
-	goto L1
+	r43 = r5
+	r44 = r43 + (1)
+	r5 = r44
+	if r44 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func paintOpaquePortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r7, r8, r10, r13, r16, r18, r19, r20, r21, r48, r49, r50, r57, r69, r127, r128, r132, r133 int
-	var r0, r1, r3, r14, r51, r58 unsafe.Pointer
-	var r32, r34, r35, r37, r38, r39, r41, r42, r43, r52, r53, r54, r55, r74, r75, r76, r77, r78, r79, r80, r81, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r115, r116, r117, r118, r122, r123, r124, r125 float32
-	var r23, r25, r59, r63, r65, r82, r97, r112, r119 int32
-	var r27, r28, r60, r61, r66, r67, r68, r83, r84, r98, r99, r113, r114, r120, r121 bool
+	var r2, r5, r7, r8, r11, r14, r17, r19, r20, r22, r23, r49, r50, r51, r58, r70, r128, r129, r134, r135 int
+	var r0, r1, r3, r15, r52, r59 unsafe.Pointer
+	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r116, r117, r118, r119, r123, r124, r125, r126 float32
+	var r25, r27, r60, r64, r66, r83, r98, r113, r120 int32
+	var r29, r30, r61, r62, r67, r68, r69, r84, r99, r114, r121 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -348,172 +360,11 @@ func paintOpaquePortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes
 	r5 = simd.Bit(multisample)
 	r7 = (0)
 	r8 = (0)
-L1:
-	r10 = r8
-	if r10 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r10) >= uint(r2) {
-		return -1
-	}
-	r13 = r10 << 7
-	r14 = unsafe.Add(r1, r13)
-	r16 = int(*(*int32)(unsafe.Add(r14, 0)))
-	r18 = r16 >> 8
-	r19 = (0)
-L4:
-	r20 = r7
-	r21 = r19
-	if r21 >= (16) {
-		goto L6
-	}
-	r23 = *(*int32)(unsafe.Add(r14, 0+4*r21))
-	r25 = r23 & int32(31)
-	r27 = r25 == int32(0)
-	r28 = !r27
-	if uint(r20) >= uint((256)) {
-		return -1
-	}
-	r32 = *(*float32)(unsafe.Add(r3, 0+4*r20))
-	r34 = simd.Select(r32 > float32(0x0p+00), r32, float32(0x0p+00))
-	r35 = simd.Select(r34 < float32(0x1p+00), r34, float32(0x1p+00))
-	r37 = *(*float32)(unsafe.Add(r3, 1024+4*r20))
-	r38 = simd.Select(r37 > float32(0x0p+00), r37, float32(0x0p+00))
-	r39 = simd.Select(r38 < float32(0x1p+00), r38, float32(0x1p+00))
-	r41 = *(*float32)(unsafe.Add(r3, 2048+4*r20))
-	r42 = simd.Select(r41 > float32(0x0p+00), r41, float32(0x0p+00))
-	r43 = simd.Select(r42 < float32(0x1p+00), r42, float32(0x1p+00))
-	r48 = simd.Bit(r28)
-	r49 = r20 + r48
-	r7 = r49
-	if uint(r18) >= uint((256)) {
-		return -1
-	}
-	r50 = r18 << 8
-	r51 = unsafe.Add(r0, r50)
-	r52 = *(*float32)(unsafe.Add(r51, 0+4*r21))
-	r53 = *(*float32)(unsafe.Add(r51, 64+4*r21))
-	r54 = *(*float32)(unsafe.Add(r51, 128+4*r21))
-	r55 = *(*float32)(unsafe.Add(r51, 192+4*r21))
-	if r5 == (0) {
-		goto L7
-	}
-	r57 = r18 << 6
-	r58 = unsafe.Add(r0, r57)
-	r59 = *(*int32)(unsafe.Add(r58, 262144+4*r21))
-	r60 = r59 == int32(0)
-	r61 = !r60
-	r63 = r23 + int32(1)
-	r65 = r63 & int32(14)
-	r66 = r65 == int32(0)
-	r67 = !r66
-	r68 = r61 || r67
-	r69 = simd.Bit(r68)
-	if r69 == (0) {
-		goto L9
-	}
-	r74 = *(*float32)(unsafe.Add(r51, 65536+4*r21))
-	r75 = *(*float32)(unsafe.Add(r51, 65600+4*r21))
-	r76 = *(*float32)(unsafe.Add(r51, 65664+4*r21))
-	r77 = *(*float32)(unsafe.Add(r51, 65728+4*r21))
-	r78 = simd.Select(r61, r74, r52)
-	r79 = simd.Select(r61, r75, r53)
-	r80 = simd.Select(r61, r76, r54)
-	r81 = simd.Select(r61, r77, r55)
-	r82 = r23 & int32(2)
-	r83 = r82 == int32(0)
-	r84 = !r83
-	r85 = simd.Select(r84, r35, r78)
-	r86 = simd.Select(r84, r39, r79)
-	r87 = simd.Select(r84, r43, r80)
-	r88 = simd.Select(r84, float32(0x1p+00), r81)
-	*(*float32)(unsafe.Add(r51, 65536+4*r21)) = r85
-	*(*float32)(unsafe.Add(r51, 65600+4*r21)) = r86
-	*(*float32)(unsafe.Add(r51, 65664+4*r21)) = r87
-	*(*float32)(unsafe.Add(r51, 65728+4*r21)) = r88
-	r89 = *(*float32)(unsafe.Add(r51, 131072+4*r21))
-	r90 = *(*float32)(unsafe.Add(r51, 131136+4*r21))
-	r91 = *(*float32)(unsafe.Add(r51, 131200+4*r21))
-	r92 = *(*float32)(unsafe.Add(r51, 131264+4*r21))
-	r93 = simd.Select(r61, r89, r52)
-	r94 = simd.Select(r61, r90, r53)
-	r95 = simd.Select(r61, r91, r54)
-	r96 = simd.Select(r61, r92, r55)
-	r97 = r23 & int32(4)
-	r98 = r97 == int32(0)
-	r99 = !r98
-	r100 = simd.Select(r99, r35, r93)
-	r101 = simd.Select(r99, r39, r94)
-	r102 = simd.Select(r99, r43, r95)
-	r103 = simd.Select(r99, float32(0x1p+00), r96)
-	*(*float32)(unsafe.Add(r51, 131072+4*r21)) = r100
-	*(*float32)(unsafe.Add(r51, 131136+4*r21)) = r101
-	*(*float32)(unsafe.Add(r51, 131200+4*r21)) = r102
-	*(*float32)(unsafe.Add(r51, 131264+4*r21)) = r103
-	r104 = *(*float32)(unsafe.Add(r51, 196608+4*r21))
-	r105 = *(*float32)(unsafe.Add(r51, 196672+4*r21))
-	r106 = *(*float32)(unsafe.Add(r51, 196736+4*r21))
-	r107 = *(*float32)(unsafe.Add(r51, 196800+4*r21))
-	r108 = simd.Select(r61, r104, r52)
-	r109 = simd.Select(r61, r105, r53)
-	r110 = simd.Select(r61, r106, r54)
-	r111 = simd.Select(r61, r107, r55)
-	r112 = r23 & int32(8)
-	r113 = r112 == int32(0)
-	r114 = !r113
-	r115 = simd.Select(r114, r35, r108)
-	r116 = simd.Select(r114, r39, r109)
-	r117 = simd.Select(r114, r43, r110)
-	r118 = simd.Select(r114, float32(0x1p+00), r111)
-	*(*float32)(unsafe.Add(r51, 196608+4*r21)) = r115
-	*(*float32)(unsafe.Add(r51, 196672+4*r21)) = r116
-	*(*float32)(unsafe.Add(r51, 196736+4*r21)) = r117
-	*(*float32)(unsafe.Add(r51, 196800+4*r21)) = r118
-	*(*int32)(unsafe.Add(r58, 262144+4*r21)) = int32(1)
-L9:
-L7:
-	r119 = r23 & int32(1)
-	r120 = r119 == int32(0)
-	r121 = !r120
-	r122 = simd.Select(r121, r35, r52)
-	r123 = simd.Select(r121, r39, r53)
-	r124 = simd.Select(r121, r43, r54)
-	r125 = simd.Select(r121, float32(0x1p+00), r55)
-	*(*float32)(unsafe.Add(r51, 0+4*r21)) = r122
-	*(*float32)(unsafe.Add(r51, 64+4*r21)) = r123
-	*(*float32)(unsafe.Add(r51, 128+4*r21)) = r124
-	*(*float32)(unsafe.Add(r51, 192+4*r21)) = r125
-	r127 = r19
-	r128 = r127 + (1)
-	r19 = r128
-	goto L4
-L6:
-	r132 = r8
-	r133 = r132 + (1)
-	r8 = r133
-	goto L1
-L3:
-	return (0)
-}
-
-func paintOverPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r8, r9, r11, r14, r17, r19, r20, r21, r22, r48, r49, r50, r57, r69, r175, r176, r180, r181 int
-	var r0, r1, r3, r15, r51, r58 unsafe.Pointer
-	var r33, r35, r36, r37, r38, r39, r41, r42, r43, r45, r46, r47, r52, r53, r54, r55, r74, r75, r76, r77, r78, r79, r80, r81, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173 float32
-	var r24, r26, r59, r63, r65, r82, r109, r136, r155 int32
-	var r28, r29, r60, r61, r66, r67, r68, r83, r84, r110, r111, r137, r138, r156, r157 bool
-	r0 = unsafe.Pointer(c)
-	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
-	r2 = len(stamps)
-	r3 = unsafe.Pointer(colors)
-	r5 = simd.Bit(multisample)
-	r8 = (0)
-	r9 = (0)
 L1:
-	r11 = r9
-	if r11 >= r2 {
-		goto L3
-	}
+	r11 = r8
 	if uint(r11) >= uint(r2) {
 		return -1
 	}
@@ -522,212 +373,159 @@ L1:
 	r17 = int(*(*int32)(unsafe.Add(r15, 0)))
 	r19 = r17 >> 8
 	r20 = (0)
-L4:
-	r21 = r8
-	r22 = r20
-	if r22 >= (16) {
+	if (1) == (0) {
 		goto L6
 	}
-	r24 = *(*int32)(unsafe.Add(r15, 0+4*r22))
-	r26 = r24 & int32(31)
-	r28 = r26 == int32(0)
-	r29 = !r28
-	if uint(r21) >= uint((256)) {
-		return -1
-	}
-	r33 = *(*float32)(unsafe.Add(r3, 0+4*r21))
-	r35 = simd.Select(r33 > float32(0x0p+00), r33, float32(0x0p+00))
-	r36 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
-	r37 = *(*float32)(unsafe.Add(r3, 1024+4*r21))
-	r38 = simd.Select(r37 > float32(0x0p+00), r37, float32(0x0p+00))
-	r39 = simd.Select(r38 < float32(0x1p+00), r38, float32(0x1p+00))
-	r41 = *(*float32)(unsafe.Add(r3, 2048+4*r21))
-	r42 = simd.Select(r41 > float32(0x0p+00), r41, float32(0x0p+00))
-	r43 = simd.Select(r42 < float32(0x1p+00), r42, float32(0x1p+00))
-	r45 = *(*float32)(unsafe.Add(r3, 3072+4*r21))
-	r46 = simd.Select(r45 > float32(0x0p+00), r45, float32(0x0p+00))
-	r47 = simd.Select(r46 < float32(0x1p+00), r46, float32(0x1p+00))
-	r48 = simd.Bit(r29)
-	r49 = r21 + r48
-	r8 = r49
 	if uint(r19) >= uint((256)) {
 		return -1
 	}
-	r50 = r19 << 8
-	r51 = unsafe.Add(r0, r50)
-	r52 = *(*float32)(unsafe.Add(r51, 0+4*r22))
-	r53 = *(*float32)(unsafe.Add(r51, 64+4*r22))
-	r54 = *(*float32)(unsafe.Add(r51, 128+4*r22))
-	r55 = *(*float32)(unsafe.Add(r51, 192+4*r22))
+	r51 = r19 << 8
+	r52 = unsafe.Add(r0, r51)
+L4:
+	r22 = r7
+	r23 = r20
+	r25 = *(*int32)(unsafe.Add(r15, 0+4*r23))
+	r27 = r25 & int32(31)
+	r29 = r27 == int32(0)
+	r30 = !r29
+	if uint(r22) >= uint((256)) {
+		return -1
+	}
+	r34 = *(*float32)(unsafe.Add(r3, 0+4*r22))
+	r36 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
+	r37 = simd.Select(r36 < float32(0x1p+00), r36, float32(0x1p+00))
+	r38 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
+	r39 = simd.Select(r38 > float32(0x0p+00), r38, float32(0x0p+00))
+	r40 = simd.Select(r39 < float32(0x1p+00), r39, float32(0x1p+00))
+	r42 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
+	r43 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
+	r44 = simd.Select(r43 < float32(0x1p+00), r43, float32(0x1p+00))
+	r49 = simd.Bit(r30)
+	r50 = r22 + r49
+	r7 = r50
+	r53 = *(*float32)(unsafe.Add(r52, 0+4*r23))
+	r54 = *(*float32)(unsafe.Add(r52, 64+4*r23))
+	r55 = *(*float32)(unsafe.Add(r52, 128+4*r23))
+	r56 = *(*float32)(unsafe.Add(r52, 192+4*r23))
 	if r5 == (0) {
 		goto L7
 	}
-	r57 = r19 << 6
-	r58 = unsafe.Add(r0, r57)
-	r59 = *(*int32)(unsafe.Add(r58, 262144+4*r22))
-	r60 = r59 == int32(0)
-	r61 = !r60
-	r63 = r24 + int32(1)
-	r65 = r63 & int32(14)
-	r66 = r65 == int32(0)
-	r67 = !r66
-	r68 = r61 || r67
-	r69 = simd.Bit(r68)
-	if r69 == (0) {
+	r58 = r19 << 6
+	r59 = unsafe.Add(r0, r58)
+	r60 = *(*int32)(unsafe.Add(r59, 262144+4*r23))
+	r61 = r60 == int32(0)
+	r62 = !r61
+	r64 = r25 + int32(1)
+	r66 = r64 & int32(14)
+	r67 = r66 == int32(0)
+	r68 = !r67
+	r69 = r62 || r68
+	r70 = simd.Bit(r69)
+	if r70 == (0) {
 		goto L9
 	}
-	r74 = *(*float32)(unsafe.Add(r51, 65536+4*r22))
-	r75 = *(*float32)(unsafe.Add(r51, 65600+4*r22))
-	r76 = *(*float32)(unsafe.Add(r51, 65664+4*r22))
-	r77 = *(*float32)(unsafe.Add(r51, 65728+4*r22))
-	r78 = simd.Select(r61, r74, r52)
-	r79 = simd.Select(r61, r75, r53)
-	r80 = simd.Select(r61, r76, r54)
-	r81 = simd.Select(r61, r77, r55)
-	r82 = r24 & int32(2)
-	r83 = r82 == int32(0)
-	r84 = !r83
-	r85 = float32(r36 - r78)
-	r86 = float32(r39 - r79)
-	r87 = float32(r43 - r80)
-	r88 = float32(r85 * r47)
-	r89 = float32(r86 * r47)
-	r90 = float32(r87 * r47)
-	r91 = float32(r78 + r88)
-	r92 = float32(r79 + r89)
-	r93 = float32(r80 + r90)
-	r94 = float32(float32(0x1p+00) - r81)
-	r95 = float32(r94 * r47)
-	r96 = float32(r81 + r95)
-	r97 = simd.Select(r84, r91, r78)
-	r98 = simd.Select(r84, r92, r79)
-	r99 = simd.Select(r84, r93, r80)
-	r100 = simd.Select(r84, r96, r81)
-	*(*float32)(unsafe.Add(r51, 65536+4*r22)) = r97
-	*(*float32)(unsafe.Add(r51, 65600+4*r22)) = r98
-	*(*float32)(unsafe.Add(r51, 65664+4*r22)) = r99
-	*(*float32)(unsafe.Add(r51, 65728+4*r22)) = r100
-	r101 = *(*float32)(unsafe.Add(r51, 131072+4*r22))
-	r102 = *(*float32)(unsafe.Add(r51, 131136+4*r22))
-	r103 = *(*float32)(unsafe.Add(r51, 131200+4*r22))
-	r104 = *(*float32)(unsafe.Add(r51, 131264+4*r22))
-	r105 = simd.Select(r61, r101, r52)
-	r106 = simd.Select(r61, r102, r53)
-	r107 = simd.Select(r61, r103, r54)
-	r108 = simd.Select(r61, r104, r55)
-	r109 = r24 & int32(4)
-	r110 = r109 == int32(0)
-	r111 = !r110
-	r112 = float32(r36 - r105)
-	r113 = float32(r39 - r106)
-	r114 = float32(r43 - r107)
-	r115 = float32(r112 * r47)
-	r116 = float32(r113 * r47)
-	r117 = float32(r114 * r47)
-	r118 = float32(r105 + r115)
-	r119 = float32(r106 + r116)
-	r120 = float32(r107 + r117)
-	r121 = float32(float32(0x1p+00) - r108)
-	r122 = float32(r121 * r47)
-	r123 = float32(r108 + r122)
-	r124 = simd.Select(r111, r118, r105)
-	r125 = simd.Select(r111, r119, r106)
-	r126 = simd.Select(r111, r120, r107)
-	r127 = simd.Select(r111, r123, r108)
-	*(*float32)(unsafe.Add(r51, 131072+4*r22)) = r124
-	*(*float32)(unsafe.Add(r51, 131136+4*r22)) = r125
-	*(*float32)(unsafe.Add(r51, 131200+4*r22)) = r126
-	*(*float32)(unsafe.Add(r51, 131264+4*r22)) = r127
-	r128 = *(*float32)(unsafe.Add(r51, 196608+4*r22))
-	r129 = *(*float32)(unsafe.Add(r51, 196672+4*r22))
-	r130 = *(*float32)(unsafe.Add(r51, 196736+4*r22))
-	r131 = *(*float32)(unsafe.Add(r51, 196800+4*r22))
-	r132 = simd.Select(r61, r128, r52)
-	r133 = simd.Select(r61, r129, r53)
-	r134 = simd.Select(r61, r130, r54)
-	r135 = simd.Select(r61, r131, r55)
-	r136 = r24 & int32(8)
-	r137 = r136 == int32(0)
-	r138 = !r137
-	r139 = float32(r36 - r132)
-	r140 = float32(r39 - r133)
-	r141 = float32(r43 - r134)
-	r142 = float32(r139 * r47)
-	r143 = float32(r140 * r47)
-	r144 = float32(r141 * r47)
-	r145 = float32(r132 + r142)
-	r146 = float32(r133 + r143)
-	r147 = float32(r134 + r144)
-	r148 = float32(float32(0x1p+00) - r135)
-	r149 = float32(r148 * r47)
-	r150 = float32(r135 + r149)
-	r151 = simd.Select(r138, r145, r132)
-	r152 = simd.Select(r138, r146, r133)
-	r153 = simd.Select(r138, r147, r134)
-	r154 = simd.Select(r138, r150, r135)
-	*(*float32)(unsafe.Add(r51, 196608+4*r22)) = r151
-	*(*float32)(unsafe.Add(r51, 196672+4*r22)) = r152
-	*(*float32)(unsafe.Add(r51, 196736+4*r22)) = r153
-	*(*float32)(unsafe.Add(r51, 196800+4*r22)) = r154
-	*(*int32)(unsafe.Add(r58, 262144+4*r22)) = int32(1)
+	r75 = *(*float32)(unsafe.Add(r52, 65536+4*r23))
+	r76 = *(*float32)(unsafe.Add(r52, 65600+4*r23))
+	r77 = *(*float32)(unsafe.Add(r52, 65664+4*r23))
+	r78 = *(*float32)(unsafe.Add(r52, 65728+4*r23))
+	r79 = simd.Select(r61, r53, r75)
+	r80 = simd.Select(r61, r54, r76)
+	r81 = simd.Select(r61, r55, r77)
+	r82 = simd.Select(r61, r56, r78)
+	r83 = r25 & int32(2)
+	r84 = r83 == int32(0)
+	r86 = simd.Select(r84, r79, r37)
+	r87 = simd.Select(r84, r80, r40)
+	r88 = simd.Select(r84, r81, r44)
+	r89 = simd.Select(r84, r82, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r52, 65536+4*r23)) = r86
+	*(*float32)(unsafe.Add(r52, 65600+4*r23)) = r87
+	*(*float32)(unsafe.Add(r52, 65664+4*r23)) = r88
+	*(*float32)(unsafe.Add(r52, 65728+4*r23)) = r89
+	r90 = *(*float32)(unsafe.Add(r52, 131072+4*r23))
+	r91 = *(*float32)(unsafe.Add(r52, 131136+4*r23))
+	r92 = *(*float32)(unsafe.Add(r52, 131200+4*r23))
+	r93 = *(*float32)(unsafe.Add(r52, 131264+4*r23))
+	r94 = simd.Select(r61, r53, r90)
+	r95 = simd.Select(r61, r54, r91)
+	r96 = simd.Select(r61, r55, r92)
+	r97 = simd.Select(r61, r56, r93)
+	r98 = r25 & int32(4)
+	r99 = r98 == int32(0)
+	r101 = simd.Select(r99, r94, r37)
+	r102 = simd.Select(r99, r95, r40)
+	r103 = simd.Select(r99, r96, r44)
+	r104 = simd.Select(r99, r97, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r52, 131072+4*r23)) = r101
+	*(*float32)(unsafe.Add(r52, 131136+4*r23)) = r102
+	*(*float32)(unsafe.Add(r52, 131200+4*r23)) = r103
+	*(*float32)(unsafe.Add(r52, 131264+4*r23)) = r104
+	r105 = *(*float32)(unsafe.Add(r52, 196608+4*r23))
+	r106 = *(*float32)(unsafe.Add(r52, 196672+4*r23))
+	r107 = *(*float32)(unsafe.Add(r52, 196736+4*r23))
+	r108 = *(*float32)(unsafe.Add(r52, 196800+4*r23))
+	r109 = simd.Select(r61, r53, r105)
+	r110 = simd.Select(r61, r54, r106)
+	r111 = simd.Select(r61, r55, r107)
+	r112 = simd.Select(r61, r56, r108)
+	r113 = r25 & int32(8)
+	r114 = r113 == int32(0)
+	r116 = simd.Select(r114, r109, r37)
+	r117 = simd.Select(r114, r110, r40)
+	r118 = simd.Select(r114, r111, r44)
+	r119 = simd.Select(r114, r112, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r52, 196608+4*r23)) = r116
+	*(*float32)(unsafe.Add(r52, 196672+4*r23)) = r117
+	*(*float32)(unsafe.Add(r52, 196736+4*r23)) = r118
+	*(*float32)(unsafe.Add(r52, 196800+4*r23)) = r119
+	*(*int32)(unsafe.Add(r59, 262144+4*r23)) = int32(1)
 L9:
 L7:
-	r155 = r24 & int32(1)
-	r156 = r155 == int32(0)
-	r157 = !r156
-	r158 = float32(r36 - r52)
-	r159 = float32(r39 - r53)
-	r160 = float32(r43 - r54)
-	r161 = float32(r158 * r47)
-	r162 = float32(r159 * r47)
-	r163 = float32(r160 * r47)
-	r164 = float32(r52 + r161)
-	r165 = float32(r53 + r162)
-	r166 = float32(r54 + r163)
-	r167 = float32(float32(0x1p+00) - r55)
-	r168 = float32(r167 * r47)
-	r169 = float32(r55 + r168)
-	r170 = simd.Select(r157, r164, r52)
-	r171 = simd.Select(r157, r165, r53)
-	r172 = simd.Select(r157, r166, r54)
-	r173 = simd.Select(r157, r169, r55)
-	*(*float32)(unsafe.Add(r51, 0+4*r22)) = r170
-	*(*float32)(unsafe.Add(r51, 64+4*r22)) = r171
-	*(*float32)(unsafe.Add(r51, 128+4*r22)) = r172
-	*(*float32)(unsafe.Add(r51, 192+4*r22)) = r173
-	r175 = r20
-	r176 = r175 + (1)
-	r20 = r176
-	goto L4
+	r120 = r25 & int32(1)
+	r121 = r120 == int32(0)
+	r123 = simd.Select(r121, r53, r37)
+	r124 = simd.Select(r121, r54, r40)
+	r125 = simd.Select(r121, r55, r44)
+	r126 = simd.Select(r121, r56, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r123
+	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r124
+	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r125
+	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r126
+	r128 = r20
+	r129 = r128 + (1)
+	r20 = r129
+	if r129 < (16) {
+		goto L4
+	}
 L6:
-	r180 = r9
-	r181 = r180 + (1)
-	r9 = r181
-	goto L1
+	r134 = r8
+	r135 = r134 + (1)
+	r8 = r135
+	if r135 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
-func paintAnyPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool, keep int) int {
-	var r2, r5, r6, r9, r10, r12, r15, r18, r20, r21, r22, r23, r49, r50, r51, r58, r70, r362, r363, r367, r368 int
-	var r0, r1, r3, r4, r16, r52, r59 unsafe.Pointer
-	var r34, r36, r37, r39, r40, r41, r42, r43, r44, r46, r47, r48, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r138, r142, r146, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r344, r348, r352, r356, r357, r358, r359, r360 float32
-	var r25, r27, r60, r64, r66, r83, r134, r135, r139, r143, r147, r163, r230, r289, r340, r341, r345, r349, r353 int32
-	var r29, r30, r61, r62, r67, r68, r69, r84, r85, r136, r137, r140, r141, r144, r145, r148, r149, r164, r165, r231, r232, r290, r291, r342, r343, r346, r347, r350, r351, r354, r355 bool
+func paintOverPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
+	var r2, r5, r8, r9, r12, r15, r18, r20, r21, r22, r23, r49, r50, r51, r58, r70, r176, r177, r182, r183 int
+	var r0, r1, r3, r16, r52, r59 unsafe.Pointer
+	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r46, r47, r48, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174 float32
+	var r25, r27, r60, r64, r66, r83, r110, r137, r156 int32
+	var r29, r30, r61, r62, r67, r68, r69, r84, r111, r138, r157 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
 	r3 = unsafe.Pointer(colors)
-	r4 = unsafe.Pointer(b)
 	r5 = simd.Bit(multisample)
-	r6 = int(keep)
+	r8 = (0)
 	r9 = (0)
-	r10 = (0)
-L1:
-	r12 = r10
-	if r12 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
+L1:
+	r12 = r9
 	if uint(r12) >= uint(r2) {
 		return -1
 	}
@@ -736,12 +534,17 @@ L1:
 	r18 = int(*(*int32)(unsafe.Add(r16, 0)))
 	r20 = r18 >> 8
 	r21 = (0)
-L4:
-	r22 = r9
-	r23 = r21
-	if r23 >= (16) {
+	if (1) == (0) {
 		goto L6
 	}
+	if uint(r20) >= uint((256)) {
+		return -1
+	}
+	r51 = r20 << 8
+	r52 = unsafe.Add(r0, r51)
+L4:
+	r22 = r8
+	r23 = r21
 	r25 = *(*int32)(unsafe.Add(r16, 0+4*r23))
 	r27 = r25 & int32(31)
 	r29 = r27 == int32(0)
@@ -752,9 +555,9 @@ L4:
 	r34 = *(*float32)(unsafe.Add(r3, 0+4*r22))
 	r36 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
 	r37 = simd.Select(r36 < float32(0x1p+00), r36, float32(0x1p+00))
-	r39 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
-	r40 = simd.Select(r39 > float32(0x0p+00), r39, float32(0x0p+00))
-	r41 = simd.Select(r40 < float32(0x1p+00), r40, float32(0x1p+00))
+	r38 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
+	r39 = simd.Select(r38 > float32(0x0p+00), r38, float32(0x0p+00))
+	r40 = simd.Select(r39 < float32(0x1p+00), r39, float32(0x1p+00))
 	r42 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
 	r43 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
 	r44 = simd.Select(r43 < float32(0x1p+00), r43, float32(0x1p+00))
@@ -763,12 +566,7 @@ L4:
 	r48 = simd.Select(r47 < float32(0x1p+00), r47, float32(0x1p+00))
 	r49 = simd.Bit(r30)
 	r50 = r22 + r49
-	r9 = r50
-	if uint(r20) >= uint((256)) {
-		return -1
-	}
-	r51 = r20 << 8
-	r52 = unsafe.Add(r0, r51)
+	r8 = r50
 	r53 = *(*float32)(unsafe.Add(r52, 0+4*r23))
 	r54 = *(*float32)(unsafe.Add(r52, 64+4*r23))
 	r55 = *(*float32)(unsafe.Add(r52, 128+4*r23))
@@ -794,324 +592,522 @@ L4:
 	r76 = *(*float32)(unsafe.Add(r52, 65600+4*r23))
 	r77 = *(*float32)(unsafe.Add(r52, 65664+4*r23))
 	r78 = *(*float32)(unsafe.Add(r52, 65728+4*r23))
-	r79 = simd.Select(r62, r75, r53)
-	r80 = simd.Select(r62, r76, r54)
-	r81 = simd.Select(r62, r77, r55)
-	r82 = simd.Select(r62, r78, r56)
+	r79 = simd.Select(r61, r53, r75)
+	r80 = simd.Select(r61, r54, r76)
+	r81 = simd.Select(r61, r55, r77)
+	r82 = simd.Select(r61, r56, r78)
 	r83 = r25 & int32(2)
 	r84 = r83 == int32(0)
-	r85 = !r84
-	r86 = *(*float32)(unsafe.Add(r4, 0))
-	r87 = *(*float32)(unsafe.Add(r4, 4))
-	r88 = float32(r87 * r48)
-	r89 = float32(r86 + r88)
-	r90 = float32(r37 * r89)
-	r91 = float32(r41 * r89)
-	r92 = float32(r44 * r89)
-	r93 = *(*float32)(unsafe.Add(r4, 20))
-	r94 = float32(r90 * r93)
-	r95 = float32(r91 * r93)
-	r96 = float32(r92 * r93)
-	r97 = *(*float32)(unsafe.Add(r4, 12))
-	r98 = float32(float32(0x1p+00) - r97)
-	r99 = *(*float32)(unsafe.Add(r4, 16))
-	r100 = float32(r99 * r48)
-	r101 = float32(r98 - r100)
-	r102 = float32(r101 + r94)
-	r103 = float32(r101 + r95)
-	r104 = float32(r101 + r96)
-	r105 = float32(r79 * r102)
-	r106 = float32(r80 * r103)
-	r107 = float32(r81 * r104)
-	r108 = *(*float32)(unsafe.Add(r4, 8))
-	r109 = float32(r90 * r108)
-	r110 = float32(r91 * r108)
-	r111 = float32(r92 * r108)
-	r112 = float32(r109 + r105)
-	r113 = float32(r110 + r106)
-	r114 = float32(r111 + r107)
-	r115 = simd.Select(r112 > float32(0x0p+00), r112, float32(0x0p+00))
-	r116 = simd.Select(r115 < float32(0x1p+00), r115, float32(0x1p+00))
-	r117 = simd.Select(r113 > float32(0x0p+00), r113, float32(0x0p+00))
-	r118 = simd.Select(r117 < float32(0x1p+00), r117, float32(0x1p+00))
-	r119 = simd.Select(r114 > float32(0x0p+00), r114, float32(0x0p+00))
-	r120 = simd.Select(r119 < float32(0x1p+00), r119, float32(0x1p+00))
-	r121 = *(*float32)(unsafe.Add(r4, 24))
-	r122 = *(*float32)(unsafe.Add(r4, 28))
-	r123 = float32(r48 * r122)
-	r124 = float32(r121 + r123)
-	r125 = *(*float32)(unsafe.Add(r4, 12))
-	r126 = float32(float32(0x1p+00) - r125)
-	r127 = *(*float32)(unsafe.Add(r4, 32))
-	r128 = float32(r127 * r48)
-	r129 = float32(r126 - r128)
-	r130 = float32(r82 * r129)
-	r131 = float32(r124 + r130)
-	r132 = simd.Select(r131 > float32(0x0p+00), r131, float32(0x0p+00))
-	r133 = simd.Select(r132 < float32(0x1p+00), r132, float32(0x1p+00))
-	r134 = int32(r6)
-	r135 = r134 & int32(1)
-	r136 = r135 == int32(0)
-	r137 = !r136
-	r138 = simd.Select(r137, r79, r116)
-	r139 = r134 & int32(2)
-	r140 = r139 == int32(0)
-	r141 = !r140
-	r142 = simd.Select(r141, r80, r118)
-	r143 = r134 & int32(4)
-	r144 = r143 == int32(0)
-	r145 = !r144
-	r146 = simd.Select(r145, r81, r120)
-	r147 = r134 & int32(8)
-	r148 = r147 == int32(0)
-	r149 = !r148
-	r150 = simd.Select(r149, r82, r133)
-	r151 = simd.Select(r85, r138, r79)
-	r152 = simd.Select(r85, r142, r80)
-	r153 = simd.Select(r85, r146, r81)
-	r154 = simd.Select(r85, r150, r82)
-	*(*float32)(unsafe.Add(r52, 65536+4*r23)) = r151
-	*(*float32)(unsafe.Add(r52, 65600+4*r23)) = r152
-	*(*float32)(unsafe.Add(r52, 65664+4*r23)) = r153
-	*(*float32)(unsafe.Add(r52, 65728+4*r23)) = r154
-	r155 = *(*float32)(unsafe.Add(r52, 131072+4*r23))
-	r156 = *(*float32)(unsafe.Add(r52, 131136+4*r23))
-	r157 = *(*float32)(unsafe.Add(r52, 131200+4*r23))
-	r158 = *(*float32)(unsafe.Add(r52, 131264+4*r23))
-	r159 = simd.Select(r62, r155, r53)
-	r160 = simd.Select(r62, r156, r54)
-	r161 = simd.Select(r62, r157, r55)
-	r162 = simd.Select(r62, r158, r56)
-	r163 = r25 & int32(4)
-	r164 = r163 == int32(0)
-	r165 = !r164
-	r166 = *(*float32)(unsafe.Add(r4, 0))
-	r167 = *(*float32)(unsafe.Add(r4, 4))
-	r168 = float32(r167 * r48)
-	r169 = float32(r166 + r168)
-	r170 = float32(r37 * r169)
-	r171 = float32(r41 * r169)
-	r172 = float32(r44 * r169)
-	r173 = *(*float32)(unsafe.Add(r4, 20))
-	r174 = float32(r170 * r173)
-	r175 = float32(r171 * r173)
-	r176 = float32(r172 * r173)
-	r177 = *(*float32)(unsafe.Add(r4, 12))
-	r178 = float32(float32(0x1p+00) - r177)
-	r179 = *(*float32)(unsafe.Add(r4, 16))
-	r180 = float32(r179 * r48)
-	r181 = float32(r178 - r180)
-	r182 = float32(r181 + r174)
-	r183 = float32(r181 + r175)
-	r184 = float32(r181 + r176)
-	r185 = float32(r159 * r182)
-	r186 = float32(r160 * r183)
-	r187 = float32(r161 * r184)
-	r188 = *(*float32)(unsafe.Add(r4, 8))
-	r189 = float32(r170 * r188)
-	r190 = float32(r171 * r188)
-	r191 = float32(r172 * r188)
-	r192 = float32(r189 + r185)
-	r193 = float32(r190 + r186)
-	r194 = float32(r191 + r187)
-	r195 = simd.Select(r192 > float32(0x0p+00), r192, float32(0x0p+00))
-	r196 = simd.Select(r195 < float32(0x1p+00), r195, float32(0x1p+00))
-	r197 = simd.Select(r193 > float32(0x0p+00), r193, float32(0x0p+00))
-	r198 = simd.Select(r197 < float32(0x1p+00), r197, float32(0x1p+00))
-	r199 = simd.Select(r194 > float32(0x0p+00), r194, float32(0x0p+00))
-	r200 = simd.Select(r199 < float32(0x1p+00), r199, float32(0x1p+00))
-	r201 = *(*float32)(unsafe.Add(r4, 24))
-	r202 = *(*float32)(unsafe.Add(r4, 28))
-	r203 = float32(r48 * r202)
-	r204 = float32(r201 + r203)
-	r205 = *(*float32)(unsafe.Add(r4, 12))
-	r206 = float32(float32(0x1p+00) - r205)
-	r207 = *(*float32)(unsafe.Add(r4, 32))
-	r208 = float32(r207 * r48)
-	r209 = float32(r206 - r208)
-	r210 = float32(r162 * r209)
-	r211 = float32(r204 + r210)
-	r212 = simd.Select(r211 > float32(0x0p+00), r211, float32(0x0p+00))
-	r213 = simd.Select(r212 < float32(0x1p+00), r212, float32(0x1p+00))
-	r214 = simd.Select(r137, r159, r196)
-	r215 = simd.Select(r141, r160, r198)
-	r216 = simd.Select(r145, r161, r200)
-	r217 = simd.Select(r149, r162, r213)
-	r218 = simd.Select(r165, r214, r159)
-	r219 = simd.Select(r165, r215, r160)
-	r220 = simd.Select(r165, r216, r161)
-	r221 = simd.Select(r165, r217, r162)
-	*(*float32)(unsafe.Add(r52, 131072+4*r23)) = r218
-	*(*float32)(unsafe.Add(r52, 131136+4*r23)) = r219
-	*(*float32)(unsafe.Add(r52, 131200+4*r23)) = r220
-	*(*float32)(unsafe.Add(r52, 131264+4*r23)) = r221
-	r222 = *(*float32)(unsafe.Add(r52, 196608+4*r23))
-	r223 = *(*float32)(unsafe.Add(r52, 196672+4*r23))
-	r224 = *(*float32)(unsafe.Add(r52, 196736+4*r23))
-	r225 = *(*float32)(unsafe.Add(r52, 196800+4*r23))
-	r226 = simd.Select(r62, r222, r53)
-	r227 = simd.Select(r62, r223, r54)
-	r228 = simd.Select(r62, r224, r55)
-	r229 = simd.Select(r62, r225, r56)
-	r230 = r25 & int32(8)
-	r231 = r230 == int32(0)
-	r232 = !r231
-	r233 = *(*float32)(unsafe.Add(r4, 0))
-	r234 = *(*float32)(unsafe.Add(r4, 4))
-	r235 = float32(r234 * r48)
-	r236 = float32(r233 + r235)
-	r237 = float32(r37 * r236)
-	r238 = float32(r41 * r236)
-	r239 = float32(r44 * r236)
-	r240 = *(*float32)(unsafe.Add(r4, 20))
-	r241 = float32(r237 * r240)
-	r242 = float32(r238 * r240)
-	r243 = float32(r239 * r240)
-	r244 = *(*float32)(unsafe.Add(r4, 12))
-	r245 = float32(float32(0x1p+00) - r244)
-	r246 = *(*float32)(unsafe.Add(r4, 16))
-	r247 = float32(r246 * r48)
-	r248 = float32(r245 - r247)
-	r249 = float32(r248 + r241)
-	r250 = float32(r248 + r242)
-	r251 = float32(r248 + r243)
-	r252 = float32(r226 * r249)
-	r253 = float32(r227 * r250)
-	r254 = float32(r228 * r251)
-	r255 = *(*float32)(unsafe.Add(r4, 8))
-	r256 = float32(r237 * r255)
-	r257 = float32(r238 * r255)
-	r258 = float32(r239 * r255)
-	r259 = float32(r256 + r252)
-	r260 = float32(r257 + r253)
-	r261 = float32(r258 + r254)
-	r262 = simd.Select(r259 > float32(0x0p+00), r259, float32(0x0p+00))
-	r263 = simd.Select(r262 < float32(0x1p+00), r262, float32(0x1p+00))
-	r264 = simd.Select(r260 > float32(0x0p+00), r260, float32(0x0p+00))
-	r265 = simd.Select(r264 < float32(0x1p+00), r264, float32(0x1p+00))
-	r266 = simd.Select(r261 > float32(0x0p+00), r261, float32(0x0p+00))
-	r267 = simd.Select(r266 < float32(0x1p+00), r266, float32(0x1p+00))
-	r268 = *(*float32)(unsafe.Add(r4, 24))
-	r269 = *(*float32)(unsafe.Add(r4, 28))
-	r270 = float32(r48 * r269)
-	r271 = float32(r268 + r270)
-	r272 = *(*float32)(unsafe.Add(r4, 12))
-	r273 = float32(float32(0x1p+00) - r272)
-	r274 = *(*float32)(unsafe.Add(r4, 32))
-	r275 = float32(r274 * r48)
-	r276 = float32(r273 - r275)
-	r277 = float32(r229 * r276)
-	r278 = float32(r271 + r277)
-	r279 = simd.Select(r278 > float32(0x0p+00), r278, float32(0x0p+00))
-	r280 = simd.Select(r279 < float32(0x1p+00), r279, float32(0x1p+00))
-	r281 = simd.Select(r137, r226, r263)
-	r282 = simd.Select(r141, r227, r265)
-	r283 = simd.Select(r145, r228, r267)
-	r284 = simd.Select(r149, r229, r280)
-	r285 = simd.Select(r232, r281, r226)
-	r286 = simd.Select(r232, r282, r227)
-	r287 = simd.Select(r232, r283, r228)
-	r288 = simd.Select(r232, r284, r229)
-	*(*float32)(unsafe.Add(r52, 196608+4*r23)) = r285
-	*(*float32)(unsafe.Add(r52, 196672+4*r23)) = r286
-	*(*float32)(unsafe.Add(r52, 196736+4*r23)) = r287
-	*(*float32)(unsafe.Add(r52, 196800+4*r23)) = r288
+	r86 = float32(r37 - r79)
+	r87 = float32(r40 - r80)
+	r88 = float32(r44 - r81)
+	r89 = float32(r86 * r48)
+	r90 = float32(r87 * r48)
+	r91 = float32(r88 * r48)
+	r92 = float32(r79 + r89)
+	r93 = float32(r80 + r90)
+	r94 = float32(r81 + r91)
+	r95 = float32(float32(0x1p+00) - r82)
+	r96 = float32(r95 * r48)
+	r97 = float32(r82 + r96)
+	r98 = simd.Select(r84, r79, r92)
+	r99 = simd.Select(r84, r80, r93)
+	r100 = simd.Select(r84, r81, r94)
+	r101 = simd.Select(r84, r82, r97)
+	*(*float32)(unsafe.Add(r52, 65536+4*r23)) = r98
+	*(*float32)(unsafe.Add(r52, 65600+4*r23)) = r99
+	*(*float32)(unsafe.Add(r52, 65664+4*r23)) = r100
+	*(*float32)(unsafe.Add(r52, 65728+4*r23)) = r101
+	r102 = *(*float32)(unsafe.Add(r52, 131072+4*r23))
+	r103 = *(*float32)(unsafe.Add(r52, 131136+4*r23))
+	r104 = *(*float32)(unsafe.Add(r52, 131200+4*r23))
+	r105 = *(*float32)(unsafe.Add(r52, 131264+4*r23))
+	r106 = simd.Select(r61, r53, r102)
+	r107 = simd.Select(r61, r54, r103)
+	r108 = simd.Select(r61, r55, r104)
+	r109 = simd.Select(r61, r56, r105)
+	r110 = r25 & int32(4)
+	r111 = r110 == int32(0)
+	r113 = float32(r37 - r106)
+	r114 = float32(r40 - r107)
+	r115 = float32(r44 - r108)
+	r116 = float32(r113 * r48)
+	r117 = float32(r114 * r48)
+	r118 = float32(r115 * r48)
+	r119 = float32(r106 + r116)
+	r120 = float32(r107 + r117)
+	r121 = float32(r108 + r118)
+	r122 = float32(float32(0x1p+00) - r109)
+	r123 = float32(r122 * r48)
+	r124 = float32(r109 + r123)
+	r125 = simd.Select(r111, r106, r119)
+	r126 = simd.Select(r111, r107, r120)
+	r127 = simd.Select(r111, r108, r121)
+	r128 = simd.Select(r111, r109, r124)
+	*(*float32)(unsafe.Add(r52, 131072+4*r23)) = r125
+	*(*float32)(unsafe.Add(r52, 131136+4*r23)) = r126
+	*(*float32)(unsafe.Add(r52, 131200+4*r23)) = r127
+	*(*float32)(unsafe.Add(r52, 131264+4*r23)) = r128
+	r129 = *(*float32)(unsafe.Add(r52, 196608+4*r23))
+	r130 = *(*float32)(unsafe.Add(r52, 196672+4*r23))
+	r131 = *(*float32)(unsafe.Add(r52, 196736+4*r23))
+	r132 = *(*float32)(unsafe.Add(r52, 196800+4*r23))
+	r133 = simd.Select(r61, r53, r129)
+	r134 = simd.Select(r61, r54, r130)
+	r135 = simd.Select(r61, r55, r131)
+	r136 = simd.Select(r61, r56, r132)
+	r137 = r25 & int32(8)
+	r138 = r137 == int32(0)
+	r140 = float32(r37 - r133)
+	r141 = float32(r40 - r134)
+	r142 = float32(r44 - r135)
+	r143 = float32(r140 * r48)
+	r144 = float32(r141 * r48)
+	r145 = float32(r142 * r48)
+	r146 = float32(r133 + r143)
+	r147 = float32(r134 + r144)
+	r148 = float32(r135 + r145)
+	r149 = float32(float32(0x1p+00) - r136)
+	r150 = float32(r149 * r48)
+	r151 = float32(r136 + r150)
+	r152 = simd.Select(r138, r133, r146)
+	r153 = simd.Select(r138, r134, r147)
+	r154 = simd.Select(r138, r135, r148)
+	r155 = simd.Select(r138, r136, r151)
+	*(*float32)(unsafe.Add(r52, 196608+4*r23)) = r152
+	*(*float32)(unsafe.Add(r52, 196672+4*r23)) = r153
+	*(*float32)(unsafe.Add(r52, 196736+4*r23)) = r154
+	*(*float32)(unsafe.Add(r52, 196800+4*r23)) = r155
 	*(*int32)(unsafe.Add(r59, 262144+4*r23)) = int32(1)
 L9:
 L7:
-	r289 = r25 & int32(1)
-	r290 = r289 == int32(0)
-	r291 = !r290
-	r292 = *(*float32)(unsafe.Add(r4, 0))
-	r293 = *(*float32)(unsafe.Add(r4, 4))
-	r294 = float32(r293 * r48)
-	r295 = float32(r292 + r294)
-	r296 = float32(r37 * r295)
-	r297 = float32(r41 * r295)
-	r298 = float32(r44 * r295)
-	r299 = *(*float32)(unsafe.Add(r4, 20))
-	r300 = float32(r296 * r299)
-	r301 = float32(r297 * r299)
-	r302 = float32(r298 * r299)
-	r303 = *(*float32)(unsafe.Add(r4, 12))
-	r304 = float32(float32(0x1p+00) - r303)
-	r305 = *(*float32)(unsafe.Add(r4, 16))
-	r306 = float32(r305 * r48)
-	r307 = float32(r304 - r306)
-	r308 = float32(r307 + r300)
-	r309 = float32(r307 + r301)
-	r310 = float32(r307 + r302)
-	r311 = float32(r53 * r308)
-	r312 = float32(r54 * r309)
-	r313 = float32(r55 * r310)
-	r314 = *(*float32)(unsafe.Add(r4, 8))
-	r315 = float32(r296 * r314)
-	r316 = float32(r297 * r314)
-	r317 = float32(r298 * r314)
-	r318 = float32(r315 + r311)
-	r319 = float32(r316 + r312)
-	r320 = float32(r317 + r313)
-	r321 = simd.Select(r318 > float32(0x0p+00), r318, float32(0x0p+00))
-	r322 = simd.Select(r321 < float32(0x1p+00), r321, float32(0x1p+00))
-	r323 = simd.Select(r319 > float32(0x0p+00), r319, float32(0x0p+00))
-	r324 = simd.Select(r323 < float32(0x1p+00), r323, float32(0x1p+00))
-	r325 = simd.Select(r320 > float32(0x0p+00), r320, float32(0x0p+00))
-	r326 = simd.Select(r325 < float32(0x1p+00), r325, float32(0x1p+00))
-	r327 = *(*float32)(unsafe.Add(r4, 24))
-	r328 = *(*float32)(unsafe.Add(r4, 28))
-	r329 = float32(r48 * r328)
-	r330 = float32(r327 + r329)
-	r331 = *(*float32)(unsafe.Add(r4, 12))
-	r332 = float32(float32(0x1p+00) - r331)
-	r333 = *(*float32)(unsafe.Add(r4, 32))
-	r334 = float32(r333 * r48)
-	r335 = float32(r332 - r334)
-	r336 = float32(r56 * r335)
-	r337 = float32(r330 + r336)
-	r338 = simd.Select(r337 > float32(0x0p+00), r337, float32(0x0p+00))
-	r339 = simd.Select(r338 < float32(0x1p+00), r338, float32(0x1p+00))
-	r340 = int32(r6)
-	r341 = r340 & int32(1)
-	r342 = r341 == int32(0)
-	r343 = !r342
-	r344 = simd.Select(r343, r53, r322)
-	r345 = r340 & int32(2)
-	r346 = r345 == int32(0)
-	r347 = !r346
-	r348 = simd.Select(r347, r54, r324)
-	r349 = r340 & int32(4)
-	r350 = r349 == int32(0)
-	r351 = !r350
-	r352 = simd.Select(r351, r55, r326)
-	r353 = r340 & int32(8)
-	r354 = r353 == int32(0)
-	r355 = !r354
-	r356 = simd.Select(r355, r56, r339)
-	r357 = simd.Select(r291, r344, r53)
-	r358 = simd.Select(r291, r348, r54)
-	r359 = simd.Select(r291, r352, r55)
-	r360 = simd.Select(r291, r356, r56)
-	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r357
-	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r358
-	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r359
-	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r360
-	r362 = r21
-	r363 = r362 + (1)
-	r21 = r363
-	goto L4
+	r156 = r25 & int32(1)
+	r157 = r156 == int32(0)
+	r159 = float32(r37 - r53)
+	r160 = float32(r40 - r54)
+	r161 = float32(r44 - r55)
+	r162 = float32(r159 * r48)
+	r163 = float32(r160 * r48)
+	r164 = float32(r161 * r48)
+	r165 = float32(r53 + r162)
+	r166 = float32(r54 + r163)
+	r167 = float32(r55 + r164)
+	r168 = float32(float32(0x1p+00) - r56)
+	r169 = float32(r168 * r48)
+	r170 = float32(r56 + r169)
+	r171 = simd.Select(r157, r53, r165)
+	r172 = simd.Select(r157, r54, r166)
+	r173 = simd.Select(r157, r55, r167)
+	r174 = simd.Select(r157, r56, r170)
+	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r171
+	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r172
+	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r173
+	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r174
+	r176 = r21
+	r177 = r176 + (1)
+	r21 = r177
+	if r177 < (16) {
+		goto L4
+	}
 L6:
-	r367 = r10
-	r368 = r367 + (1)
-	r10 = r368
-	goto L1
+	r182 = r9
+	r183 = r182 + (1)
+	r9 = r183
+	if r183 < r2 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func paintAnyPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool, keep int) int {
+	var r2, r5, r6, r9, r10, r13, r16, r19, r21, r22, r24, r25, r50, r51, r52, r59, r71, r355, r356, r361, r362 int
+	var r0, r1, r3, r4, r17, r53, r60 unsafe.Pointer
+	var r36, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r54, r55, r56, r57, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r141, r145, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r337, r341, r345, r349, r350, r351, r352, r353 float32
+	var r27, r29, r61, r65, r67, r84, r133, r134, r138, r142, r146, r162, r227, r284, r333, r334, r338, r342, r346 int32
+	var r31, r32, r62, r63, r68, r69, r70, r85, r135, r139, r143, r147, r163, r228, r285, r335, r339, r343, r347 bool
+	r0 = unsafe.Pointer(c)
+	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
+	r2 = len(stamps)
+	r3 = unsafe.Pointer(colors)
+	r4 = unsafe.Pointer(b)
+	r5 = simd.Bit(multisample)
+	r6 = int(keep)
+	r9 = (0)
+	r10 = (0)
+	if (0) >= r2 {
+		goto L3
+	}
+L1:
+	r13 = r10
+	if uint(r13) >= uint(r2) {
+		return -1
+	}
+	r16 = r13 << 7
+	r17 = unsafe.Add(r1, r16)
+	r19 = int(*(*int32)(unsafe.Add(r17, 0)))
+	r21 = r19 >> 8
+	r22 = (0)
+	if (1) == (0) {
+		goto L6
+	}
+	if uint(r21) >= uint((256)) {
+		return -1
+	}
+	r52 = r21 << 8
+	r53 = unsafe.Add(r0, r52)
+	r287 = *(*float32)(unsafe.Add(r4, 0))
+	r288 = *(*float32)(unsafe.Add(r4, 4))
+	r294 = *(*float32)(unsafe.Add(r4, 20))
+	r298 = *(*float32)(unsafe.Add(r4, 12))
+	r299 = float32(float32(0x1p+00) - r298)
+	r300 = *(*float32)(unsafe.Add(r4, 16))
+	r309 = *(*float32)(unsafe.Add(r4, 8))
+	r322 = *(*float32)(unsafe.Add(r4, 24))
+	r323 = *(*float32)(unsafe.Add(r4, 28))
+	r326 = *(*float32)(unsafe.Add(r4, 32))
+	r333 = int32(r6)
+	r334 = r333 & int32(1)
+	r335 = r334 == int32(0)
+	r338 = r333 & int32(2)
+	r339 = r338 == int32(0)
+	r342 = r333 & int32(4)
+	r343 = r342 == int32(0)
+	r346 = r333 & int32(8)
+	r347 = r346 == int32(0)
+L4:
+	r24 = r9
+	r25 = r22
+	r27 = *(*int32)(unsafe.Add(r17, 0+4*r25))
+	r29 = r27 & int32(31)
+	r31 = r29 == int32(0)
+	r32 = !r31
+	if uint(r24) >= uint((256)) {
+		return -1
+	}
+	r36 = *(*float32)(unsafe.Add(r3, 0+4*r24))
+	r38 = simd.Select(r36 > float32(0x0p+00), r36, float32(0x0p+00))
+	r39 = simd.Select(r38 < float32(0x1p+00), r38, float32(0x1p+00))
+	r40 = *(*float32)(unsafe.Add(r3, 1024+4*r24))
+	r41 = simd.Select(r40 > float32(0x0p+00), r40, float32(0x0p+00))
+	r42 = simd.Select(r41 < float32(0x1p+00), r41, float32(0x1p+00))
+	r43 = *(*float32)(unsafe.Add(r3, 2048+4*r24))
+	r44 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
+	r45 = simd.Select(r44 < float32(0x1p+00), r44, float32(0x1p+00))
+	r47 = *(*float32)(unsafe.Add(r3, 3072+4*r24))
+	r48 = simd.Select(r47 > float32(0x0p+00), r47, float32(0x0p+00))
+	r49 = simd.Select(r48 < float32(0x1p+00), r48, float32(0x1p+00))
+	r50 = simd.Bit(r32)
+	r51 = r24 + r50
+	r9 = r51
+	r54 = *(*float32)(unsafe.Add(r53, 0+4*r25))
+	r55 = *(*float32)(unsafe.Add(r53, 64+4*r25))
+	r56 = *(*float32)(unsafe.Add(r53, 128+4*r25))
+	r57 = *(*float32)(unsafe.Add(r53, 192+4*r25))
+	if r5 == (0) {
+		goto L7
+	}
+	r59 = r21 << 6
+	r60 = unsafe.Add(r0, r59)
+	r61 = *(*int32)(unsafe.Add(r60, 262144+4*r25))
+	r62 = r61 == int32(0)
+	r63 = !r62
+	r65 = r27 + int32(1)
+	r67 = r65 & int32(14)
+	r68 = r67 == int32(0)
+	r69 = !r68
+	r70 = r63 || r69
+	r71 = simd.Bit(r70)
+	if r71 == (0) {
+		goto L9
+	}
+	r76 = *(*float32)(unsafe.Add(r53, 65536+4*r25))
+	r77 = *(*float32)(unsafe.Add(r53, 65600+4*r25))
+	r78 = *(*float32)(unsafe.Add(r53, 65664+4*r25))
+	r79 = *(*float32)(unsafe.Add(r53, 65728+4*r25))
+	r80 = simd.Select(r62, r54, r76)
+	r81 = simd.Select(r62, r55, r77)
+	r82 = simd.Select(r62, r56, r78)
+	r83 = simd.Select(r62, r57, r79)
+	r84 = r27 & int32(2)
+	r85 = r84 == int32(0)
+	r87 = *(*float32)(unsafe.Add(r4, 0))
+	r88 = *(*float32)(unsafe.Add(r4, 4))
+	r89 = float32(r88 * r49)
+	r90 = float32(r87 + r89)
+	r91 = float32(r39 * r90)
+	r92 = float32(r42 * r90)
+	r93 = float32(r45 * r90)
+	r94 = *(*float32)(unsafe.Add(r4, 20))
+	r95 = float32(r91 * r94)
+	r96 = float32(r92 * r94)
+	r97 = float32(r93 * r94)
+	r98 = *(*float32)(unsafe.Add(r4, 12))
+	r99 = float32(float32(0x1p+00) - r98)
+	r100 = *(*float32)(unsafe.Add(r4, 16))
+	r101 = float32(r100 * r49)
+	r102 = float32(r99 - r101)
+	r103 = float32(r102 + r95)
+	r104 = float32(r102 + r96)
+	r105 = float32(r102 + r97)
+	r106 = float32(r80 * r103)
+	r107 = float32(r81 * r104)
+	r108 = float32(r82 * r105)
+	r109 = *(*float32)(unsafe.Add(r4, 8))
+	r110 = float32(r91 * r109)
+	r111 = float32(r92 * r109)
+	r112 = float32(r93 * r109)
+	r113 = float32(r110 + r106)
+	r114 = float32(r111 + r107)
+	r115 = float32(r112 + r108)
+	r116 = simd.Select(r113 > float32(0x0p+00), r113, float32(0x0p+00))
+	r117 = simd.Select(r116 < float32(0x1p+00), r116, float32(0x1p+00))
+	r118 = simd.Select(r114 > float32(0x0p+00), r114, float32(0x0p+00))
+	r119 = simd.Select(r118 < float32(0x1p+00), r118, float32(0x1p+00))
+	r120 = simd.Select(r115 > float32(0x0p+00), r115, float32(0x0p+00))
+	r121 = simd.Select(r120 < float32(0x1p+00), r120, float32(0x1p+00))
+	r122 = *(*float32)(unsafe.Add(r4, 24))
+	r123 = *(*float32)(unsafe.Add(r4, 28))
+	r124 = float32(r49 * r123)
+	r125 = float32(r122 + r124)
+	r126 = *(*float32)(unsafe.Add(r4, 32))
+	r127 = float32(r126 * r49)
+	r128 = float32(r99 - r127)
+	r129 = float32(r83 * r128)
+	r130 = float32(r125 + r129)
+	r131 = simd.Select(r130 > float32(0x0p+00), r130, float32(0x0p+00))
+	r132 = simd.Select(r131 < float32(0x1p+00), r131, float32(0x1p+00))
+	r133 = int32(r6)
+	r134 = r133 & int32(1)
+	r135 = r134 == int32(0)
+	r137 = simd.Select(r135, r117, r80)
+	r138 = r133 & int32(2)
+	r139 = r138 == int32(0)
+	r141 = simd.Select(r139, r119, r81)
+	r142 = r133 & int32(4)
+	r143 = r142 == int32(0)
+	r145 = simd.Select(r143, r121, r82)
+	r146 = r133 & int32(8)
+	r147 = r146 == int32(0)
+	r149 = simd.Select(r147, r132, r83)
+	r150 = simd.Select(r85, r80, r137)
+	r151 = simd.Select(r85, r81, r141)
+	r152 = simd.Select(r85, r82, r145)
+	r153 = simd.Select(r85, r83, r149)
+	*(*float32)(unsafe.Add(r53, 65536+4*r25)) = r150
+	*(*float32)(unsafe.Add(r53, 65600+4*r25)) = r151
+	*(*float32)(unsafe.Add(r53, 65664+4*r25)) = r152
+	*(*float32)(unsafe.Add(r53, 65728+4*r25)) = r153
+	r154 = *(*float32)(unsafe.Add(r53, 131072+4*r25))
+	r155 = *(*float32)(unsafe.Add(r53, 131136+4*r25))
+	r156 = *(*float32)(unsafe.Add(r53, 131200+4*r25))
+	r157 = *(*float32)(unsafe.Add(r53, 131264+4*r25))
+	r158 = simd.Select(r62, r54, r154)
+	r159 = simd.Select(r62, r55, r155)
+	r160 = simd.Select(r62, r56, r156)
+	r161 = simd.Select(r62, r57, r157)
+	r162 = r27 & int32(4)
+	r163 = r162 == int32(0)
+	r165 = *(*float32)(unsafe.Add(r4, 0))
+	r166 = *(*float32)(unsafe.Add(r4, 4))
+	r167 = float32(r166 * r49)
+	r168 = float32(r165 + r167)
+	r169 = float32(r39 * r168)
+	r170 = float32(r42 * r168)
+	r171 = float32(r45 * r168)
+	r172 = *(*float32)(unsafe.Add(r4, 20))
+	r173 = float32(r169 * r172)
+	r174 = float32(r170 * r172)
+	r175 = float32(r171 * r172)
+	r176 = *(*float32)(unsafe.Add(r4, 12))
+	r177 = float32(float32(0x1p+00) - r176)
+	r178 = *(*float32)(unsafe.Add(r4, 16))
+	r179 = float32(r178 * r49)
+	r180 = float32(r177 - r179)
+	r181 = float32(r180 + r173)
+	r182 = float32(r180 + r174)
+	r183 = float32(r180 + r175)
+	r184 = float32(r158 * r181)
+	r185 = float32(r159 * r182)
+	r186 = float32(r160 * r183)
+	r187 = *(*float32)(unsafe.Add(r4, 8))
+	r188 = float32(r169 * r187)
+	r189 = float32(r170 * r187)
+	r190 = float32(r171 * r187)
+	r191 = float32(r188 + r184)
+	r192 = float32(r189 + r185)
+	r193 = float32(r190 + r186)
+	r194 = simd.Select(r191 > float32(0x0p+00), r191, float32(0x0p+00))
+	r195 = simd.Select(r194 < float32(0x1p+00), r194, float32(0x1p+00))
+	r196 = simd.Select(r192 > float32(0x0p+00), r192, float32(0x0p+00))
+	r197 = simd.Select(r196 < float32(0x1p+00), r196, float32(0x1p+00))
+	r198 = simd.Select(r193 > float32(0x0p+00), r193, float32(0x0p+00))
+	r199 = simd.Select(r198 < float32(0x1p+00), r198, float32(0x1p+00))
+	r200 = *(*float32)(unsafe.Add(r4, 24))
+	r201 = *(*float32)(unsafe.Add(r4, 28))
+	r202 = float32(r49 * r201)
+	r203 = float32(r200 + r202)
+	r204 = *(*float32)(unsafe.Add(r4, 32))
+	r205 = float32(r204 * r49)
+	r206 = float32(r177 - r205)
+	r207 = float32(r161 * r206)
+	r208 = float32(r203 + r207)
+	r209 = simd.Select(r208 > float32(0x0p+00), r208, float32(0x0p+00))
+	r210 = simd.Select(r209 < float32(0x1p+00), r209, float32(0x1p+00))
+	r211 = simd.Select(r135, r195, r158)
+	r212 = simd.Select(r139, r197, r159)
+	r213 = simd.Select(r143, r199, r160)
+	r214 = simd.Select(r147, r210, r161)
+	r215 = simd.Select(r163, r158, r211)
+	r216 = simd.Select(r163, r159, r212)
+	r217 = simd.Select(r163, r160, r213)
+	r218 = simd.Select(r163, r161, r214)
+	*(*float32)(unsafe.Add(r53, 131072+4*r25)) = r215
+	*(*float32)(unsafe.Add(r53, 131136+4*r25)) = r216
+	*(*float32)(unsafe.Add(r53, 131200+4*r25)) = r217
+	*(*float32)(unsafe.Add(r53, 131264+4*r25)) = r218
+	r219 = *(*float32)(unsafe.Add(r53, 196608+4*r25))
+	r220 = *(*float32)(unsafe.Add(r53, 196672+4*r25))
+	r221 = *(*float32)(unsafe.Add(r53, 196736+4*r25))
+	r222 = *(*float32)(unsafe.Add(r53, 196800+4*r25))
+	r223 = simd.Select(r62, r54, r219)
+	r224 = simd.Select(r62, r55, r220)
+	r225 = simd.Select(r62, r56, r221)
+	r226 = simd.Select(r62, r57, r222)
+	r227 = r27 & int32(8)
+	r228 = r227 == int32(0)
+	r230 = *(*float32)(unsafe.Add(r4, 0))
+	r231 = *(*float32)(unsafe.Add(r4, 4))
+	r232 = float32(r231 * r49)
+	r233 = float32(r230 + r232)
+	r234 = float32(r39 * r233)
+	r235 = float32(r42 * r233)
+	r236 = float32(r45 * r233)
+	r237 = *(*float32)(unsafe.Add(r4, 20))
+	r238 = float32(r234 * r237)
+	r239 = float32(r235 * r237)
+	r240 = float32(r236 * r237)
+	r241 = *(*float32)(unsafe.Add(r4, 12))
+	r242 = float32(float32(0x1p+00) - r241)
+	r243 = *(*float32)(unsafe.Add(r4, 16))
+	r244 = float32(r243 * r49)
+	r245 = float32(r242 - r244)
+	r246 = float32(r245 + r238)
+	r247 = float32(r245 + r239)
+	r248 = float32(r245 + r240)
+	r249 = float32(r223 * r246)
+	r250 = float32(r224 * r247)
+	r251 = float32(r225 * r248)
+	r252 = *(*float32)(unsafe.Add(r4, 8))
+	r253 = float32(r234 * r252)
+	r254 = float32(r235 * r252)
+	r255 = float32(r236 * r252)
+	r256 = float32(r253 + r249)
+	r257 = float32(r254 + r250)
+	r258 = float32(r255 + r251)
+	r259 = simd.Select(r256 > float32(0x0p+00), r256, float32(0x0p+00))
+	r260 = simd.Select(r259 < float32(0x1p+00), r259, float32(0x1p+00))
+	r261 = simd.Select(r257 > float32(0x0p+00), r257, float32(0x0p+00))
+	r262 = simd.Select(r261 < float32(0x1p+00), r261, float32(0x1p+00))
+	r263 = simd.Select(r258 > float32(0x0p+00), r258, float32(0x0p+00))
+	r264 = simd.Select(r263 < float32(0x1p+00), r263, float32(0x1p+00))
+	r265 = *(*float32)(unsafe.Add(r4, 24))
+	r266 = *(*float32)(unsafe.Add(r4, 28))
+	r267 = float32(r49 * r266)
+	r268 = float32(r265 + r267)
+	r269 = *(*float32)(unsafe.Add(r4, 32))
+	r270 = float32(r269 * r49)
+	r271 = float32(r242 - r270)
+	r272 = float32(r226 * r271)
+	r273 = float32(r268 + r272)
+	r274 = simd.Select(r273 > float32(0x0p+00), r273, float32(0x0p+00))
+	r275 = simd.Select(r274 < float32(0x1p+00), r274, float32(0x1p+00))
+	r276 = simd.Select(r135, r260, r223)
+	r277 = simd.Select(r139, r262, r224)
+	r278 = simd.Select(r143, r264, r225)
+	r279 = simd.Select(r147, r275, r226)
+	r280 = simd.Select(r228, r223, r276)
+	r281 = simd.Select(r228, r224, r277)
+	r282 = simd.Select(r228, r225, r278)
+	r283 = simd.Select(r228, r226, r279)
+	*(*float32)(unsafe.Add(r53, 196608+4*r25)) = r280
+	*(*float32)(unsafe.Add(r53, 196672+4*r25)) = r281
+	*(*float32)(unsafe.Add(r53, 196736+4*r25)) = r282
+	*(*float32)(unsafe.Add(r53, 196800+4*r25)) = r283
+	*(*int32)(unsafe.Add(r60, 262144+4*r25)) = int32(1)
+L9:
+L7:
+	r284 = r27 & int32(1)
+	r285 = r284 == int32(0)
+	r289 = float32(r288 * r49)
+	r290 = float32(r287 + r289)
+	r291 = float32(r39 * r290)
+	r292 = float32(r42 * r290)
+	r293 = float32(r45 * r290)
+	r295 = float32(r291 * r294)
+	r296 = float32(r292 * r294)
+	r297 = float32(r293 * r294)
+	r301 = float32(r300 * r49)
+	r302 = float32(r299 - r301)
+	r303 = float32(r302 + r295)
+	r304 = float32(r302 + r296)
+	r305 = float32(r302 + r297)
+	r306 = float32(r54 * r303)
+	r307 = float32(r55 * r304)
+	r308 = float32(r56 * r305)
+	r310 = float32(r291 * r309)
+	r311 = float32(r292 * r309)
+	r312 = float32(r293 * r309)
+	r313 = float32(r310 + r306)
+	r314 = float32(r311 + r307)
+	r315 = float32(r312 + r308)
+	r316 = simd.Select(r313 > float32(0x0p+00), r313, float32(0x0p+00))
+	r317 = simd.Select(r316 < float32(0x1p+00), r316, float32(0x1p+00))
+	r318 = simd.Select(r314 > float32(0x0p+00), r314, float32(0x0p+00))
+	r319 = simd.Select(r318 < float32(0x1p+00), r318, float32(0x1p+00))
+	r320 = simd.Select(r315 > float32(0x0p+00), r315, float32(0x0p+00))
+	r321 = simd.Select(r320 < float32(0x1p+00), r320, float32(0x1p+00))
+	r324 = float32(r49 * r323)
+	r325 = float32(r322 + r324)
+	r327 = float32(r326 * r49)
+	r328 = float32(r299 - r327)
+	r329 = float32(r57 * r328)
+	r330 = float32(r325 + r329)
+	r331 = simd.Select(r330 > float32(0x0p+00), r330, float32(0x0p+00))
+	r332 = simd.Select(r331 < float32(0x1p+00), r331, float32(0x1p+00))
+	r337 = simd.Select(r335, r317, r54)
+	r341 = simd.Select(r339, r319, r55)
+	r345 = simd.Select(r343, r321, r56)
+	r349 = simd.Select(r347, r332, r57)
+	r350 = simd.Select(r285, r54, r337)
+	r351 = simd.Select(r285, r55, r341)
+	r352 = simd.Select(r285, r56, r345)
+	r353 = simd.Select(r285, r57, r349)
+	*(*float32)(unsafe.Add(r53, 0+4*r25)) = r350
+	*(*float32)(unsafe.Add(r53, 64+4*r25)) = r351
+	*(*float32)(unsafe.Add(r53, 128+4*r25)) = r352
+	*(*float32)(unsafe.Add(r53, 192+4*r25)) = r353
+	r355 = r22
+	r356 = r355 + (1)
+	r22 = r356
+	if r356 < (16) {
+		goto L4
+	}
+L6:
+	r361 = r10
+	r362 = r361 + (1)
+	r10 = r362
+	if r362 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func resolvePortable(out *[256][16]int32, c *canvas, multisample bool, srgb bool) int {
-	var r2, r3, r6, r7, r10, r11, r14, r29, r35, r85, r195, r197, r198, r200, r201 int
-	var r0, r1, r15, r30, r196 unsafe.Pointer
-	var r17, r19, r21, r23, r24, r25, r26, r27, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r62, r63, r64, r65, r78, r79, r80, r81, r87, r88, r89, r90, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r108, r109, r110, r111, r112, r113, r114, r115, r118, r119, r122, r123, r126, r127, r128, r129, r130, r131, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r163, r164, r165, r166, r167, r169, r170, r171, r172, r173, r174, r176, r180, r185, r189, r190 float32
+	var r2, r3, r6, r8, r11, r12, r15, r29, r35, r85, r195, r197, r198, r201, r202 int
+	var r0, r1, r16, r30, r196 unsafe.Pointer
+	var r18, r19, r21, r23, r24, r25, r26, r27, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r62, r63, r64, r65, r78, r79, r80, r81, r87, r88, r89, r90, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r108, r109, r110, r111, r112, r113, r114, r115, r118, r119, r122, r123, r126, r127, r128, r129, r130, r131, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r163, r164, r165, r166, r167, r169, r170, r171, r172, r173, r174, r176, r180, r185, r189, r190 float32
 	var r31, r177, r179, r181, r183, r184, r186, r187, r188, r191, r193, r194 int32
 	var r33, r34, r83, r84, r92, r133, r148, r162 bool
 	r0 = unsafe.Pointer(out)
@@ -1119,56 +1115,58 @@ func resolvePortable(out *[256][16]int32, c *canvas, multisample bool, srgb bool
 	r2 = simd.Bit(multisample)
 	r3 = simd.Bit(srgb)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= (256) {
+	if (1) == (0) {
 		goto L3
 	}
-	r10 = (0)
-L4:
-	r11 = r10
-	if r11 >= (16) {
+L1:
+	r8 = r6
+	r11 = (0)
+	if (1) == (0) {
 		goto L6
 	}
-	r14 = r7 << 8
-	r15 = unsafe.Add(r1, r14)
-	r17 = *(*float32)(unsafe.Add(r15, 0+4*r11))
-	r19 = *(*float32)(unsafe.Add(r15, 64+4*r11))
-	r21 = *(*float32)(unsafe.Add(r15, 128+4*r11))
-	r23 = *(*float32)(unsafe.Add(r15, 192+4*r11))
-	r24 = r17
+	r15 = r8 << 8
+	r16 = unsafe.Add(r1, r15)
+	r195 = r8 << 6
+	r196 = unsafe.Add(r0, r195)
+L4:
+	r12 = r11
+	r18 = *(*float32)(unsafe.Add(r16, 0+4*r12))
+	r19 = *(*float32)(unsafe.Add(r16, 64+4*r12))
+	r21 = *(*float32)(unsafe.Add(r16, 128+4*r12))
+	r23 = *(*float32)(unsafe.Add(r16, 192+4*r12))
+	r24 = r18
 	r25 = r19
 	r26 = r21
 	r27 = r23
 	if r2 == (0) {
 		goto L7
 	}
-	r29 = r7 << 6
+	r29 = r8 << 6
 	r30 = unsafe.Add(r1, r29)
-	r31 = *(*int32)(unsafe.Add(r30, 262144+4*r11))
+	r31 = *(*int32)(unsafe.Add(r30, 262144+4*r12))
 	r33 = r31 == int32(0)
 	r34 = !r33
 	r35 = simd.Bit(r34)
 	if r35 == (0) {
 		goto L9
 	}
-	r37 = *(*float32)(unsafe.Add(r15, 196608+4*r11))
-	r38 = *(*float32)(unsafe.Add(r15, 196672+4*r11))
-	r39 = *(*float32)(unsafe.Add(r15, 196736+4*r11))
-	r40 = *(*float32)(unsafe.Add(r15, 196800+4*r11))
-	r41 = *(*float32)(unsafe.Add(r15, 131072+4*r11))
-	r42 = *(*float32)(unsafe.Add(r15, 131136+4*r11))
-	r43 = *(*float32)(unsafe.Add(r15, 131200+4*r11))
-	r44 = *(*float32)(unsafe.Add(r15, 131264+4*r11))
+	r37 = *(*float32)(unsafe.Add(r16, 196608+4*r12))
+	r38 = *(*float32)(unsafe.Add(r16, 196672+4*r12))
+	r39 = *(*float32)(unsafe.Add(r16, 196736+4*r12))
+	r40 = *(*float32)(unsafe.Add(r16, 196800+4*r12))
+	r41 = *(*float32)(unsafe.Add(r16, 131072+4*r12))
+	r42 = *(*float32)(unsafe.Add(r16, 131136+4*r12))
+	r43 = *(*float32)(unsafe.Add(r16, 131200+4*r12))
+	r44 = *(*float32)(unsafe.Add(r16, 131264+4*r12))
 	r45 = float32(r41 + r37)
 	r46 = float32(r42 + r38)
 	r47 = float32(r43 + r39)
 	r48 = float32(r44 + r40)
-	r49 = *(*float32)(unsafe.Add(r15, 65536+4*r11))
-	r50 = *(*float32)(unsafe.Add(r15, 65600+4*r11))
-	r51 = *(*float32)(unsafe.Add(r15, 65664+4*r11))
-	r52 = *(*float32)(unsafe.Add(r15, 65728+4*r11))
-	r53 = float32(r17 + r49)
+	r49 = *(*float32)(unsafe.Add(r16, 65536+4*r12))
+	r50 = *(*float32)(unsafe.Add(r16, 65600+4*r12))
+	r51 = *(*float32)(unsafe.Add(r16, 65664+4*r12))
+	r52 = *(*float32)(unsafe.Add(r16, 65728+4*r12))
+	r53 = float32(r18 + r49)
 	r54 = float32(r19 + r50)
 	r55 = float32(r21 + r51)
 	r56 = float32(r23 + r52)
@@ -1303,263 +1301,272 @@ L14:
 	r191 = int32(math.Float32bits(r190))
 	r193 = r191 << 24
 	r194 = r188 | r193
-	r195 = r7 << 6
-	r196 = unsafe.Add(r0, r195)
-	*(*int32)(unsafe.Add(r196, 0+4*r11)) = r194
-	r197 = r10
+	*(*int32)(unsafe.Add(r196, 0+4*r12)) = r194
+	r197 = r11
 	r198 = r197 + (1)
-	r10 = r198
-	goto L4
+	r11 = r198
+	if r198 < (16) {
+		goto L4
+	}
 L6:
-	r200 = r6
-	r201 = r200 + (1)
-	r6 = r201
-	goto L1
+	r201 = r6
+	r202 = r201 + (1)
+	r6 = r202
+	if r202 < (256) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func nearestPortable(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, samples int) int {
-	var r3, r6, r7, r10, r11, r15, r20, r23, r28, r33, r40, r43, r48, r51, r52, r54, r55 int
-	var r0, r1, r2, r16, r29, r30, r49, r50 unsafe.Pointer
-	var r17, r21, r24, r31, r34, r45 float32
-	var r18, r22, r35, r46 int32
-	var r32 bool
+	var r3, r6, r8, r11, r12, r16, r20, r24, r29, r34, r40, r43, r49, r52, r53, r56, r57 int
+	var r0, r1, r2, r17, r30, r31, r50, r51 unsafe.Pointer
+	var r18, r21, r25, r32, r46 float32
+	var r19, r22, r35, r47 int32
+	var r33 bool
 	r0 = unsafe.Pointer(depths)
 	r1 = unsafe.Pointer(ids)
 	r2 = unsafe.Pointer(t)
 	r3 = int(samples)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= (256) {
+	if (1) == (0) {
 		goto L3
 	}
-	r10 = (0)
-L4:
-	r11 = r10
-	if r11 >= (16) {
+L1:
+	r8 = r6
+	r11 = (0)
+	if (1) == (0) {
 		goto L6
 	}
-	r15 = r7 << 7
-	r16 = unsafe.Add(r2, r15)
-	r17 = *(*float32)(unsafe.Add(r16, 0+4*r11))
-	r18 = *(*int32)(unsafe.Add(r16, 64+4*r11))
+	r16 = r8 << 7
+	r17 = unsafe.Add(r2, r16)
+	r49 = r8 << 6
+	r50 = unsafe.Add(r0, r49)
+	r51 = unsafe.Add(r1, r49)
+L4:
+	r12 = r11
+	r18 = *(*float32)(unsafe.Add(r17, 0+4*r12))
+	r19 = *(*int32)(unsafe.Add(r17, 64+4*r12))
 	r20 = (1)
-	r21 = r17
-	r22 = r18
-L7:
-	r23 = r20
-	r24 = r21
-	if r23 >= r3 {
+	r21 = r18
+	r22 = r19
+	if (1) >= r3 {
 		goto L9
 	}
-	if uint(r23) >= uint((4)) {
+L7:
+	r24 = r20
+	r25 = r21
+	if uint(r24) >= uint((4)) {
 		return -1
 	}
-	r28 = r23 << 15
-	r29 = unsafe.Add(r2, r28)
-	r30 = unsafe.Add(r29, r15)
-	r31 = *(*float32)(unsafe.Add(r30, 0+4*r11))
-	r32 = r24 < r31
-	r33 = simd.Bit(r32)
-	if r33 == (0) {
+	r29 = r24 << 15
+	r30 = unsafe.Add(r2, r29)
+	r31 = unsafe.Add(r30, r16)
+	r32 = *(*float32)(unsafe.Add(r31, 0+4*r12))
+	r33 = r25 < r32
+	r34 = simd.Bit(r33)
+	if r34 == (0) {
 		goto L10
 	}
-	r34 = *(*float32)(unsafe.Add(r30, 0+4*r11))
-	r35 = *(*int32)(unsafe.Add(r30, 64+4*r11))
-	r21 = r34
+	r35 = *(*int32)(unsafe.Add(r31, 64+4*r12))
+	r21 = r32
 	r22 = r35
 L10:
 	r40 = r20
 	r43 = r40 + (1)
 	r20 = r43
-	goto L7
+	if r43 < r3 {
+		goto L7
+	}
 L9:
-	r45 = r21
-	r46 = r22
-	r48 = r7 << 6
-	r49 = unsafe.Add(r0, r48)
-	*(*float32)(unsafe.Add(r49, 0+4*r11)) = r45
-	r50 = unsafe.Add(r1, r48)
-	*(*int32)(unsafe.Add(r50, 0+4*r11)) = r46
-	r51 = r10
-	r52 = r51 + (1)
-	r10 = r52
-	goto L4
+	r46 = r21
+	r47 = r22
+	*(*float32)(unsafe.Add(r50, 0+4*r12)) = r46
+	*(*int32)(unsafe.Add(r51, 0+4*r12)) = r47
+	r52 = r11
+	r53 = r52 + (1)
+	r11 = r53
+	if r53 < (16) {
+		goto L4
+	}
 L6:
-	r54 = r6
-	r55 = r54 + (1)
-	r6 = r55
-	goto L1
+	r56 = r6
+	r57 = r56 + (1)
+	r6 = r57
+	if r57 < (256) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func prefetchTilePortable(picture []int32, first int, stride int, rows int) int {
-	var r4, r6, r7, r21, r22 int
+	var r4, r6, r22, r23 int
 	r4 = int(rows)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	r21 = r6
-	r22 = r21 + (1)
-	r6 = r22
-	goto L1
+L1:
+	r22 = r6
+	r23 = r22 + (1)
+	r6 = r23
+	if r23 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func countUpPortable(t *triangles, first int, n int) int {
-	var r1, r2, r4, r5, r7, r10, r12 int
+	var r1, r2, r4, r6, r8, r11, r13 int
 	var r0 unsafe.Pointer
-	var r8 int32
+	var r9 int32
 	r0 = unsafe.Pointer(t)
 	r1 = int(first)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	r7 = r1 + r5
-	r8 = int32(r7)
-	if uint(r5) >= uint((256)) {
+L1:
+	r6 = r4
+	r8 = r1 + r6
+	r9 = int32(r8)
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 12288+4*r5)) = r8
-	r10 = r4
-	r12 = r10 + (1)
-	r4 = r12
-	goto L1
+	*(*int32)(unsafe.Add(r0, 12288+4*r6)) = r9
+	r11 = r4
+	r13 = r11 + (1)
+	r4 = r13
+	if r13 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func findVerticesPortable(t *triangles, s *source, n int) int {
-	var r2, r5, r6, r18, r29, r34, r37, r40, r59, r64, r65, r68, r100, r104, r105, r108, r111, r123, r124 int
-	var r0, r1, r3, r33, r63, r103 unsafe.Pointer
-	var r8, r9, r12, r13, r14, r15, r16, r20, r21, r22, r24, r26, r28, r30, r31, r32, r38, r39, r41, r42, r43, r48, r49, r50, r55, r56, r57, r58, r60, r61, r62, r66, r67, r69, r70, r71, r76, r77, r78, r80, r81, r85, r86, r87, r88, r89, r90, r94, r95, r96, r97, r98, r99, r101, r102, r106, r107, r109, r110, r112, r115, r116, r120, r121, r122 int32
-	var r10, r82, r84 bool
+	var r2, r5, r7, r19, r30, r35, r38, r41, r60, r65, r66, r69, r100, r104, r105, r108, r111, r123, r124 int
+	var r0, r1, r3, r34, r64, r103 unsafe.Pointer
+	var r9, r10, r13, r14, r15, r16, r17, r21, r22, r23, r25, r27, r29, r31, r32, r33, r39, r40, r42, r43, r44, r49, r50, r51, r56, r57, r58, r59, r61, r62, r63, r67, r68, r70, r71, r72, r77, r78, r79, r81, r82, r86, r87, r88, r89, r90, r91, r95, r96, r97, r98, r99, r101, r102, r106, r107, r109, r110, r112, r115, r116, r120, r121, r122 int32
+	var r11, r83, r85 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = int(n)
 	r3 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	r8 = int32(r6)
-	r9 = int32(r2)
-	r10 = r8 < r9
-	if uint(r6) >= uint((256)) {
+	r10 = int32(r2)
+	r14 = *(*int32)(unsafe.Add(r0, 12288))
+	r16 = *(*int32)(unsafe.Add(r1, 88))
+	r19 = int(*(*uint8)(unsafe.Add(r1, 96)))
+L1:
+	r7 = r5
+	r9 = int32(r7)
+	r11 = r9 < r10
+	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*int32)(unsafe.Add(r0, 12288+4*r6))
-	r13 = *(*int32)(unsafe.Add(r0, 12288))
-	r14 = simd.Select(r10, r12, r13)
-	r15 = *(*int32)(unsafe.Add(r1, 88))
-	r16 = r14 - r15
-	r18 = int(*(*uint8)(unsafe.Add(r1, 96)))
-	if r18 != (0) {
+	r13 = *(*int32)(unsafe.Add(r0, 12288+4*r7))
+	r15 = simd.Select(r11, r13, r14)
+	r17 = r15 - r16
+	if r19 != (0) {
 		goto L4
 	}
-	r24 = r16 * int32(3)
-	r26 = r24 + int32(1)
-	r28 = r24 + int32(2)
-	r29 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r30 = r24
-	r31 = r26
-	r32 = r28
-	if r29 == (0) {
+	r25 = r17 * int32(3)
+	r27 = r25 + int32(1)
+	r29 = r25 + int32(2)
+	r30 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	r31 = r25
+	r32 = r27
+	r33 = r29
+	if r30 == (0) {
 		goto L6
 	}
-	r33 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
-	r34 = int(*(*int64)(unsafe.Add(r3, 32)))
-	if uint((3)) >= uint(r34) {
+	r34 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r35 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((3)) >= uint(r35) {
 		return -1
 	}
-	r37 = r34 - (4)
-	r38 = int32(r37)
-	r39 = int32(min(uint32(r24), uint32(r38)))
-	r40 = int(r39)
-	r41 = *(*int32)(unsafe.Add(r33, 0+4*r40))
-	r42 = *(*int32)(unsafe.Add(r33, 4+4*r40))
-	r43 = *(*int32)(unsafe.Add(r33, 8+4*r40))
-	r30 = r41
+	r38 = r35 - (4)
+	r39 = int32(r38)
+	r40 = int32(min(uint32(r25), uint32(r39)))
+	r41 = int(r40)
+	r42 = *(*int32)(unsafe.Add(r34, 0+4*r41))
+	r43 = *(*int32)(unsafe.Add(r34, 4+4*r41))
+	r44 = *(*int32)(unsafe.Add(r34, 8+4*r41))
 	r31 = r42
 	r32 = r43
+	r33 = r44
 L6:
-	r48 = r30
 	r49 = r31
 	r50 = r32
-	r20 = r48
+	r51 = r33
 	r21 = r49
 	r22 = r50
+	r23 = r51
 	goto L5
 L4:
-	if r18 != (3) {
+	if r19 != (3) {
 		goto L8
 	}
-	r55 = r16 >> 3
-	r56 = r55 * int32(3)
-	r57 = r56 + int32(1)
-	r58 = r56 + int32(2)
-	r59 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r60 = r56
+	r56 = r17 >> 3
+	r57 = r56 * int32(3)
+	r58 = r57 + int32(1)
+	r59 = r57 + int32(2)
+	r60 = int(*(*uint8)(unsafe.Add(r3, 52)))
 	r61 = r57
 	r62 = r58
-	if r59 == (0) {
+	r63 = r59
+	if r60 == (0) {
 		goto L10
 	}
-	r63 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
-	r64 = int(*(*int64)(unsafe.Add(r3, 32)))
-	if uint((3)) >= uint(r64) {
+	r64 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r65 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((3)) >= uint(r65) {
 		return -1
 	}
-	r65 = r64 - (4)
-	r66 = int32(r65)
-	r67 = int32(min(uint32(r56), uint32(r66)))
-	r68 = int(r67)
-	r69 = *(*int32)(unsafe.Add(r63, 0+4*r68))
-	r70 = *(*int32)(unsafe.Add(r63, 4+4*r68))
-	r71 = *(*int32)(unsafe.Add(r63, 8+4*r68))
-	r60 = r69
+	r66 = r65 - (4)
+	r67 = int32(r66)
+	r68 = int32(min(uint32(r57), uint32(r67)))
+	r69 = int(r68)
+	r70 = *(*int32)(unsafe.Add(r64, 0+4*r69))
+	r71 = *(*int32)(unsafe.Add(r64, 4+4*r69))
+	r72 = *(*int32)(unsafe.Add(r64, 8+4*r69))
 	r61 = r70
 	r62 = r71
+	r63 = r72
 L10:
-	r76 = r60
 	r77 = r61
 	r78 = r62
-	r80 = r16 >> 1
-	r81 = r80 & int32(3)
-	r82 = r81 == int32(0)
-	r84 = r81 == int32(1)
-	r85 = simd.Select(r84, r78, r76)
-	r86 = simd.Select(r84, r76, r77)
-	r87 = simd.Select(r84, r77, r78)
-	r88 = simd.Select(r82, r77, r85)
-	r89 = simd.Select(r82, r78, r86)
-	r90 = simd.Select(r82, r76, r87)
-	r20 = r88
+	r79 = r63
+	r81 = r17 >> 1
+	r82 = r81 & int32(3)
+	r83 = r82 == int32(0)
+	r85 = r82 == int32(1)
+	r86 = simd.Select(r85, r79, r77)
+	r87 = simd.Select(r85, r77, r78)
+	r88 = simd.Select(r85, r78, r79)
+	r89 = simd.Select(r83, r78, r86)
+	r90 = simd.Select(r83, r79, r87)
+	r91 = simd.Select(r83, r77, r88)
 	r21 = r89
 	r22 = r90
+	r23 = r91
 	goto L9
 L8:
-	r94 = r16 >> 1
-	r95 = *(*int32)(unsafe.Add(r3, 48))
-	r96 = r94 * r95
-	r97 = *(*int32)(unsafe.Add(r3, 48))
-	r98 = r96 + r97
+	r95 = r17 >> 1
+	r96 = *(*int32)(unsafe.Add(r3, 48))
+	r97 = r95 * r96
+	r98 = r97 + r96
 	r99 = r98 - int32(1)
 	r100 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r101 = r96
+	r101 = r97
 	r102 = r99
 	if r100 == (0) {
 		goto L12
@@ -1571,7 +1578,7 @@ L8:
 	}
 	r105 = r104 - (1)
 	r106 = int32(r105)
-	r107 = int32(min(uint32(r96), uint32(r106)))
+	r107 = int32(min(uint32(r97), uint32(r106)))
 	r108 = int(r107)
 	r109 = *(*int32)(unsafe.Add(r103, 0+4*r108))
 	r110 = int32(min(uint32(r99), uint32(r106)))
@@ -1582,30 +1589,32 @@ L8:
 L12:
 	r115 = r101
 	r116 = r102
-	r20 = r115
 	r21 = r115
-	r22 = r116
+	r22 = r115
+	r23 = r116
 L9:
 L5:
-	r120 = r20
-	r121 = r21
-	r122 = r22
-	*(*int32)(unsafe.Add(r0, 13312+4*r6)) = r120
-	*(*int32)(unsafe.Add(r0, 14336+4*r6)) = r121
-	*(*int32)(unsafe.Add(r0, 15360+4*r6)) = r122
+	r120 = r21
+	r121 = r22
+	r122 = r23
+	*(*int32)(unsafe.Add(r0, 13312+4*r7)) = r120
+	*(*int32)(unsafe.Add(r0, 14336+4*r7)) = r121
+	*(*int32)(unsafe.Add(r0, 15360+4*r7)) = r122
 	r123 = r5
 	r124 = r123 + (1)
 	r5 = r124
-	goto L1
+	if r124 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func fetchFourPortable(out *cornerValues, t *triangles, values []float32, size int32, n int) int {
-	var r3, r4, r6, r8, r9, r16, r19, r29, r37, r42, r43 int
+	var r3, r4, r6, r8, r10, r17, r20, r30, r38, r43, r44 int
 	var r0, r1, r2 unsafe.Pointer
-	var r20, r21, r22, r23, r30, r31, r32, r33, r38, r39, r40, r41 float32
-	var r5, r13, r14, r17, r18, r26, r27, r28, r34, r35, r36 int32
+	var r21, r22, r23, r24, r31, r32, r33, r34, r39, r40, r41, r42 float32
+	var r5, r14, r15, r18, r19, r27, r28, r29, r35, r36, r37 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(t)
 	r2 = unsafe.Pointer(unsafe.SliceData(values))
@@ -1614,183 +1623,189 @@ func fetchFourPortable(out *cornerValues, t *triangles, values []float32, size i
 	r5 = int32(r4)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	if uint(r9) >= uint((256)) {
-		return -1
-	}
-	r13 = *(*int32)(unsafe.Add(r1, 13312+4*r9))
-	r14 = r13 * r5
 	if uint((3)) >= uint(r3) {
 		return -1
 	}
-	r16 = r3 - (4)
-	r17 = int32(r16)
-	r18 = int32(min(uint32(r14), uint32(r17)))
-	r19 = int(r18)
-	r20 = *(*float32)(unsafe.Add(r2, 0+4*r19))
-	r21 = *(*float32)(unsafe.Add(r2, 4+4*r19))
-	r22 = *(*float32)(unsafe.Add(r2, 8+4*r19))
-	r23 = *(*float32)(unsafe.Add(r2, 12+4*r19))
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r20
-	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r21
-	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r22
-	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r23
-	r26 = *(*int32)(unsafe.Add(r1, 14336+4*r9))
-	r27 = r26 * r5
-	r28 = int32(min(uint32(r27), uint32(r17)))
-	r29 = int(r28)
-	r30 = *(*float32)(unsafe.Add(r2, 0+4*r29))
-	r31 = *(*float32)(unsafe.Add(r2, 4+4*r29))
-	r32 = *(*float32)(unsafe.Add(r2, 8+4*r29))
-	r33 = *(*float32)(unsafe.Add(r2, 12+4*r29))
-	*(*float32)(unsafe.Add(r0, 4096+4*r9)) = r30
-	*(*float32)(unsafe.Add(r0, 5120+4*r9)) = r31
-	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r32
-	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r33
-	r34 = *(*int32)(unsafe.Add(r1, 15360+4*r9))
-	r35 = r34 * r5
-	r36 = int32(min(uint32(r35), uint32(r17)))
-	r37 = int(r36)
-	r38 = *(*float32)(unsafe.Add(r2, 0+4*r37))
-	r39 = *(*float32)(unsafe.Add(r2, 4+4*r37))
-	r40 = *(*float32)(unsafe.Add(r2, 8+4*r37))
-	r41 = *(*float32)(unsafe.Add(r2, 12+4*r37))
-	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r38
-	*(*float32)(unsafe.Add(r0, 9216+4*r9)) = r39
-	*(*float32)(unsafe.Add(r0, 10240+4*r9)) = r40
-	*(*float32)(unsafe.Add(r0, 11264+4*r9)) = r41
-	r42 = r8
-	r43 = r42 + (1)
-	r8 = r43
-	goto L1
+	r17 = r3 - (4)
+	r18 = int32(r17)
+L1:
+	r10 = r8
+	if uint(r10) >= uint((256)) {
+		return -1
+	}
+	r14 = *(*int32)(unsafe.Add(r1, 13312+4*r10))
+	r15 = r14 * r5
+	r19 = int32(min(uint32(r15), uint32(r18)))
+	r20 = int(r19)
+	r21 = *(*float32)(unsafe.Add(r2, 0+4*r20))
+	r22 = *(*float32)(unsafe.Add(r2, 4+4*r20))
+	r23 = *(*float32)(unsafe.Add(r2, 8+4*r20))
+	r24 = *(*float32)(unsafe.Add(r2, 12+4*r20))
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r21
+	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r22
+	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r23
+	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r24
+	r27 = *(*int32)(unsafe.Add(r1, 14336+4*r10))
+	r28 = r27 * r5
+	r29 = int32(min(uint32(r28), uint32(r18)))
+	r30 = int(r29)
+	r31 = *(*float32)(unsafe.Add(r2, 0+4*r30))
+	r32 = *(*float32)(unsafe.Add(r2, 4+4*r30))
+	r33 = *(*float32)(unsafe.Add(r2, 8+4*r30))
+	r34 = *(*float32)(unsafe.Add(r2, 12+4*r30))
+	*(*float32)(unsafe.Add(r0, 4096+4*r10)) = r31
+	*(*float32)(unsafe.Add(r0, 5120+4*r10)) = r32
+	*(*float32)(unsafe.Add(r0, 6144+4*r10)) = r33
+	*(*float32)(unsafe.Add(r0, 7168+4*r10)) = r34
+	r35 = *(*int32)(unsafe.Add(r1, 15360+4*r10))
+	r36 = r35 * r5
+	r37 = int32(min(uint32(r36), uint32(r18)))
+	r38 = int(r37)
+	r39 = *(*float32)(unsafe.Add(r2, 0+4*r38))
+	r40 = *(*float32)(unsafe.Add(r2, 4+4*r38))
+	r41 = *(*float32)(unsafe.Add(r2, 8+4*r38))
+	r42 = *(*float32)(unsafe.Add(r2, 12+4*r38))
+	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r39
+	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r40
+	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r41
+	*(*float32)(unsafe.Add(r0, 11264+4*r10)) = r42
+	r43 = r8
+	r44 = r43 + (1)
+	r8 = r44
+	if r44 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func fetchTwoPortable(out *cornerValues, t *triangles, values []float32, n int) int {
-	var r3, r4, r6, r7, r16, r19, r26, r32, r35, r36 int
+	var r3, r4, r6, r8, r17, r20, r27, r33, r36, r37 int
 	var r0, r1, r2 unsafe.Pointer
-	var r20, r21, r27, r28, r33, r34 float32
-	var r11, r13, r17, r18, r23, r24, r25, r29, r30, r31 int32
+	var r21, r22, r28, r29, r34, r35 float32
+	var r12, r14, r18, r19, r24, r25, r26, r30, r31, r32 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(t)
 	r2 = unsafe.Pointer(unsafe.SliceData(values))
 	r3 = len(values)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
-		return -1
-	}
-	r11 = *(*int32)(unsafe.Add(r1, 13312+4*r7))
-	r13 = r11 << 1
 	if uint((1)) >= uint(r3) {
 		return -1
 	}
-	r16 = r3 - (2)
-	r17 = int32(r16)
-	r18 = int32(min(uint32(r13), uint32(r17)))
-	r19 = int(r18)
-	r20 = *(*float32)(unsafe.Add(r2, 0+4*r19))
-	r21 = *(*float32)(unsafe.Add(r2, 4+4*r19))
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r20
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r21
-	r23 = *(*int32)(unsafe.Add(r1, 14336+4*r7))
-	r24 = r23 << 1
-	r25 = int32(min(uint32(r24), uint32(r17)))
-	r26 = int(r25)
-	r27 = *(*float32)(unsafe.Add(r2, 0+4*r26))
-	r28 = *(*float32)(unsafe.Add(r2, 4+4*r26))
-	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = r27
-	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r28
-	r29 = *(*int32)(unsafe.Add(r1, 15360+4*r7))
-	r30 = r29 << 1
-	r31 = int32(min(uint32(r30), uint32(r17)))
-	r32 = int(r31)
-	r33 = *(*float32)(unsafe.Add(r2, 0+4*r32))
-	r34 = *(*float32)(unsafe.Add(r2, 4+4*r32))
-	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r33
-	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r34
-	r35 = r6
-	r36 = r35 + (1)
-	r6 = r36
-	goto L1
+	r17 = r3 - (2)
+	r18 = int32(r17)
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r12 = *(*int32)(unsafe.Add(r1, 13312+4*r8))
+	r14 = r12 << 1
+	r19 = int32(min(uint32(r14), uint32(r18)))
+	r20 = int(r19)
+	r21 = *(*float32)(unsafe.Add(r2, 0+4*r20))
+	r22 = *(*float32)(unsafe.Add(r2, 4+4*r20))
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r21
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r22
+	r24 = *(*int32)(unsafe.Add(r1, 14336+4*r8))
+	r25 = r24 << 1
+	r26 = int32(min(uint32(r25), uint32(r18)))
+	r27 = int(r26)
+	r28 = *(*float32)(unsafe.Add(r2, 0+4*r27))
+	r29 = *(*float32)(unsafe.Add(r2, 4+4*r27))
+	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = r28
+	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r29
+	r30 = *(*int32)(unsafe.Add(r1, 15360+4*r8))
+	r31 = r30 << 1
+	r32 = int32(min(uint32(r31), uint32(r18)))
+	r33 = int(r32)
+	r34 = *(*float32)(unsafe.Add(r2, 0+4*r33))
+	r35 = *(*float32)(unsafe.Add(r2, 4+4*r33))
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r34
+	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r35
+	r36 = r6
+	r37 = r36 + (1)
+	r6 = r37
+	if r37 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func subtractPortable(positions *cornerValues, pivot *[3]float32, n int) int {
-	var r2, r4, r5, r40, r41 int
+	var r2, r4, r6, r41, r42 int
 	var r0, r1 unsafe.Pointer
-	var r8, r9, r10, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39 float32
+	var r9, r10, r11, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40 float32
 	r0 = unsafe.Pointer(positions)
 	r1 = unsafe.Pointer(pivot)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	r8 = *(*float32)(unsafe.Add(r1, 0))
-	r9 = *(*float32)(unsafe.Add(r1, 4))
-	r10 = *(*float32)(unsafe.Add(r1, 8))
-	if uint(r5) >= uint((256)) {
+	r9 = *(*float32)(unsafe.Add(r1, 0))
+	r10 = *(*float32)(unsafe.Add(r1, 4))
+	r11 = *(*float32)(unsafe.Add(r1, 8))
+	r23 = *(*float32)(unsafe.Add(r1, 0))
+	r24 = *(*float32)(unsafe.Add(r1, 4))
+	r25 = *(*float32)(unsafe.Add(r1, 8))
+	r32 = *(*float32)(unsafe.Add(r1, 0))
+	r33 = *(*float32)(unsafe.Add(r1, 4))
+	r34 = *(*float32)(unsafe.Add(r1, 8))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r0, 0+4*r5))
-	r17 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
-	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
-	r19 = float32(r16 - r8)
+	r17 = *(*float32)(unsafe.Add(r0, 0+4*r6))
+	r18 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
+	r19 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
 	r20 = float32(r17 - r9)
 	r21 = float32(r18 - r10)
-	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r19
-	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r20
-	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r21
-	r22 = *(*float32)(unsafe.Add(r1, 0))
-	r23 = *(*float32)(unsafe.Add(r1, 4))
-	r24 = *(*float32)(unsafe.Add(r1, 8))
-	r25 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
-	r26 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
-	r27 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
-	r28 = float32(r25 - r22)
+	r22 = float32(r19 - r11)
+	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r20
+	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r21
+	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r22
+	r26 = *(*float32)(unsafe.Add(r0, 4096+4*r6))
+	r27 = *(*float32)(unsafe.Add(r0, 5120+4*r6))
+	r28 = *(*float32)(unsafe.Add(r0, 6144+4*r6))
 	r29 = float32(r26 - r23)
 	r30 = float32(r27 - r24)
-	*(*float32)(unsafe.Add(r0, 4096+4*r5)) = r28
-	*(*float32)(unsafe.Add(r0, 5120+4*r5)) = r29
-	*(*float32)(unsafe.Add(r0, 6144+4*r5)) = r30
-	r31 = *(*float32)(unsafe.Add(r1, 0))
-	r32 = *(*float32)(unsafe.Add(r1, 4))
-	r33 = *(*float32)(unsafe.Add(r1, 8))
-	r34 = *(*float32)(unsafe.Add(r0, 8192+4*r5))
-	r35 = *(*float32)(unsafe.Add(r0, 9216+4*r5))
-	r36 = *(*float32)(unsafe.Add(r0, 10240+4*r5))
-	r37 = float32(r34 - r31)
+	r31 = float32(r28 - r25)
+	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r29
+	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r30
+	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r31
+	r35 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
+	r36 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
+	r37 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
 	r38 = float32(r35 - r32)
 	r39 = float32(r36 - r33)
-	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r37
-	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r38
-	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r39
-	r40 = r4
-	r41 = r40 + (1)
-	r4 = r41
-	goto L1
+	r40 = float32(r37 - r34)
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r38
+	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r39
+	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r40
+	r41 = r4
+	r42 = r41 + (1)
+	r4 = r42
+	if r42 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func projectPortable(out *raster.Corners, positions *cornerValues, matrix *geom.Rows, homogeneous bool, n int) int {
-	var r3, r4, r22, r23, r172, r173 int
+	var r3, r4, r22, r24, r164, r165 int
 	var r0, r1, r2 unsafe.Pointer
-	var r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r29, r31, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171 float32
+	var r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15, r16, r17, r18, r19, r20, r30, r32, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(positions)
 	r2 = unsafe.Pointer(matrix)
@@ -1813,399 +1828,392 @@ func projectPortable(out *raster.Corners, positions *cornerValues, matrix *geom.
 	r19 = *(*float32)(unsafe.Add(r2, 56))
 	r20 = *(*float32)(unsafe.Add(r2, 60))
 	r22 = (0)
-L1:
-	r23 = r22
-	if r23 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r23) >= uint((256)) {
+L1:
+	r24 = r22
+	if uint(r24) >= uint((256)) {
 		return -1
 	}
-	r29 = *(*float32)(unsafe.Add(r1, 0+4*r23))
-	r31 = *(*float32)(unsafe.Add(r1, 1024+4*r23))
-	r33 = *(*float32)(unsafe.Add(r1, 2048+4*r23))
-	r34 = r8
-	r35 = r12
-	r36 = r16
-	r37 = r20
+	r30 = *(*float32)(unsafe.Add(r1, 0+4*r24))
+	r32 = *(*float32)(unsafe.Add(r1, 1024+4*r24))
+	r34 = *(*float32)(unsafe.Add(r1, 2048+4*r24))
+	r35 = r8
+	r36 = r12
+	r37 = r16
+	r38 = r20
 	if r3 == (0) {
 		goto L4
 	}
-	r38 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
-	r39 = float32(r8 * r38)
-	r40 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
-	r41 = float32(r12 * r40)
-	r42 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
-	r43 = float32(r16 * r42)
-	r44 = *(*float32)(unsafe.Add(r1, 3072+4*r23))
-	r45 = float32(r20 * r44)
-	r34 = r39
-	r35 = r41
-	r36 = r43
-	r37 = r45
+	r39 = *(*float32)(unsafe.Add(r1, 3072+4*r24))
+	r40 = float32(r8 * r39)
+	r41 = float32(r12 * r39)
+	r42 = float32(r16 * r39)
+	r43 = float32(r20 * r39)
+	r35 = r40
+	r36 = r41
+	r37 = r42
+	r38 = r43
 L4:
-	r50 = r34
-	r51 = r35
-	r52 = r36
-	r53 = r37
-	r54 = float32(r29 * r5)
-	r55 = float32(r31 * r6)
-	r56 = float32(r54 + r55)
-	r57 = float32(r33 * r7)
-	r58 = float32(r57 + r50)
-	r59 = float32(r56 + r58)
-	*(*float32)(unsafe.Add(r0, 0+4*r23)) = r59
-	r60 = float32(r29 * r9)
-	r61 = float32(r31 * r10)
-	r62 = float32(r60 + r61)
-	r63 = float32(r33 * r11)
-	r64 = float32(r63 + r51)
-	r65 = float32(r62 + r64)
-	*(*float32)(unsafe.Add(r0, 1024+4*r23)) = r65
-	r66 = float32(r29 * r13)
-	r67 = float32(r31 * r14)
-	r68 = float32(r66 + r67)
-	r69 = float32(r33 * r15)
-	r70 = float32(r69 + r52)
-	r71 = float32(r68 + r70)
-	*(*float32)(unsafe.Add(r0, 2048+4*r23)) = r71
-	r72 = float32(r29 * r17)
-	r73 = float32(r31 * r18)
-	r74 = float32(r72 + r73)
-	r75 = float32(r33 * r19)
-	r76 = float32(r75 + r53)
-	r77 = float32(r74 + r76)
-	*(*float32)(unsafe.Add(r0, 3072+4*r23)) = r77
-	r78 = *(*float32)(unsafe.Add(r1, 4096+4*r23))
-	r79 = *(*float32)(unsafe.Add(r1, 5120+4*r23))
-	r80 = *(*float32)(unsafe.Add(r1, 6144+4*r23))
-	r81 = r8
-	r82 = r12
-	r83 = r16
-	r84 = r20
+	r48 = r35
+	r49 = r36
+	r50 = r37
+	r51 = r38
+	r52 = float32(r30 * r5)
+	r53 = float32(r32 * r6)
+	r54 = float32(r52 + r53)
+	r55 = float32(r34 * r7)
+	r56 = float32(r55 + r48)
+	r57 = float32(r54 + r56)
+	*(*float32)(unsafe.Add(r0, 0+4*r24)) = r57
+	r58 = float32(r30 * r9)
+	r59 = float32(r32 * r10)
+	r60 = float32(r58 + r59)
+	r61 = float32(r34 * r11)
+	r62 = float32(r61 + r49)
+	r63 = float32(r60 + r62)
+	*(*float32)(unsafe.Add(r0, 1024+4*r24)) = r63
+	r64 = float32(r30 * r13)
+	r65 = float32(r32 * r14)
+	r66 = float32(r64 + r65)
+	r67 = float32(r34 * r15)
+	r68 = float32(r67 + r50)
+	r69 = float32(r66 + r68)
+	*(*float32)(unsafe.Add(r0, 2048+4*r24)) = r69
+	r70 = float32(r30 * r17)
+	r71 = float32(r32 * r18)
+	r72 = float32(r70 + r71)
+	r73 = float32(r34 * r19)
+	r74 = float32(r73 + r51)
+	r75 = float32(r72 + r74)
+	*(*float32)(unsafe.Add(r0, 3072+4*r24)) = r75
+	r76 = *(*float32)(unsafe.Add(r1, 4096+4*r24))
+	r77 = *(*float32)(unsafe.Add(r1, 5120+4*r24))
+	r78 = *(*float32)(unsafe.Add(r1, 6144+4*r24))
+	r79 = r8
+	r80 = r12
+	r81 = r16
+	r82 = r20
 	if r3 == (0) {
 		goto L6
 	}
-	r85 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
-	r86 = float32(r8 * r85)
-	r87 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
-	r88 = float32(r12 * r87)
-	r89 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
-	r90 = float32(r16 * r89)
-	r91 = *(*float32)(unsafe.Add(r1, 7168+4*r23))
-	r92 = float32(r20 * r91)
+	r83 = *(*float32)(unsafe.Add(r1, 7168+4*r24))
+	r84 = float32(r8 * r83)
+	r85 = float32(r12 * r83)
+	r86 = float32(r16 * r83)
+	r87 = float32(r20 * r83)
+	r79 = r84
+	r80 = r85
 	r81 = r86
-	r82 = r88
-	r83 = r90
-	r84 = r92
+	r82 = r87
 L6:
-	r97 = r81
-	r98 = r82
-	r99 = r83
-	r100 = r84
-	r101 = float32(r78 * r5)
-	r102 = float32(r79 * r6)
-	r103 = float32(r101 + r102)
-	r104 = float32(r80 * r7)
-	r105 = float32(r104 + r97)
-	r106 = float32(r103 + r105)
-	*(*float32)(unsafe.Add(r0, 4096+4*r23)) = r106
-	r107 = float32(r78 * r9)
-	r108 = float32(r79 * r10)
-	r109 = float32(r107 + r108)
-	r110 = float32(r80 * r11)
-	r111 = float32(r110 + r98)
-	r112 = float32(r109 + r111)
-	*(*float32)(unsafe.Add(r0, 5120+4*r23)) = r112
-	r113 = float32(r78 * r13)
-	r114 = float32(r79 * r14)
-	r115 = float32(r113 + r114)
-	r116 = float32(r80 * r15)
-	r117 = float32(r116 + r99)
-	r118 = float32(r115 + r117)
-	*(*float32)(unsafe.Add(r0, 6144+4*r23)) = r118
-	r119 = float32(r78 * r17)
-	r120 = float32(r79 * r18)
-	r121 = float32(r119 + r120)
-	r122 = float32(r80 * r19)
-	r123 = float32(r122 + r100)
-	r124 = float32(r121 + r123)
-	*(*float32)(unsafe.Add(r0, 7168+4*r23)) = r124
-	r125 = *(*float32)(unsafe.Add(r1, 8192+4*r23))
-	r126 = *(*float32)(unsafe.Add(r1, 9216+4*r23))
-	r127 = *(*float32)(unsafe.Add(r1, 10240+4*r23))
-	r128 = r8
-	r129 = r12
-	r130 = r16
-	r131 = r20
+	r92 = r79
+	r93 = r80
+	r94 = r81
+	r95 = r82
+	r96 = float32(r76 * r5)
+	r97 = float32(r77 * r6)
+	r98 = float32(r96 + r97)
+	r99 = float32(r78 * r7)
+	r100 = float32(r99 + r92)
+	r101 = float32(r98 + r100)
+	*(*float32)(unsafe.Add(r0, 4096+4*r24)) = r101
+	r102 = float32(r76 * r9)
+	r103 = float32(r77 * r10)
+	r104 = float32(r102 + r103)
+	r105 = float32(r78 * r11)
+	r106 = float32(r105 + r93)
+	r107 = float32(r104 + r106)
+	*(*float32)(unsafe.Add(r0, 5120+4*r24)) = r107
+	r108 = float32(r76 * r13)
+	r109 = float32(r77 * r14)
+	r110 = float32(r108 + r109)
+	r111 = float32(r78 * r15)
+	r112 = float32(r111 + r94)
+	r113 = float32(r110 + r112)
+	*(*float32)(unsafe.Add(r0, 6144+4*r24)) = r113
+	r114 = float32(r76 * r17)
+	r115 = float32(r77 * r18)
+	r116 = float32(r114 + r115)
+	r117 = float32(r78 * r19)
+	r118 = float32(r117 + r95)
+	r119 = float32(r116 + r118)
+	*(*float32)(unsafe.Add(r0, 7168+4*r24)) = r119
+	r120 = *(*float32)(unsafe.Add(r1, 8192+4*r24))
+	r121 = *(*float32)(unsafe.Add(r1, 9216+4*r24))
+	r122 = *(*float32)(unsafe.Add(r1, 10240+4*r24))
+	r123 = r8
+	r124 = r12
+	r125 = r16
+	r126 = r20
 	if r3 == (0) {
 		goto L8
 	}
-	r132 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
-	r133 = float32(r8 * r132)
-	r134 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
-	r135 = float32(r12 * r134)
-	r136 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
-	r137 = float32(r16 * r136)
-	r138 = *(*float32)(unsafe.Add(r1, 11264+4*r23))
-	r139 = float32(r20 * r138)
-	r128 = r133
-	r129 = r135
-	r130 = r137
-	r131 = r139
+	r127 = *(*float32)(unsafe.Add(r1, 11264+4*r24))
+	r128 = float32(r8 * r127)
+	r129 = float32(r12 * r127)
+	r130 = float32(r16 * r127)
+	r131 = float32(r20 * r127)
+	r123 = r128
+	r124 = r129
+	r125 = r130
+	r126 = r131
 L8:
-	r144 = r128
-	r145 = r129
-	r146 = r130
-	r147 = r131
-	r148 = float32(r125 * r5)
-	r149 = float32(r126 * r6)
-	r150 = float32(r148 + r149)
-	r151 = float32(r127 * r7)
-	r152 = float32(r151 + r144)
-	r153 = float32(r150 + r152)
-	*(*float32)(unsafe.Add(r0, 8192+4*r23)) = r153
-	r154 = float32(r125 * r9)
-	r155 = float32(r126 * r10)
-	r156 = float32(r154 + r155)
-	r157 = float32(r127 * r11)
-	r158 = float32(r157 + r145)
-	r159 = float32(r156 + r158)
-	*(*float32)(unsafe.Add(r0, 9216+4*r23)) = r159
-	r160 = float32(r125 * r13)
-	r161 = float32(r126 * r14)
-	r162 = float32(r160 + r161)
-	r163 = float32(r127 * r15)
-	r164 = float32(r163 + r146)
-	r165 = float32(r162 + r164)
-	*(*float32)(unsafe.Add(r0, 10240+4*r23)) = r165
-	r166 = float32(r125 * r17)
-	r167 = float32(r126 * r18)
-	r168 = float32(r166 + r167)
-	r169 = float32(r127 * r19)
-	r170 = float32(r169 + r147)
-	r171 = float32(r168 + r170)
-	*(*float32)(unsafe.Add(r0, 11264+4*r23)) = r171
-	r172 = r22
-	r173 = r172 + (1)
-	r22 = r173
-	goto L1
+	r136 = r123
+	r137 = r124
+	r138 = r125
+	r139 = r126
+	r140 = float32(r120 * r5)
+	r141 = float32(r121 * r6)
+	r142 = float32(r140 + r141)
+	r143 = float32(r122 * r7)
+	r144 = float32(r143 + r136)
+	r145 = float32(r142 + r144)
+	*(*float32)(unsafe.Add(r0, 8192+4*r24)) = r145
+	r146 = float32(r120 * r9)
+	r147 = float32(r121 * r10)
+	r148 = float32(r146 + r147)
+	r149 = float32(r122 * r11)
+	r150 = float32(r149 + r137)
+	r151 = float32(r148 + r150)
+	*(*float32)(unsafe.Add(r0, 9216+4*r24)) = r151
+	r152 = float32(r120 * r13)
+	r153 = float32(r121 * r14)
+	r154 = float32(r152 + r153)
+	r155 = float32(r122 * r15)
+	r156 = float32(r155 + r138)
+	r157 = float32(r154 + r156)
+	*(*float32)(unsafe.Add(r0, 10240+4*r24)) = r157
+	r158 = float32(r120 * r17)
+	r159 = float32(r121 * r18)
+	r160 = float32(r158 + r159)
+	r161 = float32(r122 * r19)
+	r162 = float32(r161 + r139)
+	r163 = float32(r160 + r162)
+	*(*float32)(unsafe.Add(r0, 11264+4*r24)) = r163
+	r164 = r22
+	r165 = r164 + (1)
+	r22 = r165
+	if r165 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func widenPortable(t *triangles, positions *cornerValues, s *source, n int) int {
-	var r3, r5, r6, r26, r52, r59, r84, r179, r180 int
+	var r3, r5, r7, r27, r53, r60, r85, r180, r181 int
 	var r0, r1, r2 unsafe.Pointer
-	var r15, r17, r19, r20, r21, r22, r23, r24, r25, r28, r29, r30, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r64, r66, r67, r68, r69, r70, r71, r72, r74, r75, r76, r77, r78, r82, r83, r88, r91, r93, r94, r97, r98, r102, r105, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r121, r122, r123, r128, r129, r130, r140, r141, r142, r143, r144, r145, r146, r147, r148, r150, r151, r152, r153, r154, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178 float32
-	var r9, r10, r11, r48, r50, r54, r60, r85, r87, r89, r90, r100, r101, r103, r104, r118, r120, r134, r137, r138, r139, r155, r156 int32
-	var r47, r51, r55, r56, r57, r58, r61, r62, r63, r92, r135, r136 bool
+	var r16, r18, r20, r21, r22, r23, r24, r25, r26, r29, r30, r31, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r65, r67, r68, r69, r70, r71, r72, r73, r75, r76, r77, r78, r79, r83, r84, r89, r92, r94, r95, r98, r99, r103, r106, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r122, r123, r124, r129, r130, r131, r141, r142, r143, r144, r145, r146, r147, r148, r149, r151, r152, r153, r154, r155, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179 float32
+	var r10, r11, r12, r49, r51, r55, r61, r86, r88, r90, r91, r101, r102, r104, r105, r119, r121, r135, r138, r139, r140, r156, r157 int32
+	var r48, r52, r56, r57, r58, r62, r63, r64, r93, r136 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(positions)
 	r2 = unsafe.Pointer(s)
 	r3 = int(n)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r6) >= uint((256)) {
+	r11 = *(*int32)(unsafe.Add(r2, 88))
+	r26 = *(*float32)(unsafe.Add(r2, 92))
+	r27 = int(*(*uint8)(unsafe.Add(r2, 96)))
+L1:
+	r7 = r5
+	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r9 = *(*int32)(unsafe.Add(r0, 12288+4*r6))
-	r10 = *(*int32)(unsafe.Add(r2, 88))
-	r11 = r9 - r10
-	r15 = *(*float32)(unsafe.Add(r0, 0+4*r6))
-	r17 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
-	r19 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
-	r20 = *(*float32)(unsafe.Add(r0, 3072+4*r6))
-	r21 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
-	r22 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
-	r23 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
-	r24 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
-	r25 = *(*float32)(unsafe.Add(r2, 92))
-	r26 = int(*(*uint8)(unsafe.Add(r2, 96)))
-	r28 = r25
-	if r26 != (3) {
+	r10 = *(*int32)(unsafe.Add(r0, 12288+4*r7))
+	r12 = r10 - r11
+	r16 = *(*float32)(unsafe.Add(r0, 0+4*r7))
+	r18 = *(*float32)(unsafe.Add(r0, 1024+4*r7))
+	r20 = *(*float32)(unsafe.Add(r0, 2048+4*r7))
+	r21 = *(*float32)(unsafe.Add(r0, 3072+4*r7))
+	r22 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
+	r23 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
+	r24 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
+	r25 = *(*float32)(unsafe.Add(r0, 11264+4*r7))
+	r29 = r26
+	if r27 != (3) {
 		goto L4
 	}
-	r29 = *(*float32)(unsafe.Add(r0, 4096+4*r6))
-	r30 = *(*float32)(unsafe.Add(r0, 5120+4*r6))
-	r32 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
-	r33 = float32(r30 * r24)
-	r34 = float32(r32 * r22)
-	r35 = float32(r33 - r34)
-	r36 = float32(r32 * r21)
-	r37 = float32(r29 * r24)
-	r38 = float32(r36 - r37)
-	r39 = float32(r29 * r22)
-	r40 = float32(r30 * r21)
-	r41 = float32(r39 - r40)
-	r42 = float32(r15 * r35)
-	r43 = float32(r17 * r38)
-	r44 = float32(r42 + r43)
-	r45 = float32(r20 * r41)
-	r46 = float32(r44 + r45)
-	r47 = float32(0x0p+00) < r46
-	r48 = r11 >> 1
-	r50 = r48 & int32(3)
-	r51 = r50 == int32(3)
-	r52 = int(*(*uint8)(unsafe.Add(r2, 99)))
-	r54 = int32(r52)
-	r55 = int32(0) < r54
-	r56 = r47 && r55
-	r57 = r51 || r56
-	r58 = !r47
-	r59 = int(*(*uint8)(unsafe.Add(r2, 98)))
-	r60 = int32(r59)
-	r61 = int32(0) < r60
-	r62 = r58 && r61
-	r63 = r57 || r62
-	r64 = simd.Select(r63, float32(0x0p+00), r25)
-	r28 = r64
+	r30 = *(*float32)(unsafe.Add(r0, 4096+4*r7))
+	r31 = *(*float32)(unsafe.Add(r0, 5120+4*r7))
+	r33 = *(*float32)(unsafe.Add(r0, 7168+4*r7))
+	r34 = float32(r31 * r25)
+	r35 = float32(r33 * r23)
+	r36 = float32(r34 - r35)
+	r37 = float32(r33 * r22)
+	r38 = float32(r30 * r25)
+	r39 = float32(r37 - r38)
+	r40 = float32(r30 * r23)
+	r41 = float32(r31 * r22)
+	r42 = float32(r40 - r41)
+	r43 = float32(r16 * r36)
+	r44 = float32(r18 * r39)
+	r45 = float32(r43 + r44)
+	r46 = float32(r21 * r42)
+	r47 = float32(r45 + r46)
+	r48 = float32(0x0p+00) < r47
+	r49 = r12 >> 1
+	r51 = r49 & int32(3)
+	r52 = r51 == int32(3)
+	r53 = int(*(*uint8)(unsafe.Add(r2, 99)))
+	r55 = int32(r53)
+	r56 = int32(0) < r55
+	r57 = r48 && r56
+	r58 = r52 || r57
+	r60 = int(*(*uint8)(unsafe.Add(r2, 98)))
+	r61 = int32(r60)
+	r62 = int32(0) < r61
+	r63 = r62 && !r48
+	r64 = r58 || r63
+	r65 = simd.Select(r64, float32(0x0p+00), r26)
+	r29 = r65
 L4:
-	r66 = r28
-	r67 = float32(r21 * r20)
-	r68 = float32(r15 * r24)
-	r69 = float32(r67 - r68)
-	r70 = float32(r22 * r20)
-	r71 = float32(r17 * r24)
-	r72 = float32(r70 - r71)
-	r74 = float32(0x0p+00)
-	r76 = float32(0x0p+00)
-	r77 = r69
-	r78 = r72
-	if r26 != (2) {
+	r67 = r29
+	r68 = float32(r22 * r21)
+	r69 = float32(r16 * r25)
+	r70 = float32(r68 - r69)
+	r71 = float32(r23 * r21)
+	r72 = float32(r18 * r25)
+	r73 = float32(r71 - r72)
+	r75 = float32(0x0p+00)
+	r77 = float32(0x0p+00)
+	r78 = r70
+	r79 = r73
+	if r27 != (2) {
 		goto L6
 	}
-	r74 = r66
-	r75 = r66
+	r75 = r67
+	r76 = r67
 	goto L7
 L6:
-	r82 = r77
 	r83 = r78
-	r84 = int(*(*uint8)(unsafe.Add(r2, 97)))
-	if r84 == (0) {
+	r84 = r79
+	r85 = int(*(*uint8)(unsafe.Add(r2, 97)))
+	if r85 == (0) {
 		goto L8
 	}
-	r85 = int32(math.Float32bits(r83))
-	r87 = r85 & int32(2147483647)
-	r88 = math.Float32frombits(uint32(r87))
-	r89 = int32(math.Float32bits(r82))
-	r90 = r89 & int32(2147483647)
-	r91 = math.Float32frombits(uint32(r90))
-	r92 = r91 < r88
-	r93 = simd.Select(r92, r66, float32(0x0p+00))
-	r94 = simd.Select(r92, float32(0x0p+00), r66)
-	r76 = r93
-	r75 = r94
+	r86 = int32(math.Float32bits(r84))
+	r88 = r86 & int32(2147483647)
+	r89 = math.Float32frombits(uint32(r88))
+	r90 = int32(math.Float32bits(r83))
+	r91 = r90 & int32(2147483647)
+	r92 = math.Float32frombits(uint32(r91))
+	r93 = r92 < r89
+	r94 = simd.Select(r93, r67, float32(0x0p+00))
+	r95 = simd.Select(r93, float32(0x0p+00), r67)
+	r77 = r94
+	r76 = r95
 	goto L9
 L8:
-	r97 = r77
 	r98 = r78
-	r100 = int32(math.Float32bits(r97))
-	r101 = r100 & int32(2147483647)
-	r102 = math.Float32frombits(uint32(r101))
-	r103 = int32(math.Float32bits(r98))
-	r104 = r103 & int32(2147483647)
-	r105 = math.Float32frombits(uint32(r104))
-	r107 = simd.Select(r102 > r105, r102, r105)
-	r108 = simd.Select(r107 > float32(0x1.4484cp-100), r107, float32(0x1.4484cp-100))
-	r109 = float32(float32(0x1p+00) / r108)
-	r110 = float32(r97 * r109)
-	r111 = float32(r98 * r109)
-	r112 = float32(r110 * r110)
+	r99 = r79
+	r101 = int32(math.Float32bits(r98))
+	r102 = r101 & int32(2147483647)
+	r103 = math.Float32frombits(uint32(r102))
+	r104 = int32(math.Float32bits(r99))
+	r105 = r104 & int32(2147483647)
+	r106 = math.Float32frombits(uint32(r105))
+	r108 = simd.Select(r103 > r106, r103, r106)
+	r109 = simd.Select(r108 > float32(0x1.4484cp-100), r108, float32(0x1.4484cp-100))
+	r110 = float32(float32(0x1p+00) / r109)
+	r111 = float32(r98 * r110)
+	r112 = float32(r99 * r110)
 	r113 = float32(r111 * r111)
-	r114 = float32(r112 + r113)
-	r115 = simd.Select(r114 > float32(0x1.4484cp-100), r114, float32(0x1.4484cp-100))
-	r116 = float32(math.Sqrt(float64(r115)))
-	r117 = float32(r66 / r116)
-	r118 = int32(math.Float32bits(r111))
-	r120 = r118 ^ int32(-2147483648)
-	r121 = math.Float32frombits(uint32(r120))
-	r122 = float32(r121 * r117)
-	r123 = float32(r110 * r117)
-	r76 = r122
-	r75 = r123
+	r114 = float32(r112 * r112)
+	r115 = float32(r113 + r114)
+	r116 = simd.Select(r115 > float32(0x1.4484cp-100), r115, float32(0x1.4484cp-100))
+	r117 = float32(math.Sqrt(float64(r116)))
+	r118 = float32(r67 / r117)
+	r119 = int32(math.Float32bits(r112))
+	r121 = r119 ^ int32(-2147483648)
+	r122 = math.Float32frombits(uint32(r121))
+	r123 = float32(r122 * r118)
+	r124 = float32(r111 * r118)
+	r77 = r123
+	r76 = r124
 L9:
 L7:
-	r128 = r74
 	r129 = r75
 	r130 = r76
-	r134 = r11 & int32(1)
-	r135 = r134 == int32(0)
-	r136 = !r135
-	r137 = *(*int32)(unsafe.Add(r0, 15360+4*r6))
-	r138 = *(*int32)(unsafe.Add(r0, 13312+4*r6))
-	r139 = simd.Select(r136, r137, r138)
-	*(*int32)(unsafe.Add(r0, 14336+4*r6)) = r139
-	r140 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
-	r141 = *(*float32)(unsafe.Add(r1, 9216+4*r6))
-	r142 = *(*float32)(unsafe.Add(r1, 10240+4*r6))
-	r143 = *(*float32)(unsafe.Add(r1, 0+4*r6))
-	r144 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
-	r145 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
-	r146 = simd.Select(r136, r140, r143)
-	r147 = simd.Select(r136, r141, r144)
-	r148 = simd.Select(r136, r142, r145)
-	*(*float32)(unsafe.Add(r1, 4096+4*r6)) = r146
-	*(*float32)(unsafe.Add(r1, 5120+4*r6)) = r147
-	*(*float32)(unsafe.Add(r1, 6144+4*r6)) = r148
-	r150 = simd.Select(r136, float32(-0x1p+00), float32(0x1p+00))
-	r151 = simd.Select(r136, r21, r15)
-	r152 = simd.Select(r136, r22, r17)
-	r153 = simd.Select(r136, r23, r19)
-	r154 = simd.Select(r136, r24, r20)
-	r155 = int32(math.Float32bits(r150))
-	r156 = r155 ^ int32(-2147483648)
-	r157 = math.Float32frombits(uint32(r156))
-	r158 = float32(r128 * float32(-0x1p+00))
-	r159 = float32(r130 * float32(-0x1p+00))
-	r160 = float32(r158 + r159)
-	r161 = float32(r160 * r20)
-	r162 = float32(r15 + r161)
-	r163 = float32(r129 * float32(-0x1p+00))
-	r164 = float32(r163 * r20)
-	r165 = float32(r17 + r164)
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r162
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r165
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r19
-	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r20
-	r166 = float32(r128 * r157)
-	r167 = float32(r130 * r150)
-	r168 = float32(r166 + r167)
-	r169 = float32(r168 * r154)
-	r170 = float32(r151 + r169)
-	r171 = float32(r129 * r150)
-	r172 = float32(r171 * r154)
-	r173 = float32(r152 + r172)
-	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r170
-	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r173
-	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r153
-	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r154
-	r174 = float32(r128 + r130)
-	r175 = float32(r174 * r24)
-	r176 = float32(r21 + r175)
-	r177 = float32(r129 * r24)
-	r178 = float32(r22 + r177)
-	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r176
-	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r178
-	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r23
-	*(*float32)(unsafe.Add(r0, 11264+4*r6)) = r24
-	r179 = r5
-	r180 = r179 + (1)
-	r5 = r180
-	goto L1
+	r131 = r77
+	r135 = r12 & int32(1)
+	r136 = r135 == int32(0)
+	r138 = *(*int32)(unsafe.Add(r0, 15360+4*r7))
+	r139 = *(*int32)(unsafe.Add(r0, 13312+4*r7))
+	r140 = simd.Select(r136, r139, r138)
+	*(*int32)(unsafe.Add(r0, 14336+4*r7)) = r140
+	r141 = *(*float32)(unsafe.Add(r1, 8192+4*r7))
+	r142 = *(*float32)(unsafe.Add(r1, 9216+4*r7))
+	r143 = *(*float32)(unsafe.Add(r1, 10240+4*r7))
+	r144 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r145 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r146 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r147 = simd.Select(r136, r144, r141)
+	r148 = simd.Select(r136, r145, r142)
+	r149 = simd.Select(r136, r146, r143)
+	*(*float32)(unsafe.Add(r1, 4096+4*r7)) = r147
+	*(*float32)(unsafe.Add(r1, 5120+4*r7)) = r148
+	*(*float32)(unsafe.Add(r1, 6144+4*r7)) = r149
+	r151 = simd.Select(r136, float32(0x1p+00), float32(-0x1p+00))
+	r152 = simd.Select(r136, r16, r22)
+	r153 = simd.Select(r136, r18, r23)
+	r154 = simd.Select(r136, r20, r24)
+	r155 = simd.Select(r136, r21, r25)
+	r156 = int32(math.Float32bits(r151))
+	r157 = r156 ^ int32(-2147483648)
+	r158 = math.Float32frombits(uint32(r157))
+	r159 = float32(r129 * float32(-0x1p+00))
+	r160 = float32(r131 * float32(-0x1p+00))
+	r161 = float32(r159 + r160)
+	r162 = float32(r161 * r21)
+	r163 = float32(r16 + r162)
+	r164 = float32(r130 * float32(-0x1p+00))
+	r165 = float32(r164 * r21)
+	r166 = float32(r18 + r165)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r163
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r166
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r20
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r21
+	r167 = float32(r129 * r158)
+	r168 = float32(r131 * r151)
+	r169 = float32(r167 + r168)
+	r170 = float32(r169 * r155)
+	r171 = float32(r152 + r170)
+	r172 = float32(r130 * r151)
+	r173 = float32(r172 * r155)
+	r174 = float32(r153 + r173)
+	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = r171
+	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r174
+	*(*float32)(unsafe.Add(r0, 6144+4*r7)) = r154
+	*(*float32)(unsafe.Add(r0, 7168+4*r7)) = r155
+	r175 = float32(r129 + r131)
+	r176 = float32(r175 * r25)
+	r177 = float32(r22 + r176)
+	r178 = float32(r130 * r25)
+	r179 = float32(r23 + r178)
+	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r177
+	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r179
+	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r24
+	*(*float32)(unsafe.Add(r0, 11264+4*r7)) = r25
+	r180 = r5
+	r181 = r180 + (1)
+	r5 = r181
+	if r181 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func gatherPortable(f *Fragments, stamps []raster.Stamp, origin int32) int {
-	var r2, r3, r6, r7, r8, r9, r15, r16, r17, r20, r47, r48, r50, r52, r55, r57, r58, r59, r60, r61 int
-	var r0, r1, r21 unsafe.Pointer
-	var r4, r22, r24, r25, r28, r30, r32, r33, r34, r35, r36, r37, r39, r43, r44, r45, r46 int32
-	var r40, r41 bool
+	var r2, r3, r6, r7, r12, r18, r19, r20, r23, r50, r51, r53, r54, r58, r59, r60, r64, r65, r66, r67 int
+	var r0, r1, r24 unsafe.Pointer
+	var r4, r25, r27, r28, r31, r33, r35, r36, r37, r38, r39, r40, r42, r46, r47, r48, r49 int32
+	var r43, r44 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -2213,165 +2221,90 @@ func gatherPortable(f *Fragments, stamps []raster.Stamp, origin int32) int {
 	r4 = int32(r3)
 	r6 = (0)
 	r7 = (0)
+	if (0) >= r2 {
+		goto L3
+	}
+	if (1) == (0) {
+		goto L3
+	}
 L1:
-	r8 = r6
-	r9 = r7
-	if r8 >= r2 {
-		goto L3
-	}
-	if r9 > (240) {
-		goto L3
-	}
-	r15 = (0)
-L4:
-	r16 = r7
-	r17 = r15
-	if r17 >= (16) {
+	r12 = r6
+	r18 = (0)
+	if (1) == (0) {
 		goto L6
 	}
-	if uint(r8) >= uint(r2) {
+	if uint(r12) >= uint(r2) {
 		return -1
 	}
-	r20 = r8 << 7
-	r21 = unsafe.Add(r1, r20)
-	r22 = *(*int32)(unsafe.Add(r21, 0+4*r17))
-	r24 = r22 >> 8
-	r25 = int32(r17)
-	r28 = r24 << 2
-	r30 = r28 & int32(60)
-	r32 = r25 & int32(3)
-	r33 = r30 | r32
-	r34 = r24 >> 2
-	r35 = r34 & int32(60)
-	r36 = r25 >> 2
-	r37 = r35 | r36
-	r39 = r22 & int32(15)
-	r40 = r39 == int32(0)
-	r41 = !r40
-	r43 = r4 + r33
-	r44 = r37 << 16
-	r45 = r43 + r44
-	if uint(r16) >= uint((256)) {
+	r23 = r12 << 7
+	r24 = unsafe.Add(r1, r23)
+L4:
+	r19 = r7
+	r20 = r18
+	r25 = *(*int32)(unsafe.Add(r24, 0+4*r20))
+	r27 = r25 >> 8
+	r28 = int32(r20)
+	r31 = r27 << 2
+	r33 = r31 & int32(60)
+	r35 = r28 & int32(3)
+	r36 = r33 | r35
+	r37 = r27 >> 2
+	r38 = r37 & int32(60)
+	r39 = r28 >> 2
+	r40 = r38 | r39
+	r42 = r25 & int32(15)
+	r43 = r42 == int32(0)
+	r44 = !r43
+	r46 = r4 + r36
+	r47 = r40 << 16
+	r48 = r46 + r47
+	if uint(r19) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 4096+4*r16)) = r45
-	r46 = *(*int32)(unsafe.Add(r21, 64+4*r17))
-	*(*int32)(unsafe.Add(r0, 5120+4*r16)) = r46
-	r47 = simd.Bit(r41)
-	r48 = r16 + r47
-	r7 = r48
-	r50 = r15
-	r52 = r50 + (1)
-	r15 = r52
-	goto L4
+	*(*int32)(unsafe.Add(r0, 4096+4*r19)) = r48
+	r49 = *(*int32)(unsafe.Add(r24, 64+4*r20))
+	*(*int32)(unsafe.Add(r0, 5120+4*r19)) = r49
+	r50 = simd.Bit(r44)
+	r51 = r19 + r50
+	r7 = r51
+	r53 = r18
+	r54 = r53 + (1)
+	r18 = r54
+	if r54 < (16) {
+		goto L4
+	}
 L6:
-	r55 = r6
-	r57 = r55 + (1)
-	r6 = r57
-	goto L1
-L3:
 	r58 = r6
 	r59 = r7
-	r60 = r58 << 16
-	r61 = r59 | r60
-	return r61
+	r60 = r58 + (1)
+	r6 = r60
+	if r60 >= r2 {
+		goto L3
+	}
+	if r59 <= (240) {
+		goto L1
+	}
+L3:
+	r64 = r6
+	r65 = r7
+	r66 = r64 << 16
+	r67 = r65 | r66
+	return r67
 }
 
 func centersPortable(f *Fragments) int {
-	var r1, r3, r4, r21, r22 int
+	var r1, r3, r5, r21, r22 int
 	var r0 unsafe.Pointer
-	var r11, r13, r17, r18 float32
-	var r8, r10, r14, r16 int32
+	var r12, r14, r17, r18 float32
+	var r9, r11, r16 int32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
-		return -1
-	}
-	r8 = *(*int32)(unsafe.Add(r0, 4096+4*r4))
-	r10 = r8 & int32(65535)
-	r11 = float32(r10)
-	r13 = float32(r11 + float32(0x1p-01))
-	r14 = *(*int32)(unsafe.Add(r0, 4096+4*r4))
-	r16 = r14 >> 16
-	r17 = float32(r16)
-	r18 = float32(r17 + float32(0x1p-01))
-	*(*float32)(unsafe.Add(r0, 117760+4*r4)) = r13
-	*(*float32)(unsafe.Add(r0, 118784+4*r4)) = r18
-	r21 = r3
-	r22 = r21 + (1)
-	r3 = r22
-	goto L1
-L3:
-	return (0)
-}
-
-func listOwnersPortable(f *Fragments) int {
-	var r3, r4, r6, r7, r9, r16, r17, r18, r20, r21, r23, r26, r27, r28 int
-	var r0 unsafe.Pointer
-	var r5, r8, r13, r19, r22 int32
-	var r14, r15 bool
-	r0 = unsafe.Pointer(f)
-	r3 = int(*(*int64)(unsafe.Add(r0, 123904)))
-	r4 = (0)
-	r5 = int32(0)
-	r6 = (0)
 L1:
-	r7 = r4
-	r8 = r5
-	r9 = r6
-	if r9 >= r3 {
-		goto L3
-	}
-	if uint(r9) >= uint((256)) {
-		return -1
-	}
-	r13 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
-	r14 = r13 == r8
-	r15 = !r14
-	r16 = simd.Bit(r15)
-	r17 = min(r16, (1))
-	r18 = r7 + r17
-	r4 = r18
-	r19 = *(*int32)(unsafe.Add(r0, 5120+4*r9))
-	r5 = r19
-	r20 = r18 - (1)
-	r21 = r20 - r9
-	r22 = int32(r21)
-	r23 = r21 + r9
-	if uint(r23) >= uint((256)) {
-		return -1
-	}
-	*(*int32)(unsafe.Add(r0, 22528+4*r23)) = r19
-	*(*int32)(unsafe.Add(r0, 9216+4*r9)) = r22
-	r26 = r6
-	r27 = r26 + (1)
-	r6 = r27
-	goto L1
-L3:
-	r28 = r4
-	return r28
-}
-
-func weighPortable(f *Fragments, centroid bool) int {
-	var r1, r2, r4, r5, r21, r23, r24, r79, r80 int
-	var r0, r22 unsafe.Pointer
-	var r12, r14, r18, r19, r25, r26, r27, r28, r31, r32, r34, r35, r36, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r77, r78 float32
-	var r9, r11, r15, r17 int32
-	r0 = unsafe.Pointer(f)
-	r1 = simd.Bit(centroid)
-	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
-	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
-		goto L3
-	}
+	r5 = r3
 	if uint(r5) >= uint((256)) {
 		return -1
 	}
@@ -2379,19 +2312,102 @@ L1:
 	r11 = r9 & int32(65535)
 	r12 = float32(r11)
 	r14 = float32(r12 + float32(0x1p-01))
-	r15 = *(*int32)(unsafe.Add(r0, 4096+4*r5))
-	r17 = r15 >> 16
+	r16 = r9 >> 16
+	r17 = float32(r16)
+	r18 = float32(r17 + float32(0x1p-01))
+	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r14
+	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r18
+	r21 = r3
+	r22 = r21 + (1)
+	r3 = r22
+	if r22 < r1 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func listOwnersPortable(f *Fragments) int {
+	var r3, r4, r6, r8, r10, r17, r18, r19, r20, r21, r23, r26, r27, r29 int
+	var r0 unsafe.Pointer
+	var r5, r9, r14, r22 int32
+	var r15, r16 bool
+	r0 = unsafe.Pointer(f)
+	r3 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r4 = (0)
+	r5 = int32(0)
+	r6 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+L1:
+	r8 = r4
+	r9 = r5
+	r10 = r6
+	if uint(r10) >= uint((256)) {
+		return -1
+	}
+	r14 = *(*int32)(unsafe.Add(r0, 5120+4*r10))
+	r15 = r14 == r9
+	r16 = !r15
+	r17 = simd.Bit(r16)
+	r18 = min(r17, (1))
+	r19 = r8 + r18
+	r4 = r19
+	r5 = r14
+	r20 = r19 - (1)
+	r21 = r20 - r10
+	r22 = int32(r21)
+	r23 = r21 + r10
+	if uint(r23) >= uint((256)) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 22528+4*r23)) = r14
+	*(*int32)(unsafe.Add(r0, 9216+4*r10)) = r22
+	r26 = r6
+	r27 = r26 + (1)
+	r6 = r27
+	if r27 < r3 {
+		goto L1
+	}
+L3:
+	r29 = r4
+	return r29
+}
+
+func weighPortable(f *Fragments, centroid bool) int {
+	var r1, r2, r4, r6, r21, r23, r24, r79, r80 int
+	var r0, r22 unsafe.Pointer
+	var r13, r15, r18, r19, r25, r26, r27, r28, r31, r32, r34, r35, r36, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r77, r78 float32
+	var r10, r12, r17 int32
+	r0 = unsafe.Pointer(f)
+	r1 = simd.Bit(centroid)
+	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r4 = (0)
+	if (0) >= r2 {
+		goto L3
+	}
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r10 = *(*int32)(unsafe.Add(r0, 4096+4*r6))
+	r12 = r10 & int32(65535)
+	r13 = float32(r12)
+	r15 = float32(r13 + float32(0x1p-01))
+	r17 = r10 >> 16
 	r18 = float32(r17)
 	r19 = float32(r18 + float32(0x1p-01))
-	r21 = r5 << 2
+	r21 = r6 << 2
 	r22 = unsafe.Add(r0, r21)
 	r23 = int(*(*int32)(unsafe.Add(r22, 9216)))
-	r24 = r23 + r5
+	r24 = r23 + r6
 	if uint(r24) >= uint((256)) {
 		return -1
 	}
 	r25 = *(*float32)(unsafe.Add(r0, 51200+4*r24))
-	r26 = float32(r14 - r25)
+	r26 = float32(r15 - r25)
 	r27 = *(*float32)(unsafe.Add(r0, 52224+4*r24))
 	r28 = float32(r19 - r27)
 	r31 = *(*float32)(unsafe.Add(r0, 59392+4*r24))
@@ -2442,23 +2458,25 @@ L1:
 L4:
 	r77 = r63
 	r78 = r64
-	*(*float32)(unsafe.Add(r0, 6144+4*r5)) = r77
-	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r78
-	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r40
+	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r77
+	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r78
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r40
 	r79 = r4
 	r80 = r79 + (1)
 	r4 = r80
-	goto L1
+	if r80 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func facePortable(f *Fragments, clockwise float32, counter float32) int {
-	var r1, r4, r7, r9, r10, r14, r16, r17, r22, r24 int
-	var r0, r15 unsafe.Pointer
-	var r3, r6, r18, r21 float32
+	var r1, r4, r7, r9, r11, r15, r17, r18, r23, r25 int
+	var r0, r16 unsafe.Pointer
+	var r3, r6, r19, r22 float32
 	var r2, r5 int32
-	var r20 bool
+	var r21 bool
 	r0 = unsafe.Pointer(f)
 	r1 = int(math.Float32bits(clockwise))
 	r2 = int32(r1)
@@ -2466,224 +2484,222 @@ func facePortable(f *Fragments, clockwise float32, counter float32) int {
 	r4 = int(math.Float32bits(counter))
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
-	r7 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r7 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r7 {
+	if (0) >= r7 {
 		goto L3
 	}
-	if uint(r10) >= uint((256)) {
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r14 = r10 << 2
-	r15 = unsafe.Add(r0, r14)
-	r16 = int(*(*int32)(unsafe.Add(r15, 9216)))
-	r17 = r16 + r10
-	if uint(r17) >= uint((256)) {
+	r15 = r11 << 2
+	r16 = unsafe.Add(r0, r15)
+	r17 = int(*(*int32)(unsafe.Add(r16, 9216)))
+	r18 = r17 + r11
+	if uint(r18) >= uint((256)) {
 		return -1
 	}
-	r18 = *(*float32)(unsafe.Add(r0, 62464+4*r17))
-	r20 = float32(0x0p+00) < r18
-	r21 = simd.Select(r20, r3, r6)
-	*(*float32)(unsafe.Add(r0, 63488+4*r10)) = r21
-	r22 = r9
-	r24 = r22 + (1)
-	r9 = r24
-	goto L1
+	r19 = *(*float32)(unsafe.Add(r0, 62464+4*r18))
+	r21 = float32(0x0p+00) < r19
+	r22 = simd.Select(r21, r3, r6)
+	*(*float32)(unsafe.Add(r0, 63488+4*r11)) = r22
+	r23 = r9
+	r25 = r23 + (1)
+	r9 = r25
+	if r25 < r7 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func screenSharesPortable(f *Fragments) int {
-	var r1, r3, r4, r8, r10, r11, r36, r37 int
-	var r0, r9 unsafe.Pointer
-	var r12, r13, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35 float32
+	var r1, r3, r5, r9, r11, r12, r34, r35 int
+	var r0, r10 unsafe.Pointer
+	var r13, r14, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33 float32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r8 = r4 << 2
-	r9 = unsafe.Add(r0, r8)
-	r10 = int(*(*int32)(unsafe.Add(r9, 9216)))
-	r11 = r10 + r4
-	r12 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
-	r13 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	if uint(r11) >= uint((256)) {
+	r9 = r5 << 2
+	r10 = unsafe.Add(r0, r9)
+	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
+	r12 = r11 + r5
+	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
-	r19 = *(*float32)(unsafe.Add(r0, 17408+4*r11))
-	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 21504+4*r11))
-	r23 = float32(r22 - r17)
-	r24 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
-	r25 = float32(r20 * r12)
-	r26 = float32(r23 * r13)
+	r18 = *(*float32)(unsafe.Add(r0, 13312+4*r12))
+	r20 = *(*float32)(unsafe.Add(r0, 17408+4*r12))
+	r21 = float32(r20 - r18)
+	r23 = *(*float32)(unsafe.Add(r0, 21504+4*r12))
+	r24 = float32(r23 - r18)
+	r25 = float32(r21 * r13)
+	r26 = float32(r24 * r14)
 	r27 = float32(r25 + r26)
-	r28 = float32(r24 + r27)
+	r28 = float32(r18 + r27)
 	r29 = float32(float32(0x1p+00) / r28)
-	r30 = *(*float32)(unsafe.Add(r0, 17408+4*r11))
-	r31 = float32(r12 * r30)
-	r32 = float32(r31 * r29)
-	r33 = *(*float32)(unsafe.Add(r0, 21504+4*r11))
-	r34 = float32(r13 * r33)
-	r35 = float32(r34 * r29)
-	*(*float32)(unsafe.Add(r0, 120832+4*r4)) = r32
-	*(*float32)(unsafe.Add(r0, 121856+4*r4)) = r35
-	r36 = r3
-	r37 = r36 + (1)
-	r3 = r37
-	goto L1
+	r30 = float32(r13 * r20)
+	r31 = float32(r30 * r29)
+	r32 = float32(r14 * r23)
+	r33 = float32(r32 * r29)
+	*(*float32)(unsafe.Add(r0, 116736+4*r5)) = r31
+	*(*float32)(unsafe.Add(r0, 117760+4*r5)) = r33
+	r34 = r3
+	r35 = r34 + (1)
+	r3 = r35
+	if r35 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func interpolatePortable(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int {
-	var r4, r6, r7, r11, r13, r14, r61, r62 int
-	var r0, r1, r2, r3, r12 unsafe.Pointer
-	var r15, r16, r19, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60 float32
+	var r4, r6, r8, r12, r14, r15, r58, r59 int
+	var r0, r1, r2, r3, r13 unsafe.Pointer
+	var r16, r17, r20, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
 	r2 = unsafe.Pointer(second)
 	r3 = unsafe.Pointer(third)
-	r4 = int(*(*int64)(unsafe.Add(r1, 123904)))
+	r4 = int(*(*int64)(unsafe.Add(r1, 119808)))
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r11 = r7 << 2
-	r12 = unsafe.Add(r1, r11)
-	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
-	r14 = r13 + r7
-	r15 = *(*float32)(unsafe.Add(r2, 0+4*r7))
-	r16 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	if uint(r14) >= uint((256)) {
+	r12 = r8 << 2
+	r13 = unsafe.Add(r1, r12)
+	r14 = int(*(*int32)(unsafe.Add(r13, 9216)))
+	r15 = r14 + r8
+	r16 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r17 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r19 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
-	r21 = *(*float32)(unsafe.Add(r1, 43008+4*r14))
-	r22 = float32(r21 - r19)
-	r24 = *(*float32)(unsafe.Add(r1, 47104+4*r14))
-	r25 = float32(r24 - r19)
-	r26 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
-	r27 = float32(r22 * r15)
-	r28 = float32(r25 * r16)
+	r20 = *(*float32)(unsafe.Add(r1, 38912+4*r15))
+	r22 = *(*float32)(unsafe.Add(r1, 43008+4*r15))
+	r23 = float32(r22 - r20)
+	r25 = *(*float32)(unsafe.Add(r1, 47104+4*r15))
+	r26 = float32(r25 - r20)
+	r27 = float32(r23 * r16)
+	r28 = float32(r26 * r17)
 	r29 = float32(r27 + r28)
-	r30 = float32(r26 + r29)
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r30
-	r31 = *(*float32)(unsafe.Add(r1, 39936+4*r14))
-	r32 = *(*float32)(unsafe.Add(r1, 44032+4*r14))
+	r30 = float32(r20 + r29)
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r30
+	r31 = *(*float32)(unsafe.Add(r1, 39936+4*r15))
+	r32 = *(*float32)(unsafe.Add(r1, 44032+4*r15))
 	r33 = float32(r32 - r31)
-	r34 = *(*float32)(unsafe.Add(r1, 48128+4*r14))
+	r34 = *(*float32)(unsafe.Add(r1, 48128+4*r15))
 	r35 = float32(r34 - r31)
-	r36 = *(*float32)(unsafe.Add(r1, 39936+4*r14))
-	r37 = float32(r33 * r15)
-	r38 = float32(r35 * r16)
-	r39 = float32(r37 + r38)
-	r40 = float32(r36 + r39)
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r40
-	r41 = *(*float32)(unsafe.Add(r1, 40960+4*r14))
-	r42 = *(*float32)(unsafe.Add(r1, 45056+4*r14))
-	r43 = float32(r42 - r41)
-	r44 = *(*float32)(unsafe.Add(r1, 49152+4*r14))
-	r45 = float32(r44 - r41)
-	r46 = *(*float32)(unsafe.Add(r1, 40960+4*r14))
-	r47 = float32(r43 * r15)
-	r48 = float32(r45 * r16)
-	r49 = float32(r47 + r48)
-	r50 = float32(r46 + r49)
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r50
-	r51 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
-	r52 = *(*float32)(unsafe.Add(r1, 46080+4*r14))
-	r53 = float32(r52 - r51)
-	r54 = *(*float32)(unsafe.Add(r1, 50176+4*r14))
-	r55 = float32(r54 - r51)
-	r56 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
-	r57 = float32(r53 * r15)
-	r58 = float32(r55 * r16)
-	r59 = float32(r57 + r58)
-	r60 = float32(r56 + r59)
-	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r60
-	r61 = r6
-	r62 = r61 + (1)
-	r6 = r62
-	goto L1
+	r36 = float32(r33 * r16)
+	r37 = float32(r35 * r17)
+	r38 = float32(r36 + r37)
+	r39 = float32(r31 + r38)
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r39
+	r40 = *(*float32)(unsafe.Add(r1, 40960+4*r15))
+	r41 = *(*float32)(unsafe.Add(r1, 45056+4*r15))
+	r42 = float32(r41 - r40)
+	r43 = *(*float32)(unsafe.Add(r1, 49152+4*r15))
+	r44 = float32(r43 - r40)
+	r45 = float32(r42 * r16)
+	r46 = float32(r44 * r17)
+	r47 = float32(r45 + r46)
+	r48 = float32(r40 + r47)
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r48
+	r49 = *(*float32)(unsafe.Add(r1, 41984+4*r15))
+	r50 = *(*float32)(unsafe.Add(r1, 46080+4*r15))
+	r51 = float32(r50 - r49)
+	r52 = *(*float32)(unsafe.Add(r1, 50176+4*r15))
+	r53 = float32(r52 - r49)
+	r54 = float32(r51 * r16)
+	r55 = float32(r53 * r17)
+	r56 = float32(r54 + r55)
+	r57 = float32(r49 + r56)
+	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r57
+	r58 = r6
+	r59 = r58 + (1)
+	r6 = r59
+	if r59 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func interpolateUVsPortable(out *texture.Coords, f *Fragments) int {
-	var r2, r4, r5, r10, r12, r13, r48, r49, r81, r82 int
-	var r0, r1, r11 unsafe.Pointer
-	var r15, r17, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80 float32
+	var r2, r4, r6, r11, r13, r14, r48, r49, r80, r81 int
+	var r0, r1, r12 unsafe.Pointer
+	var r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
-	r2 = int(*(*int64)(unsafe.Add(r1, 123904)))
+	r2 = int(*(*int64)(unsafe.Add(r1, 119808)))
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r10 = r5 << 2
-	r11 = unsafe.Add(r1, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r13 = r12 + r5
-	if uint(r13) >= uint((256)) {
+	r11 = r6 << 2
+	r12 = unsafe.Add(r1, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 + r6
+	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r1, 38912+4*r13))
-	r17 = *(*float32)(unsafe.Add(r1, 43008+4*r13))
-	r18 = float32(r17 - r15)
-	r20 = *(*float32)(unsafe.Add(r1, 47104+4*r13))
-	r21 = float32(r20 - r15)
-	r22 = *(*float32)(unsafe.Add(r1, 6144+4*r5))
-	r23 = float32(r18 * r22)
-	r24 = *(*float32)(unsafe.Add(r1, 7168+4*r5))
-	r25 = float32(r21 * r24)
-	r26 = float32(r23 + r25)
-	r27 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
-	r28 = *(*float32)(unsafe.Add(r1, 38912+4*r13))
-	r29 = float32(r28 + r26)
-	r30 = *(*float32)(unsafe.Add(r1, 53248+4*r13))
-	r31 = float32(r18 * r30)
-	r32 = *(*float32)(unsafe.Add(r1, 56320+4*r13))
-	r33 = float32(r21 * r32)
+	r16 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
+	r18 = *(*float32)(unsafe.Add(r1, 43008+4*r14))
+	r19 = float32(r18 - r16)
+	r21 = *(*float32)(unsafe.Add(r1, 47104+4*r14))
+	r22 = float32(r21 - r16)
+	r23 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
+	r24 = float32(r19 * r23)
+	r25 = *(*float32)(unsafe.Add(r1, 7168+4*r6))
+	r26 = float32(r22 * r25)
+	r27 = float32(r24 + r26)
+	r28 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
+	r29 = float32(r16 + r27)
+	r30 = *(*float32)(unsafe.Add(r1, 53248+4*r14))
+	r31 = float32(r19 * r30)
+	r32 = *(*float32)(unsafe.Add(r1, 56320+4*r14))
+	r33 = float32(r22 * r32)
 	r34 = float32(r31 + r33)
-	r35 = *(*float32)(unsafe.Add(r1, 59392+4*r13))
-	r36 = float32(r26 * r35)
+	r35 = *(*float32)(unsafe.Add(r1, 59392+4*r14))
+	r36 = float32(r27 * r35)
 	r37 = float32(r34 - r36)
-	r38 = float32(r37 * r27)
-	r39 = *(*float32)(unsafe.Add(r1, 54272+4*r13))
-	r40 = float32(r18 * r39)
-	r41 = *(*float32)(unsafe.Add(r1, 57344+4*r13))
-	r42 = float32(r21 * r41)
+	r38 = float32(r37 * r28)
+	r39 = *(*float32)(unsafe.Add(r1, 54272+4*r14))
+	r40 = float32(r19 * r39)
+	r41 = *(*float32)(unsafe.Add(r1, 57344+4*r14))
+	r42 = float32(r22 * r41)
 	r43 = float32(r40 + r42)
-	r44 = *(*float32)(unsafe.Add(r1, 60416+4*r13))
-	r45 = float32(r26 * r44)
+	r44 = *(*float32)(unsafe.Add(r1, 60416+4*r14))
+	r45 = float32(r27 * r44)
 	r46 = float32(r43 - r45)
-	r47 = float32(r46 * r27)
-	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r29
-	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r38
-	*(*float32)(unsafe.Add(r0, 4096+4*r5)) = r47
-	r48 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r49 = r48 + r5
+	r47 = float32(r46 * r28)
+	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r29
+	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r38
+	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r47
+	r48 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r49 = r48 + r6
 	if uint(r49) >= uint((256)) {
 		return -1
 	}
@@ -2692,56 +2708,458 @@ L1:
 	r52 = float32(r51 - r50)
 	r53 = *(*float32)(unsafe.Add(r1, 48128+4*r49))
 	r54 = float32(r53 - r50)
-	r55 = *(*float32)(unsafe.Add(r1, 6144+4*r5))
+	r55 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
 	r56 = float32(r52 * r55)
-	r57 = *(*float32)(unsafe.Add(r1, 7168+4*r5))
+	r57 = *(*float32)(unsafe.Add(r1, 7168+4*r6))
 	r58 = float32(r54 * r57)
 	r59 = float32(r56 + r58)
-	r60 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
-	r61 = *(*float32)(unsafe.Add(r1, 39936+4*r49))
-	r62 = float32(r61 + r59)
-	r63 = *(*float32)(unsafe.Add(r1, 53248+4*r49))
-	r64 = float32(r52 * r63)
-	r65 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
-	r66 = float32(r54 * r65)
-	r67 = float32(r64 + r66)
-	r68 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
-	r69 = float32(r59 * r68)
-	r70 = float32(r67 - r69)
-	r71 = float32(r70 * r60)
-	r72 = *(*float32)(unsafe.Add(r1, 54272+4*r49))
-	r73 = float32(r52 * r72)
-	r74 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
-	r75 = float32(r54 * r74)
-	r76 = float32(r73 + r75)
-	r77 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
-	r78 = float32(r59 * r77)
-	r79 = float32(r76 - r78)
-	r80 = float32(r79 * r60)
-	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r62
-	*(*float32)(unsafe.Add(r0, 3072+4*r5)) = r71
-	*(*float32)(unsafe.Add(r0, 5120+4*r5)) = r80
-	r81 = r4
-	r82 = r81 + (1)
-	r4 = r82
-	goto L1
+	r60 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
+	r61 = float32(r50 + r59)
+	r62 = *(*float32)(unsafe.Add(r1, 53248+4*r49))
+	r63 = float32(r52 * r62)
+	r64 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
+	r65 = float32(r54 * r64)
+	r66 = float32(r63 + r65)
+	r67 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
+	r68 = float32(r59 * r67)
+	r69 = float32(r66 - r68)
+	r70 = float32(r69 * r60)
+	r71 = *(*float32)(unsafe.Add(r1, 54272+4*r49))
+	r72 = float32(r52 * r71)
+	r73 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
+	r74 = float32(r54 * r73)
+	r75 = float32(r72 + r74)
+	r76 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
+	r77 = float32(r59 * r76)
+	r78 = float32(r75 - r77)
+	r79 = float32(r78 * r60)
+	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r61
+	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r70
+	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r79
+	r80 = r4
+	r81 = r80 + (1)
+	r4 = r81
+	if r81 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func interpolatePositionsPortable(f *Fragments, p *placement) int {
-	var r2, r4, r5, r10, r12, r13, r79, r80 int
-	var r0, r1, r11 unsafe.Pointer
-	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78 float32
+	var r2, r4, r6, r11, r13, r14, r77, r78 int
+	var r0, r1, r12 unsafe.Pointer
+	var r15, r16, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76 float32
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
+	r47 = *(*float32)(unsafe.Add(r1, 0))
+	r49 = *(*float32)(unsafe.Add(r1, 4))
+	r52 = *(*float32)(unsafe.Add(r1, 8))
+	r55 = *(*float32)(unsafe.Add(r1, 12))
+	r57 = *(*float32)(unsafe.Add(r1, 16))
+	r59 = *(*float32)(unsafe.Add(r1, 20))
+	r62 = *(*float32)(unsafe.Add(r1, 24))
+	r65 = *(*float32)(unsafe.Add(r1, 28))
+	r67 = *(*float32)(unsafe.Add(r1, 32))
+	r69 = *(*float32)(unsafe.Add(r1, 36))
+	r72 = *(*float32)(unsafe.Add(r1, 40))
+	r75 = *(*float32)(unsafe.Add(r1, 44))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r11 = r6 << 2
+	r12 = unsafe.Add(r0, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 + r6
+	r15 = *(*float32)(unsafe.Add(r0, 6144+4*r6))
+	r16 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r18 = *(*float32)(unsafe.Add(r0, 26624+4*r14))
+	r20 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
+	r21 = float32(r20 - r18)
+	r23 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
+	r24 = float32(r23 - r18)
+	r25 = float32(r21 * r15)
+	r26 = float32(r24 * r16)
+	r27 = float32(r25 + r26)
+	r28 = float32(r18 + r27)
+	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r14))
+	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
+	r31 = float32(r30 - r29)
+	r32 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
+	r33 = float32(r32 - r29)
+	r34 = float32(r31 * r15)
+	r35 = float32(r33 * r16)
+	r36 = float32(r34 + r35)
+	r37 = float32(r29 + r36)
+	r38 = *(*float32)(unsafe.Add(r0, 28672+4*r14))
+	r39 = *(*float32)(unsafe.Add(r0, 32768+4*r14))
+	r40 = float32(r39 - r38)
+	r41 = *(*float32)(unsafe.Add(r0, 36864+4*r14))
+	r42 = float32(r41 - r38)
+	r43 = float32(r40 * r15)
+	r44 = float32(r42 * r16)
+	r45 = float32(r43 + r44)
+	r46 = float32(r38 + r45)
+	r48 = float32(r28 * r47)
+	r50 = float32(r37 * r49)
+	r51 = float32(r48 + r50)
+	r53 = float32(r46 * r52)
+	r54 = float32(r51 + r53)
+	r56 = float32(r54 + r55)
+	r58 = float32(r28 * r57)
+	r60 = float32(r37 * r59)
+	r61 = float32(r58 + r60)
+	r63 = float32(r46 * r62)
+	r64 = float32(r61 + r63)
+	r66 = float32(r64 + r65)
+	r68 = float32(r28 * r67)
+	r70 = float32(r37 * r69)
+	r71 = float32(r68 + r70)
+	r73 = float32(r46 * r72)
+	r74 = float32(r71 + r73)
+	r76 = float32(r74 + r75)
+	*(*float32)(unsafe.Add(r0, 103424+4*r6)) = r56
+	*(*float32)(unsafe.Add(r0, 104448+4*r6)) = r66
+	*(*float32)(unsafe.Add(r0, 105472+4*r6)) = r76
+	r77 = r4
+	r78 = r77 + (1)
+	r4 = r78
+	if r78 < r2 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func turnNormalsPortable(o *owners, given bool, p *placement, n int) int {
+	var r1, r3, r5, r7, r153, r154, r275, r276 int
+	var r0, r2 unsafe.Pointer
+	var r10, r11, r12, r13, r14, r15, r16, r17, r18, r22, r24, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r52, r53, r54, r55, r56, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r183, r186, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r266, r267, r268, r269, r270, r271, r272, r273, r274 float32
+	var r180, r182, r184, r185, r187, r188 int32
+	var r152 bool
+	r0 = unsafe.Pointer(o)
+	r1 = simd.Bit(given)
+	r2 = unsafe.Pointer(p)
+	r3 = int(n)
+	r5 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+L1:
+	r7 = r5
+	r10 = float32(0x0p+00)
+	r11 = float32(0x0p+00)
+	r12 = float32(0x0p+00)
+	r13 = float32(0x0p+00)
+	r14 = float32(0x0p+00)
+	r15 = float32(0x0p+00)
+	r16 = float32(0x0p+00)
+	r17 = float32(0x0p+00)
+	r18 = float32(0x0p+00)
+	if r1 == (0) {
+		goto L4
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r22 = *(*float32)(unsafe.Add(r0, 28672+4*r7))
+	r24 = *(*float32)(unsafe.Add(r0, 29696+4*r7))
+	r26 = *(*float32)(unsafe.Add(r0, 30720+4*r7))
+	r27 = *(*float32)(unsafe.Add(r2, 64))
+	r28 = *(*float32)(unsafe.Add(r2, 68))
+	r29 = *(*float32)(unsafe.Add(r2, 72))
+	r30 = float32(r22 * r27)
+	r31 = float32(r24 * r28)
+	r32 = float32(r30 + r31)
+	r33 = float32(r26 * r29)
+	r34 = float32(r32 + r33)
+	r35 = *(*float32)(unsafe.Add(r2, 80))
+	r36 = *(*float32)(unsafe.Add(r2, 84))
+	r37 = *(*float32)(unsafe.Add(r2, 88))
+	r38 = float32(r22 * r35)
+	r39 = float32(r24 * r36)
+	r40 = float32(r38 + r39)
+	r41 = float32(r26 * r37)
+	r42 = float32(r40 + r41)
+	r43 = *(*float32)(unsafe.Add(r2, 96))
+	r44 = *(*float32)(unsafe.Add(r2, 100))
+	r45 = *(*float32)(unsafe.Add(r2, 104))
+	r46 = float32(r22 * r43)
+	r47 = float32(r24 * r44)
+	r48 = float32(r46 + r47)
+	r49 = float32(r26 * r45)
+	r50 = float32(r48 + r49)
+	r52 = float32(r34 * r34)
+	r53 = float32(r42 * r42)
+	r54 = float32(r52 + r53)
+	r55 = float32(r50 * r50)
+	r56 = float32(r54 + r55)
+	r58 = simd.Select(r56 > float32(0x1.1039d4p-123), r56, float32(0x1.1039d4p-123))
+	r59 = float32(math.Sqrt(float64(r58)))
+	r60 = float32(float32(0x1p+00) / r59)
+	r61 = float32(r34 * r60)
+	r62 = float32(r42 * r60)
+	r63 = float32(r50 * r60)
+	r64 = *(*float32)(unsafe.Add(r0, 32768+4*r7))
+	r65 = *(*float32)(unsafe.Add(r0, 33792+4*r7))
+	r66 = *(*float32)(unsafe.Add(r0, 34816+4*r7))
+	r67 = float32(r64 * r27)
+	r68 = float32(r65 * r28)
+	r69 = float32(r67 + r68)
+	r70 = float32(r66 * r29)
+	r71 = float32(r69 + r70)
+	r72 = float32(r64 * r35)
+	r73 = float32(r65 * r36)
+	r74 = float32(r72 + r73)
+	r75 = float32(r66 * r37)
+	r76 = float32(r74 + r75)
+	r77 = float32(r64 * r43)
+	r78 = float32(r65 * r44)
+	r79 = float32(r77 + r78)
+	r80 = float32(r66 * r45)
+	r81 = float32(r79 + r80)
+	r82 = float32(r71 * r71)
+	r83 = float32(r76 * r76)
+	r84 = float32(r82 + r83)
+	r85 = float32(r81 * r81)
+	r86 = float32(r84 + r85)
+	r87 = simd.Select(r86 > float32(0x1.1039d4p-123), r86, float32(0x1.1039d4p-123))
+	r88 = float32(math.Sqrt(float64(r87)))
+	r89 = float32(float32(0x1p+00) / r88)
+	r90 = float32(r71 * r89)
+	r91 = float32(r76 * r89)
+	r92 = float32(r81 * r89)
+	r93 = *(*float32)(unsafe.Add(r0, 36864+4*r7))
+	r94 = *(*float32)(unsafe.Add(r0, 37888+4*r7))
+	r95 = *(*float32)(unsafe.Add(r0, 38912+4*r7))
+	r96 = float32(r93 * r27)
+	r97 = float32(r94 * r28)
+	r98 = float32(r96 + r97)
+	r99 = float32(r95 * r29)
+	r100 = float32(r98 + r99)
+	r101 = float32(r93 * r35)
+	r102 = float32(r94 * r36)
+	r103 = float32(r101 + r102)
+	r104 = float32(r95 * r37)
+	r105 = float32(r103 + r104)
+	r106 = float32(r93 * r43)
+	r107 = float32(r94 * r44)
+	r108 = float32(r106 + r107)
+	r109 = float32(r95 * r45)
+	r110 = float32(r108 + r109)
+	r111 = float32(r100 * r100)
+	r112 = float32(r105 * r105)
+	r113 = float32(r111 + r112)
+	r114 = float32(r110 * r110)
+	r115 = float32(r113 + r114)
+	r116 = simd.Select(r115 > float32(0x1.1039d4p-123), r115, float32(0x1.1039d4p-123))
+	r117 = float32(math.Sqrt(float64(r116)))
+	r118 = float32(float32(0x1p+00) / r117)
+	r119 = float32(r100 * r118)
+	r120 = float32(r105 * r118)
+	r121 = float32(r110 * r118)
+	r10 = r61
+	r11 = r62
+	r12 = r63
+	r13 = r90
+	r14 = r91
+	r15 = r92
+	r16 = r119
+	r17 = r120
+	r18 = r121
+L4:
+	r131 = r10
+	r132 = r11
+	r133 = r12
+	r134 = r13
+	r135 = r14
+	r136 = r15
+	r137 = r16
+	r138 = r17
+	r139 = r18
+	r140 = float32(r131 + r134)
+	r141 = float32(r132 + r135)
+	r142 = float32(r133 + r136)
+	r143 = float32(r140 + r137)
+	r144 = float32(r141 + r138)
+	r145 = float32(r142 + r139)
+	r146 = float32(r143 * r143)
+	r147 = float32(r144 * r144)
+	r148 = float32(r146 + r147)
+	r149 = float32(r145 * r145)
+	r150 = float32(r148 + r149)
+	r152 = float32(0x1.0c6f7ap-20) < r150
+	r153 = simd.Bit(r152)
+	r154 = simd.Bit(r153 == (1))
+	r156 = r131
+	r157 = r132
+	r158 = r133
+	r159 = r134
+	r160 = r135
+	r161 = r136
+	r162 = r137
+	r163 = r138
+	r164 = r139
+	if r154 != (0) {
+		goto L6
+	}
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r165 = *(*float32)(unsafe.Add(r0, 16384+4*r7))
+	r166 = *(*float32)(unsafe.Add(r0, 17408+4*r7))
+	r167 = *(*float32)(unsafe.Add(r0, 18432+4*r7))
+	r168 = *(*float32)(unsafe.Add(r0, 20480+4*r7))
+	r169 = *(*float32)(unsafe.Add(r0, 21504+4*r7))
+	r170 = *(*float32)(unsafe.Add(r0, 22528+4*r7))
+	r171 = float32(r168 - r165)
+	r172 = float32(r169 - r166)
+	r173 = float32(r170 - r167)
+	r174 = *(*float32)(unsafe.Add(r0, 24576+4*r7))
+	r175 = *(*float32)(unsafe.Add(r0, 25600+4*r7))
+	r176 = *(*float32)(unsafe.Add(r0, 26624+4*r7))
+	r177 = float32(r174 - r165)
+	r178 = float32(r175 - r166)
+	r179 = float32(r176 - r167)
+	r180 = int32(math.Float32bits(r171))
+	r182 = r180 & int32(2147483647)
+	r183 = math.Float32frombits(uint32(r182))
+	r184 = int32(math.Float32bits(r172))
+	r185 = r184 & int32(2147483647)
+	r186 = math.Float32frombits(uint32(r185))
+	r187 = int32(math.Float32bits(r173))
+	r188 = r187 & int32(2147483647)
+	r189 = math.Float32frombits(uint32(r188))
+	r190 = simd.Select(r183 > r186, r183, r186)
+	r191 = simd.Select(r190 > r189, r190, r189)
+	r192 = simd.Select(r191 > float32(0x1.1039d4p-123), r191, float32(0x1.1039d4p-123))
+	r193 = float32(float32(0x1p+00) / r192)
+	r194 = float32(r171 * r193)
+	r195 = float32(r172 * r193)
+	r196 = float32(r173 * r193)
+	r197 = float32(r177 * r193)
+	r198 = float32(r178 * r193)
+	r199 = float32(r179 * r193)
+	r200 = *(*float32)(unsafe.Add(r2, 132))
+	r201 = float32(r195 * r199)
+	r202 = float32(r196 * r198)
+	r203 = float32(r201 - r202)
+	r204 = float32(r196 * r197)
+	r205 = float32(r194 * r199)
+	r206 = float32(r204 - r205)
+	r207 = float32(r194 * r198)
+	r208 = float32(r195 * r197)
+	r209 = float32(r207 - r208)
+	r210 = float32(r203 * r200)
+	r211 = float32(r206 * r200)
+	r212 = float32(r209 * r200)
+	r213 = *(*float32)(unsafe.Add(r2, 64))
+	r214 = *(*float32)(unsafe.Add(r2, 68))
+	r215 = *(*float32)(unsafe.Add(r2, 72))
+	r216 = float32(r210 * r213)
+	r217 = float32(r211 * r214)
+	r218 = float32(r216 + r217)
+	r219 = float32(r212 * r215)
+	r220 = float32(r218 + r219)
+	r221 = *(*float32)(unsafe.Add(r2, 80))
+	r222 = *(*float32)(unsafe.Add(r2, 84))
+	r223 = *(*float32)(unsafe.Add(r2, 88))
+	r224 = float32(r210 * r221)
+	r225 = float32(r211 * r222)
+	r226 = float32(r224 + r225)
+	r227 = float32(r212 * r223)
+	r228 = float32(r226 + r227)
+	r229 = *(*float32)(unsafe.Add(r2, 96))
+	r230 = *(*float32)(unsafe.Add(r2, 100))
+	r231 = *(*float32)(unsafe.Add(r2, 104))
+	r232 = float32(r210 * r229)
+	r233 = float32(r211 * r230)
+	r234 = float32(r232 + r233)
+	r235 = float32(r212 * r231)
+	r236 = float32(r234 + r235)
+	r237 = float32(r220 * r220)
+	r238 = float32(r228 * r228)
+	r239 = float32(r237 + r238)
+	r240 = float32(r236 * r236)
+	r241 = float32(r239 + r240)
+	r242 = simd.Select(r241 > float32(0x1.1039d4p-123), r241, float32(0x1.1039d4p-123))
+	r243 = float32(math.Sqrt(float64(r242)))
+	r244 = float32(float32(0x1p+00) / r243)
+	r245 = float32(r220 * r244)
+	r246 = float32(r228 * r244)
+	r247 = float32(r236 * r244)
+	r248 = simd.Select(r152, r131, r245)
+	r249 = simd.Select(r152, r132, r246)
+	r250 = simd.Select(r152, r133, r247)
+	r251 = simd.Select(r152, r134, r245)
+	r252 = simd.Select(r152, r135, r246)
+	r253 = simd.Select(r152, r136, r247)
+	r254 = simd.Select(r152, r137, r245)
+	r255 = simd.Select(r152, r138, r246)
+	r256 = simd.Select(r152, r139, r247)
+	r156 = r248
+	r157 = r249
+	r158 = r250
+	r159 = r251
+	r160 = r252
+	r161 = r253
+	r162 = r254
+	r163 = r255
+	r164 = r256
+L6:
+	r266 = r156
+	r267 = r157
+	r268 = r158
+	r269 = r159
+	r270 = r160
+	r271 = r161
+	r272 = r162
+	r273 = r163
+	r274 = r164
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 28672+4*r7)) = r266
+	*(*float32)(unsafe.Add(r0, 29696+4*r7)) = r267
+	*(*float32)(unsafe.Add(r0, 30720+4*r7)) = r268
+	*(*float32)(unsafe.Add(r0, 32768+4*r7)) = r269
+	*(*float32)(unsafe.Add(r0, 33792+4*r7)) = r270
+	*(*float32)(unsafe.Add(r0, 34816+4*r7)) = r271
+	*(*float32)(unsafe.Add(r0, 36864+4*r7)) = r272
+	*(*float32)(unsafe.Add(r0, 37888+4*r7)) = r273
+	*(*float32)(unsafe.Add(r0, 38912+4*r7)) = r274
+	r275 = r5
+	r276 = r275 + (1)
+	r5 = r276
+	if r276 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func interpolateNormalsPortable(f *Fragments) int {
+	var r1, r3, r5, r10, r12, r13, r59, r60 int
+	var r0, r11 unsafe.Pointer
+	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58 float32
+	r0 = unsafe.Pointer(f)
+	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r3 = (0)
+	if (0) >= r1 {
+		goto L3
+	}
+L1:
+	r5 = r3
 	if uint(r5) >= uint((256)) {
 		return -1
 	}
@@ -2754,911 +3172,485 @@ L1:
 	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
-	r19 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
+	r17 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
+	r19 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
 	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
+	r22 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
 	r23 = float32(r22 - r17)
-	r24 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
-	r25 = float32(r20 * r14)
-	r26 = float32(r23 * r15)
-	r27 = float32(r25 + r26)
-	r28 = float32(r24 + r27)
-	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
-	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
-	r31 = float32(r30 - r29)
-	r32 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
-	r33 = float32(r32 - r29)
-	r34 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
-	r35 = float32(r31 * r14)
-	r36 = float32(r33 * r15)
-	r37 = float32(r35 + r36)
-	r38 = float32(r34 + r37)
-	r39 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
-	r40 = *(*float32)(unsafe.Add(r0, 32768+4*r13))
-	r41 = float32(r40 - r39)
-	r42 = *(*float32)(unsafe.Add(r0, 36864+4*r13))
-	r43 = float32(r42 - r39)
-	r44 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
-	r45 = float32(r41 * r14)
-	r46 = float32(r43 * r15)
-	r47 = float32(r45 + r46)
-	r48 = float32(r44 + r47)
-	r49 = *(*float32)(unsafe.Add(r1, 0))
-	r50 = float32(r28 * r49)
-	r51 = *(*float32)(unsafe.Add(r1, 4))
-	r52 = float32(r38 * r51)
-	r53 = float32(r50 + r52)
-	r54 = *(*float32)(unsafe.Add(r1, 8))
-	r55 = float32(r48 * r54)
-	r56 = float32(r53 + r55)
-	r57 = *(*float32)(unsafe.Add(r1, 12))
-	r58 = float32(r56 + r57)
-	r59 = *(*float32)(unsafe.Add(r1, 16))
-	r60 = float32(r28 * r59)
-	r61 = *(*float32)(unsafe.Add(r1, 20))
-	r62 = float32(r38 * r61)
-	r63 = float32(r60 + r62)
-	r64 = *(*float32)(unsafe.Add(r1, 24))
-	r65 = float32(r48 * r64)
-	r66 = float32(r63 + r65)
-	r67 = *(*float32)(unsafe.Add(r1, 28))
-	r68 = float32(r66 + r67)
-	r69 = *(*float32)(unsafe.Add(r1, 32))
-	r70 = float32(r28 * r69)
-	r71 = *(*float32)(unsafe.Add(r1, 36))
-	r72 = float32(r38 * r71)
-	r73 = float32(r70 + r72)
-	r74 = *(*float32)(unsafe.Add(r1, 40))
-	r75 = float32(r48 * r74)
-	r76 = float32(r73 + r75)
-	r77 = *(*float32)(unsafe.Add(r1, 44))
-	r78 = float32(r76 + r77)
-	*(*float32)(unsafe.Add(r0, 107520+4*r5)) = r58
-	*(*float32)(unsafe.Add(r0, 108544+4*r5)) = r68
-	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r78
-	r79 = r4
-	r80 = r79 + (1)
-	r4 = r80
-	goto L1
-L3:
-	return (0)
-}
-
-func turnNormalsPortable(o *owners, given bool, p *placement, n int) int {
-	var r1, r3, r5, r6, r170, r171, r292, r293 int
-	var r0, r2 unsafe.Pointer
-	var r9, r10, r11, r12, r13, r14, r15, r16, r17, r21, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r200, r203, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r283, r284, r285, r286, r287, r288, r289, r290, r291 float32
-	var r197, r199, r201, r202, r204, r205 int32
-	var r169 bool
-	r0 = unsafe.Pointer(o)
-	r1 = simd.Bit(given)
-	r2 = unsafe.Pointer(p)
-	r3 = int(n)
-	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
-		goto L3
-	}
-	r9 = float32(0x0p+00)
-	r10 = float32(0x0p+00)
-	r11 = float32(0x0p+00)
-	r12 = float32(0x0p+00)
-	r13 = float32(0x0p+00)
-	r14 = float32(0x0p+00)
-	r15 = float32(0x0p+00)
-	r16 = float32(0x0p+00)
-	r17 = float32(0x0p+00)
-	if r1 == (0) {
-		goto L4
-	}
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r21 = *(*float32)(unsafe.Add(r0, 28672+4*r6))
-	r23 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
-	r25 = *(*float32)(unsafe.Add(r0, 30720+4*r6))
-	r26 = *(*float32)(unsafe.Add(r2, 64))
-	r27 = *(*float32)(unsafe.Add(r2, 68))
-	r28 = *(*float32)(unsafe.Add(r2, 72))
-	r29 = float32(r21 * r26)
-	r30 = float32(r23 * r27)
-	r31 = float32(r29 + r30)
-	r32 = float32(r25 * r28)
-	r33 = float32(r31 + r32)
-	r34 = *(*float32)(unsafe.Add(r2, 80))
-	r35 = *(*float32)(unsafe.Add(r2, 84))
-	r36 = *(*float32)(unsafe.Add(r2, 88))
-	r37 = float32(r21 * r34)
-	r38 = float32(r23 * r35)
-	r39 = float32(r37 + r38)
-	r40 = float32(r25 * r36)
-	r41 = float32(r39 + r40)
-	r42 = *(*float32)(unsafe.Add(r2, 96))
-	r43 = *(*float32)(unsafe.Add(r2, 100))
-	r44 = *(*float32)(unsafe.Add(r2, 104))
-	r45 = float32(r21 * r42)
-	r46 = float32(r23 * r43)
-	r47 = float32(r45 + r46)
-	r48 = float32(r25 * r44)
-	r49 = float32(r47 + r48)
-	r51 = float32(r33 * r33)
-	r52 = float32(r41 * r41)
-	r53 = float32(r51 + r52)
-	r54 = float32(r49 * r49)
-	r55 = float32(r53 + r54)
-	r57 = simd.Select(r55 > float32(0x1.1039d4p-123), r55, float32(0x1.1039d4p-123))
-	r58 = float32(math.Sqrt(float64(r57)))
-	r59 = float32(float32(0x1p+00) / r58)
-	r60 = float32(r33 * r59)
-	r61 = float32(r41 * r59)
-	r62 = float32(r49 * r59)
-	r63 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
-	r64 = *(*float32)(unsafe.Add(r0, 33792+4*r6))
-	r65 = *(*float32)(unsafe.Add(r0, 34816+4*r6))
-	r66 = *(*float32)(unsafe.Add(r2, 64))
-	r67 = *(*float32)(unsafe.Add(r2, 68))
-	r68 = *(*float32)(unsafe.Add(r2, 72))
-	r69 = float32(r63 * r66)
-	r70 = float32(r64 * r67)
-	r71 = float32(r69 + r70)
-	r72 = float32(r65 * r68)
-	r73 = float32(r71 + r72)
-	r74 = *(*float32)(unsafe.Add(r2, 80))
-	r75 = *(*float32)(unsafe.Add(r2, 84))
-	r76 = *(*float32)(unsafe.Add(r2, 88))
-	r77 = float32(r63 * r74)
-	r78 = float32(r64 * r75)
-	r79 = float32(r77 + r78)
-	r80 = float32(r65 * r76)
-	r81 = float32(r79 + r80)
-	r82 = *(*float32)(unsafe.Add(r2, 96))
-	r83 = *(*float32)(unsafe.Add(r2, 100))
-	r84 = *(*float32)(unsafe.Add(r2, 104))
-	r85 = float32(r63 * r82)
-	r86 = float32(r64 * r83)
-	r87 = float32(r85 + r86)
-	r88 = float32(r65 * r84)
-	r89 = float32(r87 + r88)
-	r90 = float32(r73 * r73)
-	r91 = float32(r81 * r81)
-	r92 = float32(r90 + r91)
-	r93 = float32(r89 * r89)
-	r94 = float32(r92 + r93)
-	r95 = simd.Select(r94 > float32(0x1.1039d4p-123), r94, float32(0x1.1039d4p-123))
-	r96 = float32(math.Sqrt(float64(r95)))
-	r97 = float32(float32(0x1p+00) / r96)
-	r98 = float32(r73 * r97)
-	r99 = float32(r81 * r97)
-	r100 = float32(r89 * r97)
-	r101 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
-	r102 = *(*float32)(unsafe.Add(r0, 37888+4*r6))
-	r103 = *(*float32)(unsafe.Add(r0, 38912+4*r6))
-	r104 = *(*float32)(unsafe.Add(r2, 64))
-	r105 = *(*float32)(unsafe.Add(r2, 68))
-	r106 = *(*float32)(unsafe.Add(r2, 72))
-	r107 = float32(r101 * r104)
-	r108 = float32(r102 * r105)
-	r109 = float32(r107 + r108)
-	r110 = float32(r103 * r106)
-	r111 = float32(r109 + r110)
-	r112 = *(*float32)(unsafe.Add(r2, 80))
-	r113 = *(*float32)(unsafe.Add(r2, 84))
-	r114 = *(*float32)(unsafe.Add(r2, 88))
-	r115 = float32(r101 * r112)
-	r116 = float32(r102 * r113)
-	r117 = float32(r115 + r116)
-	r118 = float32(r103 * r114)
-	r119 = float32(r117 + r118)
-	r120 = *(*float32)(unsafe.Add(r2, 96))
-	r121 = *(*float32)(unsafe.Add(r2, 100))
-	r122 = *(*float32)(unsafe.Add(r2, 104))
-	r123 = float32(r101 * r120)
-	r124 = float32(r102 * r121)
-	r125 = float32(r123 + r124)
-	r126 = float32(r103 * r122)
-	r127 = float32(r125 + r126)
-	r128 = float32(r111 * r111)
-	r129 = float32(r119 * r119)
-	r130 = float32(r128 + r129)
-	r131 = float32(r127 * r127)
-	r132 = float32(r130 + r131)
-	r133 = simd.Select(r132 > float32(0x1.1039d4p-123), r132, float32(0x1.1039d4p-123))
-	r134 = float32(math.Sqrt(float64(r133)))
-	r135 = float32(float32(0x1p+00) / r134)
-	r136 = float32(r111 * r135)
-	r137 = float32(r119 * r135)
-	r138 = float32(r127 * r135)
-	r9 = r60
-	r10 = r61
-	r11 = r62
-	r12 = r98
-	r13 = r99
-	r14 = r100
-	r15 = r136
-	r16 = r137
-	r17 = r138
-L4:
-	r148 = r9
-	r149 = r10
-	r150 = r11
-	r151 = r12
-	r152 = r13
-	r153 = r14
-	r154 = r15
-	r155 = r16
-	r156 = r17
-	r157 = float32(r148 + r151)
-	r158 = float32(r149 + r152)
-	r159 = float32(r150 + r153)
-	r160 = float32(r157 + r154)
-	r161 = float32(r158 + r155)
-	r162 = float32(r159 + r156)
-	r163 = float32(r160 * r160)
-	r164 = float32(r161 * r161)
-	r165 = float32(r163 + r164)
-	r166 = float32(r162 * r162)
-	r167 = float32(r165 + r166)
-	r169 = float32(0x1.0c6f7ap-20) < r167
-	r170 = simd.Bit(r169)
-	r171 = simd.Bit(r170 == (1))
-	r173 = r148
-	r174 = r149
-	r175 = r150
-	r176 = r151
-	r177 = r152
-	r178 = r153
-	r179 = r154
-	r180 = r155
-	r181 = r156
-	if r171 != (0) {
-		goto L6
-	}
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r182 = *(*float32)(unsafe.Add(r0, 16384+4*r6))
-	r183 = *(*float32)(unsafe.Add(r0, 17408+4*r6))
-	r184 = *(*float32)(unsafe.Add(r0, 18432+4*r6))
-	r185 = *(*float32)(unsafe.Add(r0, 20480+4*r6))
-	r186 = *(*float32)(unsafe.Add(r0, 21504+4*r6))
-	r187 = *(*float32)(unsafe.Add(r0, 22528+4*r6))
-	r188 = float32(r185 - r182)
-	r189 = float32(r186 - r183)
-	r190 = float32(r187 - r184)
-	r191 = *(*float32)(unsafe.Add(r0, 24576+4*r6))
-	r192 = *(*float32)(unsafe.Add(r0, 25600+4*r6))
-	r193 = *(*float32)(unsafe.Add(r0, 26624+4*r6))
-	r194 = float32(r191 - r182)
-	r195 = float32(r192 - r183)
-	r196 = float32(r193 - r184)
-	r197 = int32(math.Float32bits(r188))
-	r199 = r197 & int32(2147483647)
-	r200 = math.Float32frombits(uint32(r199))
-	r201 = int32(math.Float32bits(r189))
-	r202 = r201 & int32(2147483647)
-	r203 = math.Float32frombits(uint32(r202))
-	r204 = int32(math.Float32bits(r190))
-	r205 = r204 & int32(2147483647)
-	r206 = math.Float32frombits(uint32(r205))
-	r207 = simd.Select(r200 > r203, r200, r203)
-	r208 = simd.Select(r207 > r206, r207, r206)
-	r209 = simd.Select(r208 > float32(0x1.1039d4p-123), r208, float32(0x1.1039d4p-123))
-	r210 = float32(float32(0x1p+00) / r209)
-	r211 = float32(r188 * r210)
-	r212 = float32(r189 * r210)
-	r213 = float32(r190 * r210)
-	r214 = float32(r194 * r210)
-	r215 = float32(r195 * r210)
-	r216 = float32(r196 * r210)
-	r217 = *(*float32)(unsafe.Add(r2, 132))
-	r218 = float32(r212 * r216)
-	r219 = float32(r213 * r215)
-	r220 = float32(r218 - r219)
-	r221 = float32(r213 * r214)
-	r222 = float32(r211 * r216)
-	r223 = float32(r221 - r222)
-	r224 = float32(r211 * r215)
-	r225 = float32(r212 * r214)
-	r226 = float32(r224 - r225)
-	r227 = float32(r220 * r217)
-	r228 = float32(r223 * r217)
-	r229 = float32(r226 * r217)
-	r230 = *(*float32)(unsafe.Add(r2, 64))
-	r231 = *(*float32)(unsafe.Add(r2, 68))
-	r232 = *(*float32)(unsafe.Add(r2, 72))
-	r233 = float32(r227 * r230)
-	r234 = float32(r228 * r231)
-	r235 = float32(r233 + r234)
-	r236 = float32(r229 * r232)
-	r237 = float32(r235 + r236)
-	r238 = *(*float32)(unsafe.Add(r2, 80))
-	r239 = *(*float32)(unsafe.Add(r2, 84))
-	r240 = *(*float32)(unsafe.Add(r2, 88))
-	r241 = float32(r227 * r238)
-	r242 = float32(r228 * r239)
-	r243 = float32(r241 + r242)
-	r244 = float32(r229 * r240)
-	r245 = float32(r243 + r244)
-	r246 = *(*float32)(unsafe.Add(r2, 96))
-	r247 = *(*float32)(unsafe.Add(r2, 100))
-	r248 = *(*float32)(unsafe.Add(r2, 104))
-	r249 = float32(r227 * r246)
-	r250 = float32(r228 * r247)
-	r251 = float32(r249 + r250)
-	r252 = float32(r229 * r248)
-	r253 = float32(r251 + r252)
-	r254 = float32(r237 * r237)
-	r255 = float32(r245 * r245)
-	r256 = float32(r254 + r255)
-	r257 = float32(r253 * r253)
-	r258 = float32(r256 + r257)
-	r259 = simd.Select(r258 > float32(0x1.1039d4p-123), r258, float32(0x1.1039d4p-123))
-	r260 = float32(math.Sqrt(float64(r259)))
-	r261 = float32(float32(0x1p+00) / r260)
-	r262 = float32(r237 * r261)
-	r263 = float32(r245 * r261)
-	r264 = float32(r253 * r261)
-	r265 = simd.Select(r169, r148, r262)
-	r266 = simd.Select(r169, r149, r263)
-	r267 = simd.Select(r169, r150, r264)
-	r268 = simd.Select(r169, r151, r262)
-	r269 = simd.Select(r169, r152, r263)
-	r270 = simd.Select(r169, r153, r264)
-	r271 = simd.Select(r169, r154, r262)
-	r272 = simd.Select(r169, r155, r263)
-	r273 = simd.Select(r169, r156, r264)
-	r173 = r265
-	r174 = r266
-	r175 = r267
-	r176 = r268
-	r177 = r269
-	r178 = r270
-	r179 = r271
-	r180 = r272
-	r181 = r273
-L6:
-	r283 = r173
-	r284 = r174
-	r285 = r175
-	r286 = r176
-	r287 = r177
-	r288 = r178
-	r289 = r179
-	r290 = r180
-	r291 = r181
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	*(*float32)(unsafe.Add(r0, 28672+4*r6)) = r283
-	*(*float32)(unsafe.Add(r0, 29696+4*r6)) = r284
-	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r285
-	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r286
-	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r287
-	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r288
-	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = r289
-	*(*float32)(unsafe.Add(r0, 37888+4*r6)) = r290
-	*(*float32)(unsafe.Add(r0, 38912+4*r6)) = r291
-	r292 = r5
-	r293 = r292 + (1)
-	r5 = r293
-	goto L1
-L3:
-	return (0)
-}
-
-func interpolateNormalsPortable(f *Fragments) int {
-	var r1, r3, r4, r9, r11, r12, r61, r62 int
-	var r0, r10 unsafe.Pointer
-	var r13, r14, r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r49, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60 float32
-	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
-	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
-		goto L3
-	}
-	if uint(r4) >= uint((256)) {
-		return -1
-	}
-	r9 = r4 << 2
-	r10 = unsafe.Add(r0, r9)
-	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
-	r12 = r11 + r4
-	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
-	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	if uint(r12) >= uint((256)) {
-		return -1
-	}
-	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
-	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
-	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
-	r22 = float32(r21 - r16)
-	r23 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
-	r24 = float32(r19 * r13)
-	r25 = float32(r22 * r14)
+	r24 = float32(r20 * r14)
+	r25 = float32(r23 * r15)
 	r26 = float32(r24 + r25)
-	r27 = float32(r23 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
-	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
+	r27 = float32(r17 + r26)
+	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
 	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
+	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
 	r32 = float32(r31 - r28)
-	r33 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
-	r34 = float32(r30 * r13)
-	r35 = float32(r32 * r14)
-	r36 = float32(r34 + r35)
-	r37 = float32(r33 + r36)
-	r38 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
-	r39 = *(*float32)(unsafe.Add(r0, 45056+4*r12))
-	r40 = float32(r39 - r38)
-	r41 = *(*float32)(unsafe.Add(r0, 49152+4*r12))
-	r42 = float32(r41 - r38)
-	r43 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
-	r44 = float32(r40 * r13)
-	r45 = float32(r42 * r14)
-	r46 = float32(r44 + r45)
-	r47 = float32(r43 + r46)
-	r49 = float32(r27 * r27)
-	r50 = float32(r37 * r37)
+	r33 = float32(r30 * r14)
+	r34 = float32(r32 * r15)
+	r35 = float32(r33 + r34)
+	r36 = float32(r28 + r35)
+	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 45056+4*r13))
+	r39 = float32(r38 - r37)
+	r40 = *(*float32)(unsafe.Add(r0, 49152+4*r13))
+	r41 = float32(r40 - r37)
+	r42 = float32(r39 * r14)
+	r43 = float32(r41 * r15)
+	r44 = float32(r42 + r43)
+	r45 = float32(r37 + r44)
+	r47 = float32(r27 * r27)
+	r48 = float32(r36 * r36)
+	r49 = float32(r47 + r48)
+	r50 = float32(r45 * r45)
 	r51 = float32(r49 + r50)
-	r52 = float32(r47 * r47)
-	r53 = float32(r51 + r52)
-	r55 = simd.Select(r53 > float32(0x1.1039d4p-123), r53, float32(0x1.1039d4p-123))
-	r56 = float32(math.Sqrt(float64(r55)))
-	r57 = float32(float32(0x1p+00) / r56)
-	r58 = float32(r27 * r57)
-	r59 = float32(r37 * r57)
-	r60 = float32(r47 * r57)
-	*(*float32)(unsafe.Add(r0, 110592+4*r4)) = r58
-	*(*float32)(unsafe.Add(r0, 111616+4*r4)) = r59
-	*(*float32)(unsafe.Add(r0, 112640+4*r4)) = r60
-	r61 = r3
-	r62 = r61 + (1)
-	r3 = r62
-	goto L1
+	r53 = simd.Select(r51 > float32(0x1.1039d4p-123), r51, float32(0x1.1039d4p-123))
+	r54 = float32(math.Sqrt(float64(r53)))
+	r55 = float32(float32(0x1p+00) / r54)
+	r56 = float32(r27 * r55)
+	r57 = float32(r36 * r55)
+	r58 = float32(r45 * r55)
+	*(*float32)(unsafe.Add(r0, 106496+4*r5)) = r56
+	*(*float32)(unsafe.Add(r0, 107520+4*r5)) = r57
+	*(*float32)(unsafe.Add(r0, 108544+4*r5)) = r58
+	r59 = r3
+	r60 = r59 + (1)
+	r3 = r60
+	if r60 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func turnTangentsPortable(o *owners, p *placement, n int) int {
-	var r2, r4, r5, r138, r139 int
+	var r2, r4, r6, r138, r139 int
 	var r0, r1 unsafe.Pointer
-	var r11, r13, r15, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r131, r135, r136, r137 float32
-	var r132, r134 int32
-	var r130 bool
+	var r12, r14, r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r132, r136, r137 float32
+	var r133, r135 int32
+	var r131 bool
 	r0 = unsafe.Pointer(o)
 	r1 = unsafe.Pointer(p)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+	r17 = *(*float32)(unsafe.Add(r1, 0))
+	r18 = *(*float32)(unsafe.Add(r1, 4))
+	r19 = *(*float32)(unsafe.Add(r1, 8))
+	r25 = *(*float32)(unsafe.Add(r1, 16))
+	r26 = *(*float32)(unsafe.Add(r1, 20))
+	r27 = *(*float32)(unsafe.Add(r1, 24))
+	r33 = *(*float32)(unsafe.Add(r1, 32))
+	r34 = *(*float32)(unsafe.Add(r1, 36))
+	r35 = *(*float32)(unsafe.Add(r1, 40))
+	r57 = *(*float32)(unsafe.Add(r1, 0))
+	r58 = *(*float32)(unsafe.Add(r1, 4))
+	r59 = *(*float32)(unsafe.Add(r1, 8))
+	r65 = *(*float32)(unsafe.Add(r1, 16))
+	r66 = *(*float32)(unsafe.Add(r1, 20))
+	r67 = *(*float32)(unsafe.Add(r1, 24))
+	r73 = *(*float32)(unsafe.Add(r1, 32))
+	r74 = *(*float32)(unsafe.Add(r1, 36))
+	r75 = *(*float32)(unsafe.Add(r1, 40))
+	r95 = *(*float32)(unsafe.Add(r1, 0))
+	r96 = *(*float32)(unsafe.Add(r1, 4))
+	r97 = *(*float32)(unsafe.Add(r1, 8))
+	r103 = *(*float32)(unsafe.Add(r1, 16))
+	r104 = *(*float32)(unsafe.Add(r1, 20))
+	r105 = *(*float32)(unsafe.Add(r1, 24))
+	r111 = *(*float32)(unsafe.Add(r1, 32))
+	r112 = *(*float32)(unsafe.Add(r1, 36))
+	r113 = *(*float32)(unsafe.Add(r1, 40))
+	r132 = *(*float32)(unsafe.Add(r1, 128))
+	r133 = int32(math.Float32bits(r132))
+	r135 = r133 ^ int32(-2147483648)
+	r136 = math.Float32frombits(uint32(r135))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r0, 28672+4*r5))
-	r13 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
-	r15 = *(*float32)(unsafe.Add(r0, 30720+4*r5))
-	r16 = *(*float32)(unsafe.Add(r1, 0))
-	r17 = *(*float32)(unsafe.Add(r1, 4))
-	r18 = *(*float32)(unsafe.Add(r1, 8))
-	r19 = float32(r11 * r16)
-	r20 = float32(r13 * r17)
-	r21 = float32(r19 + r20)
-	r22 = float32(r15 * r18)
-	r23 = float32(r21 + r22)
-	r24 = *(*float32)(unsafe.Add(r1, 16))
-	r25 = *(*float32)(unsafe.Add(r1, 20))
-	r26 = *(*float32)(unsafe.Add(r1, 24))
-	r27 = float32(r11 * r24)
-	r28 = float32(r13 * r25)
-	r29 = float32(r27 + r28)
-	r30 = float32(r15 * r26)
-	r31 = float32(r29 + r30)
-	r32 = *(*float32)(unsafe.Add(r1, 32))
-	r33 = *(*float32)(unsafe.Add(r1, 36))
-	r34 = *(*float32)(unsafe.Add(r1, 40))
-	r35 = float32(r11 * r32)
-	r36 = float32(r13 * r33)
-	r37 = float32(r35 + r36)
-	r38 = float32(r15 * r34)
-	r39 = float32(r37 + r38)
-	r41 = float32(r23 * r23)
-	r42 = float32(r31 * r31)
-	r43 = float32(r41 + r42)
-	r44 = float32(r39 * r39)
-	r45 = float32(r43 + r44)
-	r47 = simd.Select(r45 > float32(0x1.1039d4p-123), r45, float32(0x1.1039d4p-123))
-	r48 = float32(math.Sqrt(float64(r47)))
-	r49 = float32(float32(0x1p+00) / r48)
-	r50 = float32(r23 * r49)
-	r51 = float32(r31 * r49)
-	r52 = float32(r39 * r49)
-	*(*float32)(unsafe.Add(r0, 28672+4*r5)) = r50
-	*(*float32)(unsafe.Add(r0, 29696+4*r5)) = r51
-	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r52
-	r53 = *(*float32)(unsafe.Add(r0, 32768+4*r5))
-	r54 = *(*float32)(unsafe.Add(r0, 33792+4*r5))
-	r55 = *(*float32)(unsafe.Add(r0, 34816+4*r5))
-	r56 = *(*float32)(unsafe.Add(r1, 0))
-	r57 = *(*float32)(unsafe.Add(r1, 4))
-	r58 = *(*float32)(unsafe.Add(r1, 8))
-	r59 = float32(r53 * r56)
+	r12 = *(*float32)(unsafe.Add(r0, 28672+4*r6))
+	r14 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
+	r16 = *(*float32)(unsafe.Add(r0, 30720+4*r6))
+	r20 = float32(r12 * r17)
+	r21 = float32(r14 * r18)
+	r22 = float32(r20 + r21)
+	r23 = float32(r16 * r19)
+	r24 = float32(r22 + r23)
+	r28 = float32(r12 * r25)
+	r29 = float32(r14 * r26)
+	r30 = float32(r28 + r29)
+	r31 = float32(r16 * r27)
+	r32 = float32(r30 + r31)
+	r36 = float32(r12 * r33)
+	r37 = float32(r14 * r34)
+	r38 = float32(r36 + r37)
+	r39 = float32(r16 * r35)
+	r40 = float32(r38 + r39)
+	r42 = float32(r24 * r24)
+	r43 = float32(r32 * r32)
+	r44 = float32(r42 + r43)
+	r45 = float32(r40 * r40)
+	r46 = float32(r44 + r45)
+	r48 = simd.Select(r46 > float32(0x1.1039d4p-123), r46, float32(0x1.1039d4p-123))
+	r49 = float32(math.Sqrt(float64(r48)))
+	r50 = float32(float32(0x1p+00) / r49)
+	r51 = float32(r24 * r50)
+	r52 = float32(r32 * r50)
+	r53 = float32(r40 * r50)
+	*(*float32)(unsafe.Add(r0, 28672+4*r6)) = r51
+	*(*float32)(unsafe.Add(r0, 29696+4*r6)) = r52
+	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r53
+	r54 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
+	r55 = *(*float32)(unsafe.Add(r0, 33792+4*r6))
+	r56 = *(*float32)(unsafe.Add(r0, 34816+4*r6))
 	r60 = float32(r54 * r57)
-	r61 = float32(r59 + r60)
-	r62 = float32(r55 * r58)
-	r63 = float32(r61 + r62)
-	r64 = *(*float32)(unsafe.Add(r1, 16))
-	r65 = *(*float32)(unsafe.Add(r1, 20))
-	r66 = *(*float32)(unsafe.Add(r1, 24))
-	r67 = float32(r53 * r64)
+	r61 = float32(r55 * r58)
+	r62 = float32(r60 + r61)
+	r63 = float32(r56 * r59)
+	r64 = float32(r62 + r63)
 	r68 = float32(r54 * r65)
-	r69 = float32(r67 + r68)
-	r70 = float32(r55 * r66)
-	r71 = float32(r69 + r70)
-	r72 = *(*float32)(unsafe.Add(r1, 32))
-	r73 = *(*float32)(unsafe.Add(r1, 36))
-	r74 = *(*float32)(unsafe.Add(r1, 40))
-	r75 = float32(r53 * r72)
+	r69 = float32(r55 * r66)
+	r70 = float32(r68 + r69)
+	r71 = float32(r56 * r67)
+	r72 = float32(r70 + r71)
 	r76 = float32(r54 * r73)
-	r77 = float32(r75 + r76)
-	r78 = float32(r55 * r74)
-	r79 = float32(r77 + r78)
-	r80 = float32(r63 * r63)
-	r81 = float32(r71 * r71)
-	r82 = float32(r80 + r81)
-	r83 = float32(r79 * r79)
-	r84 = float32(r82 + r83)
-	r85 = simd.Select(r84 > float32(0x1.1039d4p-123), r84, float32(0x1.1039d4p-123))
-	r86 = float32(math.Sqrt(float64(r85)))
-	r87 = float32(float32(0x1p+00) / r86)
-	r88 = float32(r63 * r87)
-	r89 = float32(r71 * r87)
-	r90 = float32(r79 * r87)
-	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r88
-	*(*float32)(unsafe.Add(r0, 33792+4*r5)) = r89
-	*(*float32)(unsafe.Add(r0, 34816+4*r5)) = r90
-	r91 = *(*float32)(unsafe.Add(r0, 36864+4*r5))
-	r92 = *(*float32)(unsafe.Add(r0, 37888+4*r5))
-	r93 = *(*float32)(unsafe.Add(r0, 38912+4*r5))
-	r94 = *(*float32)(unsafe.Add(r1, 0))
-	r95 = *(*float32)(unsafe.Add(r1, 4))
-	r96 = *(*float32)(unsafe.Add(r1, 8))
-	r97 = float32(r91 * r94)
+	r77 = float32(r55 * r74)
+	r78 = float32(r76 + r77)
+	r79 = float32(r56 * r75)
+	r80 = float32(r78 + r79)
+	r81 = float32(r64 * r64)
+	r82 = float32(r72 * r72)
+	r83 = float32(r81 + r82)
+	r84 = float32(r80 * r80)
+	r85 = float32(r83 + r84)
+	r86 = simd.Select(r85 > float32(0x1.1039d4p-123), r85, float32(0x1.1039d4p-123))
+	r87 = float32(math.Sqrt(float64(r86)))
+	r88 = float32(float32(0x1p+00) / r87)
+	r89 = float32(r64 * r88)
+	r90 = float32(r72 * r88)
+	r91 = float32(r80 * r88)
+	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r89
+	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r90
+	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r91
+	r92 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
+	r93 = *(*float32)(unsafe.Add(r0, 37888+4*r6))
+	r94 = *(*float32)(unsafe.Add(r0, 38912+4*r6))
 	r98 = float32(r92 * r95)
-	r99 = float32(r97 + r98)
-	r100 = float32(r93 * r96)
-	r101 = float32(r99 + r100)
-	r102 = *(*float32)(unsafe.Add(r1, 16))
-	r103 = *(*float32)(unsafe.Add(r1, 20))
-	r104 = *(*float32)(unsafe.Add(r1, 24))
-	r105 = float32(r91 * r102)
+	r99 = float32(r93 * r96)
+	r100 = float32(r98 + r99)
+	r101 = float32(r94 * r97)
+	r102 = float32(r100 + r101)
 	r106 = float32(r92 * r103)
-	r107 = float32(r105 + r106)
-	r108 = float32(r93 * r104)
-	r109 = float32(r107 + r108)
-	r110 = *(*float32)(unsafe.Add(r1, 32))
-	r111 = *(*float32)(unsafe.Add(r1, 36))
-	r112 = *(*float32)(unsafe.Add(r1, 40))
-	r113 = float32(r91 * r110)
+	r107 = float32(r93 * r104)
+	r108 = float32(r106 + r107)
+	r109 = float32(r94 * r105)
+	r110 = float32(r108 + r109)
 	r114 = float32(r92 * r111)
-	r115 = float32(r113 + r114)
-	r116 = float32(r93 * r112)
-	r117 = float32(r115 + r116)
-	r118 = float32(r101 * r101)
-	r119 = float32(r109 * r109)
-	r120 = float32(r118 + r119)
-	r121 = float32(r117 * r117)
-	r122 = float32(r120 + r121)
-	r123 = simd.Select(r122 > float32(0x1.1039d4p-123), r122, float32(0x1.1039d4p-123))
-	r124 = float32(math.Sqrt(float64(r123)))
-	r125 = float32(float32(0x1p+00) / r124)
-	r126 = float32(r101 * r125)
-	r127 = float32(r109 * r125)
-	r128 = float32(r117 * r125)
-	*(*float32)(unsafe.Add(r0, 36864+4*r5)) = r126
-	*(*float32)(unsafe.Add(r0, 37888+4*r5)) = r127
-	*(*float32)(unsafe.Add(r0, 38912+4*r5)) = r128
-	r129 = *(*float32)(unsafe.Add(r0, 31744+4*r5))
-	r130 = r129 < float32(0x0p+00)
-	r131 = *(*float32)(unsafe.Add(r1, 128))
-	r132 = int32(math.Float32bits(r131))
-	r134 = r132 ^ int32(-2147483648)
-	r135 = math.Float32frombits(uint32(r134))
-	r136 = *(*float32)(unsafe.Add(r1, 128))
-	r137 = simd.Select(r130, r135, r136)
-	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r137
+	r115 = float32(r93 * r112)
+	r116 = float32(r114 + r115)
+	r117 = float32(r94 * r113)
+	r118 = float32(r116 + r117)
+	r119 = float32(r102 * r102)
+	r120 = float32(r110 * r110)
+	r121 = float32(r119 + r120)
+	r122 = float32(r118 * r118)
+	r123 = float32(r121 + r122)
+	r124 = simd.Select(r123 > float32(0x1.1039d4p-123), r123, float32(0x1.1039d4p-123))
+	r125 = float32(math.Sqrt(float64(r124)))
+	r126 = float32(float32(0x1p+00) / r125)
+	r127 = float32(r102 * r126)
+	r128 = float32(r110 * r126)
+	r129 = float32(r118 * r126)
+	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = r127
+	*(*float32)(unsafe.Add(r0, 37888+4*r6)) = r128
+	*(*float32)(unsafe.Add(r0, 38912+4*r6)) = r129
+	r130 = *(*float32)(unsafe.Add(r0, 31744+4*r6))
+	r131 = r130 < float32(0x0p+00)
+	r137 = simd.Select(r131, r136, r132)
+	*(*float32)(unsafe.Add(r0, 31744+4*r6)) = r137
 	r138 = r4
 	r139 = r138 + (1)
 	r4 = r139
-	goto L1
+	if r139 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func interpolateTangentsPortable(f *Fragments) int {
-	var r1, r3, r4, r9, r11, r12, r61, r62, r64, r65 int
-	var r0, r10 unsafe.Pointer
-	var r13, r14, r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r49, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60, r63 float32
+	var r1, r3, r5, r10, r12, r13, r59, r60, r62, r63 int
+	var r0, r11 unsafe.Pointer
+	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58, r61 float32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r9 = r4 << 2
-	r10 = unsafe.Add(r0, r9)
-	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
-	r12 = r11 + r4
-	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r4))
-	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	if uint(r12) >= uint((256)) {
+	r10 = r5 << 2
+	r11 = unsafe.Add(r0, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r13 = r12 + r5
+	r14 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
-	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
-	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
-	r22 = float32(r21 - r16)
-	r23 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
-	r24 = float32(r19 * r13)
-	r25 = float32(r22 * r14)
+	r17 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
+	r19 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r20 = float32(r19 - r17)
+	r22 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
+	r23 = float32(r22 - r17)
+	r24 = float32(r20 * r14)
+	r25 = float32(r23 * r15)
 	r26 = float32(r24 + r25)
-	r27 = float32(r23 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
-	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
+	r27 = float32(r17 + r26)
+	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
 	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
+	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
 	r32 = float32(r31 - r28)
-	r33 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
-	r34 = float32(r30 * r13)
-	r35 = float32(r32 * r14)
-	r36 = float32(r34 + r35)
-	r37 = float32(r33 + r36)
-	r38 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
-	r39 = *(*float32)(unsafe.Add(r0, 45056+4*r12))
-	r40 = float32(r39 - r38)
-	r41 = *(*float32)(unsafe.Add(r0, 49152+4*r12))
-	r42 = float32(r41 - r38)
-	r43 = *(*float32)(unsafe.Add(r0, 40960+4*r12))
-	r44 = float32(r40 * r13)
-	r45 = float32(r42 * r14)
-	r46 = float32(r44 + r45)
-	r47 = float32(r43 + r46)
-	r49 = float32(r27 * r27)
-	r50 = float32(r37 * r37)
+	r33 = float32(r30 * r14)
+	r34 = float32(r32 * r15)
+	r35 = float32(r33 + r34)
+	r36 = float32(r28 + r35)
+	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 45056+4*r13))
+	r39 = float32(r38 - r37)
+	r40 = *(*float32)(unsafe.Add(r0, 49152+4*r13))
+	r41 = float32(r40 - r37)
+	r42 = float32(r39 * r14)
+	r43 = float32(r41 * r15)
+	r44 = float32(r42 + r43)
+	r45 = float32(r37 + r44)
+	r47 = float32(r27 * r27)
+	r48 = float32(r36 * r36)
+	r49 = float32(r47 + r48)
+	r50 = float32(r45 * r45)
 	r51 = float32(r49 + r50)
-	r52 = float32(r47 * r47)
-	r53 = float32(r51 + r52)
-	r55 = simd.Select(r53 > float32(0x1.1039d4p-123), r53, float32(0x1.1039d4p-123))
-	r56 = float32(math.Sqrt(float64(r55)))
-	r57 = float32(float32(0x1p+00) / r56)
-	r58 = float32(r27 * r57)
-	r59 = float32(r37 * r57)
-	r60 = float32(r47 * r57)
-	*(*float32)(unsafe.Add(r0, 113664+4*r4)) = r58
-	*(*float32)(unsafe.Add(r0, 114688+4*r4)) = r59
-	*(*float32)(unsafe.Add(r0, 115712+4*r4)) = r60
-	r61 = int(*(*int32)(unsafe.Add(r10, 9216)))
-	r62 = r61 + r4
-	if uint(r62) >= uint((256)) {
+	r53 = simd.Select(r51 > float32(0x1.1039d4p-123), r51, float32(0x1.1039d4p-123))
+	r54 = float32(math.Sqrt(float64(r53)))
+	r55 = float32(float32(0x1p+00) / r54)
+	r56 = float32(r27 * r55)
+	r57 = float32(r36 * r55)
+	r58 = float32(r45 * r55)
+	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r56
+	*(*float32)(unsafe.Add(r0, 110592+4*r5)) = r57
+	*(*float32)(unsafe.Add(r0, 111616+4*r5)) = r58
+	r59 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r60 = r59 + r5
+	if uint(r60) >= uint((256)) {
 		return -1
 	}
-	r63 = *(*float32)(unsafe.Add(r0, 41984+4*r62))
-	*(*float32)(unsafe.Add(r0, 116736+4*r4)) = r63
-	r64 = r3
-	r65 = r64 + (1)
-	r3 = r65
-	goto L1
+	r61 = *(*float32)(unsafe.Add(r0, 41984+4*r60))
+	*(*float32)(unsafe.Add(r0, 112640+4*r5)) = r61
+	r62 = r3
+	r63 = r62 + (1)
+	r3 = r63
+	if r63 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func deriveTangentsPortable(f *Fragments, p *placement) int {
-	var r2, r4, r5, r9, r11, r12, r182, r183 int
-	var r0, r1, r10 unsafe.Pointer
-	var r15, r17, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r46, r49, r52, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r181 float32
-	var r43, r45, r47, r48, r50, r51 int32
-	var r66, r180 bool
+	var r2, r4, r6, r10, r12, r13, r174, r175 int
+	var r0, r1, r11 unsafe.Pointer
+	var r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r47, r50, r53, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r173 float32
+	var r44, r46, r48, r49, r51, r52 int32
+	var r67, r172 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r2 = int(*(*int64)(unsafe.Add(r0, 123904)))
+	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+	r82 = *(*float32)(unsafe.Add(r1, 0))
+	r83 = *(*float32)(unsafe.Add(r1, 4))
+	r84 = *(*float32)(unsafe.Add(r1, 8))
+	r90 = *(*float32)(unsafe.Add(r1, 16))
+	r91 = *(*float32)(unsafe.Add(r1, 20))
+	r92 = *(*float32)(unsafe.Add(r1, 24))
+	r98 = *(*float32)(unsafe.Add(r1, 32))
+	r99 = *(*float32)(unsafe.Add(r1, 36))
+	r100 = *(*float32)(unsafe.Add(r1, 40))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r9 = r5 << 2
-	r10 = unsafe.Add(r0, r9)
-	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
-	r12 = r11 + r5
-	if uint(r12) >= uint((256)) {
+	r10 = r6 << 2
+	r11 = unsafe.Add(r0, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r13 = r12 + r6
+	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r0, 38912+4*r12))
-	r17 = *(*float32)(unsafe.Add(r0, 43008+4*r12))
-	r18 = float32(r17 - r15)
-	r20 = *(*float32)(unsafe.Add(r0, 47104+4*r12))
-	r21 = float32(r20 - r15)
-	r22 = *(*float32)(unsafe.Add(r0, 39936+4*r12))
-	r23 = *(*float32)(unsafe.Add(r0, 44032+4*r12))
-	r24 = float32(r23 - r22)
-	r25 = *(*float32)(unsafe.Add(r0, 48128+4*r12))
-	r26 = float32(r25 - r22)
-	r27 = *(*float32)(unsafe.Add(r0, 26624+4*r12))
-	r28 = *(*float32)(unsafe.Add(r0, 27648+4*r12))
-	r29 = *(*float32)(unsafe.Add(r0, 28672+4*r12))
-	r30 = *(*float32)(unsafe.Add(r0, 30720+4*r12))
-	r31 = *(*float32)(unsafe.Add(r0, 31744+4*r12))
-	r32 = *(*float32)(unsafe.Add(r0, 32768+4*r12))
-	r33 = float32(r30 - r27)
+	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
+	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r19 = float32(r18 - r16)
+	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
+	r22 = float32(r21 - r16)
+	r23 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
+	r24 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r25 = float32(r24 - r23)
+	r26 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
+	r27 = float32(r26 - r23)
+	r28 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
+	r30 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
+	r31 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
+	r32 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
+	r33 = *(*float32)(unsafe.Add(r0, 32768+4*r13))
 	r34 = float32(r31 - r28)
 	r35 = float32(r32 - r29)
-	r36 = *(*float32)(unsafe.Add(r0, 34816+4*r12))
-	r37 = *(*float32)(unsafe.Add(r0, 35840+4*r12))
-	r38 = *(*float32)(unsafe.Add(r0, 36864+4*r12))
-	r39 = float32(r36 - r27)
+	r36 = float32(r33 - r30)
+	r37 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
+	r39 = *(*float32)(unsafe.Add(r0, 36864+4*r13))
 	r40 = float32(r37 - r28)
 	r41 = float32(r38 - r29)
-	r43 = int32(math.Float32bits(r33))
-	r45 = r43 & int32(2147483647)
-	r46 = math.Float32frombits(uint32(r45))
-	r47 = int32(math.Float32bits(r34))
-	r48 = r47 & int32(2147483647)
-	r49 = math.Float32frombits(uint32(r48))
-	r50 = int32(math.Float32bits(r35))
-	r51 = r50 & int32(2147483647)
-	r52 = math.Float32frombits(uint32(r51))
-	r54 = simd.Select(r46 > r49, r46, r49)
-	r55 = simd.Select(r54 > r52, r54, r52)
-	r56 = simd.Select(r55 > float32(0x1.1039d4p-123), r55, float32(0x1.1039d4p-123))
-	r57 = float32(float32(0x1p+00) / r56)
-	r58 = float32(r33 * r57)
-	r59 = float32(r34 * r57)
-	r60 = float32(r35 * r57)
-	r61 = float32(r39 * r57)
-	r62 = float32(r40 * r57)
-	r63 = float32(r41 * r57)
-	r64 = float32(r18 * r26)
-	r65 = float32(r21 * r24)
-	r66 = r64 < r65
-	r68 = simd.Select(r66, float32(-0x1p+00), float32(0x1p+00))
-	r69 = float32(r61 * r24)
-	r70 = float32(r62 * r24)
-	r71 = float32(r63 * r24)
-	r72 = float32(r58 * r26)
-	r73 = float32(r59 * r26)
-	r74 = float32(r60 * r26)
-	r75 = float32(r72 - r69)
+	r42 = float32(r39 - r30)
+	r44 = int32(math.Float32bits(r34))
+	r46 = r44 & int32(2147483647)
+	r47 = math.Float32frombits(uint32(r46))
+	r48 = int32(math.Float32bits(r35))
+	r49 = r48 & int32(2147483647)
+	r50 = math.Float32frombits(uint32(r49))
+	r51 = int32(math.Float32bits(r36))
+	r52 = r51 & int32(2147483647)
+	r53 = math.Float32frombits(uint32(r52))
+	r55 = simd.Select(r47 > r50, r47, r50)
+	r56 = simd.Select(r55 > r53, r55, r53)
+	r57 = simd.Select(r56 > float32(0x1.1039d4p-123), r56, float32(0x1.1039d4p-123))
+	r58 = float32(float32(0x1p+00) / r57)
+	r59 = float32(r34 * r58)
+	r60 = float32(r35 * r58)
+	r61 = float32(r36 * r58)
+	r62 = float32(r40 * r58)
+	r63 = float32(r41 * r58)
+	r64 = float32(r42 * r58)
+	r65 = float32(r19 * r27)
+	r66 = float32(r22 * r25)
+	r67 = r65 < r66
+	r69 = simd.Select(r67, float32(-0x1p+00), float32(0x1p+00))
+	r70 = float32(r62 * r25)
+	r71 = float32(r63 * r25)
+	r72 = float32(r64 * r25)
+	r73 = float32(r59 * r27)
+	r74 = float32(r60 * r27)
+	r75 = float32(r61 * r27)
 	r76 = float32(r73 - r70)
 	r77 = float32(r74 - r71)
-	r78 = float32(r75 * r68)
-	r79 = float32(r76 * r68)
-	r80 = float32(r77 * r68)
-	r81 = *(*float32)(unsafe.Add(r1, 0))
-	r82 = *(*float32)(unsafe.Add(r1, 4))
-	r83 = *(*float32)(unsafe.Add(r1, 8))
-	r84 = float32(r78 * r81)
+	r78 = float32(r75 - r72)
+	r79 = float32(r76 * r69)
+	r80 = float32(r77 * r69)
+	r81 = float32(r78 * r69)
 	r85 = float32(r79 * r82)
-	r86 = float32(r84 + r85)
-	r87 = float32(r80 * r83)
-	r88 = float32(r86 + r87)
-	r89 = *(*float32)(unsafe.Add(r1, 16))
-	r90 = *(*float32)(unsafe.Add(r1, 20))
-	r91 = *(*float32)(unsafe.Add(r1, 24))
-	r92 = float32(r78 * r89)
+	r86 = float32(r80 * r83)
+	r87 = float32(r85 + r86)
+	r88 = float32(r81 * r84)
+	r89 = float32(r87 + r88)
 	r93 = float32(r79 * r90)
-	r94 = float32(r92 + r93)
-	r95 = float32(r80 * r91)
-	r96 = float32(r94 + r95)
-	r97 = *(*float32)(unsafe.Add(r1, 32))
-	r98 = *(*float32)(unsafe.Add(r1, 36))
-	r99 = *(*float32)(unsafe.Add(r1, 40))
-	r100 = float32(r78 * r97)
+	r94 = float32(r80 * r91)
+	r95 = float32(r93 + r94)
+	r96 = float32(r81 * r92)
+	r97 = float32(r95 + r96)
 	r101 = float32(r79 * r98)
-	r102 = float32(r100 + r101)
-	r103 = float32(r80 * r99)
-	r104 = float32(r102 + r103)
-	r105 = float32(r58 * r21)
-	r106 = float32(r59 * r21)
-	r107 = float32(r60 * r21)
-	r108 = float32(r61 * r18)
-	r109 = float32(r62 * r18)
-	r110 = float32(r63 * r18)
-	r111 = float32(r108 - r105)
+	r102 = float32(r80 * r99)
+	r103 = float32(r101 + r102)
+	r104 = float32(r81 * r100)
+	r105 = float32(r103 + r104)
+	r106 = float32(r59 * r22)
+	r107 = float32(r60 * r22)
+	r108 = float32(r61 * r22)
+	r109 = float32(r62 * r19)
+	r110 = float32(r63 * r19)
+	r111 = float32(r64 * r19)
 	r112 = float32(r109 - r106)
 	r113 = float32(r110 - r107)
-	r114 = float32(r111 * r68)
-	r115 = float32(r112 * r68)
-	r116 = float32(r113 * r68)
-	r117 = *(*float32)(unsafe.Add(r1, 0))
-	r118 = *(*float32)(unsafe.Add(r1, 4))
-	r119 = *(*float32)(unsafe.Add(r1, 8))
-	r120 = float32(r114 * r117)
-	r121 = float32(r115 * r118)
+	r114 = float32(r111 - r108)
+	r115 = float32(r112 * r69)
+	r116 = float32(r113 * r69)
+	r117 = float32(r114 * r69)
+	r118 = float32(r115 * r82)
+	r119 = float32(r116 * r83)
+	r120 = float32(r118 + r119)
+	r121 = float32(r117 * r84)
 	r122 = float32(r120 + r121)
-	r123 = float32(r116 * r119)
-	r124 = float32(r122 + r123)
-	r125 = *(*float32)(unsafe.Add(r1, 16))
-	r126 = *(*float32)(unsafe.Add(r1, 20))
-	r127 = *(*float32)(unsafe.Add(r1, 24))
-	r128 = float32(r114 * r125)
-	r129 = float32(r115 * r126)
+	r123 = float32(r115 * r90)
+	r124 = float32(r116 * r91)
+	r125 = float32(r123 + r124)
+	r126 = float32(r117 * r92)
+	r127 = float32(r125 + r126)
+	r128 = float32(r115 * r98)
+	r129 = float32(r116 * r99)
 	r130 = float32(r128 + r129)
-	r131 = float32(r116 * r127)
+	r131 = float32(r117 * r100)
 	r132 = float32(r130 + r131)
-	r133 = *(*float32)(unsafe.Add(r1, 32))
-	r134 = *(*float32)(unsafe.Add(r1, 36))
-	r135 = *(*float32)(unsafe.Add(r1, 40))
-	r136 = float32(r114 * r133)
-	r137 = float32(r115 * r134)
+	r133 = *(*float32)(unsafe.Add(r0, 106496+4*r6))
+	r134 = *(*float32)(unsafe.Add(r0, 107520+4*r6))
+	r135 = *(*float32)(unsafe.Add(r0, 108544+4*r6))
+	r136 = float32(r133 * r89)
+	r137 = float32(r134 * r97)
 	r138 = float32(r136 + r137)
-	r139 = float32(r116 * r135)
+	r139 = float32(r135 * r105)
 	r140 = float32(r138 + r139)
-	r141 = *(*float32)(unsafe.Add(r0, 110592+4*r5))
-	r142 = *(*float32)(unsafe.Add(r0, 111616+4*r5))
-	r143 = *(*float32)(unsafe.Add(r0, 112640+4*r5))
-	r144 = float32(r141 * r88)
-	r145 = float32(r142 * r96)
-	r146 = float32(r144 + r145)
-	r147 = float32(r143 * r104)
-	r148 = float32(r146 + r147)
-	r149 = float32(r141 * r148)
-	r150 = float32(r142 * r148)
-	r151 = float32(r143 * r148)
-	r152 = float32(r88 - r149)
-	r153 = float32(r96 - r150)
-	r154 = float32(r104 - r151)
-	r155 = float32(r152 * r152)
-	r156 = float32(r153 * r153)
-	r157 = float32(r155 + r156)
-	r158 = float32(r154 * r154)
-	r159 = float32(r157 + r158)
-	r160 = simd.Select(r159 > float32(0x1.1039d4p-123), r159, float32(0x1.1039d4p-123))
-	r161 = float32(math.Sqrt(float64(r160)))
-	r162 = float32(float32(0x1p+00) / r161)
-	r163 = float32(r152 * r162)
-	r164 = float32(r153 * r162)
-	r165 = float32(r154 * r162)
-	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r163
-	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r164
-	*(*float32)(unsafe.Add(r0, 115712+4*r5)) = r165
-	r166 = float32(r142 * r165)
-	r167 = float32(r143 * r164)
-	r168 = float32(r166 - r167)
-	r169 = float32(r143 * r163)
-	r170 = float32(r141 * r165)
-	r171 = float32(r169 - r170)
-	r172 = float32(r141 * r164)
-	r173 = float32(r142 * r163)
-	r174 = float32(r172 - r173)
-	r175 = float32(r168 * r124)
-	r176 = float32(r171 * r132)
-	r177 = float32(r175 + r176)
-	r178 = float32(r174 * r140)
-	r179 = float32(r177 + r178)
-	r180 = float32(0x0p+00) < r179
-	r181 = simd.Select(r180, float32(-0x1p+00), float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 116736+4*r5)) = r181
-	r182 = r4
-	r183 = r182 + (1)
-	r4 = r183
-	goto L1
+	r141 = float32(r133 * r140)
+	r142 = float32(r134 * r140)
+	r143 = float32(r135 * r140)
+	r144 = float32(r89 - r141)
+	r145 = float32(r97 - r142)
+	r146 = float32(r105 - r143)
+	r147 = float32(r144 * r144)
+	r148 = float32(r145 * r145)
+	r149 = float32(r147 + r148)
+	r150 = float32(r146 * r146)
+	r151 = float32(r149 + r150)
+	r152 = simd.Select(r151 > float32(0x1.1039d4p-123), r151, float32(0x1.1039d4p-123))
+	r153 = float32(math.Sqrt(float64(r152)))
+	r154 = float32(float32(0x1p+00) / r153)
+	r155 = float32(r144 * r154)
+	r156 = float32(r145 * r154)
+	r157 = float32(r146 * r154)
+	*(*float32)(unsafe.Add(r0, 109568+4*r6)) = r155
+	*(*float32)(unsafe.Add(r0, 110592+4*r6)) = r156
+	*(*float32)(unsafe.Add(r0, 111616+4*r6)) = r157
+	r158 = float32(r134 * r157)
+	r159 = float32(r135 * r156)
+	r160 = float32(r158 - r159)
+	r161 = float32(r135 * r155)
+	r162 = float32(r133 * r157)
+	r163 = float32(r161 - r162)
+	r164 = float32(r133 * r156)
+	r165 = float32(r134 * r155)
+	r166 = float32(r164 - r165)
+	r167 = float32(r160 * r122)
+	r168 = float32(r163 * r127)
+	r169 = float32(r167 + r168)
+	r170 = float32(r166 * r132)
+	r171 = float32(r169 + r170)
+	r172 = float32(0x0p+00) < r171
+	r173 = simd.Select(r172, float32(-0x1p+00), float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 112640+4*r6)) = r173
+	r174 = r4
+	r175 = r174 + (1)
+	r4 = r175
+	if r175 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }

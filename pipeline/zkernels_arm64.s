@@ -12,9 +12,10 @@ TEXT ·encloseNEON(SB), 0, $80-40
 	MOVBU projected+16(FP), R7
 	MOVD n+24(FP), R6
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $16, R3
-	BGE L3
 	MOVD $0, R4
 	FMOVQ 0(R20), F8
 	FMOVQ 0(R20), F7
@@ -22,148 +23,149 @@ L1:
 	FMOVQ 16(R20), F5
 	FMOVQ 16(R20), F4
 	FMOVQ 16(R20), F3
-L4:
-	CMP R6, R4
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L6
+	WORD $0x4e040cd0 // dup F16, R6
+L4:
 	ADD R3, R4, R5
 	CMP $253, R5
 	BHS fault
 	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F24
+	FMOVQ 0(R2), F11
 	ADD R5<<2, R8, R2
-	FMOVQ 1024(R2), F23
+	FMOVQ 1024(R2), F24
 	ADD R5<<2, R8, R2
-	FMOVQ 2048(R2), F22
+	FMOVQ 2048(R2), F23
 	CMP $0, R7
 	BEQ L7
 	ADD R5<<2, R8, R2
 	FMOVQ 3072(R2), F9
 	FMOVQ 32(R20), F0
 	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29dd6b // fmul F11, F11, F9
 	WORD $0x6e29df18 // fmul F24, F24, F9
 	WORD $0x6e29def7 // fmul F23, F23, F9
-	WORD $0x6e29ded6 // fmul F22, F22, F9
 L7:
 	ADD R5<<2, R8, R2
-	FMOVQ 4096(R2), F21
+	FMOVQ 4096(R2), F22
 	ADD R5<<2, R8, R2
-	FMOVQ 5120(R2), F20
+	FMOVQ 5120(R2), F21
 	ADD R5<<2, R8, R2
-	FMOVQ 6144(R2), F19
+	FMOVQ 6144(R2), F20
 	CMP $0, R7
 	BEQ L9
 	ADD R5<<2, R8, R2
 	FMOVQ 7168(R2), F9
 	FMOVQ 32(R20), F0
 	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29ded6 // fmul F22, F22, F9
 	WORD $0x6e29deb5 // fmul F21, F21, F9
 	WORD $0x6e29de94 // fmul F20, F20, F9
-	WORD $0x6e29de73 // fmul F19, F19, F9
 L9:
 	ADD R5<<2, R8, R2
-	FMOVQ 8192(R2), F18
+	FMOVQ 8192(R2), F19
 	ADD R5<<2, R8, R2
-	FMOVQ 9216(R2), F17
+	FMOVQ 9216(R2), F18
 	ADD R5<<2, R8, R2
-	FMOVQ 10240(R2), F16
+	FMOVQ 10240(R2), F17
 	CMP $0, R7
 	BEQ L11
 	ADD R5<<2, R8, R2
 	FMOVQ 11264(R2), F9
 	FMOVQ 32(R20), F0
 	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29de73 // fmul F19, F19, F9
 	WORD $0x6e29de52 // fmul F18, F18, F9
 	WORD $0x6e29de31 // fmul F17, F17, F9
-	WORD $0x6e29de10 // fmul F16, F16, F9
 L11:
+	FMOVQ 48(R20), F0
+	WORD $0x6e20de7b // fmul F27, F19, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6e20de5a // fmul F26, F18, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6e20de39 // fmul F25, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6e20de0f // fmul F15, F16, F0
+	WORD $0x6e20decf // fmul F15, F22, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6e20deae // fmul F14, F21, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6e20de8d // fmul F13, F20, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6e20de6c // fmul F12, F19, F0
+	WORD $0x6e20dd6c // fmul F12, F11, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6e20df0b // fmul F11, F24, F0
+	WORD $0x6e20df09 // fmul F9, F24, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6e20dee9 // fmul F9, F23, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6e20deca // fmul F10, F22, F0
-	WORD $0x4e2ed56b // fadd F11, F11, F14
-	WORD $0x4e2dd529 // fadd F9, F9, F13
-	WORD $0x4e2cd54a // fadd F10, F10, F12
-	WORD $0x4e3ad56b // fadd F11, F11, F26
-	WORD $0x4e39d529 // fadd F9, F9, F25
-	WORD $0x4e2fd54a // fadd F10, F10, F15
-	WORD $0x4e29d569 // fadd F9, F11, F9
+	WORD $0x6e20deea // fmul F10, F23, F0
+	WORD $0x4e2fd58c // fadd F12, F12, F15
+	WORD $0x4e2ed529 // fadd F9, F9, F14
+	WORD $0x4e2dd54a // fadd F10, F10, F13
+	WORD $0x4e3bd58c // fadd F12, F12, F27
+	WORD $0x4e3ad529 // fadd F9, F9, F26
+	WORD $0x4e39d54a // fadd F10, F10, F25
+	WORD $0x4e29d589 // fadd F9, F12, F9
 	WORD $0x4e2ad529 // fadd F9, F9, F10
 	FMOVQ 48(R20), F0
-	WORD $0x4e29e40b // fcmeq F11, F0, F9
+	WORD $0x4e29e40a // fcmeq F10, F0, F9
 	WORD $0x4e040ca9 // dup F9, R5
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea0852a // add F10, F9, F0
-	WORD $0x4e040cc9 // dup F9, R6
-	WORD $0x4eaa3529 // cmgt F9, F9, F10
-	WORD $0x4e291d6f // and F15, F11, F9
-	WORD $0x6ea8e71f // fcmgt F31, F24, F8
-	WORD $0x6e781d1f // bsl F31, F8, F24
+	WORD $0x4ea08529 // add F9, F9, F0
+	WORD $0x4ea93609 // cmgt F9, F16, F9
+	WORD $0x4e291d4f // and F15, F10, F9
+	WORD $0x6ea8e57f // fcmgt F31, F11, F8
+	WORD $0x6e6b1d1f // bsl F31, F8, F11
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x6ea7e6ff // fcmgt F31, F23, F7
-	WORD $0x6e771cff // bsl F31, F7, F23
+	WORD $0x6ea7e71f // fcmgt F31, F24, F7
+	WORD $0x6e781cff // bsl F31, F7, F24
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6ea6e6df // fcmgt F31, F22, F6
-	WORD $0x6e761cdf // bsl F31, F6, F22
+	WORD $0x6ea6e6ff // fcmgt F31, F23, F6
+	WORD $0x6e771cdf // bsl F31, F6, F23
 	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6eb8e4bf // fcmgt F31, F5, F24
-	WORD $0x6e781cbf // bsl F31, F5, F24
+	WORD $0x6eabe4bf // fcmgt F31, F5, F11
+	WORD $0x6e6b1cbf // bsl F31, F5, F11
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x6eb7e49f // fcmgt F31, F4, F23
-	WORD $0x6e771c9f // bsl F31, F4, F23
+	WORD $0x6eb8e49f // fcmgt F31, F4, F24
+	WORD $0x6e781c9f // bsl F31, F4, F24
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x6eb6e47f // fcmgt F31, F3, F22
-	WORD $0x6e761c7f // bsl F31, F3, F22
+	WORD $0x6eb7e47f // fcmgt F31, F3, F23
+	WORD $0x6e771c7f // bsl F31, F3, F23
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x6eaee6bf // fcmgt F31, F21, F14
-	WORD $0x6e751ddf // bsl F31, F14, F21
+	WORD $0x6eaee6df // fcmgt F31, F22, F14
+	WORD $0x6e761ddf // bsl F31, F14, F22
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x6eade69f // fcmgt F31, F20, F13
-	WORD $0x6e741dbf // bsl F31, F13, F20
+	WORD $0x6eade6bf // fcmgt F31, F21, F13
+	WORD $0x6e751dbf // bsl F31, F13, F21
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6eace67f // fcmgt F31, F19, F12
-	WORD $0x6e731d9f // bsl F31, F12, F19
+	WORD $0x6eace69f // fcmgt F31, F20, F12
+	WORD $0x6e741d9f // bsl F31, F12, F20
 	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6eb5e57f // fcmgt F31, F11, F21
-	WORD $0x6e751d7f // bsl F31, F11, F21
+	WORD $0x6eb6e57f // fcmgt F31, F11, F22
+	WORD $0x6e761d7f // bsl F31, F11, F22
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x6eb4e55f // fcmgt F31, F10, F20
-	WORD $0x6e741d5f // bsl F31, F10, F20
+	WORD $0x6eb5e55f // fcmgt F31, F10, F21
+	WORD $0x6e751d5f // bsl F31, F10, F21
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x6eb3e53f // fcmgt F31, F9, F19
-	WORD $0x6e731d3f // bsl F31, F9, F19
+	WORD $0x6eb4e53f // fcmgt F31, F9, F20
+	WORD $0x6e741d3f // bsl F31, F9, F20
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x6eaee65f // fcmgt F31, F18, F14
-	WORD $0x6e721ddf // bsl F31, F14, F18
+	WORD $0x6eaee67f // fcmgt F31, F19, F14
+	WORD $0x6e731ddf // bsl F31, F14, F19
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x6eade63f // fcmgt F31, F17, F13
-	WORD $0x6e711dbf // bsl F31, F13, F17
+	WORD $0x6eade65f // fcmgt F31, F18, F13
+	WORD $0x6e721dbf // bsl F31, F13, F18
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6eace61f // fcmgt F31, F16, F12
-	WORD $0x6e701d9f // bsl F31, F12, F16
+	WORD $0x6eace63f // fcmgt F31, F17, F12
+	WORD $0x6e711d9f // bsl F31, F12, F17
 	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6eb2e57f // fcmgt F31, F11, F18
-	WORD $0x6e721d7f // bsl F31, F11, F18
+	WORD $0x6eb3e57f // fcmgt F31, F11, F19
+	WORD $0x6e731d7f // bsl F31, F11, F19
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x6eb1e55f // fcmgt F31, F10, F17
-	WORD $0x6e711d5f // bsl F31, F10, F17
+	WORD $0x6eb2e55f // fcmgt F31, F10, F18
+	WORD $0x6e721d5f // bsl F31, F10, F18
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x6eb0e53f // fcmgt F31, F9, F16
-	WORD $0x6e701d3f // bsl F31, F9, F16
+	WORD $0x6eb1e53f // fcmgt F31, F9, F17
+	WORD $0x6e711d3f // bsl F31, F9, F17
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	WORD $0x4eaf1dff // orr F31, F15, F15
 	WORD $0x6e681ddf // bsl F31, F14, F8
@@ -184,7 +186,8 @@ L11:
 	WORD $0x6e631d3f // bsl F31, F9, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD $16, R4, R4
-	JMP L4
+	CMP R6, R4
+	BLT L4
 L6:
 	ADD R3<<2, R9, R2
 	FMOVQ F8, 0(R2)
@@ -199,7 +202,8 @@ L6:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 320(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP $16, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -212,9 +216,9 @@ fault:
 TEXT ·clearColorsNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD c+0(FP), R7
+	MOVD c+0(FP), R8
 	MOVD background+8(FP), R3
-	MOVBU multisample+16(FP), R6
+	MOVBU multisample+16(FP), R7
 	ADD $12, R3, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	FMOVQ 48(R20), F0
@@ -224,13 +228,9 @@ TEXT ·clearColorsNEON(SB), 0, $80-32
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD $0, R3, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $4, R3, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $8, R3, R2
-	WORD $0x4d40c846 // ld1r F6, R2
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -239,56 +239,64 @@ TEXT ·clearColorsNEON(SB), 0, $80-32
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD $4, R3, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD $8, R3, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4df // fcmgt F31, F6, F0
-	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e27dca5 // fmul F5, F5, F7
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $256, R3
-	BGE L3
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
 	LSL $8, R3, R5
-	ADD R5, R7, R5
-	ADD R4<<2, R5, R2
+	ADD R5, R8, R6
+L4:
+	ADD R4<<2, R6, R2
 	FMOVQ F5, 0(R2)
-	ADD R4<<2, R5, R2
+	ADD R4<<2, R6, R2
 	FMOVQ F4, 64(R2)
-	ADD R4<<2, R5, R2
+	ADD R4<<2, R6, R2
 	FMOVQ F3, 128(R2)
-	ADD R4<<2, R5, R2
-	FMOVQ F7, 192(R2)
-	CMP $0, R6
+	ADD R4<<2, R6, R2
+	FMOVQ F6, 192(R2)
+	CMP $0, R7
 	BEQ L7
 	LSL $6, R3, R5
-	ADD R5, R7, R5
+	ADD R5, R8, R5
 	FMOVQ 48(R20), F0
 	ADD R4<<2, R5, R2
 	FMOVQ F0, 262144(R2)
 L7:
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP $256, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -306,33 +314,35 @@ TEXT ·dropDiscardedNEON(SB), 0, $80-40
 	MOVD discarded+24(FP), R8
 	MOVD $0, R5
 	MOVD $0, R3
-L1:
-	CMP R9, R3
+	MOVD $0, R0
+	CMP R9, R0
 	BGE L3
+L1:
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
 	CMP R9, R3
 	BHS fault
 	LSL $7, R3, R6
 	ADD R6, R10, R7
+L4:
 	ADD R4<<2, R7, R2
 	FMOVQ 0(R2), F6
 	FMOVQ 64(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205865 // not F5, F3
+	WORD $0x6ea38c05 // cmeq F5, F0, F3
+	WORD $0x6e2058a3 // not F3, F5
 	CMP $253, R5
 	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe6 // smov R6, F31
+	ADD R5<<2, R8, R2
+	FMOVQ 0(R2), F3
 	MOVD $unpack<>(SB), R2
 	ADD R6<<4, R2, R2
 	FMOVQ (R2), F31
@@ -347,7 +357,7 @@ L4:
 	FMOVQ 80(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x6e631cdf // bsl F31, F6, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 0(R2)
@@ -356,10 +366,12 @@ L4:
 	FMOVD F31, R6
 	ADD R6, R5, R5
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R9, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -379,9 +391,10 @@ TEXT ·paintOpaqueNEON(SB), 0, $80-64
 	MOVBU multisample+48(FP), R11
 	MOVD $0, R8
 	MOVD $0, R3
-L1:
-	CMP R13, R3
+	MOVD $0, R0
+	CMP R13, R0
 	BGE L3
+L1:
 	CMP R13, R3
 	BHS fault
 	LSL $7, R3, R4
@@ -389,25 +402,30 @@ L1:
 	MOVW 0(R10), R4
 	ASR $8, R4, R9
 	MOVD $0, R4
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	CMP $256, R9
+	BHS fault
+	LSL $8, R9, R5
+	ADD R5, R15, R7
 L4:
-	CMP $16, R4
-	BGE L6
 	ADD R4<<2, R10, R2
 	FMOVQ 0(R2), F15
 	FMOVQ 96(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205864 // not F4, F3
+	WORD $0x6e205863 // not F3, F3
 	CMP $253, R8
 	BHS fault
-	ADD R8<<2, R12, R2
-	FMOVQ 0(R2), F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e241fff // and F31, F31, F4
+	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
+	ADD R8<<2, R12, R2
+	FMOVQ 0(R2), F3
 	MOVD $unpack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
@@ -452,10 +470,6 @@ L4:
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R8, R8
-	CMP $256, R9
-	BHS fault
-	LSL $8, R9, R5
-	ADD R5, R15, R7
 	ADD R4<<2, R7, R2
 	FMOVQ 0(R2), F11
 	ADD R4<<2, R7, R2
@@ -471,8 +485,8 @@ L4:
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205870 // not F16, F3
+	WORD $0x6ea38c10 // cmeq F16, F0, F3
+	WORD $0x6e205a04 // not F4, F16
 	FMOVQ 112(R20), F0
 	WORD $0x4ea085e3 // add F3, F15, F0
 	FMOVQ 128(R20), F0
@@ -480,7 +494,7 @@ L4:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31e03 // orr F3, F16, F3
+	WORD $0x4ea31c83 // orr F3, F4, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -489,42 +503,41 @@ L4:
 	CMP $0, R5
 	BEQ L9
 	ADD R4<<2, R7, R2
-	FMOVQ 65536(R2), F6
+	FMOVQ 65536(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65600(R2), F5
+	FMOVQ 65600(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65664(R2), F4
+	FMOVQ 65664(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65728(R2), F3
 	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 144(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661ddf // bsl F31, F14, F6
+	WORD $0x6e6e1cdf // bsl F31, F6, F14
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651dbf // bsl F31, F13, F5
+	WORD $0x6e6d1cbf // bsl F31, F5, F13
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641d9f // bsl F31, F12, F4
+	WORD $0x6e6c1c9f // bsl F31, F4, F12
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e671c1f // bsl F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 65536(R2)
@@ -535,42 +548,41 @@ L4:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 65728(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 131072(R2), F6
+	FMOVQ 131072(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131136(R2), F5
+	FMOVQ 131136(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131200(R2), F4
+	FMOVQ 131200(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131264(R2), F3
 	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661ddf // bsl F31, F14, F6
+	WORD $0x6e6e1cdf // bsl F31, F6, F14
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651dbf // bsl F31, F13, F5
+	WORD $0x6e6d1cbf // bsl F31, F5, F13
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641d9f // bsl F31, F12, F4
+	WORD $0x6e6c1c9f // bsl F31, F4, F12
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e671c1f // bsl F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 131072(R2)
@@ -581,42 +593,41 @@ L4:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 131264(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 196608(R2), F6
+	FMOVQ 196608(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196672(R2), F5
+	FMOVQ 196672(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196736(R2), F4
+	FMOVQ 196736(R2), F3
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196800(R2), F3
 	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 176(R20), F0
 	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661ddf // bsl F31, F14, F6
+	WORD $0x6e6e1cdf // bsl F31, F6, F14
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651dbf // bsl F31, F13, F5
+	WORD $0x6e6d1cbf // bsl F31, F5, F13
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641d9f // bsl F31, F12, F4
+	WORD $0x6e6c1c9f // bsl F31, F4, F12
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e671c1f // bsl F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 196608(R2)
@@ -635,19 +646,18 @@ L7:
 	WORD $0x4e201de3 // and F3, F15, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6b1ddf // bsl F31, F14, F11
+	WORD $0x6e6e1d7f // bsl F31, F11, F14
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6a1dbf // bsl F31, F13, F10
+	WORD $0x6e6d1d5f // bsl F31, F10, F13
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e691d9f // bsl F31, F12, F9
+	WORD $0x6e6c1d3f // bsl F31, F9, F12
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e681c1f // bsl F31, F0, F8
+	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 0(R2)
@@ -658,10 +668,12 @@ L7:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R13, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -681,9 +693,10 @@ TEXT ·paintOverNEON(SB), 0, $80-64
 	MOVBU multisample+48(FP), R11
 	MOVD $0, R8
 	MOVD $0, R3
-L1:
-	CMP R13, R3
+	MOVD $0, R0
+	CMP R13, R0
 	BGE L3
+L1:
 	CMP R13, R3
 	BHS fault
 	LSL $7, R3, R4
@@ -691,25 +704,30 @@ L1:
 	MOVW 0(R10), R4
 	ASR $8, R4, R9
 	MOVD $0, R4
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	CMP $256, R9
+	BHS fault
+	LSL $8, R9, R5
+	ADD R5, R15, R7
 L4:
-	CMP $16, R4
-	BGE L6
 	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F16
+	FMOVQ 0(R2), F17
 	FMOVQ 96(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205864 // not F4, F3
+	WORD $0x6e205863 // not F3, F3
 	CMP $253, R8
 	BHS fault
-	ADD R8<<2, R12, R2
-	FMOVQ 0(R2), F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e241fff // and F31, F31, F4
+	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
+	ADD R8<<2, R12, R2
+	FMOVQ 0(R2), F3
 	MOVD $unpack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
@@ -768,10 +786,6 @@ L4:
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R8, R8
-	CMP $256, R9
-	BHS fault
-	LSL $8, R9, R5
-	ADD R5, R15, R7
 	ADD R4<<2, R7, R2
 	FMOVQ 0(R2), F11
 	ADD R4<<2, R7, R2
@@ -787,16 +801,16 @@ L4:
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205867 // not F7, F3
+	WORD $0x6ea38c07 // cmeq F7, F0, F3
+	WORD $0x6e2058e4 // not F4, F7
 	FMOVQ 112(R20), F0
-	WORD $0x4ea08603 // add F3, F16, F0
+	WORD $0x4ea08623 // add F3, F17, F0
 	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31ce3 // orr F3, F7, F3
+	WORD $0x4ea31c83 // orr F3, F4, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -805,30 +819,29 @@ L4:
 	CMP $0, R5
 	BEQ L9
 	ADD R4<<2, R7, R2
-	FMOVQ 65536(R2), F6
+	FMOVQ 65536(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65600(R2), F5
+	FMOVQ 65600(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65664(R2), F4
+	FMOVQ 65664(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65728(R2), F3
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 144(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205871 // not F17, F3
+	WORD $0x6ea38c10 // cmeq F16, F0, F3
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
 	WORD $0x4eb4d5c4 // fsub F4, F14, F20
 	WORD $0x4eb3d5a3 // fsub F3, F13, F19
@@ -842,17 +855,17 @@ L4:
 	WORD $0x4eb2d403 // fsub F3, F0, F18
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d643 // fadd F3, F18, F3
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e751cdf // bsl F31, F6, F21
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e661ebf // bsl F31, F21, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e741cbf // bsl F31, F5, F20
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e651e9f // bsl F31, F20, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e731c9f // bsl F31, F4, F19
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e641e7f // bsl F31, F19, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e721c7f // bsl F31, F3, F18
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631e5f // bsl F31, F18, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 65536(R2)
@@ -863,30 +876,29 @@ L4:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 65728(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 131072(R2), F6
+	FMOVQ 131072(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131136(R2), F5
+	FMOVQ 131136(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131200(R2), F4
+	FMOVQ 131200(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131264(R2), F3
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205871 // not F17, F3
+	WORD $0x6ea38c10 // cmeq F16, F0, F3
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
 	WORD $0x4eb4d5c4 // fsub F4, F14, F20
 	WORD $0x4eb3d5a3 // fsub F3, F13, F19
@@ -900,17 +912,17 @@ L4:
 	WORD $0x4eb2d403 // fsub F3, F0, F18
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d643 // fadd F3, F18, F3
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e751cdf // bsl F31, F6, F21
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e661ebf // bsl F31, F21, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e741cbf // bsl F31, F5, F20
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e651e9f // bsl F31, F20, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e731c9f // bsl F31, F4, F19
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e641e7f // bsl F31, F19, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e721c7f // bsl F31, F3, F18
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e631e5f // bsl F31, F18, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 131072(R2)
@@ -921,30 +933,29 @@ L4:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 131264(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 196608(R2), F6
+	FMOVQ 196608(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196672(R2), F5
+	FMOVQ 196672(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196736(R2), F4
+	FMOVQ 196736(R2), F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196800(R2), F3
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e691c9f // bsl F31, F4, F9
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e681c7f // bsl F31, F3, F8
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205867 // not F7, F3
+	WORD $0x6ea38c07 // cmeq F7, F0, F3
 	WORD $0x4eb4d5e5 // fsub F5, F15, F20
 	WORD $0x4eb3d5c4 // fsub F4, F14, F19
 	WORD $0x4eb2d5a3 // fsub F3, F13, F18
@@ -955,20 +966,20 @@ L4:
 	WORD $0x4e24d665 // fadd F5, F19, F4
 	WORD $0x4e23d644 // fadd F4, F18, F3
 	FMOVQ 32(R20), F0
-	WORD $0x4eb1d403 // fsub F3, F0, F17
+	WORD $0x4eb0d403 // fsub F3, F0, F16
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e23d623 // fadd F3, F17, F3
+	WORD $0x4e23d603 // fadd F3, F16, F3
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e741cdf // bsl F31, F6, F20
+	WORD $0x6e661e9f // bsl F31, F20, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e731cbf // bsl F31, F5, F19
+	WORD $0x6e651e7f // bsl F31, F19, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e721c9f // bsl F31, F4, F18
+	WORD $0x6e641e5f // bsl F31, F18, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e711c7f // bsl F31, F3, F17
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 196608(R2)
@@ -984,10 +995,9 @@ L4:
 L9:
 L7:
 	FMOVQ 112(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205867 // not F7, F3
+	WORD $0x6ea38c07 // cmeq F7, F0, F3
 	WORD $0x4eabd5e5 // fsub F5, F15, F11
 	WORD $0x4eaad5c4 // fsub F4, F14, F10
 	WORD $0x4ea9d5a3 // fsub F3, F13, F9
@@ -1002,16 +1012,16 @@ L7:
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6b1cdf // bsl F31, F6, F11
+	WORD $0x6e661d7f // bsl F31, F11, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6a1cbf // bsl F31, F5, F10
+	WORD $0x6e651d5f // bsl F31, F10, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e691c9f // bsl F31, F4, F9
+	WORD $0x6e641d3f // bsl F31, F9, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 0(R2)
@@ -1022,10 +1032,12 @@ L7:
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R13, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -1035,7 +1047,7 @@ fault:
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·paintAnyNEON(SB), 0, $80-72
+TEXT ·paintAnyNEON(SB), 0, $272-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD c+0(FP), R22
@@ -1047,9 +1059,10 @@ TEXT ·paintAnyNEON(SB), 0, $80-72
 	MOVD keep+56(FP), R11
 	MOVD $0, R8
 	MOVD $0, R3
-L1:
-	CMP R15, R3
+	MOVD $0, R0
+	CMP R15, R0
 	BGE L3
+L1:
 	CMP R15, R3
 	BHS fault
 	LSL $7, R3, R4
@@ -1057,715 +1070,717 @@ L1:
 	MOVW 0(R10), R4
 	ASR $8, R4, R9
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
-	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F16
-	FMOVQ 96(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205864 // not F4, F3
-	CMP $253, R8
-	BHS fault
-	ADD R8<<2, R14, R2
-	FMOVQ 0(R2), F3
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e241fff // and F31, F31, F4
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe5 // smov R5, F31
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 1024(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 2048(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 3072(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	FMOVD R5, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R5
-	ADD R5, R8, R8
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
 	CMP $256, R9
 	BHS fault
 	LSL $8, R9, R5
 	ADD R5, R22, R7
+	ADD $0, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 192(R19)
+	ADD $4, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 176(R19)
+	ADD $20, R13, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $12, R13, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 32(R20), F0
+	WORD $0x4ea3d400 // fsub F0, F0, F3
+	FMOVQ F0, 32(R19)
+	ADD $16, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 160(R19)
+	ADD $8, R13, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $24, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 144(R19)
+	ADD $28, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 128(R19)
+	ADD $32, R13, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
+	WORD $0x4e040d66 // dup F6, R11
+	FMOVQ 112(R20), F0
+	WORD $0x4e201cc5 // and F5, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea58c00 // cmeq F0, F0, F5
+	FMOVQ F0, 96(R19)
+	FMOVQ 144(R20), F0
+	WORD $0x4e201cc5 // and F5, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea58c00 // cmeq F0, F0, F5
+	FMOVQ F0, 80(R19)
+	FMOVQ 160(R20), F0
+	WORD $0x4e201cc5 // and F5, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea58c00 // cmeq F0, F0, F5
+	FMOVQ F0, 64(R19)
+	FMOVQ 176(R20), F0
+	WORD $0x4e201cc5 // and F5, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea58c00 // cmeq F0, F0, F5
+	FMOVQ F0, 48(R19)
+L4:
+	ADD R4<<2, R10, R2
+	FMOVQ 0(R2), F30
+	FMOVQ 96(R20), F0
+	WORD $0x4e201fc5 // and F5, F30, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea58c05 // cmeq F5, F0, F5
+	WORD $0x6e2058a5 // not F5, F5
+	CMP $253, R8
+	BHS fault
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	ADD R8<<2, R14, R2
+	FMOVQ 0(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a5 // tbl F5, F5, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ffd // orr F29, F31, F31
+	ADD R8<<2, R14, R2
+	FMOVQ 1024(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a5 // tbl F5, F5, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ffc // orr F28, F31, F31
+	ADD R8<<2, R14, R2
+	FMOVQ 2048(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a5 // tbl F5, F5, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ffb // orr F27, F31, F31
+	ADD R8<<2, R14, R2
+	FMOVQ 3072(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a5 // tbl F5, F5, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ffa // orr F26, F31, F31
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R8, R8
 	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F13
+	FMOVQ 0(R2), F25
 	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F12
+	FMOVQ 64(R2), F24
 	ADD R4<<2, R7, R2
-	FMOVQ 128(R2), F11
+	FMOVQ 128(R2), F23
 	ADD R4<<2, R7, R2
-	FMOVQ 192(R2), F10
+	FMOVQ 192(R2), F22
 	CMP $0, R12
 	BEQ L7
 	LSL $6, R9, R5
 	ADD R5, R22, R6
 	ADD R4<<2, R6, R2
-	FMOVQ 262144(R2), F3
+	FMOVQ 262144(R2), F5
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205869 // not F9, F3
+	WORD $0x6ea58c15 // cmeq F21, F0, F5
+	WORD $0x6e205aa6 // not F6, F21
 	FMOVQ 112(R20), F0
-	WORD $0x4ea08603 // add F3, F16, F0
+	WORD $0x4ea087c5 // add F5, F30, F0
 	FMOVQ 128(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e201ca5 // and F5, F5, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31d23 // orr F3, F9, F3
+	WORD $0x6ea58c05 // cmeq F5, F0, F5
+	WORD $0x6e2058a5 // not F5, F5
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4e251fff // and F31, F31, F5
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L9
 	ADD R4<<2, R7, R2
-	FMOVQ 65536(R2), F6
+	FMOVQ 65536(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1fed // orr F13, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65600(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f1f // bsl F31, F24, F5
+	WORD $0x4ebf1fec // orr F12, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65664(R2), F4
+	FMOVQ 65664(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651eff // bsl F31, F23, F5
+	WORD $0x4ebf1feb // orr F11, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 65728(R2), F3
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6d1cdf // bsl F31, F6, F13
-	WORD $0x4ebf1ff9 // orr F25, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6c1cbf // bsl F31, F5, F12
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6b1c9f // bsl F31, F4, F11
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 65728(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651edf // bsl F31, F22, F5
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	FMOVQ 144(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205871 // not F17, F3
-	ADD $0, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6ea58c09 // cmeq F9, F0, F5
 	ADD $4, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23ddfa // fmul F26, F15, F3
-	WORD $0x6e23ddd8 // fmul F24, F14, F3
-	WORD $0x6e23dcf7 // fmul F23, F7, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	ADD $0, R13, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4e25d4c7 // fadd F7, F6, F5
+	WORD $0x6e27dfa6 // fmul F6, F29, F7
+	WORD $0x6e27df85 // fmul F5, F28, F7
+	WORD $0x6e27df71 // fmul F17, F27, F7
 	ADD $20, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23df45 // fmul F5, F26, F3
-	WORD $0x6e23df15 // fmul F21, F24, F3
-	WORD $0x6e23dee6 // fmul F6, F23, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcce // fmul F14, F6, F7
+	WORD $0x6e27dca8 // fmul F8, F5, F7
+	WORD $0x6e27de30 // fmul F16, F17, F7
 	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x4ea7d40f // fsub F15, F0, F7
 	ADD $16, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x4e25d465 // fadd F5, F3, F5
-	WORD $0x4e35d464 // fadd F4, F3, F21
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e25df36 // fmul F22, F25, F5
-	WORD $0x6e24de95 // fmul F21, F20, F4
-	WORD $0x6e23de66 // fmul F6, F19, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e3adce7 // fmul F7, F7, F26
+	WORD $0x4ea7d5e7 // fsub F7, F15, F7
+	WORD $0x4e2ed4ee // fadd F14, F7, F14
+	WORD $0x4e28d4e8 // fadd F8, F7, F8
+	WORD $0x4e30d4e7 // fadd F7, F7, F16
+	WORD $0x6e2eddb0 // fmul F16, F13, F14
+	WORD $0x6e28dd8e // fmul F14, F12, F8
+	WORD $0x6e27dd68 // fmul F8, F11, F7
 	ADD $8, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e24df43 // fmul F3, F26, F4
-	WORD $0x6e24df05 // fmul F5, F24, F4
-	WORD $0x6e24dee4 // fmul F4, F23, F4
-	WORD $0x4e36d463 // fadd F3, F3, F22
-	WORD $0x4e35d4a5 // fadd F5, F5, F21
-	WORD $0x4e26d484 // fadd F4, F4, F6
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	WORD $0x6e27de27 // fmul F7, F17, F7
+	WORD $0x4e30d4c6 // fadd F6, F6, F16
+	WORD $0x4e2ed4a5 // fadd F5, F5, F14
+	WORD $0x4e28d4ee // fadd F14, F7, F8
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $24, R13, R2
-	WORD $0x4d40c855 // ld1r F21, R2
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e5df // fcmgt F31, F14, F0
+	WORD $0x6e601ddf // bsl F31, F14, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d6b6 // fadd F22, F21, F3
-	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d415 // fsub F21, F0, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e25df45 // fmul F5, F26, F5
+	ADD $24, R13, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	WORD $0x4e25d5ce // fadd F14, F14, F5
 	ADD $32, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d6a3 // fsub F3, F21, F3
-	WORD $0x6e23de43 // fmul F3, F18, F3
-	WORD $0x4e23d6c3 // fadd F3, F22, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	WORD $0x4ea5d5e5 // fsub F5, F15, F5
+	WORD $0x6e25dd45 // fmul F5, F10, F5
+	WORD $0x4e25d5c5 // fadd F5, F14, F5
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	WORD $0x4e040d75 // dup F21, R11
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e040d6e // dup F14, R11
 	FMOVQ 112(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
+	WORD $0x4e201dcf // and F15, F14, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205878 // not F24, F3
-	WORD $0x4eb81f1f // orr F31, F24, F24
-	WORD $0x6e661f3f // bsl F31, F25, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6eaf8c14 // cmeq F20, F0, F15
+	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x6e6d1d1f // bsl F31, F8, F13
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	FMOVQ 144(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
+	WORD $0x4e201dcf // and F15, F14, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205877 // not F23, F3
-	WORD $0x4eb71eff // orr F31, F23, F23
-	WORD $0x6e651e9f // bsl F31, F20, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6eaf8c13 // cmeq F19, F0, F15
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e6c1cff // bsl F31, F7, F12
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
+	WORD $0x4e201dcf // and F15, F14, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205876 // not F22, F3
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e641e7f // bsl F31, F19, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 176(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205875 // not F21, F3
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e7a1e5f // bsl F31, F18, F26
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e791cdf // bsl F31, F6, F25
+	WORD $0x6eaf8c12 // cmeq F18, F0, F15
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e6b1cdf // bsl F31, F6, F11
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 176(R20), F0
+	WORD $0x4e201dce // and F14, F14, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6eae8c11 // cmeq F17, F0, F14
 	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e741cbf // bsl F31, F5, F20
+	WORD $0x6e6a1cbf // bsl F31, F5, F10
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e731c9f // bsl F31, F4, F19
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e721c7f // bsl F31, F3, F18
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e681dbf // bsl F31, F13, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e671d9f // bsl F31, F12, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e661d7f // bsl F31, F11, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e651d5f // bsl F31, F10, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F6, 65536(R2)
+	FMOVQ F8, 65536(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 65600(R2)
+	FMOVQ F7, 65600(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 65664(R2)
+	FMOVQ F6, 65664(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F3, 65728(R2)
+	FMOVQ F5, 65728(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 131072(R2), F6
+	FMOVQ 131072(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131136(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f1f // bsl F31, F24, F5
+	WORD $0x4ebf1fef // orr F15, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131200(R2), F4
+	FMOVQ 131200(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651eff // bsl F31, F23, F5
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 131264(R2), F3
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6d1cdf // bsl F31, F6, F13
-	WORD $0x4ebf1ff9 // orr F25, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6c1cbf // bsl F31, F5, F12
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6b1c9f // bsl F31, F4, F11
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 131264(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651edf // bsl F31, F22, F5
+	WORD $0x4ebf1fed // orr F13, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205871 // not F17, F3
-	ADD $0, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6ea58c0c // cmeq F12, F0, F5
 	ADD $4, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23ddfd // fmul F29, F15, F3
-	WORD $0x6e23ddc5 // fmul F5, F14, F3
-	WORD $0x6e23dcfc // fmul F28, F7, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	ADD $0, R13, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4e25d4c7 // fadd F7, F6, F5
+	WORD $0x6e27dfa6 // fmul F6, F29, F7
+	WORD $0x6e27df85 // fmul F5, F28, F7
+	WORD $0x6e27df6b // fmul F11, F27, F7
 	ADD $20, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dfa6 // fmul F6, F29, F3
-	WORD $0x6e23dca4 // fmul F4, F5, F3
-	WORD $0x6e23df9a // fmul F26, F28, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcc9 // fmul F9, F6, F7
+	WORD $0x6e27dca8 // fmul F8, F5, F7
+	WORD $0x6e27dd60 // fmul F0, F11, F7
+	FMOVQ F0, 16(R19)
 	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	FMOVQ 32(R20), F0
-	WORD $0x4ea3d41b // fsub F27, F0, F3
+	WORD $0x4ea7d40a // fsub F10, F0, F7
 	ADD $16, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d763 // fsub F3, F27, F3
-	WORD $0x4e26d466 // fadd F6, F3, F6
-	WORD $0x4e24d464 // fadd F4, F3, F4
-	WORD $0x4e3ad463 // fadd F3, F3, F26
-	WORD $0x6e26df3b // fmul F27, F25, F6
-	WORD $0x6e24de9a // fmul F26, F20, F4
-	WORD $0x6e23de66 // fmul F6, F19, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e3adce7 // fmul F7, F7, F26
+	WORD $0x4ea7d547 // fsub F7, F10, F7
+	WORD $0x4e29d4e9 // fadd F9, F7, F9
+	WORD $0x4e28d4e8 // fadd F8, F7, F8
+	FMOVQ 16(R19), F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
+	WORD $0x6e29de00 // fmul F0, F16, F9
+	FMOVQ F0, 16(R19)
+	WORD $0x6e28dde9 // fmul F9, F15, F8
+	WORD $0x6e27ddc8 // fmul F8, F14, F7
 	ADD $8, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e24dfa3 // fmul F3, F29, F4
-	WORD $0x6e24dca5 // fmul F5, F5, F4
-	WORD $0x6e24df84 // fmul F4, F28, F4
-	WORD $0x4e3bd463 // fadd F3, F3, F27
-	WORD $0x4e3ad4a5 // fadd F5, F5, F26
-	WORD $0x4e26d484 // fadd F4, F4, F6
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	WORD $0x6e27dd67 // fmul F7, F11, F7
+	FMOVQ 16(R19), F0
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d4e7 // fadd F7, F7, F8
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $24, R13, R2
-	WORD $0x4d40c85a // ld1r F26, R2
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d75b // fadd F27, F26, F3
-	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d41a // fsub F26, F0, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e25df45 // fmul F5, F26, F5
+	ADD $24, R13, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4e25d4c6 // fadd F6, F6, F5
 	ADD $32, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d743 // fsub F3, F26, F3
-	WORD $0x6e23de43 // fmul F3, F18, F3
-	WORD $0x4e23d763 // fadd F3, F27, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	WORD $0x4ea5d545 // fsub F5, F10, F5
+	WORD $0x6e25dda5 // fmul F5, F13, F5
+	WORD $0x4e25d4c5 // fadd F5, F6, F5
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4eb81f1f // orr F31, F24, F24
-	WORD $0x6e661f3f // bsl F31, F25, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb71eff // orr F31, F23, F23
-	WORD $0x6e651e9f // bsl F31, F20, F5
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e641e7f // bsl F31, F19, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e631e5f // bsl F31, F18, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e791cdf // bsl F31, F6, F25
+	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x6e701d3f // bsl F31, F9, F16
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e6f1d1f // bsl F31, F8, F15
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e6e1cff // bsl F31, F7, F14
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e741cbf // bsl F31, F5, F20
+	WORD $0x6e6d1cbf // bsl F31, F5, F13
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e731c9f // bsl F31, F4, F19
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e721c7f // bsl F31, F3, F18
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e661e1f // bsl F31, F16, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e681dff // bsl F31, F15, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e671ddf // bsl F31, F14, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e651dbf // bsl F31, F13, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 131072(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 131136(R2)
+	FMOVQ F8, 131136(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 131200(R2)
+	FMOVQ F7, 131200(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F3, 131264(R2)
+	FMOVQ F5, 131264(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ 196608(R2), F6
+	FMOVQ 196608(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196672(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651f1f // bsl F31, F24, F5
+	WORD $0x4ebf1fef // orr F15, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196736(R2), F4
+	FMOVQ 196736(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651eff // bsl F31, F23, F5
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ 196800(R2), F3
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6d1cdf // bsl F31, F6, F13
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6c1cbf // bsl F31, F5, F12
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6b1c9f // bsl F31, F4, F11
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 196800(R2), F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651edf // bsl F31, F22, F5
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205869 // not F9, F3
-	ADD $0, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6ea58c0d // cmeq F13, F0, F5
 	ADD $4, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23ddfd // fmul F29, F15, F3
-	WORD $0x6e23dddc // fmul F28, F14, F3
-	WORD $0x6e23dcfb // fmul F27, F7, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	ADD $0, R13, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4e25d4c7 // fadd F7, F6, F5
+	WORD $0x6e27dfa6 // fmul F6, F29, F7
+	WORD $0x6e27df85 // fmul F5, F28, F7
+	WORD $0x6e27df6c // fmul F12, F27, F7
 	ADD $20, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dfa5 // fmul F5, F29, F3
-	WORD $0x6e23df99 // fmul F25, F28, F3
-	WORD $0x6e23df66 // fmul F6, F27, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcc9 // fmul F9, F6, F7
+	WORD $0x6e27dca8 // fmul F8, F5, F7
+	WORD $0x6e27dd8a // fmul F10, F12, F7
 	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x4ea7d40b // fsub F11, F0, F7
 	ADD $16, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x4e25d465 // fadd F5, F3, F5
-	WORD $0x4e39d464 // fadd F4, F3, F25
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e25de9a // fmul F26, F20, F5
-	WORD $0x6e24de79 // fmul F25, F19, F4
-	WORD $0x6e23de46 // fmul F6, F18, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e3adce7 // fmul F7, F7, F26
+	WORD $0x4ea7d567 // fsub F7, F11, F7
+	WORD $0x4e29d4e9 // fadd F9, F7, F9
+	WORD $0x4e28d4e8 // fadd F8, F7, F8
+	WORD $0x4e2ad4e7 // fadd F7, F7, F10
+	WORD $0x6e29de0a // fmul F10, F16, F9
+	WORD $0x6e28dde9 // fmul F9, F15, F8
+	WORD $0x6e27ddc8 // fmul F8, F14, F7
 	ADD $8, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e24dfa3 // fmul F3, F29, F4
-	WORD $0x6e24df85 // fmul F5, F28, F4
-	WORD $0x6e24df64 // fmul F4, F27, F4
-	WORD $0x4e3ad463 // fadd F3, F3, F26
-	WORD $0x4e39d4a5 // fadd F5, F5, F25
-	WORD $0x4e26d484 // fadd F4, F4, F6
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	WORD $0x6e27dd87 // fmul F7, F12, F7
+	WORD $0x4e2ad4c6 // fadd F6, F6, F10
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d4e7 // fadd F7, F7, F8
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $24, R13, R2
-	WORD $0x4d40c859 // ld1r F25, R2
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d73a // fadd F26, F25, F3
-	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d419 // fsub F25, F0, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e25df45 // fmul F5, F26, F5
+	ADD $24, R13, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4e25d4c6 // fadd F6, F6, F5
 	ADD $32, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d723 // fsub F3, F25, F3
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e23d743 // fadd F3, F26, F3
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e3adca5 // fmul F5, F5, F26
+	WORD $0x4ea5d565 // fsub F5, F11, F5
+	WORD $0x6e25dea5 // fmul F5, F21, F5
+	WORD $0x4e25d4c5 // fadd F5, F6, F5
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4eb81f1f // orr F31, F24, F24
-	WORD $0x6e661e9f // bsl F31, F20, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb71eff // orr F31, F23, F23
-	WORD $0x6e651e7f // bsl F31, F19, F5
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e641e5f // bsl F31, F18, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb51ebf // orr F31, F21, F21
-	WORD $0x6e631e3f // bsl F31, F17, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e741cdf // bsl F31, F6, F20
+	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x6e701d3f // bsl F31, F9, F16
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e731cbf // bsl F31, F5, F19
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e6f1d1f // bsl F31, F8, F15
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e6e1cff // bsl F31, F7, F14
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4eb11e3f // orr F31, F17, F17
+	WORD $0x6e751cbf // bsl F31, F5, F21
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e721c9f // bsl F31, F4, F18
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e711c7f // bsl F31, F3, F17
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e661e1f // bsl F31, F16, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e681dff // bsl F31, F15, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e671ddf // bsl F31, F14, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e651ebf // bsl F31, F21, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F6, 196608(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 196672(R2)
+	FMOVQ F8, 196672(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 196736(R2)
+	FMOVQ F7, 196736(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F3, 196800(R2)
+	FMOVQ F5, 196800(R2)
 	FMOVQ 112(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
 	FMOVQ 112(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205869 // not F9, F3
-	ADD $0, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23ddf1 // fmul F17, F15, F3
-	WORD $0x6e23ddd0 // fmul F16, F14, F3
-	WORD $0x6e23dcef // fmul F15, F7, F3
-	ADD $20, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23de25 // fmul F5, F17, F3
-	WORD $0x6e23de07 // fmul F7, F16, F3
-	WORD $0x6e23dde6 // fmul F6, F15, F3
-	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-	ADD $16, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x4e25d465 // fadd F5, F3, F5
-	WORD $0x4e27d464 // fadd F4, F3, F7
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e25ddae // fmul F14, F13, F5
-	WORD $0x6e24dd87 // fmul F7, F12, F4
-	WORD $0x6e23dd66 // fmul F6, F11, F3
-	ADD $8, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e24de23 // fmul F3, F17, F4
-	WORD $0x6e24de05 // fmul F5, F16, F4
-	WORD $0x6e24dde4 // fmul F4, F15, F4
-	WORD $0x4e2ed463 // fadd F3, F3, F14
-	WORD $0x4e27d4a5 // fadd F5, F5, F7
-	WORD $0x4e26d484 // fadd F4, F4, F6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6ea58c09 // cmeq F9, F0, F5
+	FMOVQ 176(R19), F0
+	WORD $0x6e3adc05 // fmul F5, F0, F26
+	FMOVQ 192(R19), F0
+	WORD $0x4e25d405 // fadd F5, F0, F5
+	WORD $0x6e25dfac // fmul F12, F29, F5
+	WORD $0x6e25df87 // fmul F7, F28, F5
+	WORD $0x6e25df66 // fmul F6, F27, F5
+	WORD $0x6e24dd8a // fmul F10, F12, F4
+	WORD $0x6e24dce8 // fmul F8, F7, F4
+	WORD $0x6e24dccb // fmul F11, F6, F4
+	FMOVQ 160(R19), F0
+	WORD $0x6e3adc05 // fmul F5, F0, F26
+	FMOVQ 32(R19), F0
+	WORD $0x4ea5d405 // fsub F5, F0, F5
+	WORD $0x4e2ad4aa // fadd F10, F5, F10
+	WORD $0x4e28d4a8 // fadd F8, F5, F8
+	WORD $0x4e2bd4a5 // fadd F5, F5, F11
+	WORD $0x6e2adf2b // fmul F11, F25, F10
+	WORD $0x6e28df0a // fmul F10, F24, F8
+	WORD $0x6e25dee8 // fmul F8, F23, F5
+	WORD $0x6e23dd85 // fmul F5, F12, F3
+	WORD $0x6e23dce7 // fmul F7, F7, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x4e2bd4a5 // fadd F5, F5, F11
+	WORD $0x4e2ad4e7 // fadd F7, F7, F10
+	WORD $0x4e28d4c6 // fadd F6, F6, F8
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD $24, R13, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $28, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $12, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-	ADD $32, R13, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x4e040d67 // dup F7, R11
-	FMOVQ 112(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e661dbf // bsl F31, F13, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 144(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6f1d9f // bsl F31, F12, F15
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1d7f // bsl F31, F11, F14
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 176(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e681d5f // bsl F31, F10, F8
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6d1cdf // bsl F31, F6, F13
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6c1cbf // bsl F31, F5, F12
+	FMOVQ 128(R19), F0
+	WORD $0x6e20df45 // fmul F5, F26, F0
+	FMOVQ 144(R19), F0
+	WORD $0x4e25d40a // fadd F10, F0, F5
+	FMOVQ 112(R19), F0
+	WORD $0x6e3adc05 // fmul F5, F0, F26
+	FMOVQ 32(R19), F0
+	WORD $0x4ea5d405 // fsub F5, F0, F5
+	WORD $0x6e25dec5 // fmul F5, F22, F5
+	WORD $0x4e25d545 // fadd F5, F10, F5
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 96(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e791d1f // bsl F31, F8, F25
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 80(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e781cff // bsl F31, F7, F24
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 64(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e771cdf // bsl F31, F6, F23
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 48(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e761cbf // bsl F31, F5, F22
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6b1c9f // bsl F31, F4, F11
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6e681f3f // bsl F31, F25, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e671f1f // bsl F31, F24, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e661eff // bsl F31, F23, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e651edf // bsl F31, F22, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F6, 0(R2)
+	FMOVQ F8, 0(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 64(R2)
+	FMOVQ F7, 64(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 128(R2)
+	FMOVQ F6, 128(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F3, 192(R2)
+	FMOVQ F5, 192(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R15, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+64(FP)
@@ -1778,33 +1793,37 @@ fault:
 TEXT ·resolveNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R10
-	MOVD c+8(FP), R9
-	MOVBU multisample+16(FP), R8
-	MOVBU srgb+17(FP), R7
+	MOVD out+0(FP), R11
+	MOVD c+8(FP), R10
+	MOVBU multisample+16(FP), R9
+	MOVBU srgb+17(FP), R8
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $256, R3
-	BGE L3
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
 	LSL $8, R3, R5
-	ADD R5, R9, R6
-	ADD R4<<2, R6, R2
-	FMOVQ 0(R2), F10
-	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F9
-	ADD R4<<2, R6, R2
-	FMOVQ 128(R2), F8
-	ADD R4<<2, R6, R2
-	FMOVQ 192(R2), F7
-	CMP $0, R8
-	BEQ L7
+	ADD R5, R10, R7
 	LSL $6, R3, R5
-	ADD R5, R9, R5
-	ADD R4<<2, R5, R2
+	ADD R5, R11, R5
+L4:
+	ADD R4<<2, R7, R2
+	FMOVQ 0(R2), F10
+	ADD R4<<2, R7, R2
+	FMOVQ 64(R2), F9
+	ADD R4<<2, R7, R2
+	FMOVQ 128(R2), F8
+	ADD R4<<2, R7, R2
+	FMOVQ 192(R2), F7
+	CMP $0, R9
+	BEQ L7
+	LSL $6, R3, R6
+	ADD R6, R10, R6
+	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
@@ -1813,40 +1832,40 @@ L4:
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe5 // smov R5, F31
-	CMP $0, R5
+	WORD $0x4e042fe6 // smov R6, F31
+	CMP $0, R6
 	BEQ L9
-	ADD R4<<2, R6, R2
-	FMOVQ 196608(R2), F14
-	ADD R4<<2, R6, R2
-	FMOVQ 196672(R2), F13
-	ADD R4<<2, R6, R2
-	FMOVQ 196736(R2), F12
-	ADD R4<<2, R6, R2
-	FMOVQ 196800(R2), F11
-	ADD R4<<2, R6, R2
-	FMOVQ 131072(R2), F6
-	ADD R4<<2, R6, R2
-	FMOVQ 131136(R2), F5
-	ADD R4<<2, R6, R2
-	FMOVQ 131200(R2), F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 131072(R2), F3
+	ADD R4<<2, R7, R2
+	FMOVQ 196608(R2), F4
+	WORD $0x4e24d46e // fadd F14, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 131136(R2), F3
+	ADD R4<<2, R7, R2
+	FMOVQ 196672(R2), F4
+	WORD $0x4e24d46d // fadd F13, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 131200(R2), F3
+	ADD R4<<2, R7, R2
+	FMOVQ 196736(R2), F4
+	WORD $0x4e24d46c // fadd F12, F3, F4
+	ADD R4<<2, R7, R2
 	FMOVQ 131264(R2), F3
-	WORD $0x4e2ed4ce // fadd F14, F6, F14
-	WORD $0x4e2dd4ad // fadd F13, F5, F13
-	WORD $0x4e2cd48c // fadd F12, F4, F12
-	WORD $0x4e2bd46b // fadd F11, F3, F11
-	ADD R4<<2, R6, R2
-	FMOVQ 65536(R2), F6
-	ADD R4<<2, R6, R2
-	FMOVQ 65600(R2), F5
-	ADD R4<<2, R6, R2
-	FMOVQ 65664(R2), F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 196800(R2), F4
+	WORD $0x4e24d46b // fadd F11, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 65536(R2), F3
+	WORD $0x4e23d546 // fadd F6, F10, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 65600(R2), F3
+	WORD $0x4e23d525 // fadd F5, F9, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 65664(R2), F3
+	WORD $0x4e23d504 // fadd F4, F8, F3
+	ADD R4<<2, R7, R2
 	FMOVQ 65728(R2), F3
-	WORD $0x4e26d546 // fadd F6, F10, F6
-	WORD $0x4e25d525 // fadd F5, F9, F5
-	WORD $0x4e24d504 // fadd F4, F8, F4
 	WORD $0x4e23d4e3 // fadd F3, F7, F3
 	WORD $0x4e2ed4c6 // fadd F6, F6, F14
 	WORD $0x4e2dd4a5 // fadd F5, F5, F13
@@ -1869,8 +1888,8 @@ L7:
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe5 // smov R5, F31
-	CMP $0, R5
+	WORD $0x4e042fe6 // smov R6, F31
+	CMP $0, R6
 	BEQ L11
 	FMOVQ 208(R20), F0
 	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
@@ -1908,7 +1927,7 @@ L7:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 L11:
-	CMP $0, R7
+	CMP $0, R8
 	BEQ L13
 	WORD $0x6ea1f946 // fsqrt F6, F10
 	FMOVQ 224(R20), F0
@@ -2009,15 +2028,15 @@ L14:
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	VSHL $24, V3.S4, V3.S4
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	LSL $6, R3, R5
-	ADD R5, R10, R5
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP $256, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -2030,61 +2049,65 @@ fault:
 TEXT ·nearestNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD depths+0(FP), R11
-	MOVD ids+8(FP), R10
-	MOVD t+16(FP), R9
-	MOVD samples+24(FP), R8
+	MOVD depths+0(FP), R14
+	MOVD ids+8(FP), R13
+	MOVD t+16(FP), R12
+	MOVD samples+24(FP), R11
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $256, R3
-	BGE L3
 	MOVD $0, R4
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	LSL $7, R3, R10
+	ADD R10, R12, R9
+	LSL $6, R3, R5
+	ADD R5, R14, R6
+	ADD R5, R13, R5
 L4:
-	CMP $16, R4
-	BGE L6
-	LSL $7, R3, R7
-	ADD R7, R9, R5
-	ADD R4<<2, R5, R2
-	FMOVQ 0(R2), F7
-	ADD R4<<2, R5, R2
-	FMOVQ 64(R2), F6
-	MOVD $1, R5
-L7:
-	CMP R8, R5
+	ADD R4<<2, R9, R2
+	FMOVQ 0(R2), F6
+	ADD R4<<2, R9, R2
+	FMOVQ 64(R2), F5
+	MOVD $1, R7
+	MOVD $1, R0
+	CMP R11, R0
 	BGE L9
-	CMP $4, R5
+L7:
+	CMP $4, R7
 	BHS fault
-	LSL $15, R5, R6
-	ADD R6, R9, R6
-	ADD R7, R6, R6
-	ADD R4<<2, R6, R2
+	LSL $15, R7, R8
+	ADD R8, R12, R8
+	ADD R10, R8, R8
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F3
-	WORD $0x6ea7e465 // fcmgt F5, F3, F7
-	ADD R4<<2, R6, R2
-	FMOVQ 0(R2), F4
-	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e671c9f // bsl F31, F4, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6ea6e464 // fcmgt F4, F3, F6
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD $1, R5, R5
-	JMP L7
+	ADD R4<<2, R8, R2
+	FMOVQ 64(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD $1, R7, R7
+	CMP R11, R7
+	BLT L7
 L9:
-	LSL $6, R3, R6
-	ADD R6, R11, R5
-	ADD R4<<2, R5, R2
-	FMOVQ F7, 0(R2)
-	ADD R6, R10, R5
-	ADD R4<<2, R5, R2
+	ADD R4<<2, R6, R2
 	FMOVQ F6, 0(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ F5, 0(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP $256, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -2102,9 +2125,10 @@ TEXT ·prefetchTileNEON(SB), 0, $80-56
 	MOVD stride+32(FP), R7
 	MOVD rows+40(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
 	MUL R7, R3, R4
 	ADD R4, R8, R5
 	ADD R5<<2, R9, R2
@@ -2119,7 +2143,8 @@ L1:
 	ADD R4<<2, R9, R2
 	PRFM 0(R2), PLDL2KEEP
 	ADD $1, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -2136,9 +2161,10 @@ TEXT ·countUpNEON(SB), 0, $80-32
 	MOVD first+8(FP), R6
 	MOVD n+16(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	ADD R3, R6, R4
 	WORD $0x4e040c83 // dup F3, R4
 	MOVD $numbersNEON<>(SB), R2
@@ -2149,7 +2175,8 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 12288(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -2163,45 +2190,46 @@ TEXT ·findVerticesNEON(SB), 0, $80-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD t+0(FP), R9
-	MOVD s+8(FP), R8
-	MOVD n+16(FP), R7
-	MOVD 80(R8), R6
+	MOVD s+8(FP), R4
+	MOVD n+16(FP), R8
+	MOVD 80(R4), R7
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
+	WORD $0x4e040d0b // dup F11, R8
+	ADD $12288, R9, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $88, R4, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	MOVBU 96(R4), R6
+L1:
 	WORD $0x4e040c63 // dup F3, R3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	WORD $0x4e040ce3 // dup F3, R7
-	WORD $0x4ea43465 // cmgt F5, F3, F4
+	WORD $0x4ea08463 // add F3, F3, F0
+	WORD $0x4ea33564 // cmgt F4, F11, F3
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R9, R2
-	FMOVQ 12288(R2), F4
-	ADD $12288, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $88, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea3848a // sub F10, F4, F3
-	MOVBU 96(R8), R4
-	CMP $0, R4
+	FMOVQ 12288(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea9846d // sub F13, F3, F9
+	CMP $0, R6
 	BNE L4
 	FMOVQ 400(R20), F0
-	WORD $0x4ea09d48 // mul F8, F10, F0
+	WORD $0x4ea09da8 // mul F8, F13, F0
 	FMOVQ 112(R20), F0
 	WORD $0x4ea08507 // add F7, F8, F0
 	FMOVQ 144(R20), F0
 	WORD $0x4ea08505 // add F5, F8, F0
-	MOVBU 52(R6), R4
+	MOVBU 52(R7), R4
 	CMP $0, R4
 	BEQ L6
-	MOVD 24(R6), R5
-	MOVD 32(R6), R4
+	MOVD 24(R7), R5
+	MOVD 32(R7), R4
 	MOVD $3, R0
 	CMP R4, R0
 	BHS fault
@@ -2231,26 +2259,26 @@ L1:
 L6:
 	JMP L5
 L4:
-	CMP $3, R4
+	CMP $3, R6
 	BNE L8
-	WORD $0x4f3d0543 // sshr F3, F10, $3
+	WORD $0x4f3d05a3 // sshr F3, F13, $3
 	FMOVQ 400(R20), F0
-	WORD $0x4ea09c69 // mul F9, F3, F0
+	WORD $0x4ea09c6c // mul F12, F3, F0
 	FMOVQ 112(R20), F0
-	WORD $0x4ea08528 // add F8, F9, F0
+	WORD $0x4ea08588 // add F8, F12, F0
 	FMOVQ 144(R20), F0
-	WORD $0x4ea08527 // add F7, F9, F0
-	MOVBU 52(R6), R4
+	WORD $0x4ea08587 // add F7, F12, F0
+	MOVBU 52(R7), R4
 	CMP $0, R4
 	BEQ L10
-	MOVD 24(R6), R5
-	MOVD 32(R6), R4
+	MOVD 24(R7), R5
+	MOVD 32(R7), R4
 	MOVD $3, R0
 	CMP R4, R0
 	BHS fault
 	SUB $4, R4, R4
 	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36d23 // umin F3, F9, F3
+	WORD $0x6ea36d83 // umin F3, F12, F3
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
 	ADD R2<<2, R5, R2
@@ -2268,11 +2296,11 @@ L4:
 	WORD $0x4e8338e5 // zip1 F5, F7, F3
 	WORD $0x4e847904 // zip2 F4, F8, F4
 	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c9 // zip1.2d F9, F6, F5
+	WORD $0x4ec538cc // zip1.2d F12, F6, F5
 	WORD $0x4ec578c8 // zip2.2d F8, F6, F5
 	WORD $0x4ec33887 // zip1.2d F7, F4, F3
 L10:
-	WORD $0x4f3f0543 // sshr F3, F10, $1
+	WORD $0x4f3f05a3 // sshr F3, F13, $1
 	FMOVQ 400(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
@@ -2280,10 +2308,10 @@ L10:
 	FMOVQ 112(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e691cff // bsl F31, F7, F9
+	WORD $0x6e6c1cff // bsl F31, F7, F12
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x6e681d9f // bsl F31, F12, F8
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e671d1f // bsl F31, F8, F7
@@ -2295,24 +2323,22 @@ L10:
 	WORD $0x6e641cff // bsl F31, F7, F4
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	JMP L9
 L8:
-	WORD $0x4f3f0544 // sshr F4, F10, $1
-	ADD $48, R6, R2
+	WORD $0x4f3f05a4 // sshr F4, F13, $1
+	ADD $48, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39c87 // mul F7, F4, F3
-	ADD $48, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea384e3 // add F3, F7, F3
 	FMOVQ 112(R20), F0
 	WORD $0x6ea08465 // sub F5, F3, F0
-	MOVBU 52(R6), R4
+	MOVBU 52(R7), R4
 	CMP $0, R4
 	BEQ L12
-	MOVD 24(R6), R5
-	MOVD 32(R6), R4
+	MOVD 24(R7), R5
+	MOVD 32(R7), R4
 	MOVD $0, R0
 	CMP R4, R0
 	BHS fault
@@ -2357,7 +2383,8 @@ L5:
 	ADD R3<<2, R9, R2
 	FMOVQ F5, 15360(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -2370,40 +2397,41 @@ fault:
 TEXT ·fetchFourNEON(SB), 0, $80-64
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R9
-	MOVD t+8(FP), R8
-	MOVD values_base+16(FP), R7
-	MOVD values_len+24(FP), R6
+	MOVD out+0(FP), R8
+	MOVD t+8(FP), R7
+	MOVD values_base+16(FP), R6
+	MOVD values_len+24(FP), R4
 	MOVWU size+40(FP), R3
-	WORD $0x4e040c69 // dup F9, R3
+	WORD $0x4e040c6a // dup F10, R3
 	MOVD n+48(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
+	WORD $0x4e040c89 // dup F9, R4
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R8, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x4ea99c63 // mul F3, F3, F9
-	MOVD $3, R0
-	CMP R6, R0
-	BHS fault
-	SUB $4, R6, R4
-	WORD $0x4e040c8a // dup F10, R4
-	WORD $0x6eaa6c63 // umin F3, F3, F10
+	WORD $0x4eaa9c63 // mul F3, F3, F10
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F8
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F7
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F6
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e873905 // zip1 F5, F8, F7
 	WORD $0x4e8338c4 // zip1 F4, F6, F3
@@ -2413,30 +2441,30 @@ L1:
 	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
 	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
 	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F6, 0(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F5, 1024(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F4, 2048(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F3, 3072(R2)
-	ADD R3<<2, R8, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 14336(R2), F3
-	WORD $0x4ea99c63 // mul F3, F3, F9
-	WORD $0x6eaa6c63 // umin F3, F3, F10
+	WORD $0x4eaa9c63 // mul F3, F3, F10
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F8
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F7
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F6
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e873905 // zip1 F5, F8, F7
 	WORD $0x4e8338c4 // zip1 F4, F6, F3
@@ -2446,30 +2474,30 @@ L1:
 	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
 	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
 	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F6, 4096(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 5120(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 6144(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 7168(R2)
 	ADD R3<<2, R8, R2
+	FMOVQ F6, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 5120(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F4, 6144(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 7168(R2)
+	ADD R3<<2, R7, R2
 	FMOVQ 15360(R2), F3
-	WORD $0x4ea99c63 // mul F3, F3, F9
-	WORD $0x6eaa6c63 // umin F3, F3, F10
+	WORD $0x4eaa9c63 // mul F3, F3, F10
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F8
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F7
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F6
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e873905 // zip1 F5, F8, F7
 	WORD $0x4e8338c4 // zip1 F4, F6, F3
@@ -2479,16 +2507,17 @@ L1:
 	WORD $0x4ec478a5 // zip2.2d F5, F5, F4
 	WORD $0x4ec338e4 // zip1.2d F4, F7, F3
 	WORD $0x4ec378e3 // zip2.2d F3, F7, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F6, 8192(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F5, 9216(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F4, 10240(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F3, 11264(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -2501,93 +2530,95 @@ fault:
 TEXT ·fetchTwoNEON(SB), 0, $80-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R9
-	MOVD t+8(FP), R8
-	MOVD values_base+16(FP), R7
-	MOVD values_len+24(FP), R6
+	MOVD out+0(FP), R8
+	MOVD t+8(FP), R7
+	MOVD values_base+16(FP), R6
+	MOVD values_len+24(FP), R4
 	MOVD n+40(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	MOVD $1, R0
+	CMP R4, R0
+	BHS fault
+	SUB $2, R4, R4
+	WORD $0x4e040c86 // dup F6, R4
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R8, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 13312(R2), F3
 	VSHL $1, V3.S4, V3.S4
-	MOVD $1, R0
-	CMP R6, R0
-	BHS fault
-	SUB $2, R6, R4
-	WORD $0x4e040c86 // dup F6, R4
 	WORD $0x6ea66c63 // umin F3, F3, F6
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F5
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V5.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e8318a4 // uzp1 F4, F5, F3
 	WORD $0x4e8358a3 // uzp2 F3, F5, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 0(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 1024(R2)
 	ADD R3<<2, R8, R2
+	FMOVQ F4, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 1024(R2)
+	ADD R3<<2, R7, R2
 	FMOVQ 14336(R2), F3
 	VSHL $1, V3.S4, V3.S4
 	WORD $0x6ea66c63 // umin F3, F3, F6
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F5
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V5.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e8318a4 // uzp1 F4, F5, F3
 	WORD $0x4e8358a3 // uzp2 F3, F5, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 4096(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 5120(R2)
 	ADD R3<<2, R8, R2
+	FMOVQ F4, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 5120(R2)
+	ADD R3<<2, R7, R2
 	FMOVQ 15360(R2), F3
 	VSHL $1, V3.S4, V3.S4
 	WORD $0x6ea66c63 // umin F3, F3, F6
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F5
 	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V5.D[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	FMOVD 0(R2), F3
 	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	ADD R2<<2, R6, R2
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e8318a4 // uzp1 F4, F5, F3
 	WORD $0x4e8358a3 // uzp2 F3, F5, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F4, 8192(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F3, 9216(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -2604,67 +2635,68 @@ TEXT ·subtractNEON(SB), 0, $80-32
 	MOVD pivot+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $0, R5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $0, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c849 // ld1r F9, R2
 	ADD $0, R5, R2
 	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $4, R5, R2
 	WORD $0x4d40c847 // ld1r F7, R2
 	ADD $8, R5, R2
 	WORD $0x4d40c846 // ld1r F6, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x4eaed465 // fsub F5, F3, F14
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x4eadd464 // fsub F4, F3, F13
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d484 // fsub F4, F4, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
+	WORD $0x4eacd463 // fsub F3, F3, F12
 	ADD R3<<2, R6, R2
 	FMOVQ F5, 0(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ F4, 1024(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 2048(R2)
-	ADD $0, R5, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
 	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F5
+	FMOVQ 4096(R2), F3
+	WORD $0x4eabd465 // fsub F5, F3, F11
 	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F4
+	FMOVQ 5120(R2), F3
+	WORD $0x4eaad464 // fsub F4, F3, F10
 	ADD R3<<2, R6, R2
 	FMOVQ 6144(R2), F3
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d484 // fsub F4, F4, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
+	WORD $0x4ea9d463 // fsub F3, F3, F9
 	ADD R3<<2, R6, R2
 	FMOVQ F5, 4096(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ F4, 5120(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 6144(R2)
-	ADD $0, R5, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
 	ADD R3<<2, R6, R2
-	FMOVQ 8192(R2), F5
+	FMOVQ 8192(R2), F3
+	WORD $0x4ea8d465 // fsub F5, F3, F8
 	ADD R3<<2, R6, R2
-	FMOVQ 9216(R2), F4
+	FMOVQ 9216(R2), F3
+	WORD $0x4ea7d464 // fsub F4, F3, F7
 	ADD R3<<2, R6, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d484 // fsub F4, F4, F7
 	WORD $0x4ea6d463 // fsub F3, F3, F6
 	ADD R3<<2, R6, R2
 	FMOVQ F5, 8192(R2)
@@ -2673,7 +2705,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -2724,9 +2757,10 @@ TEXT ·projectNEON(SB), 0, $80-48
 	ADD $60, R3, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
@@ -2744,14 +2778,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 3072(R2), F3
 	WORD $0x6e23de3b // fmul F27, F17, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F3
 	WORD $0x6e23ddba // fmul F26, F13, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F3
 	WORD $0x6e23dd39 // fmul F25, F9, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F3
 	WORD $0x6e23dcb5 // fmul F21, F5, F3
 L4:
 	WORD $0x6e34df04 // fmul F4, F24, F20
@@ -2801,14 +2829,8 @@ L4:
 	ADD R3<<2, R6, R2
 	FMOVQ 7168(R2), F3
 	WORD $0x6e23de3b // fmul F27, F17, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
 	WORD $0x6e23ddba // fmul F26, F13, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
 	WORD $0x6e23dd39 // fmul F25, F9, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
 	WORD $0x6e23dcb5 // fmul F21, F5, F3
 L6:
 	WORD $0x6e34df04 // fmul F4, F24, F20
@@ -2858,14 +2880,8 @@ L6:
 	ADD R3<<2, R6, R2
 	FMOVQ 11264(R2), F3
 	WORD $0x6e23de3b // fmul F27, F17, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 11264(R2), F3
 	WORD $0x6e23ddba // fmul F26, F13, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 11264(R2), F3
 	WORD $0x6e23dd39 // fmul F25, F9, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 11264(R2), F3
 	WORD $0x6e23dcb5 // fmul F21, F5, F3
 L8:
 	WORD $0x6e34df04 // fmul F4, F24, F20
@@ -2901,7 +2917,8 @@ L8:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 11264(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -2919,59 +2936,61 @@ TEXT ·widenNEON(SB), 0, $80-40
 	MOVD s+16(FP), R7
 	MOVD n+24(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+	ADD $88, R7, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $92, R7, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	MOVBU 96(R7), R5
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R9, R2
-	FMOVQ 12288(R2), F4
-	ADD $88, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea38487 // sub F7, F4, F3
+	FMOVQ 12288(R2), F3
+	WORD $0x6eab8467 // sub F7, F3, F11
 	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F21
+	FMOVQ 0(R2), F23
 	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F20
+	FMOVQ 1024(R2), F22
 	ADD R3<<2, R9, R2
-	FMOVQ 2048(R2), F19
+	FMOVQ 2048(R2), F21
 	ADD R3<<2, R9, R2
-	FMOVQ 3072(R2), F18
+	FMOVQ 3072(R2), F20
 	ADD R3<<2, R9, R2
 	FMOVQ 8192(R2), F14
 	ADD R3<<2, R9, R2
 	FMOVQ 9216(R2), F12
 	ADD R3<<2, R9, R2
-	FMOVQ 10240(R2), F11
+	FMOVQ 10240(R2), F10
 	ADD R3<<2, R9, R2
-	FMOVQ 11264(R2), F10
-	ADD $92, R7, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	MOVBU 96(R7), R5
+	FMOVQ 11264(R2), F9
+	WORD $0x4ea81d0d // orr F13, F8, F8
 	CMP $3, R5
 	BNE L4
 	ADD R3<<2, R9, R2
-	FMOVQ 4096(R2), F15
+	FMOVQ 4096(R2), F16
 	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F9
+	FMOVQ 5120(R2), F15
 	ADD R3<<2, R9, R2
 	FMOVQ 7168(R2), F5
-	WORD $0x6e2add24 // fmul F4, F9, F10
+	WORD $0x6e29dde4 // fmul F4, F15, F9
 	WORD $0x6e2cdca3 // fmul F3, F5, F12
-	WORD $0x4ea3d488 // fsub F8, F4, F3
+	WORD $0x4ea3d48d // fsub F13, F4, F3
 	WORD $0x6e2edca4 // fmul F4, F5, F14
-	WORD $0x6e2adde3 // fmul F3, F15, F10
+	WORD $0x6e29de03 // fmul F3, F16, F9
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e2cdde4 // fmul F4, F15, F12
-	WORD $0x6e2edd23 // fmul F3, F9, F14
+	WORD $0x6e2cde04 // fmul F4, F16, F12
+	WORD $0x6e2edde3 // fmul F3, F15, F14
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e28dea4 // fmul F4, F21, F8
-	WORD $0x6e26de83 // fmul F3, F20, F6
+	WORD $0x6e2ddee4 // fmul F4, F23, F13
+	WORD $0x6e26dec3 // fmul F3, F22, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25de43 // fmul F3, F18, F5
+	WORD $0x6e25de83 // fmul F3, F20, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e466 // fcmgt F6, F3, F0
+	WORD $0x6ea0e465 // fcmgt F5, F3, F0
 	WORD $0x4f3f04e3 // sshr F3, F7, $1
 	FMOVQ 400(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
@@ -2981,25 +3000,24 @@ L1:
 	WORD $0x4e040c83 // dup F3, R4
 	FMOVQ 48(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231cc3 // and F3, F6, F3
-	WORD $0x4ea31c85 // orr F5, F4, F3
-	WORD $0x6e2058c4 // not F4, F6
+	WORD $0x4e231ca3 // and F3, F5, F3
+	WORD $0x4ea31c84 // orr F4, F4, F3
 	MOVBU 98(R7), R4
 	WORD $0x4e040c83 // dup F3, R4
 	FMOVQ 48(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31ca3 // orr F3, F5, F3
+	WORD $0x4e651c63 // bic F3, F3, F5
+	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 48(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1c1f // bsl F31, F0, F13
+	WORD $0x6e681c1f // bsl F31, F0, F8
 	WORD $0x4ebf1fed // orr F13, F31, F31
 L4:
-	WORD $0x6e32ddc4 // fmul F4, F14, F18
-	WORD $0x6e2adea3 // fmul F3, F21, F10
+	WORD $0x6e34ddc4 // fmul F4, F14, F20
+	WORD $0x6e29dee3 // fmul F3, F23, F9
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e32dd84 // fmul F4, F12, F18
-	WORD $0x6e2ade83 // fmul F3, F20, F10
+	WORD $0x6e34dd84 // fmul F4, F12, F20
+	WORD $0x6e29dec3 // fmul F3, F22, F9
 	WORD $0x4ea3d485 // fsub F5, F4, F3
 	FMOVQ 48(R20), F16
 	FMOVQ 48(R20), F15
@@ -3059,37 +3077,36 @@ L7:
 	FMOVQ 112(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x6e205876 // not F22, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 15360(R2), F4
+	WORD $0x6ea38c18 // cmeq F24, F0, F3
 	ADD R3<<2, R9, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	ADD R3<<2, R9, R2
+	FMOVQ 15360(R2), F4
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 14336(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ 8192(R2), F8
+	FMOVQ 0(R2), F3
 	ADD R3<<2, R8, R2
-	FMOVQ 9216(R2), F7
+	FMOVQ 8192(R2), F4
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ 10240(R2), F6
+	FMOVQ 1024(R2), F3
 	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F5
-	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 9216(R2), F4
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e651d1f // bsl F31, F8, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e641cff // bsl F31, F7, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e631cdf // bsl F31, F6, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 10240(R2), F6
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R8, R2
 	FMOVQ F5, 4096(R2)
@@ -3097,52 +3114,52 @@ L7:
 	FMOVQ F4, 5120(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 6144(R2)
-	FMOVQ 464(R20), F0
-	FMOVQ 32(R20), F1
-	WORD $0x4eb61edf // orr F31, F22, F22
+	FMOVQ 32(R20), F0
+	FMOVQ 464(R20), F1
+	WORD $0x4eb81f1f // orr F31, F24, F24
 	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e6e1eff // bsl F31, F23, F14
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e6c1edf // bsl F31, F22, F12
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e751ddf // bsl F31, F14, F21
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e741d9f // bsl F31, F12, F20
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e731d7f // bsl F31, F11, F19
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e6a1ebf // bsl F31, F21, F10
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4eb61edf // orr F31, F22, F22
-	WORD $0x6e721d5f // bsl F31, F10, F18
+	WORD $0x4eb81f1f // orr F31, F24, F24
+	WORD $0x6e691e9f // bsl F31, F20, F9
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 448(R20), F0
-	WORD $0x6e201e25 // eor F5, F17, F0
+	WORD $0x6e201e65 // eor F5, F19, F0
 	FMOVQ 464(R20), F0
 	WORD $0x6e20de04 // fmul F4, F16, F0
 	FMOVQ 464(R20), F0
 	WORD $0x6e20dde3 // fmul F3, F15, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e32dc63 // fmul F3, F3, F18
-	WORD $0x4e23d6a4 // fadd F4, F21, F3
+	WORD $0x6e34dc63 // fmul F3, F3, F20
+	WORD $0x4e23d6e4 // fadd F4, F23, F3
 	FMOVQ 464(R20), F0
 	WORD $0x6e20dda3 // fmul F3, F13, F0
-	WORD $0x6e32dc63 // fmul F3, F3, F18
-	WORD $0x4e23d683 // fadd F3, F20, F3
+	WORD $0x6e34dc63 // fmul F3, F3, F20
+	WORD $0x4e23d6c3 // fadd F3, F22, F3
 	ADD R3<<2, R9, R2
 	FMOVQ F4, 0(R2)
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 1024(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F19, 2048(R2)
+	FMOVQ F21, 2048(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F18, 3072(R2)
+	FMOVQ F20, 3072(R2)
 	WORD $0x6e25de04 // fmul F4, F16, F5
-	WORD $0x6e31dde3 // fmul F3, F15, F17
+	WORD $0x6e33dde3 // fmul F3, F15, F19
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d524 // fadd F4, F9, F3
-	WORD $0x6e31dda3 // fmul F3, F13, F17
+	WORD $0x4e23d644 // fadd F4, F18, F3
+	WORD $0x6e33dda3 // fmul F3, F13, F19
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d503 // fadd F3, F8, F3
+	WORD $0x4e23d623 // fadd F3, F17, F3
 	ADD R3<<2, R9, R2
 	FMOVQ F4, 4096(R2)
 	ADD R3<<2, R9, R2
@@ -3152,20 +3169,21 @@ L7:
 	ADD R3<<2, R9, R2
 	FMOVQ F6, 7168(R2)
 	WORD $0x4e2fd603 // fadd F3, F16, F15
-	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x6e29dc63 // fmul F3, F3, F9
 	WORD $0x4e23d5c4 // fadd F4, F14, F3
-	WORD $0x6e2adda3 // fmul F3, F13, F10
+	WORD $0x6e29dda3 // fmul F3, F13, F9
 	WORD $0x4e23d583 // fadd F3, F12, F3
 	ADD R3<<2, R9, R2
 	FMOVQ F4, 8192(R2)
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 9216(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F11, 10240(R2)
+	FMOVQ F10, 10240(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F10, 11264(R2)
+	FMOVQ F9, 11264(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -3185,19 +3203,22 @@ TEXT ·gatherNEON(SB), 0, $80-48
 	WORD $0x4e040c69 // dup F9, R3
 	MOVD $0, R3
 	MOVD $0, R5
-L1:
-	CMP R8, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
-	CMP $240, R5
-	BGT L3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
+L1:
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
 	CMP R8, R3
 	BHS fault
 	LSL $7, R3, R6
 	ADD R6, R9, R7
+L4:
 	ADD R4<<2, R7, R2
 	FMOVQ 0(R2), F8
 	WORD $0x4f380506 // sshr F6, F8, $8
@@ -3250,10 +3271,14 @@ L4:
 	FMOVD F31, R6
 	ADD R6, R5, R5
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R8, R3
+	BGE L3
+	CMP $240, R5
+	BLE L1
 L3:
 	LSL $16, R3, R3
 	ORR R3, R5, R3
@@ -3268,32 +3293,32 @@ TEXT ·centersNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R5
-	MOVD 123904(R5), R4
+	MOVD 119808(R5), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
-	FMOVQ 4096(R2), F3
+	FMOVQ 4096(R2), F5
 	FMOVQ 496(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	ADD R3<<2, R5, R2
-	FMOVQ 4096(R2), F3
-	WORD $0x4f300463 // sshr F3, F3, $16
+	WORD $0x4f3004a3 // sshr F3, F5, $16
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD R3<<2, R5, R2
-	FMOVQ F4, 117760(R2)
+	FMOVQ F4, 113664(R2)
 	ADD R3<<2, R5, R2
-	FMOVQ F3, 118784(R2)
+	FMOVQ F3, 114688(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+8(FP)
@@ -3307,18 +3332,20 @@ TEXT ·listOwnersNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R7
-	MOVD 123904(R7), R6
+	MOVD 119808(R7), R6
 	MOVD $0, R5
 	FMOVQ 48(R20), F4
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
+	WORD $0x4ea41c83 // orr F3, F4, F4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6ea38c83 // cmeq F3, F4, F3
+	FMOVQ 5120(R2), F4
+	WORD $0x6ea48c63 // cmeq F3, F3, F4
 	WORD $0x6e205863 // not F3, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -3333,8 +3360,6 @@ L1:
 	CSEL LT, R4, R0, R4
 	LSL $2, R4, R4
 	ADD R4, R5, R5
-	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F4
 	SUB $4, R5, R4
 	SUB R3, R4, R4
 	WORD $0x4e040c83 // dup F3, R4
@@ -3346,7 +3371,8 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 9216(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD R5, ret+8(FP)
 	RET
@@ -3360,23 +3386,22 @@ TEXT ·weighNEON(SB), 0, $80-24
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R7
 	MOVBU centroid+8(FP), R6
-	MOVD 123904(R7), R5
+	MOVD 119808(R7), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 4096(R2), F3
+	FMOVQ 4096(R2), F4
 	FMOVQ 496(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
+	WORD $0x4e201c83 // and F3, F4, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e20d465 // fadd F5, F3, F0
-	ADD R3<<2, R7, R2
-	FMOVQ 4096(R2), F3
-	WORD $0x4f300463 // sshr F3, F3, $16
+	WORD $0x4f300483 // sshr F3, F4, $16
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
@@ -3475,7 +3500,8 @@ L4:
 	ADD R3<<2, R7, R2
 	FMOVQ F8, 8192(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3493,11 +3519,12 @@ TEXT ·faceNEON(SB), 0, $80-24
 	WORD $0x4e040c65 // dup F5, R3
 	MOVWU counter+12(FP), R3
 	WORD $0x4e040c64 // dup F4, R3
-	MOVD 123904(R6), R5
+	MOVD 119808(R6), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -3518,7 +3545,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 63488(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3532,11 +3560,12 @@ TEXT ·screenSharesNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R6
-	MOVD 123904(R6), R5
+	MOVD 119808(R6), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -3546,41 +3575,36 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 6144(R2), F7
+	FMOVQ 6144(R2), F9
 	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F6
+	FMOVQ 7168(R2), F8
 	CMP $253, R4
 	BHS fault
 	ADD R4<<2, R6, R2
 	FMOVQ 13312(R2), F5
 	ADD R4<<2, R6, R2
-	FMOVQ 17408(R2), F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
+	FMOVQ 17408(R2), F7
+	WORD $0x4ea5d4e4 // fsub F4, F7, F5
 	ADD R4<<2, R6, R2
-	FMOVQ 21504(R2), F3
-	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 13312(R2), F5
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e26dc63 // fmul F3, F3, F6
+	FMOVQ 21504(R2), F6
+	WORD $0x4ea5d4c3 // fsub F3, F6, F5
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc05 // fdiv F5, F0, F3
-	ADD R4<<2, R6, R2
-	FMOVQ 17408(R2), F3
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e27dd23 // fmul F3, F9, F7
 	WORD $0x6e25dc64 // fmul F4, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 21504(R2), F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e26dd03 // fmul F3, F8, F6
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 120832(R2)
+	FMOVQ F4, 116736(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 121856(R2)
+	FMOVQ F3, 117760(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+8(FP)
@@ -3597,11 +3621,12 @@ TEXT ·interpolateNEON(SB), 0, $80-40
 	MOVD f+8(FP), R8
 	MOVD second+16(FP), R7
 	MOVD third+24(FP), R6
-	MOVD 123904(R8), R5
+	MOVD 119808(R8), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -3624,8 +3649,6 @@ L1:
 	ADD R4<<2, R8, R2
 	FMOVQ 47104(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R8, R2
-	FMOVQ 38912(R2), F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3640,8 +3663,6 @@ L1:
 	ADD R4<<2, R8, R2
 	FMOVQ 48128(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R8, R2
-	FMOVQ 39936(R2), F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3656,8 +3677,6 @@ L1:
 	ADD R4<<2, R8, R2
 	FMOVQ 49152(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R8, R2
-	FMOVQ 40960(R2), F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3672,8 +3691,6 @@ L1:
 	ADD R4<<2, R8, R2
 	FMOVQ 50176(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R8, R2
-	FMOVQ 41984(R2), F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -3681,7 +3698,8 @@ L1:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -3696,11 +3714,12 @@ TEXT ·interpolateUVsNEON(SB), 0, $80-24
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R8
 	MOVD f+8(FP), R7
-	MOVD 123904(R7), R6
+	MOVD 119808(R7), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -3710,13 +3729,13 @@ L1:
 	CMP $253, R4
 	BHS fault
 	ADD R4<<2, R7, R2
-	FMOVQ 38912(R2), F4
+	FMOVQ 38912(R2), F5
 	ADD R4<<2, R7, R2
 	FMOVQ 43008(R2), F3
-	WORD $0x4ea4d46a // fsub F10, F3, F4
+	WORD $0x4ea5d46a // fsub F10, F3, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 47104(R2), F3
-	WORD $0x4ea4d469 // fsub F9, F3, F4
+	WORD $0x4ea5d469 // fsub F9, F3, F5
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
@@ -3728,9 +3747,7 @@ L1:
 	WORD $0x4e23d488 // fadd F8, F4, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 8192(R2), F7
-	ADD R4<<2, R7, R2
-	FMOVQ 38912(R2), F3
-	WORD $0x4e28d466 // fadd F6, F3, F8
+	WORD $0x4e28d4a6 // fadd F6, F5, F8
 	ADD R4<<2, R7, R2
 	FMOVQ 53248(R2), F3
 	WORD $0x6e23dd44 // fmul F4, F10, F3
@@ -3766,13 +3783,13 @@ L1:
 	CMP $253, R4
 	BHS fault
 	ADD R4<<2, R7, R2
-	FMOVQ 39936(R2), F4
+	FMOVQ 39936(R2), F5
 	ADD R4<<2, R7, R2
 	FMOVQ 44032(R2), F3
-	WORD $0x4ea4d46a // fsub F10, F3, F4
+	WORD $0x4ea5d46a // fsub F10, F3, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 48128(R2), F3
-	WORD $0x4ea4d469 // fsub F9, F3, F4
+	WORD $0x4ea5d469 // fsub F9, F3, F5
 	ADD R3<<2, R7, R2
 	FMOVQ 6144(R2), F3
 	WORD $0x6e23dd44 // fmul F4, F10, F3
@@ -3782,9 +3799,7 @@ L1:
 	WORD $0x4e23d488 // fadd F8, F4, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 8192(R2), F7
-	ADD R4<<2, R7, R2
-	FMOVQ 39936(R2), F3
-	WORD $0x4e28d466 // fadd F6, F3, F8
+	WORD $0x4e28d4a6 // fadd F6, F5, F8
 	ADD R4<<2, R7, R2
 	FMOVQ 53248(R2), F3
 	WORD $0x6e23dd44 // fmul F4, F10, F3
@@ -3816,7 +3831,8 @@ L1:
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3829,119 +3845,115 @@ fault:
 TEXT ·interpolatePositionsNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R7
-	MOVD p+8(FP), R6
-	MOVD 123904(R7), R5
+	MOVD f+0(FP), R6
+	MOVD p+8(FP), R4
+	MOVD 119808(R6), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	ADD $0, R4, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $8, R4, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $12, R4, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $16, R4, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $20, R4, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $24, R4, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $28, R4, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $32, R4, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $36, R4, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $40, R4, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $44, R4, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R7, R4
+	ADD R4, R6, R4
 	MOVW 9216(R4), R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 6144(R2), F7
-	ADD R3<<2, R7, R2
-	FMOVQ 7168(R2), F6
+	ADD R3<<2, R6, R2
+	FMOVQ 6144(R2), F19
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F14
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R7, R2
-	FMOVQ 26624(R2), F5
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R6, R2
+	FMOVQ 26624(R2), F9
+	ADD R4<<2, R6, R2
 	FMOVQ 30720(R2), F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R7, R2
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	ADD R4<<2, R6, R2
 	FMOVQ 34816(R2), F3
-	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 26624(R2), F5
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a9 // fadd F9, F5, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 27648(R2), F5
-	ADD R4<<2, R7, R2
+	WORD $0x4ea9d463 // fsub F3, F3, F9
+	WORD $0x6e33dcc6 // fmul F6, F6, F19
+	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e23d535 // fadd F21, F9, F3
+	ADD R4<<2, R6, R2
+	FMOVQ 27648(R2), F9
+	ADD R4<<2, R6, R2
 	FMOVQ 31744(R2), F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R7, R2
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	ADD R4<<2, R6, R2
 	FMOVQ 35840(R2), F3
-	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 27648(R2), F5
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a8 // fadd F8, F5, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 28672(R2), F5
-	ADD R4<<2, R7, R2
+	WORD $0x4ea9d463 // fsub F3, F3, F9
+	WORD $0x6e33dcc6 // fmul F6, F6, F19
+	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e23d534 // fadd F20, F9, F3
+	ADD R4<<2, R6, R2
+	FMOVQ 28672(R2), F9
+	ADD R4<<2, R6, R2
 	FMOVQ 32768(R2), F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R7, R2
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	ADD R4<<2, R6, R2
 	FMOVQ 36864(R2), F3
-	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 28672(R2), F5
-	WORD $0x6e27dc84 // fmul F4, F4, F7
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	ADD $0, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $4, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $8, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $12, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $16, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $20, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $24, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $28, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $32, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd24 // fmul F4, F9, F3
-	ADD $36, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $40, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $44, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	ADD R3<<2, R7, R2
-	FMOVQ F6, 107520(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F5, 108544(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F3, 109568(R2)
+	WORD $0x4ea9d463 // fsub F3, F3, F9
+	WORD $0x6e33dcc6 // fmul F6, F6, F19
+	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e23d533 // fadd F19, F9, F3
+	WORD $0x6e32dea6 // fmul F6, F21, F18
+	WORD $0x6e31de83 // fmul F3, F20, F17
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e30de63 // fmul F3, F19, F16
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e2fd46e // fadd F14, F3, F15
+	WORD $0x6e2ddea6 // fmul F6, F21, F13
+	WORD $0x6e2cde83 // fmul F3, F20, F12
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e2bde63 // fmul F3, F19, F11
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e2ad469 // fadd F9, F3, F10
+	WORD $0x6e28dea6 // fmul F6, F21, F8
+	WORD $0x6e27de83 // fmul F3, F20, F7
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e25de63 // fmul F3, F19, F5
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	ADD R3<<2, R6, R2
+	FMOVQ F14, 103424(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 104448(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 105472(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3959,9 +3971,10 @@ TEXT ·turnNormalsNEON(SB), 0, $80-40
 	MOVD p+16(FP), R6
 	MOVD n+24(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	FMOVQ 48(R20), F16
 	FMOVQ 48(R20), F15
 	FMOVQ 48(R20), F14
@@ -3976,46 +3989,46 @@ L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
-	FMOVQ 28672(R2), F10
+	FMOVQ 28672(R2), F12
 	ADD R3<<2, R8, R2
-	FMOVQ 29696(R2), F9
+	FMOVQ 29696(R2), F11
 	ADD R3<<2, R8, R2
-	FMOVQ 30720(R2), F8
+	FMOVQ 30720(R2), F5
 	ADD $64, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c856 // ld1r F22, R2
 	ADD $68, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c855 // ld1r F21, R2
 	ADD $72, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e36dd84 // fmul F4, F12, F22
+	WORD $0x6e35dd63 // fmul F3, F11, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x6e27dca3 // fmul F3, F5, F7
+	WORD $0x4e23d489 // fadd F9, F4, F3
 	ADD $80, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c854 // ld1r F20, R2
 	ADD $84, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c853 // ld1r F19, R2
 	ADD $88, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x6e34dd84 // fmul F4, F12, F20
+	WORD $0x6e33dd63 // fmul F3, F11, F19
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d488 // fadd F8, F4, F3
 	ADD $96, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c852 // ld1r F18, R2
 	ADD $100, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c851 // ld1r F17, R2
 	ADD $104, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4d40c84a // ld1r F10, R2
+	WORD $0x6e32dd84 // fmul F4, F12, F18
+	WORD $0x6e31dd63 // fmul F3, F11, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e27dce4 // fmul F4, F7, F7
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e29dd24 // fmul F4, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4026,50 +4039,32 @@ L1:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dcf0 // fmul F16, F7, F3
-	WORD $0x6e23dccf // fmul F15, F6, F3
+	WORD $0x6e23dd30 // fmul F16, F9, F3
+	WORD $0x6e23dd0f // fmul F15, F8, F3
 	WORD $0x6e23dcae // fmul F14, F5, F3
 	ADD R3<<2, R8, R2
-	FMOVQ 32768(R2), F10
+	FMOVQ 32768(R2), F12
 	ADD R3<<2, R8, R2
-	FMOVQ 33792(R2), F9
+	FMOVQ 33792(R2), F11
 	ADD R3<<2, R8, R2
-	FMOVQ 34816(R2), F8
-	ADD $64, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $68, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $72, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	FMOVQ 34816(R2), F5
+	WORD $0x6e36dd84 // fmul F4, F12, F22
+	WORD $0x6e35dd63 // fmul F3, F11, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $80, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $84, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $88, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6e27dca3 // fmul F3, F5, F7
+	WORD $0x4e23d489 // fadd F9, F4, F3
+	WORD $0x6e34dd84 // fmul F4, F12, F20
+	WORD $0x6e33dd63 // fmul F3, F11, F19
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $96, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $100, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $104, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e23d488 // fadd F8, F4, F3
+	WORD $0x6e32dd84 // fmul F4, F12, F18
+	WORD $0x6e31dd63 // fmul F3, F11, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e27dce4 // fmul F4, F7, F7
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e29dd24 // fmul F4, F9, F9
+	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4080,47 +4075,29 @@ L1:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dced // fmul F13, F7, F3
-	WORD $0x6e23dccc // fmul F12, F6, F3
+	WORD $0x6e23dd2d // fmul F13, F9, F3
+	WORD $0x6e23dd0c // fmul F12, F8, F3
 	WORD $0x6e23dcab // fmul F11, F5, F3
 	ADD R3<<2, R8, R2
-	FMOVQ 36864(R2), F10
+	FMOVQ 36864(R2), F9
 	ADD R3<<2, R8, R2
-	FMOVQ 37888(R2), F9
+	FMOVQ 37888(R2), F8
 	ADD R3<<2, R8, R2
-	FMOVQ 38912(R2), F8
-	ADD $64, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $68, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $72, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	FMOVQ 38912(R2), F5
+	WORD $0x6e36dd24 // fmul F4, F9, F22
+	WORD $0x6e35dd03 // fmul F3, F8, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e27dca3 // fmul F3, F5, F7
 	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $80, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $84, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $88, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6e34dd24 // fmul F4, F9, F20
+	WORD $0x6e33dd03 // fmul F3, F8, F19
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e26dca3 // fmul F3, F5, F6
 	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $96, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $100, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $104, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6e32dd24 // fmul F4, F9, F18
+	WORD $0x6e31dd03 // fmul F3, F8, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
 	WORD $0x4e23d485 // fadd F5, F4, F3
 	WORD $0x6e27dce4 // fmul F4, F7, F7
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
@@ -4163,29 +4140,29 @@ L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
-	FMOVQ 16384(R2), F18
+	FMOVQ 16384(R2), F6
 	ADD R3<<2, R8, R2
-	FMOVQ 17408(R2), F17
+	FMOVQ 17408(R2), F5
 	ADD R3<<2, R8, R2
-	FMOVQ 18432(R2), F6
+	FMOVQ 18432(R2), F4
 	ADD R3<<2, R8, R2
-	FMOVQ 20480(R2), F5
+	FMOVQ 20480(R2), F3
+	WORD $0x4ea6d475 // fsub F21, F3, F6
 	ADD R3<<2, R8, R2
-	FMOVQ 21504(R2), F4
+	FMOVQ 21504(R2), F3
+	WORD $0x4ea5d474 // fsub F20, F3, F5
 	ADD R3<<2, R8, R2
 	FMOVQ 22528(R2), F3
-	WORD $0x4eb2d4b5 // fsub F21, F5, F18
-	WORD $0x4eb1d494 // fsub F20, F4, F17
-	WORD $0x4ea6d473 // fsub F19, F3, F6
+	WORD $0x4ea4d473 // fsub F19, F3, F4
 	ADD R3<<2, R8, R2
-	FMOVQ 24576(R2), F5
+	FMOVQ 24576(R2), F3
+	WORD $0x4ea6d472 // fsub F18, F3, F6
 	ADD R3<<2, R8, R2
-	FMOVQ 25600(R2), F4
+	FMOVQ 25600(R2), F3
+	WORD $0x4ea5d471 // fsub F17, F3, F5
 	ADD R3<<2, R8, R2
 	FMOVQ 26624(R2), F3
-	WORD $0x4eb2d4b2 // fsub F18, F5, F18
-	WORD $0x4eb1d491 // fsub F17, F4, F17
-	WORD $0x4ea6d466 // fsub F6, F3, F6
+	WORD $0x4ea4d466 // fsub F6, F3, F4
 	FMOVQ 416(R20), F0
 	WORD $0x4e201ea5 // and F5, F21, F0
 	FMOVQ 416(R20), F0
@@ -4221,43 +4198,43 @@ L4:
 	WORD $0x6e32dec4 // fmul F4, F22, F18
 	WORD $0x6e33dea3 // fmul F3, F21, F19
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e31dcd4 // fmul F20, F6, F17
-	WORD $0x6e31dcb3 // fmul F19, F5, F17
+	WORD $0x6e31dcd3 // fmul F19, F6, F17
+	WORD $0x6e31dcb2 // fmul F18, F5, F17
 	WORD $0x6e31dc66 // fmul F6, F3, F17
 	ADD $64, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23de64 // fmul F4, F19, F3
 	ADD $68, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $72, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d492 // fadd F18, F4, F3
+	ADD $72, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD $80, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23de64 // fmul F4, F19, F3
 	ADD $84, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $88, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	ADD $88, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4e23d491 // fadd F17, F4, F3
 	ADD $96, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23de64 // fmul F4, F19, F3
 	ADD $100, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $104, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de84 // fmul F4, F20, F4
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	ADD $104, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e32de44 // fmul F4, F18, F18
+	WORD $0x6e25dca4 // fmul F4, F5, F5
 	WORD $0x6e31de23 // fmul F3, F17, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
@@ -4269,7 +4246,7 @@ L4:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23de45 // fmul F5, F18, F3
+	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6e23de24 // fmul F4, F17, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4ea71cff // orr F31, F7, F7
@@ -4321,7 +4298,8 @@ L6:
 	ADD R3<<2, R8, R2
 	FMOVQ F8, 38912(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4335,11 +4313,12 @@ TEXT ·interpolateNormalsNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R6
-	MOVD 123904(R6), R5
+	MOVD 119808(R6), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -4362,8 +4341,6 @@ L1:
 	ADD R4<<2, R6, R2
 	FMOVQ 47104(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 38912(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4376,8 +4353,6 @@ L1:
 	ADD R4<<2, R6, R2
 	FMOVQ 48128(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 39936(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4390,8 +4365,6 @@ L1:
 	ADD R4<<2, R6, R2
 	FMOVQ 49152(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 40960(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4412,13 +4385,14 @@ L1:
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 110592(R2)
+	FMOVQ F5, 106496(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 111616(R2)
+	FMOVQ F4, 107520(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 112640(R2)
+	FMOVQ F3, 108544(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+8(FP)
@@ -4428,215 +4402,229 @@ fault:
 	MOVD R0, ret+8(FP)
 	RET
 
-TEXT ·turnTangentsNEON(SB), 0, $80-32
+TEXT ·turnTangentsNEON(SB), 0, $192-32
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD o+0(FP), R6
 	MOVD p+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $0, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
+	ADD $4, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
+	ADD $8, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 80(R19)
+	ADD $16, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
+	ADD $20, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $24, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	ADD $32, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	ADD $36, R5, R2
+	WORD $0x4d40c85e // ld1r F30, R2
+	ADD $40, R5, R2
+	WORD $0x4d40c85d // ld1r F29, R2
+	ADD $0, R5, R2
+	WORD $0x4d40c85c // ld1r F28, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c85b // ld1r F27, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c85a // ld1r F26, R2
+	ADD $16, R5, R2
+	WORD $0x4d40c859 // ld1r F25, R2
+	ADD $20, R5, R2
+	WORD $0x4d40c858 // ld1r F24, R2
+	ADD $24, R5, R2
+	WORD $0x4d40c857 // ld1r F23, R2
+	ADD $32, R5, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	ADD $36, R5, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $40, R5, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $0, R5, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $16, R5, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $20, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $24, R5, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $32, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $36, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $40, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $128, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 448(R20), F0
+	WORD $0x6e201c83 // eor F3, F4, F0
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 28672(R2), F10
+	FMOVQ 28672(R2), F19
 	ADD R3<<2, R6, R2
-	FMOVQ 29696(R2), F9
+	FMOVQ 29696(R2), F18
 	ADD R3<<2, R6, R2
-	FMOVQ 30720(R2), F6
-	ADD $0, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $16, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $32, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e28dd04 // fmul F4, F8, F8
-	WORD $0x6e27dce3 // fmul F3, F7, F7
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 30720(R2), F17
+	FMOVQ 112(R19), F0
+	WORD $0x6e20de69 // fmul F9, F19, F0
+	FMOVQ 96(R19), F0
+	WORD $0x6e20de48 // fmul F8, F18, F0
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	FMOVQ 80(R19), F0
+	WORD $0x6e20de28 // fmul F8, F17, F0
+	WORD $0x4e28d52d // fadd F13, F9, F8
+	FMOVQ 64(R19), F0
+	WORD $0x6e20de69 // fmul F9, F19, F0
+	FMOVQ 48(R19), F0
+	WORD $0x6e20de48 // fmul F8, F18, F0
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	FMOVQ 32(R19), F0
+	WORD $0x6e20de28 // fmul F8, F17, F0
+	WORD $0x4e28d528 // fadd F8, F9, F8
+	FMOVQ 16(R19), F0
+	WORD $0x6e20de69 // fmul F9, F19, F0
+	WORD $0x6e3ede52 // fmul F18, F18, F30
+	WORD $0x4e32d529 // fadd F9, F9, F18
+	WORD $0x6e3dde31 // fmul F17, F17, F29
+	WORD $0x4e31d532 // fadd F18, F9, F17
+	WORD $0x6e2dddb1 // fmul F17, F13, F13
+	WORD $0x6e28dd09 // fmul F9, F8, F8
+	WORD $0x4e29d631 // fadd F17, F17, F9
+	WORD $0x6e32de49 // fmul F9, F18, F18
+	WORD $0x4e29d629 // fadd F9, F17, F9
 	FMOVQ 560(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6ea1f929 // fsqrt F9, F9
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd05 // fmul F5, F8, F3
-	WORD $0x6e23dce4 // fmul F4, F7, F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29ddad // fmul F13, F13, F9
+	WORD $0x6e29dd08 // fmul F8, F8, F9
+	WORD $0x6e29de49 // fmul F9, F18, F9
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 28672(R2)
+	FMOVQ F13, 28672(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 29696(R2)
+	FMOVQ F8, 29696(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 30720(R2)
+	FMOVQ F9, 30720(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ 32768(R2), F10
+	FMOVQ 32768(R2), F19
 	ADD R3<<2, R6, R2
-	FMOVQ 33792(R2), F9
+	FMOVQ 33792(R2), F18
 	ADD R3<<2, R6, R2
-	FMOVQ 34816(R2), F6
-	ADD $0, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $16, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $32, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e28dd04 // fmul F4, F8, F8
-	WORD $0x6e27dce3 // fmul F3, F7, F7
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 34816(R2), F17
+	WORD $0x6e3cde69 // fmul F9, F19, F28
+	WORD $0x6e3bde48 // fmul F8, F18, F27
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	WORD $0x6e3ade28 // fmul F8, F17, F26
+	WORD $0x4e28d52d // fadd F13, F9, F8
+	WORD $0x6e39de69 // fmul F9, F19, F25
+	WORD $0x6e38de48 // fmul F8, F18, F24
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	WORD $0x6e37de28 // fmul F8, F17, F23
+	WORD $0x4e28d528 // fadd F8, F9, F8
+	WORD $0x6e36de69 // fmul F9, F19, F22
+	WORD $0x6e35de52 // fmul F18, F18, F21
+	WORD $0x4e32d529 // fadd F9, F9, F18
+	WORD $0x6e34de31 // fmul F17, F17, F20
+	WORD $0x4e31d532 // fadd F18, F9, F17
+	WORD $0x6e2dddb1 // fmul F17, F13, F13
+	WORD $0x6e28dd09 // fmul F9, F8, F8
+	WORD $0x4e29d631 // fadd F17, F17, F9
+	WORD $0x6e32de49 // fmul F9, F18, F18
+	WORD $0x4e29d629 // fadd F9, F17, F9
 	FMOVQ 560(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6ea1f929 // fsqrt F9, F9
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd05 // fmul F5, F8, F3
-	WORD $0x6e23dce4 // fmul F4, F7, F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29ddad // fmul F13, F13, F9
+	WORD $0x6e29dd08 // fmul F8, F8, F9
+	WORD $0x6e29de49 // fmul F9, F18, F9
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 32768(R2)
+	FMOVQ F13, 32768(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 33792(R2)
+	FMOVQ F8, 33792(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 34816(R2)
+	FMOVQ F9, 34816(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ 36864(R2), F10
+	FMOVQ 36864(R2), F19
 	ADD R3<<2, R6, R2
-	FMOVQ 37888(R2), F9
+	FMOVQ 37888(R2), F18
 	ADD R3<<2, R6, R2
-	FMOVQ 38912(R2), F6
-	ADD $0, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $16, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $32, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd44 // fmul F4, F10, F4
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	WORD $0x6e28dd04 // fmul F4, F8, F8
-	WORD $0x6e27dce3 // fmul F3, F7, F7
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 38912(R2), F17
+	WORD $0x6e30de69 // fmul F9, F19, F16
+	WORD $0x6e2fde48 // fmul F8, F18, F15
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	WORD $0x6e2ede28 // fmul F8, F17, F14
+	WORD $0x4e28d52d // fadd F13, F9, F8
+	WORD $0x6e2cde69 // fmul F9, F19, F12
+	WORD $0x6e2bde48 // fmul F8, F18, F11
+	WORD $0x4e28d529 // fadd F9, F9, F8
+	WORD $0x6e2ade28 // fmul F8, F17, F10
+	WORD $0x4e28d528 // fadd F8, F9, F8
+	WORD $0x6e27de69 // fmul F9, F19, F7
+	WORD $0x6e26de52 // fmul F18, F18, F6
+	WORD $0x4e32d529 // fadd F9, F9, F18
+	WORD $0x6e25de31 // fmul F17, F17, F5
+	WORD $0x4e31d532 // fadd F18, F9, F17
+	WORD $0x6e2dddb1 // fmul F17, F13, F13
+	WORD $0x6e28dd09 // fmul F9, F8, F8
+	WORD $0x4e29d631 // fadd F17, F17, F9
+	WORD $0x6e32de49 // fmul F9, F18, F18
+	WORD $0x4e29d629 // fadd F9, F17, F9
 	FMOVQ 560(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x6ea1f929 // fsqrt F9, F9
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd05 // fmul F5, F8, F3
-	WORD $0x6e23dce4 // fmul F4, F7, F3
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e29fc09 // fdiv F9, F0, F9
+	WORD $0x6e29ddad // fmul F13, F13, F9
+	WORD $0x6e29dd08 // fmul F8, F8, F9
+	WORD $0x6e29de49 // fmul F9, F18, F9
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 36864(R2)
+	FMOVQ F13, 36864(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 37888(R2)
+	FMOVQ F8, 37888(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 38912(R2)
+	FMOVQ F9, 38912(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ 31744(R2), F3
+	FMOVQ 31744(R2), F8
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e405 // fcmgt F5, F0, F3
-	ADD $128, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 448(R20), F0
-	WORD $0x6e201c64 // eor F4, F3, F0
-	ADD $128, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea8e408 // fcmgt F8, F0, F8
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	ADD R3<<2, R6, R2
-	FMOVQ F3, 31744(R2)
+	FMOVQ F8, 31744(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -4650,11 +4638,12 @@ TEXT ·interpolateTangentsNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R7
-	MOVD 123904(R7), R6
+	MOVD 119808(R7), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -4677,8 +4666,6 @@ L1:
 	ADD R4<<2, R7, R2
 	FMOVQ 47104(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 38912(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4691,8 +4678,6 @@ L1:
 	ADD R4<<2, R7, R2
 	FMOVQ 48128(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 39936(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4705,8 +4690,6 @@ L1:
 	ADD R4<<2, R7, R2
 	FMOVQ 49152(R2), F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 40960(R2), F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4727,11 +4710,11 @@ L1:
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	ADD R3<<2, R7, R2
-	FMOVQ F5, 113664(R2)
+	FMOVQ F5, 109568(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F4, 114688(R2)
+	FMOVQ F4, 110592(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 115712(R2)
+	FMOVQ F3, 111616(R2)
 	MOVW 9216(R5), R4
 	ADD R3, R4, R4
 	CMP $253, R4
@@ -4739,9 +4722,10 @@ L1:
 	ADD R4<<2, R7, R2
 	FMOVQ 41984(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 116736(R2)
+	FMOVQ F3, 112640(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+8(FP)
@@ -4754,67 +4738,86 @@ fault:
 TEXT ·deriveTangentsNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R7
-	MOVD p+8(FP), R6
-	MOVD 123904(R7), R5
+	MOVD f+0(FP), R6
+	MOVD p+8(FP), R4
+	MOVD 119808(R6), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	ADD $0, R4, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $8, R4, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $16, R4, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $20, R4, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $24, R4, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $32, R4, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $36, R4, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $40, R4, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R7, R4
+	ADD R4, R6, R4
 	MOVW 9216(R4), R4
 	ADD R3, R4, R4
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R6, R2
 	FMOVQ 38912(R2), F4
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R6, R2
 	FMOVQ 43008(R2), F3
-	WORD $0x4ea4d46f // fsub F15, F3, F4
-	ADD R4<<2, R7, R2
+	WORD $0x4ea4d478 // fsub F24, F3, F4
+	ADD R4<<2, R6, R2
 	FMOVQ 47104(R2), F3
-	WORD $0x4ea4d471 // fsub F17, F3, F4
-	ADD R4<<2, R7, R2
+	WORD $0x4ea4d479 // fsub F25, F3, F4
+	ADD R4<<2, R6, R2
 	FMOVQ 39936(R2), F4
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R6, R2
 	FMOVQ 44032(R2), F3
-	WORD $0x4ea4d473 // fsub F19, F3, F4
-	ADD R4<<2, R7, R2
+	WORD $0x4ea4d467 // fsub F7, F3, F4
+	ADD R4<<2, R6, R2
 	FMOVQ 48128(R2), F3
-	WORD $0x4ea4d472 // fsub F18, F3, F4
-	ADD R4<<2, R7, R2
+	WORD $0x4ea4d47b // fsub F27, F3, F4
+	ADD R4<<2, R6, R2
 	FMOVQ 26624(R2), F8
-	ADD R4<<2, R7, R2
-	FMOVQ 27648(R2), F7
-	ADD R4<<2, R7, R2
-	FMOVQ 28672(R2), F6
-	ADD R4<<2, R7, R2
-	FMOVQ 30720(R2), F5
-	ADD R4<<2, R7, R2
-	FMOVQ 31744(R2), F4
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R6, R2
+	FMOVQ 27648(R2), F5
+	ADD R4<<2, R6, R2
+	FMOVQ 28672(R2), F4
+	ADD R4<<2, R6, R2
+	FMOVQ 30720(R2), F3
+	WORD $0x4ea8d474 // fsub F20, F3, F8
+	ADD R4<<2, R6, R2
+	FMOVQ 31744(R2), F3
+	WORD $0x4ea5d473 // fsub F19, F3, F5
+	ADD R4<<2, R6, R2
 	FMOVQ 32768(R2), F3
-	WORD $0x4ea8d4ab // fsub F11, F5, F8
-	WORD $0x4ea7d48a // fsub F10, F4, F7
-	WORD $0x4ea6d469 // fsub F9, F3, F6
-	ADD R4<<2, R7, R2
-	FMOVQ 34816(R2), F5
-	ADD R4<<2, R7, R2
-	FMOVQ 35840(R2), F4
-	ADD R4<<2, R7, R2
+	WORD $0x4ea4d466 // fsub F6, F3, F4
+	ADD R4<<2, R6, R2
+	FMOVQ 34816(R2), F3
+	WORD $0x4ea8d475 // fsub F21, F3, F8
+	ADD R4<<2, R6, R2
+	FMOVQ 35840(R2), F3
+	WORD $0x4ea5d469 // fsub F9, F3, F5
+	ADD R4<<2, R6, R2
 	FMOVQ 36864(R2), F3
-	WORD $0x4ea8d4a8 // fsub F8, F5, F8
-	WORD $0x4ea7d487 // fsub F7, F4, F7
-	WORD $0x4ea6d466 // fsub F6, F3, F6
+	WORD $0x4ea4d468 // fsub F8, F3, F4
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d65 // and F5, F11, F0
+	WORD $0x4e201e85 // and F5, F20, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d43 // and F3, F10, F0
+	WORD $0x4e201e63 // and F3, F19, F0
 	FMOVQ 416(R20), F0
-	WORD $0x4e201d24 // and F4, F9, F0
+	WORD $0x4e201cc4 // and F4, F6, F0
 	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4827,131 +4830,95 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dd6b // fmul F11, F11, F3
-	WORD $0x6e23dd4a // fmul F10, F10, F3
-	WORD $0x6e23dd29 // fmul F9, F9, F3
-	WORD $0x6e23dd10 // fmul F16, F8, F3
-	WORD $0x6e23dcee // fmul F14, F7, F3
-	WORD $0x6e23dccd // fmul F13, F6, F3
-	WORD $0x6e32dde4 // fmul F4, F15, F18
-	WORD $0x6e33de23 // fmul F3, F17, F19
+	WORD $0x6e23de94 // fmul F20, F20, F3
+	WORD $0x6e23de73 // fmul F19, F19, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23dea5 // fmul F5, F21, F3
+	WORD $0x6e23dd37 // fmul F23, F9, F3
+	WORD $0x6e23dd16 // fmul F22, F8, F3
+	WORD $0x6e3bdf04 // fmul F4, F24, F27
+	WORD $0x6e27df23 // fmul F3, F25, F7
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	FMOVQ 464(R20), F0
 	FMOVQ 32(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	WORD $0x6e33de08 // fmul F8, F16, F19
-	WORD $0x6e33ddc7 // fmul F7, F14, F19
-	WORD $0x6e33dda6 // fmul F6, F13, F19
-	WORD $0x6e32dd65 // fmul F5, F11, F18
-	WORD $0x6e32dd44 // fmul F4, F10, F18
-	WORD $0x6e32dd23 // fmul F3, F9, F18
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d484 // fsub F4, F4, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e2cdcb3 // fmul F19, F5, F12
-	WORD $0x6e2cdc92 // fmul F18, F4, F12
-	WORD $0x6e2cdc68 // fmul F8, F3, F12
-	ADD $0, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de64 // fmul F4, F19, F4
-	WORD $0x6e23de43 // fmul F3, F18, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x6e27dcba // fmul F26, F5, F7
+	WORD $0x6e27dee9 // fmul F9, F23, F7
+	WORD $0x6e27dec8 // fmul F8, F22, F7
+	WORD $0x6e3bde87 // fmul F7, F20, F27
+	WORD $0x6e3bde64 // fmul F4, F19, F27
+	WORD $0x6e3bdcc3 // fmul F3, F6, F27
+	WORD $0x4ebad4e7 // fsub F7, F7, F26
+	WORD $0x4ea9d484 // fsub F4, F4, F9
+	WORD $0x4ea8d463 // fsub F3, F3, F8
+	WORD $0x6e35dcfb // fmul F27, F7, F21
+	WORD $0x6e35dc9a // fmul F26, F4, F21
+	WORD $0x6e35dc69 // fmul F9, F3, F21
+	WORD $0x6e32df64 // fmul F4, F27, F18
+	WORD $0x6e31df43 // fmul F3, F26, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	ADD $16, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de64 // fmul F4, F19, F4
-	WORD $0x6e23de43 // fmul F3, F18, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $32, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de64 // fmul F4, F19, F4
-	WORD $0x6e23de43 // fmul F3, F18, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd03 // fmul F3, F8, F5
+	WORD $0x6e30dd23 // fmul F3, F9, F16
 	WORD $0x4e23d488 // fadd F8, F4, F3
-	WORD $0x6e31dd6b // fmul F11, F11, F17
-	WORD $0x6e31dd4a // fmul F10, F10, F17
-	WORD $0x6e31dd29 // fmul F9, F9, F17
-	WORD $0x6e2fde05 // fmul F5, F16, F15
-	WORD $0x6e2fddc4 // fmul F4, F14, F15
-	WORD $0x6e2fdda3 // fmul F3, F13, F15
-	WORD $0x4eabd4a5 // fsub F5, F5, F11
-	WORD $0x4eaad484 // fsub F4, F4, F10
-	WORD $0x4ea9d463 // fsub F3, F3, F9
-	WORD $0x6e2cdcad // fmul F13, F5, F12
-	WORD $0x6e2cdc8a // fmul F10, F4, F12
-	WORD $0x6e2cdc69 // fmul F9, F3, F12
-	ADD $0, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e2fdf64 // fmul F4, F27, F15
+	WORD $0x6e2edf43 // fmul F3, F26, F14
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
-	WORD $0x4e23d48c // fadd F12, F4, F3
-	ADD $16, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $24, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e2ddd23 // fmul F3, F9, F13
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x6e2cdf64 // fmul F4, F27, F12
+	WORD $0x6e2bdf43 // fmul F3, F26, F11
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
-	WORD $0x4e23d48b // fadd F11, F4, F3
-	ADD $32, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $36, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $40, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dda4 // fmul F4, F13, F4
-	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e2add23 // fmul F3, F9, F10
+	WORD $0x4e23d489 // fadd F9, F4, F3
+	WORD $0x6e39de94 // fmul F20, F20, F25
+	WORD $0x6e39de73 // fmul F19, F19, F25
+	WORD $0x6e39dcc6 // fmul F6, F6, F25
+	WORD $0x6e38dca5 // fmul F5, F5, F24
+	WORD $0x6e38dee4 // fmul F4, F23, F24
+	WORD $0x6e38dec3 // fmul F3, F22, F24
+	WORD $0x4eb4d4a5 // fsub F5, F5, F20
+	WORD $0x4eb3d484 // fsub F4, F4, F19
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	WORD $0x6e35dcb3 // fmul F19, F5, F21
+	WORD $0x6e35dc86 // fmul F6, F4, F21
+	WORD $0x6e35dc65 // fmul F5, F3, F21
+	WORD $0x6e32de64 // fmul F4, F19, F18
+	WORD $0x6e31dcc3 // fmul F3, F6, F17
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd23 // fmul F3, F9, F5
-	WORD $0x4e23d48a // fadd F10, F4, F3
+	WORD $0x6e30dca3 // fmul F3, F5, F16
+	WORD $0x4e23d495 // fadd F21, F4, F3
+	WORD $0x6e2fde64 // fmul F4, F19, F15
+	WORD $0x6e2edcc3 // fmul F3, F6, F14
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2ddca3 // fmul F3, F5, F13
+	WORD $0x4e23d494 // fadd F20, F4, F3
+	WORD $0x6e2cde64 // fmul F4, F19, F12
+	WORD $0x6e2bdcc3 // fmul F3, F6, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	WORD $0x4e23d493 // fadd F19, F4, F3
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 110592(R2), F14
-	ADD R3<<2, R7, R2
-	FMOVQ 111616(R2), F13
-	ADD R3<<2, R7, R2
-	FMOVQ 112640(R2), F15
-	WORD $0x6e27ddc4 // fmul F4, F14, F7
-	WORD $0x6e26dda3 // fmul F3, F13, F6
+	ADD R3<<2, R6, R2
+	FMOVQ 106496(R2), F23
+	ADD R3<<2, R6, R2
+	FMOVQ 107520(R2), F22
+	ADD R3<<2, R6, R2
+	FMOVQ 108544(R2), F6
+	WORD $0x6e28dee4 // fmul F4, F23, F8
+	WORD $0x6e27dec3 // fmul F3, F22, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e28dde3 // fmul F3, F15, F8
+	WORD $0x6e29dcc3 // fmul F3, F6, F9
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23ddc5 // fmul F5, F14, F3
-	WORD $0x6e23dda4 // fmul F4, F13, F3
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4ea5d4e7 // fsub F7, F7, F5
-	WORD $0x4ea4d4c6 // fsub F6, F6, F4
-	WORD $0x4ea3d505 // fsub F5, F8, F3
-	WORD $0x6e27dce4 // fmul F4, F7, F7
-	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e23dee5 // fmul F5, F23, F3
+	WORD $0x6e23dec4 // fmul F4, F22, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4ea5d508 // fsub F8, F8, F5
+	WORD $0x4ea4d4e7 // fsub F7, F7, F4
+	WORD $0x4ea3d525 // fsub F5, F9, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
@@ -4962,28 +4929,28 @@ L1:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dce9 // fmul F9, F7, F3
-	WORD $0x6e23dcc8 // fmul F8, F6, F3
+	WORD $0x6e23dd09 // fmul F9, F8, F3
+	WORD $0x6e23dce8 // fmul F8, F7, F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
-	ADD R3<<2, R7, R2
-	FMOVQ F9, 113664(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F8, 114688(R2)
-	ADD R3<<2, R7, R2
-	FMOVQ F5, 115712(R2)
-	WORD $0x6e25dda4 // fmul F4, F13, F5
-	WORD $0x6e28dde3 // fmul F3, F15, F8
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 109568(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F8, 110592(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 111616(R2)
+	WORD $0x6e25dec4 // fmul F4, F22, F5
+	WORD $0x6e28dcc3 // fmul F3, F6, F8
 	WORD $0x4ea3d487 // fsub F7, F4, F3
-	WORD $0x6e29dde4 // fmul F4, F15, F9
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x6e29dcc4 // fmul F4, F6, F9
+	WORD $0x6e25dee3 // fmul F3, F23, F5
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e28ddc4 // fmul F4, F14, F8
-	WORD $0x6e29dda3 // fmul F3, F13, F9
+	WORD $0x6e28dee4 // fmul F4, F23, F8
+	WORD $0x6e29dec3 // fmul F3, F22, F9
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e2cdce4 // fmul F4, F7, F12
-	WORD $0x6e2bdcc3 // fmul F3, F6, F11
+	WORD $0x6e35dce4 // fmul F4, F7, F21
+	WORD $0x6e34dcc3 // fmul F3, F6, F20
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e2adca3 // fmul F3, F5, F10
+	WORD $0x6e33dca3 // fmul F3, F5, F19
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e463 // fcmgt F3, F3, F0
@@ -4992,10 +4959,11 @@ L1:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R7, R2
-	FMOVQ F3, 116736(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 112640(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)

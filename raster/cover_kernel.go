@@ -61,14 +61,48 @@ func (t *Tile) fillBlock(block, i int, s *setup, k int, e [3]int32, x, y float32
 	}
 }
 
-func (c *Compare) passes(z, old float32) bool {
-	return z > old && c.Closer || z == old && c.Equal || z < old && c.Farther
+// A depthTest passes the differences of two floats' bits that lie strictly between its limits.
+// Floats that are not negative are in the order of their bits.
+type depthTest struct{ low, high int32 }
+
+func (c *Compare) test() depthTest {
+	const far = 1<<31 - 1
+	t := depthTest{0, 0}
+	if c.Equal {
+		t = depthTest{-1, 1}
+	}
+	if c.Closer {
+		t.high = far
+	}
+	if c.Farther {
+		t.low = -far
+	}
+	return t
 }
 
-// scan appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
+func (t depthTest) passes(z, old float32) bool {
+	difference := lane.Bits(z) - lane.Bits(old)
+	return t.low < difference && difference < t.high
+}
+
+// scanSingle appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
 //
 //trigon:kernel
-func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+func scanSingle(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	return r.scan(s, jobs, rule, count, keepDepth, 1)
+}
+
+// scanMulti is scanSingle for four samples.
+//
+//trigon:kernel
+func scanMulti(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	return r.scan(s, jobs, rule, count, keepDepth, 4)
+}
+
+func (r *Rasterizer) scan(s *setup, jobs []int32, rule *Rule, count int, keepDepth bool, samples int) int {
+	test := rule.Compare.test()
+	left, top, right, bottom := rule.left-r.x, rule.top-r.y, rule.right-r.x, rule.bottom-r.y
+	windowed := lane.Any(left > 0 || top > 0 || right < TileSize-1 || bottom < TileSize-1)
 	for j := range len(jobs) {
 		job := int(jobs[j])
 		k, first := job&(Batch-1), job>>8&255
@@ -77,15 +111,22 @@ func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int,
 				found := 0
 				for i := range lane.Range(BlockLanes) {
 					x, y := Pixel(int32(block), int32(i))
-					var mask int32
-					if rule.Multisample {
-						mask = r.scanBlock(t, s, rule, count, block, k, i, x, y, 4, keepDepth)
-					} else {
-						mask = r.scanBlock(t, s, rule, count, block, k, i, x, y, 1, keepDepth)
+					mask, bits, e := int32(0), [4]int32{1, 2, 4, 8}, s.edgesAt(k, x, y)
+					var depths [4]float32
+					for sample := range samples {
+						covered, z := s.sample(k, sample, e, float32(x), float32(y))
+						depths[sample] = max(z, 0)
+						mask |= flag(covered && test.passes(depths[sample], r.tile.Planes[sample][block].Closeness[i]), bits[sample])
 					}
-					x, y = x+r.x, y+r.y
-					mask = flag((x-rule.left)|(y-rule.top)|(rule.right-x)|(rule.bottom-y) > -1, mask)
-					r.stamps[count].Mask[i], r.stamps[count].ID[i] = mask|int32(block<<8), s.id[k]
+					if keepDepth {
+						for sample := range samples {
+							r.depths[count][sample][i] = depths[sample]
+						}
+					}
+					if windowed {
+						mask = flag((x-left)|(y-top)|(right-x)|(bottom-y) > -1, mask)
+					}
+					r.stamps[count].Mask[i], r.stamps[count].ID[i] = mask|int32(block)<<8, s.id[k]
 					found += lane.Count(mask > 0)
 				}
 				count += min(found, 1)
@@ -95,22 +136,11 @@ func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int,
 	return count
 }
 
-func (r *Rasterizer) scanBlock(t *Tile, s *setup, rule *Rule, stamp, block, k, i int, x, y int32, samples int, keepDepth bool) int32 {
-	mask, bits := int32(0), [4]int32{1, 2, 4, 8}
-	for sample := range samples {
-		covered, z := s.sample(k, sample, s.edgesAt(k, x, y), float32(x), float32(y))
-		mask |= flag(covered && rule.Compare.passes(z, t.Planes[sample][block].Closeness[i]), bits[sample])
-		if keepDepth {
-			r.depths[stamp][sample][i] = z
-		}
-	}
-	return mask
-}
-
 // commit tests the stamps' samples again in order, writes those that pass, and takes the others off the masks.
 //
 //trigon:kernel
 func commit(r *Rasterizer, t *Tile, from, to int, rule *Rule, samples int) {
+	test := rule.Compare.test()
 	for at := from; at < to; at++ {
 		stamp := &r.stamps[at]
 		block := int(stamp.Mask[0]) >> 8
@@ -118,7 +148,7 @@ func commit(r *Rasterizer, t *Tile, from, to int, rule *Rule, samples int) {
 			mask, bit := stamp.Mask[i], int32(1)
 			for sample := range samples {
 				b, z := &t.Planes[sample][block], r.depths[at][sample][i]
-				if mask&bit != 0 && rule.Compare.passes(z, b.Closeness[i]) {
+				if mask&bit != 0 && test.passes(z, b.Closeness[i]) {
 					b.Closeness[i], b.ID[i] = z, stamp.ID[i]
 				} else {
 					mask &^= bit

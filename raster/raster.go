@@ -55,7 +55,7 @@ func (r *Rule) SetWindow(window image.Rectangle) {
 	r.left, r.top, r.right, r.bottom = int32(window.Min.X), int32(window.Min.Y), int32(window.Max.X-1), int32(window.Max.Y-1)
 }
 
-// Compare is a depth test: the set of outcomes that pass.
+// Compare is a depth test: the set of outcomes that pass. Closer with Farther includes Equal.
 type Compare struct{ Closer, Equal, Farther bool }
 
 // A Tile holds the closeness and the triangle of each sample. Without multisampling only the first plane is used.

@@ -121,7 +121,11 @@ func (r *Rasterizer) run(s *setup, jobs []int32, rule *Rule, mode Mode) {
 					break
 				}
 			}
-			r.stamped = scan(r, r.tile, s, jobs[:fitting], rule, r.stamped, mode == ScanToCommit)
+			if rule.Multisample {
+				r.stamped = scanMulti(r, s, jobs[:fitting], rule, r.stamped, mode == ScanToCommit)
+			} else {
+				r.stamped = scanSingle(r, s, jobs[:fitting], rule, r.stamped, mode == ScanToCommit)
+			}
 			if jobs = jobs[fitting:]; len(jobs) > 0 {
 				r.Flush()
 			}

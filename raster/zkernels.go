@@ -11,200 +11,199 @@ import (
 )
 
 func setBarycentricsPortable(b *Barycentrics, c *Corners, n int) int {
-	var r2, r4, r5, r59, r127, r195, r265, r266 int
+	var r2, r4, r6, r60, r128, r196, r266, r267 int
 	var r0, r1 unsafe.Pointer
-	var r11, r13, r16, r19, r20, r21, r26, r32, r36, r38, r42, r43, r47, r49, r50, r51, r52, r53, r54, r55, r56, r57, r60, r61, r62, r69, r70, r71, r72, r82, r83, r84, r91, r92, r94, r95, r96, r97, r101, r106, r109, r110, r113, r114, r118, r119, r120, r121, r122, r123, r124, r125, r128, r129, r130, r131, r132, r133, r137, r138, r139, r140, r150, r151, r152, r153, r154, r155, r159, r160, r162, r163, r164, r165, r169, r174, r177, r178, r181, r182, r186, r187, r188, r189, r190, r191, r192, r193, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264 float32
-	var r23, r25, r30, r31, r39, r41, r44, r45, r99, r100, r104, r105, r111, r112, r115, r116, r167, r168, r172, r173, r179, r180, r183, r184 int32
-	var r22, r28, r29, r33, r34, r58, r98, r102, r103, r107, r108, r126, r166, r170, r171, r175, r176, r194 bool
+	var r12, r14, r17, r20, r21, r22, r27, r33, r37, r39, r43, r44, r48, r50, r51, r52, r53, r54, r55, r56, r57, r58, r61, r62, r63, r70, r71, r72, r73, r83, r84, r85, r92, r93, r95, r96, r97, r98, r102, r107, r110, r111, r114, r115, r119, r120, r121, r122, r123, r124, r125, r126, r129, r130, r131, r132, r133, r134, r138, r139, r140, r141, r151, r152, r153, r154, r155, r156, r160, r161, r163, r164, r165, r166, r170, r175, r178, r179, r182, r183, r187, r188, r189, r190, r191, r192, r193, r194, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265 float32
+	var r24, r26, r31, r32, r40, r42, r45, r46, r100, r101, r105, r106, r112, r113, r116, r117, r168, r169, r173, r174, r180, r181, r184, r185 int32
+	var r23, r29, r30, r34, r35, r59, r99, r103, r104, r108, r109, r127, r167, r171, r172, r176, r177, r195 bool
 	r0 = unsafe.Pointer(b)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r1, 0+4*r5))
-	r13 = *(*float32)(unsafe.Add(r1, 1024+4*r5))
-	r16 = *(*float32)(unsafe.Add(r1, 3072+4*r5))
-	r19 = float32(float32(0x1p+00) / r16)
-	r20 = float32(r11 * r19)
-	r21 = float32(r13 * r19)
-	r22 = float32(0x0p+00) < r16
-	r23 = int32(math.Float32bits(r20))
-	r25 = r23 & int32(2147483647)
-	r26 = math.Float32frombits(uint32(r25))
-	r28 = r26 < float32(0x1p+14)
-	r29 = r22 && r28
-	r30 = int32(math.Float32bits(r21))
-	r31 = r30 & int32(2147483647)
-	r32 = math.Float32frombits(uint32(r31))
-	r33 = r32 < float32(0x1p+14)
-	r34 = r29 && r33
-	r36 = float32(r20 * float32(0x1p+08))
-	r38 = float32(r36 + float32(0x1.8p+23))
-	r39 = int32(math.Float32bits(r38))
-	r41 = r39 - int32(1262485504)
-	r42 = float32(r21 * float32(0x1p+08))
-	r43 = float32(r42 + float32(0x1.8p+23))
-	r44 = int32(math.Float32bits(r43))
-	r45 = r44 - int32(1262485504)
-	r47 = float32(r41)
-	r49 = float32(r47 * float32(0x1p-08))
-	r50 = float32(r45)
-	r51 = float32(r50 * float32(0x1p-08))
-	r52 = simd.Select(r34, r49, float32(0x0p+00))
-	r53 = simd.Select(r34, r51, float32(0x0p+00))
-	r54 = float32(r49 - r52)
-	r55 = float32(r54 * r16)
-	r56 = float32(r51 - r53)
-	r57 = float32(r56 * r16)
-	r58 = !r34
-	r59 = simd.Bit(r58)
-	r60 = r55
-	r61 = r57
-	r62 = r16
-	if r59 == (0) {
+	r12 = *(*float32)(unsafe.Add(r1, 0+4*r6))
+	r14 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
+	r17 = *(*float32)(unsafe.Add(r1, 3072+4*r6))
+	r20 = float32(float32(0x1p+00) / r17)
+	r21 = float32(r12 * r20)
+	r22 = float32(r14 * r20)
+	r23 = float32(0x0p+00) < r17
+	r24 = int32(math.Float32bits(r21))
+	r26 = r24 & int32(2147483647)
+	r27 = math.Float32frombits(uint32(r26))
+	r29 = r27 < float32(0x1p+14)
+	r30 = r23 && r29
+	r31 = int32(math.Float32bits(r22))
+	r32 = r31 & int32(2147483647)
+	r33 = math.Float32frombits(uint32(r32))
+	r34 = r33 < float32(0x1p+14)
+	r35 = r30 && r34
+	r37 = float32(r21 * float32(0x1p+08))
+	r39 = float32(r37 + float32(0x1.8p+23))
+	r40 = int32(math.Float32bits(r39))
+	r42 = r40 - int32(1262485504)
+	r43 = float32(r22 * float32(0x1p+08))
+	r44 = float32(r43 + float32(0x1.8p+23))
+	r45 = int32(math.Float32bits(r44))
+	r46 = r45 - int32(1262485504)
+	r48 = float32(r42)
+	r50 = float32(r48 * float32(0x1p-08))
+	r51 = float32(r46)
+	r52 = float32(r51 * float32(0x1p-08))
+	r53 = simd.Select(r35, r50, float32(0x0p+00))
+	r54 = simd.Select(r35, r52, float32(0x0p+00))
+	r55 = float32(r50 - r53)
+	r56 = float32(r55 * r17)
+	r57 = float32(r52 - r54)
+	r58 = float32(r57 * r17)
+	r59 = !r35
+	r60 = simd.Bit(r59)
+	r61 = r56
+	r62 = r58
+	r63 = r17
+	if r60 == (0) {
 		goto L4
 	}
-	r69 = float32(r52 * r16)
-	r70 = float32(r11 - r69)
-	r71 = float32(r53 * r16)
-	r72 = float32(r13 - r71)
-	r60 = r70
-	r61 = r72
-	r62 = r16
+	r70 = float32(r53 * r17)
+	r71 = float32(r12 - r70)
+	r72 = float32(r54 * r17)
+	r73 = float32(r14 - r72)
+	r61 = r71
+	r62 = r73
+	r63 = r17
 L4:
-	r82 = r60
 	r83 = r61
 	r84 = r62
-	r91 = *(*float32)(unsafe.Add(r1, 4096+4*r5))
-	r92 = *(*float32)(unsafe.Add(r1, 5120+4*r5))
-	r94 = *(*float32)(unsafe.Add(r1, 7168+4*r5))
-	r95 = float32(float32(0x1p+00) / r94)
-	r96 = float32(r91 * r95)
-	r97 = float32(r92 * r95)
-	r98 = float32(0x0p+00) < r94
-	r99 = int32(math.Float32bits(r96))
-	r100 = r99 & int32(2147483647)
-	r101 = math.Float32frombits(uint32(r100))
-	r102 = r101 < float32(0x1p+14)
-	r103 = r98 && r102
-	r104 = int32(math.Float32bits(r97))
-	r105 = r104 & int32(2147483647)
-	r106 = math.Float32frombits(uint32(r105))
-	r107 = r106 < float32(0x1p+14)
-	r108 = r103 && r107
-	r109 = float32(r96 * float32(0x1p+08))
-	r110 = float32(r109 + float32(0x1.8p+23))
-	r111 = int32(math.Float32bits(r110))
-	r112 = r111 - int32(1262485504)
-	r113 = float32(r97 * float32(0x1p+08))
-	r114 = float32(r113 + float32(0x1.8p+23))
-	r115 = int32(math.Float32bits(r114))
-	r116 = r115 - int32(1262485504)
-	r118 = float32(r112)
-	r119 = float32(r118 * float32(0x1p-08))
-	r120 = float32(r116)
-	r121 = float32(r120 * float32(0x1p-08))
-	r122 = float32(r119 - r52)
-	r123 = float32(r122 * r94)
-	r124 = float32(r121 - r53)
-	r125 = float32(r124 * r94)
-	r126 = !r108
-	r127 = simd.Bit(r126)
-	r128 = r82
+	r85 = r63
+	r92 = *(*float32)(unsafe.Add(r1, 4096+4*r6))
+	r93 = *(*float32)(unsafe.Add(r1, 5120+4*r6))
+	r95 = *(*float32)(unsafe.Add(r1, 7168+4*r6))
+	r96 = float32(float32(0x1p+00) / r95)
+	r97 = float32(r92 * r96)
+	r98 = float32(r93 * r96)
+	r99 = float32(0x0p+00) < r95
+	r100 = int32(math.Float32bits(r97))
+	r101 = r100 & int32(2147483647)
+	r102 = math.Float32frombits(uint32(r101))
+	r103 = r102 < float32(0x1p+14)
+	r104 = r99 && r103
+	r105 = int32(math.Float32bits(r98))
+	r106 = r105 & int32(2147483647)
+	r107 = math.Float32frombits(uint32(r106))
+	r108 = r107 < float32(0x1p+14)
+	r109 = r104 && r108
+	r110 = float32(r97 * float32(0x1p+08))
+	r111 = float32(r110 + float32(0x1.8p+23))
+	r112 = int32(math.Float32bits(r111))
+	r113 = r112 - int32(1262485504)
+	r114 = float32(r98 * float32(0x1p+08))
+	r115 = float32(r114 + float32(0x1.8p+23))
+	r116 = int32(math.Float32bits(r115))
+	r117 = r116 - int32(1262485504)
+	r119 = float32(r113)
+	r120 = float32(r119 * float32(0x1p-08))
+	r121 = float32(r117)
+	r122 = float32(r121 * float32(0x1p-08))
+	r123 = float32(r120 - r53)
+	r124 = float32(r123 * r95)
+	r125 = float32(r122 - r54)
+	r126 = float32(r125 * r95)
+	r127 = !r109
+	r128 = simd.Bit(r127)
 	r129 = r83
 	r130 = r84
-	r131 = r123
-	r132 = r125
-	r133 = r94
-	if r127 == (0) {
+	r131 = r85
+	r132 = r124
+	r133 = r126
+	r134 = r95
+	if r128 == (0) {
 		goto L6
 	}
-	r137 = float32(r52 * r94)
-	r138 = float32(r91 - r137)
-	r139 = float32(r53 * r94)
-	r140 = float32(r92 - r139)
-	r128 = r82
+	r138 = float32(r53 * r95)
+	r139 = float32(r92 - r138)
+	r140 = float32(r54 * r95)
+	r141 = float32(r93 - r140)
 	r129 = r83
 	r130 = r84
-	r131 = r138
-	r132 = r140
-	r133 = r94
+	r131 = r85
+	r132 = r139
+	r133 = r141
+	r134 = r95
 L6:
-	r150 = r128
 	r151 = r129
 	r152 = r130
 	r153 = r131
 	r154 = r132
 	r155 = r133
-	r159 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
-	r160 = *(*float32)(unsafe.Add(r1, 9216+4*r5))
-	r162 = *(*float32)(unsafe.Add(r1, 11264+4*r5))
-	r163 = float32(float32(0x1p+00) / r162)
-	r164 = float32(r159 * r163)
-	r165 = float32(r160 * r163)
-	r166 = float32(0x0p+00) < r162
-	r167 = int32(math.Float32bits(r164))
-	r168 = r167 & int32(2147483647)
-	r169 = math.Float32frombits(uint32(r168))
-	r170 = r169 < float32(0x1p+14)
-	r171 = r166 && r170
-	r172 = int32(math.Float32bits(r165))
-	r173 = r172 & int32(2147483647)
-	r174 = math.Float32frombits(uint32(r173))
-	r175 = r174 < float32(0x1p+14)
-	r176 = r171 && r175
-	r177 = float32(r164 * float32(0x1p+08))
-	r178 = float32(r177 + float32(0x1.8p+23))
-	r179 = int32(math.Float32bits(r178))
-	r180 = r179 - int32(1262485504)
-	r181 = float32(r165 * float32(0x1p+08))
-	r182 = float32(r181 + float32(0x1.8p+23))
-	r183 = int32(math.Float32bits(r182))
-	r184 = r183 - int32(1262485504)
-	r186 = float32(r180)
-	r187 = float32(r186 * float32(0x1p-08))
-	r188 = float32(r184)
-	r189 = float32(r188 * float32(0x1p-08))
-	r190 = float32(r187 - r52)
-	r191 = float32(r190 * r162)
-	r192 = float32(r189 - r53)
-	r193 = float32(r192 * r162)
-	r194 = !r176
-	r195 = simd.Bit(r194)
-	r196 = r150
+	r156 = r134
+	r160 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
+	r161 = *(*float32)(unsafe.Add(r1, 9216+4*r6))
+	r163 = *(*float32)(unsafe.Add(r1, 11264+4*r6))
+	r164 = float32(float32(0x1p+00) / r163)
+	r165 = float32(r160 * r164)
+	r166 = float32(r161 * r164)
+	r167 = float32(0x0p+00) < r163
+	r168 = int32(math.Float32bits(r165))
+	r169 = r168 & int32(2147483647)
+	r170 = math.Float32frombits(uint32(r169))
+	r171 = r170 < float32(0x1p+14)
+	r172 = r167 && r171
+	r173 = int32(math.Float32bits(r166))
+	r174 = r173 & int32(2147483647)
+	r175 = math.Float32frombits(uint32(r174))
+	r176 = r175 < float32(0x1p+14)
+	r177 = r172 && r176
+	r178 = float32(r165 * float32(0x1p+08))
+	r179 = float32(r178 + float32(0x1.8p+23))
+	r180 = int32(math.Float32bits(r179))
+	r181 = r180 - int32(1262485504)
+	r182 = float32(r166 * float32(0x1p+08))
+	r183 = float32(r182 + float32(0x1.8p+23))
+	r184 = int32(math.Float32bits(r183))
+	r185 = r184 - int32(1262485504)
+	r187 = float32(r181)
+	r188 = float32(r187 * float32(0x1p-08))
+	r189 = float32(r185)
+	r190 = float32(r189 * float32(0x1p-08))
+	r191 = float32(r188 - r53)
+	r192 = float32(r191 * r163)
+	r193 = float32(r190 - r54)
+	r194 = float32(r193 * r163)
+	r195 = !r177
+	r196 = simd.Bit(r195)
 	r197 = r151
 	r198 = r152
 	r199 = r153
 	r200 = r154
 	r201 = r155
-	r202 = r191
-	r203 = r193
-	r204 = r162
-	if r195 == (0) {
+	r202 = r156
+	r203 = r192
+	r204 = r194
+	r205 = r163
+	if r196 == (0) {
 		goto L8
 	}
-	r205 = float32(r52 * r162)
-	r206 = float32(r159 - r205)
-	r207 = float32(r53 * r162)
-	r208 = float32(r160 - r207)
-	r196 = r150
+	r206 = float32(r53 * r163)
+	r207 = float32(r160 - r206)
+	r208 = float32(r54 * r163)
+	r209 = float32(r161 - r208)
 	r197 = r151
 	r198 = r152
 	r199 = r153
 	r200 = r154
 	r201 = r155
-	r202 = r206
-	r203 = r208
-	r204 = r162
+	r202 = r156
+	r203 = r207
+	r204 = r209
+	r205 = r163
 L8:
-	r218 = r196
 	r219 = r197
 	r220 = r198
 	r221 = r199
@@ -213,70 +212,73 @@ L8:
 	r224 = r202
 	r225 = r203
 	r226 = r204
-	r227 = float32(r222 * r226)
-	r228 = float32(r223 * r225)
-	r229 = float32(r227 - r228)
-	r230 = float32(r223 * r224)
-	r231 = float32(r221 * r226)
-	r232 = float32(r230 - r231)
-	r233 = float32(r221 * r225)
-	r234 = float32(r222 * r224)
-	r235 = float32(r233 - r234)
-	r236 = float32(r225 * r220)
-	r237 = float32(r226 * r219)
-	r238 = float32(r236 - r237)
-	r239 = float32(r226 * r218)
-	r240 = float32(r224 * r220)
-	r241 = float32(r239 - r240)
-	r242 = float32(r224 * r219)
-	r243 = float32(r225 * r218)
-	r244 = float32(r242 - r243)
-	r245 = float32(r219 * r223)
-	r246 = float32(r220 * r222)
-	r247 = float32(r245 - r246)
-	r248 = float32(r220 * r221)
-	r249 = float32(r218 * r223)
-	r250 = float32(r248 - r249)
-	r251 = float32(r218 * r222)
-	r252 = float32(r219 * r221)
-	r253 = float32(r251 - r252)
-	r254 = float32(r229 * r218)
-	r255 = float32(r232 * r219)
-	r256 = float32(r254 + r255)
-	r257 = float32(r235 * r220)
-	r258 = float32(r256 + r257)
-	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r52
-	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r53
-	*(*float32)(unsafe.Add(r0, 11264+4*r5)) = r258
-	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r238
-	*(*float32)(unsafe.Add(r0, 3072+4*r5)) = r241
-	*(*float32)(unsafe.Add(r0, 4096+4*r5)) = r244
-	*(*float32)(unsafe.Add(r0, 5120+4*r5)) = r247
-	*(*float32)(unsafe.Add(r0, 6144+4*r5)) = r250
-	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r253
-	r259 = float32(r229 + r238)
-	r260 = float32(r232 + r241)
-	r261 = float32(r235 + r244)
-	r262 = float32(r259 + r247)
-	r263 = float32(r260 + r250)
-	r264 = float32(r261 + r253)
-	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r262
-	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r263
-	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r264
-	r265 = r4
-	r266 = r265 + (1)
-	r4 = r266
-	goto L1
+	r227 = r205
+	r228 = float32(r223 * r227)
+	r229 = float32(r224 * r226)
+	r230 = float32(r228 - r229)
+	r231 = float32(r224 * r225)
+	r232 = float32(r222 * r227)
+	r233 = float32(r231 - r232)
+	r234 = float32(r222 * r226)
+	r235 = float32(r223 * r225)
+	r236 = float32(r234 - r235)
+	r237 = float32(r226 * r221)
+	r238 = float32(r227 * r220)
+	r239 = float32(r237 - r238)
+	r240 = float32(r227 * r219)
+	r241 = float32(r225 * r221)
+	r242 = float32(r240 - r241)
+	r243 = float32(r225 * r220)
+	r244 = float32(r226 * r219)
+	r245 = float32(r243 - r244)
+	r246 = float32(r220 * r224)
+	r247 = float32(r221 * r223)
+	r248 = float32(r246 - r247)
+	r249 = float32(r221 * r222)
+	r250 = float32(r219 * r224)
+	r251 = float32(r249 - r250)
+	r252 = float32(r219 * r223)
+	r253 = float32(r220 * r222)
+	r254 = float32(r252 - r253)
+	r255 = float32(r230 * r219)
+	r256 = float32(r233 * r220)
+	r257 = float32(r255 + r256)
+	r258 = float32(r236 * r221)
+	r259 = float32(r257 + r258)
+	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r53
+	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r54
+	*(*float32)(unsafe.Add(r0, 11264+4*r6)) = r259
+	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r239
+	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r242
+	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r245
+	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r248
+	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r251
+	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r254
+	r260 = float32(r230 + r239)
+	r261 = float32(r233 + r242)
+	r262 = float32(r236 + r245)
+	r263 = float32(r260 + r248)
+	r264 = float32(r261 + r251)
+	r265 = float32(r262 + r254)
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r263
+	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r264
+	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r265
+	r266 = r4
+	r267 = r266 + (1)
+	r4 = r267
+	if r267 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func siftPortable(out *footprints, c *Corners, n int, rule *Rule) int {
-	var r2, r5, r6, r7, r8, r9, r10, r11, r12, r129, r200, r205, r238, r385, r386, r388, r389, r392, r393, r397, r398, r399, r400, r401, r403, r404, r406, r407 int
+	var r2, r5, r6, r7, r8, r10, r11, r12, r13, r127, r198, r203, r236, r367, r368, r370, r371, r374, r375, r379, r380, r382, r383, r384, r386, r387, r389, r390 int
 	var r0, r1, r3 unsafe.Pointer
-	var r20, r21, r23, r24, r26, r27, r28, r33, r39, r43, r45, r49, r50, r61, r62, r63, r64, r65, r66, r67, r71, r76, r79, r80, r83, r84, r93, r94, r95, r96, r97, r98, r99, r103, r108, r111, r112, r115, r116, r179, r180, r181, r182, r183, r184, r185, r188, r194, r195, r245, r248, r252, r255, r257, r258, r259, r260, r261, r264, r268, r273, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r301, r305, r309, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r335, r339, r343, r354, r355, r356, r357, r358, r359, r360, r361 float32
-	var r30, r32, r37, r38, r46, r48, r51, r52, r54, r69, r70, r74, r75, r81, r82, r85, r86, r101, r102, r106, r107, r113, r114, r117, r118, r125, r126, r127, r128, r132, r133, r138, r139, r140, r141, r142, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r162, r163, r164, r165, r166, r167, r168, r169, r175, r176, r177, r178, r186, r187, r191, r192, r193, r196, r197, r201, r206, r225, r226, r227, r228, r229, r231, r232, r233, r235, r236, r242, r243, r244, r246, r247, r249, r251, r253, r254, r263, r266, r267, r271, r272, r276, r277, r280, r281, r283, r284, r285, r300, r303, r304, r307, r308, r311, r312, r314, r315, r317, r318, r319, r334, r337, r338, r341, r342, r345, r346, r348, r349, r351, r352, r353, r375, r376, r382 int32
-	var r29, r35, r36, r40, r41, r55, r56, r57, r58, r59, r60, r68, r72, r73, r77, r78, r88, r89, r90, r91, r92, r100, r104, r105, r109, r110, r120, r121, r122, r123, r124, r170, r171, r172, r173, r174, r190, r198, r199, r202, r203, r204, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r237, r240, r241, r262, r265, r269, r274, r278, r282, r299, r302, r306, r310, r313, r316, r333, r336, r340, r344, r347, r350, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r380, r381, r383, r387, r390, r391 bool
+	var r21, r22, r24, r25, r27, r28, r29, r34, r40, r44, r46, r50, r51, r59, r60, r61, r62, r63, r64, r65, r69, r74, r77, r78, r81, r82, r91, r92, r93, r94, r95, r96, r97, r101, r106, r109, r110, r113, r114, r177, r178, r179, r180, r181, r182, r183, r186, r192, r193, r242, r244, r247, r249, r251, r254, r258, r263, r276, r277, r278, r279, r280, r281, r282, r283, r284, r287, r291, r295, r306, r307, r308, r309, r310, r311, r312, r313, r314, r317, r321, r325, r336, r337, r338, r339, r340, r341, r342, r343 float32
+	var r31, r33, r38, r39, r47, r49, r52, r53, r67, r68, r72, r73, r79, r80, r83, r84, r99, r100, r104, r105, r111, r112, r115, r116, r123, r124, r125, r126, r130, r131, r136, r137, r138, r139, r140, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r160, r161, r162, r163, r164, r165, r166, r167, r173, r174, r175, r176, r184, r185, r189, r190, r191, r194, r195, r199, r204, r223, r224, r225, r226, r227, r229, r230, r231, r233, r234, r240, r241, r243, r246, r248, r253, r256, r257, r261, r262, r266, r267, r270, r271, r273, r274, r275, r286, r289, r290, r293, r294, r297, r298, r300, r301, r303, r304, r305, r316, r319, r320, r323, r324, r327, r328, r330, r331, r333, r334, r335, r357, r358, r364 int32
+	var r30, r36, r37, r41, r42, r55, r56, r57, r58, r66, r70, r71, r75, r76, r86, r87, r88, r89, r90, r98, r102, r103, r107, r108, r118, r119, r120, r121, r122, r168, r169, r170, r172, r188, r196, r197, r200, r201, r202, r205, r206, r207, r208, r209, r210, r211, r213, r215, r216, r217, r219, r220, r221, r235, r238, r239, r252, r255, r259, r264, r268, r272, r285, r288, r292, r296, r299, r302, r315, r318, r322, r326, r329, r332, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r362, r363, r365, r369, r372, r373 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
@@ -285,1933 +287,63 @@ func siftPortable(out *footprints, c *Corners, n int, rule *Rule) int {
 	r6 = (0)
 	r7 = (0)
 	r8 = (0)
-L1:
-	r9 = r5
-	r10 = r6
-	r11 = r7
-	r12 = r8
-	if r12 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r12) >= uint((256)) {
+	r123 = *(*int32)(unsafe.Add(r3, 0))
+	r124 = *(*int32)(unsafe.Add(r3, 4))
+	r125 = *(*int32)(unsafe.Add(r3, 8))
+	r126 = *(*int32)(unsafe.Add(r3, 12))
+	r127 = int(*(*uint8)(unsafe.Add(r3, 16)))
+	r195 = int32(r2)
+	r198 = int(*(*uint8)(unsafe.Add(r3, 18)))
+	r199 = int32(r198)
+	r200 = int32(0) < r199
+	r203 = int(*(*uint8)(unsafe.Add(r3, 17)))
+	r204 = int32(r203)
+	r205 = int32(0) < r204
+L1:
+	r10 = r5
+	r11 = r6
+	r12 = r7
+	r13 = r8
+	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r1, 0+4*r12))
-	r21 = *(*float32)(unsafe.Add(r1, 1024+4*r12))
-	r23 = *(*float32)(unsafe.Add(r1, 2048+4*r12))
-	r24 = *(*float32)(unsafe.Add(r1, 3072+4*r12))
-	r26 = float32(float32(0x1p+00) / r24)
-	r27 = float32(r20 * r26)
-	r28 = float32(r21 * r26)
-	r29 = float32(0x0p+00) < r24
-	r30 = int32(math.Float32bits(r27))
-	r32 = r30 & int32(2147483647)
-	r33 = math.Float32frombits(uint32(r32))
-	r35 = r33 < float32(0x1p+14)
-	r36 = r29 && r35
-	r37 = int32(math.Float32bits(r28))
-	r38 = r37 & int32(2147483647)
-	r39 = math.Float32frombits(uint32(r38))
-	r40 = r39 < float32(0x1p+14)
-	r41 = r36 && r40
-	r43 = float32(r27 * float32(0x1p+08))
-	r45 = float32(r43 + float32(0x1.8p+23))
-	r46 = int32(math.Float32bits(r45))
-	r48 = r46 - int32(1262485504)
-	r49 = float32(r28 * float32(0x1p+08))
-	r50 = float32(r49 + float32(0x1.8p+23))
-	r51 = int32(math.Float32bits(r50))
-	r52 = r51 - int32(1262485504)
-	r54 = int32((1))
-	r55 = int32(0) < r54
-	r56 = r55 && r41
-	r57 = float32(0x0p+00) <= r23
+	r21 = *(*float32)(unsafe.Add(r1, 0+4*r13))
+	r22 = *(*float32)(unsafe.Add(r1, 1024+4*r13))
+	r24 = *(*float32)(unsafe.Add(r1, 2048+4*r13))
+	r25 = *(*float32)(unsafe.Add(r1, 3072+4*r13))
+	r27 = float32(float32(0x1p+00) / r25)
+	r28 = float32(r21 * r27)
+	r29 = float32(r22 * r27)
+	r30 = float32(0x0p+00) < r25
+	r31 = int32(math.Float32bits(r28))
+	r33 = r31 & int32(2147483647)
+	r34 = math.Float32frombits(uint32(r33))
+	r36 = r34 < float32(0x1p+14)
+	r37 = r30 && r36
+	r38 = int32(math.Float32bits(r29))
+	r39 = r38 & int32(2147483647)
+	r40 = math.Float32frombits(uint32(r39))
+	r41 = r40 < float32(0x1p+14)
+	r42 = r37 && r41
+	r44 = float32(r28 * float32(0x1p+08))
+	r46 = float32(r44 + float32(0x1.8p+23))
+	r47 = int32(math.Float32bits(r46))
+	r49 = r47 - int32(1262485504)
+	r50 = float32(r29 * float32(0x1p+08))
+	r51 = float32(r50 + float32(0x1.8p+23))
+	r52 = int32(math.Float32bits(r51))
+	r53 = r52 - int32(1262485504)
+	r55 = float32(0x0p+00) <= r24
+	r56 = r42 && r55
+	r57 = r24 <= r25
 	r58 = r56 && r57
-	r59 = r23 <= r24
-	r60 = r58 && r59
-	r61 = *(*float32)(unsafe.Add(r1, 4096+4*r12))
-	r62 = *(*float32)(unsafe.Add(r1, 5120+4*r12))
-	r63 = *(*float32)(unsafe.Add(r1, 6144+4*r12))
-	r64 = *(*float32)(unsafe.Add(r1, 7168+4*r12))
-	r65 = float32(float32(0x1p+00) / r64)
-	r66 = float32(r61 * r65)
-	r67 = float32(r62 * r65)
-	r68 = float32(0x0p+00) < r64
-	r69 = int32(math.Float32bits(r66))
-	r70 = r69 & int32(2147483647)
-	r71 = math.Float32frombits(uint32(r70))
-	r72 = r71 < float32(0x1p+14)
-	r73 = r68 && r72
-	r74 = int32(math.Float32bits(r67))
-	r75 = r74 & int32(2147483647)
-	r76 = math.Float32frombits(uint32(r75))
-	r77 = r76 < float32(0x1p+14)
-	r78 = r73 && r77
-	r79 = float32(r66 * float32(0x1p+08))
-	r80 = float32(r79 + float32(0x1.8p+23))
-	r81 = int32(math.Float32bits(r80))
-	r82 = r81 - int32(1262485504)
-	r83 = float32(r67 * float32(0x1p+08))
-	r84 = float32(r83 + float32(0x1.8p+23))
-	r85 = int32(math.Float32bits(r84))
-	r86 = r85 - int32(1262485504)
-	r88 = r60 && r78
-	r89 = float32(0x0p+00) <= r63
-	r90 = r88 && r89
-	r91 = r63 <= r64
-	r92 = r90 && r91
-	r93 = *(*float32)(unsafe.Add(r1, 8192+4*r12))
-	r94 = *(*float32)(unsafe.Add(r1, 9216+4*r12))
-	r95 = *(*float32)(unsafe.Add(r1, 10240+4*r12))
-	r96 = *(*float32)(unsafe.Add(r1, 11264+4*r12))
-	r97 = float32(float32(0x1p+00) / r96)
-	r98 = float32(r93 * r97)
-	r99 = float32(r94 * r97)
-	r100 = float32(0x0p+00) < r96
-	r101 = int32(math.Float32bits(r98))
-	r102 = r101 & int32(2147483647)
-	r103 = math.Float32frombits(uint32(r102))
-	r104 = r103 < float32(0x1p+14)
-	r105 = r100 && r104
-	r106 = int32(math.Float32bits(r99))
-	r107 = r106 & int32(2147483647)
-	r108 = math.Float32frombits(uint32(r107))
-	r109 = r108 < float32(0x1p+14)
-	r110 = r105 && r109
-	r111 = float32(r98 * float32(0x1p+08))
-	r112 = float32(r111 + float32(0x1.8p+23))
-	r113 = int32(math.Float32bits(r112))
-	r114 = r113 - int32(1262485504)
-	r115 = float32(r99 * float32(0x1p+08))
-	r116 = float32(r115 + float32(0x1.8p+23))
-	r117 = int32(math.Float32bits(r116))
-	r118 = r117 - int32(1262485504)
-	r120 = r92 && r110
-	r121 = float32(0x0p+00) <= r95
-	r122 = r120 && r121
-	r123 = r95 <= r96
-	r124 = r122 && r123
-	r125 = *(*int32)(unsafe.Add(r3, 0))
-	r126 = *(*int32)(unsafe.Add(r3, 4))
-	r127 = *(*int32)(unsafe.Add(r3, 8))
-	r128 = *(*int32)(unsafe.Add(r3, 12))
-	r129 = int(*(*uint8)(unsafe.Add(r3, 16)))
-	r132 = int32(128)
-	r133 = int32(-256)
-	if r129 == (0) {
-		goto L4
-	}
-	r132 = int32(32)
-	r133 = int32(-64)
-L4:
-	r138 = r132
-	r139 = r133
-	r140 = min(r48, r82)
-	r141 = min(r140, r114)
-	r142 = r141 + r138
-	r144 = r142 - int32(1)
-	r145 = r144 & r139
-	r146 = max(r48, r82)
-	r147 = max(r146, r114)
-	r148 = r147 - r138
-	r149 = r148 - int32(1)
-	r150 = r149 & r139
-	r151 = min(r52, r86)
-	r152 = min(r151, r118)
-	r153 = r152 + r138
-	r154 = r153 - int32(1)
-	r155 = r154 & r139
-	r156 = max(r52, r86)
-	r157 = max(r156, r118)
-	r158 = r157 - r138
-	r159 = r158 - int32(1)
-	r160 = r159 & r139
-	r162 = r145 >> 8
-	r163 = max(r162, r125)
-	r164 = r155 >> 8
-	r165 = max(r164, r126)
-	r166 = r150 >> 8
-	r167 = min(r166, r127)
-	r168 = r160 >> 8
-	r169 = min(r168, r128)
-	r170 = r150 < r145
-	r171 = !r170
-	r172 = r160 < r155
-	r173 = !r172
-	r174 = r171 && r173
-	r175 = r82 - r48
-	r176 = r86 - r52
-	r177 = r114 - r48
-	r178 = r118 - r52
-	r179 = float32(r175)
-	r180 = float32(r178)
-	r181 = float32(r179 * r180)
-	r182 = float32(r177)
-	r183 = float32(r176)
-	r184 = float32(r182 * r183)
-	r185 = float32(r181 - r184)
-	r186 = int32(math.Float32bits(r185))
-	r187 = r186 & int32(2147483647)
-	r188 = math.Float32frombits(uint32(r187))
-	r190 = r188 < float32(0x1p+30)
-	r191 = r175 * r178
-	r192 = r177 * r176
-	r193 = r191 - r192
-	r194 = float32(r193)
-	r195 = simd.Select(r190, r194, r185)
-	r196 = int32(r12)
-	r197 = int32(r2)
-	r198 = r196 < r197
-	r199 = float32(0x0p+00) < r195
-	r200 = int(*(*uint8)(unsafe.Add(r3, 18)))
-	r201 = int32(r200)
-	r202 = int32(0) < r201
-	r203 = r199 && r202
-	r204 = r195 < float32(0x0p+00)
-	r205 = int(*(*uint8)(unsafe.Add(r3, 17)))
-	r206 = int32(r205)
-	r207 = int32(0) < r206
-	r208 = r204 && r207
-	r209 = r203 || r208
-	r210 = r124 && r209
-	r211 = r167 < r163
-	r212 = !r211
-	r213 = r169 < r165
-	r214 = !r213
-	r215 = r212 && r214
-	r216 = !r215
-	r217 = r174 && r216
-	r218 = !r210
-	r219 = r195 == float32(0x0p+00)
-	r220 = !r219
-	r221 = r218 && r220
-	r222 = r221 && r174
-	r223 = r222 && r215
-	r225 = r163 >> 6
-	r226 = r165 >> 6
-	r227 = r226 << 8
-	r228 = r225 | r227
-	r229 = r167 >> 6
-	r231 = r229 << 16
-	r232 = r228 | r231
-	r233 = r169 >> 6
-	r235 = r233 << 24
-	r236 = r232 | r235
-	r237 = !r124
-	r238 = simd.Bit(r237)
-	r240 = r217
-	r241 = r223
-	r242 = r196
-	if r238 == (0) {
-		goto L6
-	}
-	r243 = *(*int32)(unsafe.Add(r3, 0))
-	r244 = r243 - int32(1)
-	r245 = float32(r244)
-	r246 = *(*int32)(unsafe.Add(r3, 4))
-	r247 = r246 - int32(1)
-	r248 = float32(r247)
-	r249 = *(*int32)(unsafe.Add(r3, 8))
-	r251 = r249 + int32(2)
-	r252 = float32(r251)
-	r253 = *(*int32)(unsafe.Add(r3, 12))
-	r254 = r253 + int32(2)
-	r255 = float32(r254)
-	r257 = *(*float32)(unsafe.Add(r1, 0+4*r12))
-	r258 = *(*float32)(unsafe.Add(r1, 1024+4*r12))
-	r259 = *(*float32)(unsafe.Add(r1, 2048+4*r12))
-	r260 = *(*float32)(unsafe.Add(r1, 3072+4*r12))
-	r261 = float32(r245 * r260)
-	r262 = r257 < r261
-	r263 = simd.Select(r262, int32(1), int32(0))
-	r264 = float32(r252 * r260)
-	r265 = r264 < r257
-	r266 = simd.Select(r265, int32(2), int32(0))
-	r267 = r263 | r266
-	r268 = float32(r248 * r260)
-	r269 = r258 < r268
-	r271 = simd.Select(r269, int32(4), int32(0))
-	r272 = r267 | r271
-	r273 = float32(r255 * r260)
-	r274 = r273 < r258
-	r276 = simd.Select(r274, int32(8), int32(0))
-	r277 = r272 | r276
-	r278 = r259 < float32(0x0p+00)
-	r280 = simd.Select(r278, int32(16), int32(0))
-	r281 = r277 | r280
-	r282 = r260 < r259
-	r283 = simd.Select(r282, int32(32), int32(0))
-	r284 = r281 | r283
-	r285 = r284 & int32(-1)
-	r286 = float32(r257 * float32(0x0p+00))
-	r287 = float32(r258 * float32(0x0p+00))
-	r288 = float32(r286 + r287)
-	r289 = float32(r259 * float32(0x0p+00))
-	r290 = float32(r288 + r289)
-	r291 = float32(r260 * float32(0x0p+00))
-	r292 = float32(r290 + r291)
-	r293 = float32(r292 + float32(0x0p+00))
-	r294 = *(*float32)(unsafe.Add(r1, 4096+4*r12))
-	r295 = *(*float32)(unsafe.Add(r1, 5120+4*r12))
-	r296 = *(*float32)(unsafe.Add(r1, 6144+4*r12))
-	r297 = *(*float32)(unsafe.Add(r1, 7168+4*r12))
-	r298 = float32(r245 * r297)
-	r299 = r294 < r298
-	r300 = simd.Select(r299, int32(1), int32(0))
-	r301 = float32(r252 * r297)
-	r302 = r301 < r294
-	r303 = simd.Select(r302, int32(2), int32(0))
-	r304 = r300 | r303
-	r305 = float32(r248 * r297)
-	r306 = r295 < r305
-	r307 = simd.Select(r306, int32(4), int32(0))
-	r308 = r304 | r307
-	r309 = float32(r255 * r297)
-	r310 = r309 < r295
-	r311 = simd.Select(r310, int32(8), int32(0))
-	r312 = r308 | r311
-	r313 = r296 < float32(0x0p+00)
-	r314 = simd.Select(r313, int32(16), int32(0))
-	r315 = r312 | r314
-	r316 = r297 < r296
-	r317 = simd.Select(r316, int32(32), int32(0))
-	r318 = r315 | r317
-	r319 = r285 & r318
-	r320 = float32(r294 * float32(0x0p+00))
-	r321 = float32(r295 * float32(0x0p+00))
-	r322 = float32(r320 + r321)
-	r323 = float32(r296 * float32(0x0p+00))
-	r324 = float32(r322 + r323)
-	r325 = float32(r297 * float32(0x0p+00))
-	r326 = float32(r324 + r325)
-	r327 = float32(r293 + r326)
-	r328 = *(*float32)(unsafe.Add(r1, 8192+4*r12))
-	r329 = *(*float32)(unsafe.Add(r1, 9216+4*r12))
-	r330 = *(*float32)(unsafe.Add(r1, 10240+4*r12))
-	r331 = *(*float32)(unsafe.Add(r1, 11264+4*r12))
-	r332 = float32(r245 * r331)
-	r333 = r328 < r332
-	r334 = simd.Select(r333, int32(1), int32(0))
-	r335 = float32(r252 * r331)
-	r336 = r335 < r328
-	r337 = simd.Select(r336, int32(2), int32(0))
-	r338 = r334 | r337
-	r339 = float32(r248 * r331)
-	r340 = r329 < r339
-	r341 = simd.Select(r340, int32(4), int32(0))
-	r342 = r338 | r341
-	r343 = float32(r255 * r331)
-	r344 = r343 < r329
-	r345 = simd.Select(r344, int32(8), int32(0))
-	r346 = r342 | r345
-	r347 = r330 < float32(0x0p+00)
-	r348 = simd.Select(r347, int32(16), int32(0))
-	r349 = r346 | r348
-	r350 = r331 < r330
-	r351 = simd.Select(r350, int32(32), int32(0))
-	r352 = r349 | r351
-	r353 = r319 & r352
-	r354 = float32(r328 * float32(0x0p+00))
-	r355 = float32(r329 * float32(0x0p+00))
-	r356 = float32(r354 + r355)
-	r357 = float32(r330 * float32(0x0p+00))
-	r358 = float32(r356 + r357)
-	r359 = float32(r331 * float32(0x0p+00))
-	r360 = float32(r358 + r359)
-	r361 = float32(r327 + r360)
-	r362 = r353 == int32(0)
-	r363 = !r362
-	r364 = r361 == float32(0x0p+00)
-	r365 = !r364
-	r366 = r363 || r365
-	r367 = r217 && r124
-	r368 = r366 && !r124
-	r369 = r367 || r368
-	r240 = r369
-	r370 = !r369
-	r371 = r223 && r124
-	r372 = r370 && !r124
-	r373 = r371 || r372
-	r241 = r373
-	r375 = r196 | int32(256)
-	r376 = simd.Select(r124, r196, r375)
-	r242 = r376
-L6:
-	r380 = r240
-	r381 = r241
-	r382 = r242
-	r383 = r381 && r198
-	if uint(r9) >= uint((272)) {
-		return -1
-	}
-	*(*int32)(unsafe.Add(r0, 0+4*r9)) = r382
-	*(*int32)(unsafe.Add(r0, 1088+4*r9)) = r236
-	r385 = simd.Bit(r383)
-	r386 = r9 + r385
-	r5 = r386
-	r387 = r210 && r198
-	r388 = simd.Bit(r387)
-	r389 = r10 + r388
-	r6 = r389
-	r390 = r380 && r218
-	r391 = r390 && r198
-	r392 = simd.Bit(r391)
-	r393 = r11 + r392
-	r7 = r393
-	r397 = r8
-	r398 = r397 + (1)
-	r8 = r398
-	goto L1
-L3:
-	r399 = r5
-	r400 = r6
-	r401 = r7
-	r403 = r401 << 16
-	r404 = r399 | r403
-	r406 = r400 << 32
-	r407 = r404 | r406
-	return r407
-}
-
-func fillSinglePortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r6, r7, r10, r12, r14, r16, r17, r19, r20, r37, r41, r61, r88, r96, r98, r101, r102, r103, r121, r126, r131, r132, r135, r165, r170, r178, r180, r183, r184, r186, r187 int
-	var r0, r1, r2, r11, r42, r62, r89, r136 unsafe.Pointer
-	var r58, r59, r74, r75, r76, r77, r78, r79, r80, r81, r84, r120, r125, r130, r134, r146, r147, r148, r149, r150, r151, r152, r153, r156, r164 float32
-	var r22, r23, r24, r27, r29, r31, r32, r33, r34, r35, r36, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r64, r65, r66, r67, r68, r69, r70, r71, r85, r86, r87, r90, r91, r92, r93, r94, r95, r97, r99, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r122, r123, r124, r127, r128, r129, r137, r138, r139, r140, r141, r142, r143, r144, r157, r158, r159, r160, r161, r162, r177 int32
-	var r73, r82, r83, r145, r154, r155 bool
-	r0 = unsafe.Pointer(t)
-	r1 = unsafe.Pointer(s)
-	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
-	r3 = len(jobs)
-	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r3 {
-		goto L3
-	}
-	if uint(r7) >= uint(r3) {
-		return -1
-	}
-	r10 = r7 << 2
-	r11 = unsafe.Add(r2, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 0)))
-	r14 = r12 & (255)
-	r16 = r12 >> 8
-	r17 = r16 & (255)
-	r19 = (0)
-L4:
-	r20 = r19
-	if r20 >= (16) {
-		goto L6
-	}
-	r22 = *(*int32)(unsafe.Add(r11, 0))
-	r23 = r22 >> 8
-	r24 = int32(r20)
-	r27 = r23 << 2
-	r29 = r27 & int32(60)
-	r31 = r24 & int32(3)
-	r32 = r29 | r31
-	r33 = r23 >> 2
-	r34 = r33 & int32(60)
-	r35 = r24 >> 2
-	r36 = r34 | r35
-	r37 = r12 >> 16
-	if r37 != (0) {
-		goto L7
-	}
-	if uint(r14) >= uint((256)) {
-		return -1
-	}
-	r41 = r14 << 2
-	r42 = unsafe.Add(r1, r41)
-	r43 = *(*int32)(unsafe.Add(r42, 0))
-	r44 = r43 * r32
-	r45 = *(*int32)(unsafe.Add(r42, 3072))
-	r46 = r45 * r36
-	r47 = r44 + r46
-	r48 = *(*int32)(unsafe.Add(r42, 1024))
-	r49 = r48 * r32
-	r50 = *(*int32)(unsafe.Add(r42, 4096))
-	r51 = r50 * r36
-	r52 = r49 + r51
-	r53 = *(*int32)(unsafe.Add(r42, 2048))
-	r54 = r53 * r32
-	r55 = *(*int32)(unsafe.Add(r42, 5120))
-	r56 = r55 * r36
-	r57 = r54 + r56
-	r58 = float32(r32)
-	r59 = float32(r36)
-	if uint(r17) >= uint((256)) {
-		return -1
-	}
-	r61 = r17 << 7
-	r62 = unsafe.Add(r0, r61)
-	r64 = *(*int32)(unsafe.Add(r42, 6144))
-	r65 = r47 + r64
-	r66 = *(*int32)(unsafe.Add(r42, 7168))
-	r67 = r52 + r66
-	r68 = r65 | r67
-	r69 = *(*int32)(unsafe.Add(r42, 8192))
-	r70 = r57 + r69
-	r71 = r68 | r70
-	r73 = int32(-1) < r71
-	r74 = *(*float32)(unsafe.Add(r42, 18432))
-	r75 = float32(r74 * r58)
-	r76 = *(*float32)(unsafe.Add(r42, 19456))
-	r77 = float32(r76 * r59)
-	r78 = float32(r75 + r77)
-	r79 = *(*float32)(unsafe.Add(r42, 20480))
-	r80 = float32(r78 + r79)
-	r81 = *(*float32)(unsafe.Add(r62, 0+4*r20))
-	r82 = r81 < r80
-	r83 = r73 && r82
-	r84 = simd.Select(r83, r80, r81)
-	r85 = *(*int32)(unsafe.Add(r42, 24576))
-	r86 = *(*int32)(unsafe.Add(r62, 64+4*r20))
-	r87 = simd.Select(r83, r85, r86)
-	*(*float32)(unsafe.Add(r62, 0+4*r20)) = r84
-	*(*int32)(unsafe.Add(r62, 64+4*r20)) = r87
-	goto L5
-L7:
-	if uint(r14) >= uint((256)) {
-		return -1
-	}
-	r88 = r14 << 2
-	r89 = unsafe.Add(r1, r88)
-	r90 = *(*int32)(unsafe.Add(r89, 0))
-	r91 = r90 << 2
-	r92 = *(*int32)(unsafe.Add(r89, 1024))
-	r93 = r92 << 2
-	r94 = *(*int32)(unsafe.Add(r89, 2048))
-	r95 = r94 << 2
-	r96 = r17
-	r97 = r36
-L9:
-	r98 = r96
-	r99 = r97
-	r101 = r12 >> 24
-	r102 = r101 << 4
-	r103 = r17 + r102
-	if r98 > r103 {
-		goto L11
-	}
-	r105 = *(*int32)(unsafe.Add(r89, 0))
-	r106 = r105 * r32
-	r107 = *(*int32)(unsafe.Add(r89, 3072))
-	r108 = r107 * r99
-	r109 = r106 + r108
-	r110 = *(*int32)(unsafe.Add(r89, 1024))
-	r111 = r110 * r32
-	r112 = *(*int32)(unsafe.Add(r89, 4096))
-	r113 = r112 * r99
-	r114 = r111 + r113
-	r115 = *(*int32)(unsafe.Add(r89, 2048))
-	r116 = r115 * r32
-	r117 = *(*int32)(unsafe.Add(r89, 5120))
-	r118 = r117 * r99
-	r119 = r116 + r118
-	r120 = float32(r32)
-	r121 = r98
-	r122 = r109
-	r123 = r114
-	r124 = r119
-	r125 = r120
-L12:
-	r126 = r121
-	r127 = r122
-	r128 = r123
-	r129 = r124
-	r130 = r125
-	r131 = r37 & (255)
-	r132 = r98 + r131
-	if r126 > r132 {
-		goto L14
-	}
-	r134 = float32(r99)
-	if uint(r126) >= uint((256)) {
-		return -1
-	}
-	r135 = r126 << 7
-	r136 = unsafe.Add(r0, r135)
-	r137 = *(*int32)(unsafe.Add(r89, 6144))
-	r138 = r127 + r137
-	r139 = *(*int32)(unsafe.Add(r89, 7168))
-	r140 = r128 + r139
-	r141 = r138 | r140
-	r142 = *(*int32)(unsafe.Add(r89, 8192))
-	r143 = r129 + r142
-	r144 = r141 | r143
-	r145 = int32(-1) < r144
-	r146 = *(*float32)(unsafe.Add(r89, 18432))
-	r147 = float32(r146 * r130)
-	r148 = *(*float32)(unsafe.Add(r89, 19456))
-	r149 = float32(r148 * r134)
-	r150 = float32(r147 + r149)
-	r151 = *(*float32)(unsafe.Add(r89, 20480))
-	r152 = float32(r150 + r151)
-	r153 = *(*float32)(unsafe.Add(r136, 0+4*r20))
-	r154 = r153 < r152
-	r155 = r145 && r154
-	r156 = simd.Select(r155, r152, r153)
-	r157 = *(*int32)(unsafe.Add(r89, 24576))
-	r158 = *(*int32)(unsafe.Add(r136, 64+4*r20))
-	r159 = simd.Select(r155, r157, r158)
-	*(*float32)(unsafe.Add(r136, 0+4*r20)) = r156
-	*(*int32)(unsafe.Add(r136, 64+4*r20)) = r159
-	r160 = r127 + r91
-	r161 = r128 + r93
-	r162 = r129 + r95
-	r164 = float32(r130 + float32(0x1p+02))
-	r122 = r160
-	r123 = r161
-	r124 = r162
-	r125 = r164
-	r165 = r121
-	r170 = r165 + (1)
-	r121 = r170
-	goto L12
-L14:
-	r177 = r99 + int32(4)
-	r97 = r177
-	r178 = r96
-	r180 = r178 + (16)
-	r96 = r180
-	goto L9
-L11:
-L5:
-	r183 = r19
-	r184 = r183 + (1)
-	r19 = r184
-	goto L4
-L6:
-	r186 = r6
-	r187 = r186 + (1)
-	r6 = r187
-	goto L1
-L3:
-	return (0)
-}
-
-func fillMultiPortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r6, r7, r9, r11, r13, r15, r16, r18, r19, r36, r40, r61, r157, r165, r167, r170, r171, r172, r190, r195, r200, r201, r204, r303, r308, r316, r318, r321, r322, r324, r325 int
-	var r0, r1, r2, r10, r41, r62, r158, r205 unsafe.Pointer
-	var r58, r59, r74, r75, r76, r77, r78, r79, r80, r81, r84, r97, r98, r99, r100, r101, r102, r103, r104, r107, r120, r121, r122, r123, r124, r125, r126, r127, r130, r143, r144, r145, r146, r147, r148, r149, r150, r153, r189, r194, r199, r203, r215, r216, r217, r218, r219, r220, r221, r222, r225, r238, r239, r240, r241, r242, r243, r244, r245, r248, r261, r262, r263, r264, r265, r266, r267, r268, r271, r284, r285, r286, r287, r288, r289, r290, r291, r294, r302 float32
-	var r21, r22, r23, r26, r28, r30, r31, r32, r33, r34, r35, r42, r43, r44, r45, r46, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r64, r65, r66, r67, r68, r69, r70, r71, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r154, r155, r156, r159, r160, r161, r162, r163, r164, r166, r168, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r191, r192, r193, r196, r197, r198, r206, r207, r208, r209, r210, r211, r212, r213, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r295, r296, r297, r298, r299, r300, r315 int32
-	var r73, r82, r83, r96, r105, r106, r119, r128, r129, r142, r151, r152, r214, r223, r224, r237, r246, r247, r260, r269, r270, r283, r292, r293 bool
-	r0 = unsafe.Pointer(t)
-	r1 = unsafe.Pointer(s)
-	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
-	r3 = len(jobs)
-	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r3 {
-		goto L3
-	}
-	if uint(r7) >= uint(r3) {
-		return -1
-	}
-	r9 = r7 << 2
-	r10 = unsafe.Add(r2, r9)
-	r11 = int(*(*int32)(unsafe.Add(r10, 0)))
-	r13 = r11 & (255)
-	r15 = r11 >> 8
-	r16 = r15 & (255)
-	r18 = (0)
-L4:
-	r19 = r18
-	if r19 >= (16) {
-		goto L6
-	}
-	r21 = *(*int32)(unsafe.Add(r10, 0))
-	r22 = r21 >> 8
-	r23 = int32(r19)
-	r26 = r22 << 2
-	r28 = r26 & int32(60)
-	r30 = r23 & int32(3)
-	r31 = r28 | r30
-	r32 = r22 >> 2
-	r33 = r32 & int32(60)
-	r34 = r23 >> 2
-	r35 = r33 | r34
-	r36 = r11 >> 16
-	if r36 != (0) {
-		goto L7
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r40 = r13 << 2
-	r41 = unsafe.Add(r1, r40)
-	r42 = *(*int32)(unsafe.Add(r41, 0))
-	r43 = r42 * r31
-	r44 = *(*int32)(unsafe.Add(r41, 3072))
-	r45 = r44 * r35
-	r46 = r43 + r45
-	r48 = *(*int32)(unsafe.Add(r41, 1024))
-	r49 = r48 * r31
-	r50 = *(*int32)(unsafe.Add(r41, 4096))
-	r51 = r50 * r35
-	r52 = r49 + r51
-	r53 = *(*int32)(unsafe.Add(r41, 2048))
-	r54 = r53 * r31
-	r55 = *(*int32)(unsafe.Add(r41, 5120))
-	r56 = r55 * r35
-	r57 = r54 + r56
-	r58 = float32(r31)
-	r59 = float32(r35)
-	if uint(r16) >= uint((256)) {
-		return -1
-	}
-	r61 = r16 << 7
-	r62 = unsafe.Add(r0, r61)
-	r64 = *(*int32)(unsafe.Add(r41, 6144))
-	r65 = r46 + r64
-	r66 = *(*int32)(unsafe.Add(r41, 7168))
-	r67 = r52 + r66
-	r68 = r65 | r67
-	r69 = *(*int32)(unsafe.Add(r41, 8192))
-	r70 = r57 + r69
-	r71 = r68 | r70
-	r73 = int32(-1) < r71
-	r74 = *(*float32)(unsafe.Add(r41, 18432))
-	r75 = float32(r74 * r58)
-	r76 = *(*float32)(unsafe.Add(r41, 19456))
-	r77 = float32(r76 * r59)
-	r78 = float32(r75 + r77)
-	r79 = *(*float32)(unsafe.Add(r41, 20480))
-	r80 = float32(r78 + r79)
-	r81 = *(*float32)(unsafe.Add(r62, 0+4*r19))
-	r82 = r81 < r80
-	r83 = r73 && r82
-	r84 = simd.Select(r83, r80, r81)
-	r85 = *(*int32)(unsafe.Add(r41, 24576))
-	r86 = *(*int32)(unsafe.Add(r62, 64+4*r19))
-	r87 = simd.Select(r83, r85, r86)
-	*(*float32)(unsafe.Add(r62, 0+4*r19)) = r84
-	*(*int32)(unsafe.Add(r62, 64+4*r19)) = r87
-	r88 = *(*int32)(unsafe.Add(r41, 9216))
-	r89 = r46 + r88
-	r90 = *(*int32)(unsafe.Add(r41, 10240))
-	r91 = r52 + r90
-	r92 = r89 | r91
-	r93 = *(*int32)(unsafe.Add(r41, 11264))
-	r94 = r57 + r93
-	r95 = r92 | r94
-	r96 = int32(-1) < r95
-	r97 = *(*float32)(unsafe.Add(r41, 18432))
-	r98 = float32(r97 * r58)
-	r99 = *(*float32)(unsafe.Add(r41, 19456))
-	r100 = float32(r99 * r59)
-	r101 = float32(r98 + r100)
-	r102 = *(*float32)(unsafe.Add(r41, 21504))
-	r103 = float32(r101 + r102)
-	r104 = *(*float32)(unsafe.Add(r62, 32768+4*r19))
-	r105 = r104 < r103
-	r106 = r96 && r105
-	r107 = simd.Select(r106, r103, r104)
-	r108 = *(*int32)(unsafe.Add(r41, 24576))
-	r109 = *(*int32)(unsafe.Add(r62, 32832+4*r19))
-	r110 = simd.Select(r106, r108, r109)
-	*(*float32)(unsafe.Add(r62, 32768+4*r19)) = r107
-	*(*int32)(unsafe.Add(r62, 32832+4*r19)) = r110
-	r111 = *(*int32)(unsafe.Add(r41, 12288))
-	r112 = r46 + r111
-	r113 = *(*int32)(unsafe.Add(r41, 13312))
-	r114 = r52 + r113
-	r115 = r112 | r114
-	r116 = *(*int32)(unsafe.Add(r41, 14336))
-	r117 = r57 + r116
-	r118 = r115 | r117
-	r119 = int32(-1) < r118
-	r120 = *(*float32)(unsafe.Add(r41, 18432))
-	r121 = float32(r120 * r58)
-	r122 = *(*float32)(unsafe.Add(r41, 19456))
-	r123 = float32(r122 * r59)
-	r124 = float32(r121 + r123)
-	r125 = *(*float32)(unsafe.Add(r41, 22528))
-	r126 = float32(r124 + r125)
-	r127 = *(*float32)(unsafe.Add(r62, 65536+4*r19))
-	r128 = r127 < r126
-	r129 = r119 && r128
-	r130 = simd.Select(r129, r126, r127)
-	r131 = *(*int32)(unsafe.Add(r41, 24576))
-	r132 = *(*int32)(unsafe.Add(r62, 65600+4*r19))
-	r133 = simd.Select(r129, r131, r132)
-	*(*float32)(unsafe.Add(r62, 65536+4*r19)) = r130
-	*(*int32)(unsafe.Add(r62, 65600+4*r19)) = r133
-	r134 = *(*int32)(unsafe.Add(r41, 15360))
-	r135 = r46 + r134
-	r136 = *(*int32)(unsafe.Add(r41, 16384))
-	r137 = r52 + r136
-	r138 = r135 | r137
-	r139 = *(*int32)(unsafe.Add(r41, 17408))
-	r140 = r57 + r139
-	r141 = r138 | r140
-	r142 = int32(-1) < r141
-	r143 = *(*float32)(unsafe.Add(r41, 18432))
-	r144 = float32(r143 * r58)
-	r145 = *(*float32)(unsafe.Add(r41, 19456))
-	r146 = float32(r145 * r59)
-	r147 = float32(r144 + r146)
-	r148 = *(*float32)(unsafe.Add(r41, 23552))
-	r149 = float32(r147 + r148)
-	r150 = *(*float32)(unsafe.Add(r62, 98304+4*r19))
-	r151 = r150 < r149
-	r152 = r142 && r151
-	r153 = simd.Select(r152, r149, r150)
-	r154 = *(*int32)(unsafe.Add(r41, 24576))
-	r155 = *(*int32)(unsafe.Add(r62, 98368+4*r19))
-	r156 = simd.Select(r152, r154, r155)
-	*(*float32)(unsafe.Add(r62, 98304+4*r19)) = r153
-	*(*int32)(unsafe.Add(r62, 98368+4*r19)) = r156
-	goto L5
-L7:
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r157 = r13 << 2
-	r158 = unsafe.Add(r1, r157)
-	r159 = *(*int32)(unsafe.Add(r158, 0))
-	r160 = r159 << 2
-	r161 = *(*int32)(unsafe.Add(r158, 1024))
-	r162 = r161 << 2
-	r163 = *(*int32)(unsafe.Add(r158, 2048))
-	r164 = r163 << 2
-	r165 = r16
-	r166 = r35
-L9:
-	r167 = r165
-	r168 = r166
-	r170 = r11 >> 24
-	r171 = r170 << 4
-	r172 = r16 + r171
-	if r167 > r172 {
-		goto L11
-	}
-	r174 = *(*int32)(unsafe.Add(r158, 0))
-	r175 = r174 * r31
-	r176 = *(*int32)(unsafe.Add(r158, 3072))
-	r177 = r176 * r168
-	r178 = r175 + r177
-	r179 = *(*int32)(unsafe.Add(r158, 1024))
-	r180 = r179 * r31
-	r181 = *(*int32)(unsafe.Add(r158, 4096))
-	r182 = r181 * r168
-	r183 = r180 + r182
-	r184 = *(*int32)(unsafe.Add(r158, 2048))
-	r185 = r184 * r31
-	r186 = *(*int32)(unsafe.Add(r158, 5120))
-	r187 = r186 * r168
-	r188 = r185 + r187
-	r189 = float32(r31)
-	r190 = r167
-	r191 = r178
-	r192 = r183
-	r193 = r188
-	r194 = r189
-L12:
-	r195 = r190
-	r196 = r191
-	r197 = r192
-	r198 = r193
-	r199 = r194
-	r200 = r36 & (255)
-	r201 = r167 + r200
-	if r195 > r201 {
-		goto L14
-	}
-	r203 = float32(r168)
-	if uint(r195) >= uint((256)) {
-		return -1
-	}
-	r204 = r195 << 7
-	r205 = unsafe.Add(r0, r204)
-	r206 = *(*int32)(unsafe.Add(r158, 6144))
-	r207 = r196 + r206
-	r208 = *(*int32)(unsafe.Add(r158, 7168))
-	r209 = r197 + r208
-	r210 = r207 | r209
-	r211 = *(*int32)(unsafe.Add(r158, 8192))
-	r212 = r198 + r211
-	r213 = r210 | r212
-	r214 = int32(-1) < r213
-	r215 = *(*float32)(unsafe.Add(r158, 18432))
-	r216 = float32(r215 * r199)
-	r217 = *(*float32)(unsafe.Add(r158, 19456))
-	r218 = float32(r217 * r203)
-	r219 = float32(r216 + r218)
-	r220 = *(*float32)(unsafe.Add(r158, 20480))
-	r221 = float32(r219 + r220)
-	r222 = *(*float32)(unsafe.Add(r205, 0+4*r19))
-	r223 = r222 < r221
-	r224 = r214 && r223
-	r225 = simd.Select(r224, r221, r222)
-	r226 = *(*int32)(unsafe.Add(r158, 24576))
-	r227 = *(*int32)(unsafe.Add(r205, 64+4*r19))
-	r228 = simd.Select(r224, r226, r227)
-	*(*float32)(unsafe.Add(r205, 0+4*r19)) = r225
-	*(*int32)(unsafe.Add(r205, 64+4*r19)) = r228
-	r229 = *(*int32)(unsafe.Add(r158, 9216))
-	r230 = r196 + r229
-	r231 = *(*int32)(unsafe.Add(r158, 10240))
-	r232 = r197 + r231
-	r233 = r230 | r232
-	r234 = *(*int32)(unsafe.Add(r158, 11264))
-	r235 = r198 + r234
-	r236 = r233 | r235
-	r237 = int32(-1) < r236
-	r238 = *(*float32)(unsafe.Add(r158, 18432))
-	r239 = float32(r238 * r199)
-	r240 = *(*float32)(unsafe.Add(r158, 19456))
-	r241 = float32(r240 * r203)
-	r242 = float32(r239 + r241)
-	r243 = *(*float32)(unsafe.Add(r158, 21504))
-	r244 = float32(r242 + r243)
-	r245 = *(*float32)(unsafe.Add(r205, 32768+4*r19))
-	r246 = r245 < r244
-	r247 = r237 && r246
-	r248 = simd.Select(r247, r244, r245)
-	r249 = *(*int32)(unsafe.Add(r158, 24576))
-	r250 = *(*int32)(unsafe.Add(r205, 32832+4*r19))
-	r251 = simd.Select(r247, r249, r250)
-	*(*float32)(unsafe.Add(r205, 32768+4*r19)) = r248
-	*(*int32)(unsafe.Add(r205, 32832+4*r19)) = r251
-	r252 = *(*int32)(unsafe.Add(r158, 12288))
-	r253 = r196 + r252
-	r254 = *(*int32)(unsafe.Add(r158, 13312))
-	r255 = r197 + r254
-	r256 = r253 | r255
-	r257 = *(*int32)(unsafe.Add(r158, 14336))
-	r258 = r198 + r257
-	r259 = r256 | r258
-	r260 = int32(-1) < r259
-	r261 = *(*float32)(unsafe.Add(r158, 18432))
-	r262 = float32(r261 * r199)
-	r263 = *(*float32)(unsafe.Add(r158, 19456))
-	r264 = float32(r263 * r203)
-	r265 = float32(r262 + r264)
-	r266 = *(*float32)(unsafe.Add(r158, 22528))
-	r267 = float32(r265 + r266)
-	r268 = *(*float32)(unsafe.Add(r205, 65536+4*r19))
-	r269 = r268 < r267
-	r270 = r260 && r269
-	r271 = simd.Select(r270, r267, r268)
-	r272 = *(*int32)(unsafe.Add(r158, 24576))
-	r273 = *(*int32)(unsafe.Add(r205, 65600+4*r19))
-	r274 = simd.Select(r270, r272, r273)
-	*(*float32)(unsafe.Add(r205, 65536+4*r19)) = r271
-	*(*int32)(unsafe.Add(r205, 65600+4*r19)) = r274
-	r275 = *(*int32)(unsafe.Add(r158, 15360))
-	r276 = r196 + r275
-	r277 = *(*int32)(unsafe.Add(r158, 16384))
-	r278 = r197 + r277
-	r279 = r276 | r278
-	r280 = *(*int32)(unsafe.Add(r158, 17408))
-	r281 = r198 + r280
-	r282 = r279 | r281
-	r283 = int32(-1) < r282
-	r284 = *(*float32)(unsafe.Add(r158, 18432))
-	r285 = float32(r284 * r199)
-	r286 = *(*float32)(unsafe.Add(r158, 19456))
-	r287 = float32(r286 * r203)
-	r288 = float32(r285 + r287)
-	r289 = *(*float32)(unsafe.Add(r158, 23552))
-	r290 = float32(r288 + r289)
-	r291 = *(*float32)(unsafe.Add(r205, 98304+4*r19))
-	r292 = r291 < r290
-	r293 = r283 && r292
-	r294 = simd.Select(r293, r290, r291)
-	r295 = *(*int32)(unsafe.Add(r158, 24576))
-	r296 = *(*int32)(unsafe.Add(r205, 98368+4*r19))
-	r297 = simd.Select(r293, r295, r296)
-	*(*float32)(unsafe.Add(r205, 98304+4*r19)) = r294
-	*(*int32)(unsafe.Add(r205, 98368+4*r19)) = r297
-	r298 = r196 + r160
-	r299 = r197 + r162
-	r300 = r198 + r164
-	r302 = float32(r199 + float32(0x1p+02))
-	r191 = r298
-	r192 = r299
-	r193 = r300
-	r194 = r302
-	r303 = r190
-	r308 = r303 + (1)
-	r190 = r308
-	goto L12
-L14:
-	r315 = r168 + int32(4)
-	r166 = r315
-	r316 = r165
-	r318 = r316 + (16)
-	r165 = r318
-	goto L9
-L11:
-L5:
-	r321 = r18
-	r322 = r321 + (1)
-	r18 = r322
-	goto L4
-L6:
-	r324 = r6
-	r325 = r324 + (1)
-	r6 = r325
-	goto L1
-L3:
-	return (0)
-}
-
-func scanPortable(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
-	var r4, r6, r7, r9, r10, r12, r15, r17, r19, r21, r22, r23, r24, r27, r28, r29, r31, r32, r33, r35, r36, r37, r39, r40, r41, r42, r58, r66, r105, r109, r114, r120, r129, r174, r219, r264, r267, r302, r306, r311, r317, r325, r345, r348, r351, r354, r355, r357, r358, r359, r361, r362, r363, r365, r368, r370, r374, r375, r376 int
-	var r0, r1, r2, r3, r5, r16, r67, r106, r130, r175, r220, r265, r268, r303, r326, r349, r352 unsafe.Pointer
-	var r84, r85, r97, r98, r99, r100, r101, r102, r103, r107, r155, r156, r157, r158, r159, r160, r161, r162, r200, r201, r202, r203, r204, r205, r206, r207, r245, r246, r247, r248, r249, r250, r251, r252, r284, r285, r295, r296, r297, r298, r299, r300, r301, r304 float32
-	var r44, r45, r48, r50, r52, r53, r54, r55, r56, r57, r59, r68, r69, r70, r71, r72, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r91, r92, r93, r94, r110, r115, r121, r126, r127, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r172, r173, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r217, r218, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r262, r263, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r286, r287, r288, r289, r290, r291, r292, r293, r307, r312, r318, r323, r324, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r344, r346, r347, r350 int32
-	var r96, r108, r111, r112, r113, r116, r117, r118, r119, r122, r123, r124, r125, r154, r163, r164, r165, r166, r167, r168, r169, r170, r171, r199, r208, r209, r210, r211, r212, r213, r214, r215, r216, r244, r253, r254, r255, r256, r257, r258, r259, r260, r261, r294, r305, r308, r309, r310, r313, r314, r315, r316, r319, r320, r321, r322, r343, r353 bool
-	r0 = unsafe.Pointer(r)
-	r1 = unsafe.Pointer(t)
-	r2 = unsafe.Pointer(s)
-	r3 = unsafe.Pointer(unsafe.SliceData(jobs))
-	r4 = len(jobs)
-	r5 = unsafe.Pointer(rule)
-	r6 = int(count)
-	r7 = simd.Bit(keepDepth)
-	r9 = r6
-	r10 = (0)
-L1:
-	r12 = r10
-	if r12 >= r4 {
-		goto L3
-	}
-	if uint(r12) >= uint(r4) {
-		return -1
-	}
-	r15 = r12 << 2
-	r16 = unsafe.Add(r3, r15)
-	r17 = int(*(*int32)(unsafe.Add(r16, 0)))
-	r19 = r17 & (255)
-	r21 = r17 >> 8
-	r22 = r21 & (255)
-	r23 = r22
-L4:
-	r24 = r23
-	r27 = r17 >> 24
-	r28 = r27 << 4
-	r29 = r22 + r28
-	if r24 > r29 {
-		goto L6
-	}
-	r31 = r24
-L7:
-	r32 = r31
-	r33 = r9
-	r35 = r17 >> 16
-	r36 = r35 & (255)
-	r37 = r24 + r36
-	if r32 > r37 {
-		goto L9
-	}
-	r39 = (0)
-	r40 = (0)
-L10:
-	r41 = r39
-	r42 = r40
-	if r42 >= (16) {
-		goto L12
-	}
-	r44 = int32(r32)
-	r45 = int32(r42)
-	r48 = r44 << 2
-	r50 = r48 & int32(60)
-	r52 = r45 & int32(3)
-	r53 = r50 | r52
-	r54 = r44 >> 2
-	r55 = r54 & int32(60)
-	r56 = r45 >> 2
-	r57 = r55 | r56
-	r58 = int(*(*uint8)(unsafe.Add(r5, 16)))
-	if r58 == (0) {
-		goto L13
-	}
-	if uint(r19) >= uint((256)) {
-		return -1
-	}
-	r66 = r19 << 2
-	r67 = unsafe.Add(r2, r66)
-	r68 = *(*int32)(unsafe.Add(r67, 0))
-	r69 = r68 * r53
-	r70 = *(*int32)(unsafe.Add(r67, 3072))
-	r71 = r70 * r57
-	r72 = r69 + r71
-	r74 = *(*int32)(unsafe.Add(r67, 1024))
-	r75 = r74 * r53
-	r76 = *(*int32)(unsafe.Add(r67, 4096))
-	r77 = r76 * r57
-	r78 = r75 + r77
-	r79 = *(*int32)(unsafe.Add(r67, 2048))
-	r80 = r79 * r53
-	r81 = *(*int32)(unsafe.Add(r67, 5120))
-	r82 = r81 * r57
-	r83 = r80 + r82
-	r84 = float32(r53)
-	r85 = float32(r57)
-	r87 = *(*int32)(unsafe.Add(r67, 6144))
-	r88 = r72 + r87
-	r89 = *(*int32)(unsafe.Add(r67, 7168))
-	r90 = r78 + r89
-	r91 = r88 | r90
-	r92 = *(*int32)(unsafe.Add(r67, 8192))
-	r93 = r83 + r92
-	r94 = r91 | r93
-	r96 = int32(-1) < r94
-	r97 = *(*float32)(unsafe.Add(r67, 18432))
-	r98 = float32(r97 * r84)
-	r99 = *(*float32)(unsafe.Add(r67, 19456))
-	r100 = float32(r99 * r85)
-	r101 = float32(r98 + r100)
-	r102 = *(*float32)(unsafe.Add(r67, 20480))
-	r103 = float32(r101 + r102)
-	if uint(r32) >= uint((256)) {
-		return -1
-	}
-	r105 = r32 << 7
-	r106 = unsafe.Add(r1, r105)
-	r107 = *(*float32)(unsafe.Add(r106, 0+4*r42))
-	r108 = r107 < r103
-	r109 = int(*(*uint8)(unsafe.Add(r5, 19)))
-	r110 = int32(r109)
-	r111 = int32(0) < r110
-	r112 = r108 && r111
-	r113 = r103 == r107
-	r114 = int(*(*uint8)(unsafe.Add(r5, 20)))
-	r115 = int32(r114)
-	r116 = int32(0) < r115
-	r117 = r113 && r116
-	r118 = r112 || r117
-	r119 = r103 < r107
-	r120 = int(*(*uint8)(unsafe.Add(r5, 21)))
-	r121 = int32(r120)
-	r122 = int32(0) < r121
-	r123 = r119 && r122
-	r124 = r118 || r123
-	r125 = r96 && r124
-	r126 = simd.Select(r125, int32(1), int32(0))
-	r127 = r126 | int32(0)
-	if r7 == (0) {
-		goto L15
-	}
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r129 = r33 << 8
-	r130 = unsafe.Add(r0, r129)
-	*(*float32)(unsafe.Add(r130, 65664+4*r42)) = r103
-L15:
-	r131 = *(*int32)(unsafe.Add(r67, 0))
-	r132 = r131 * r53
-	r133 = *(*int32)(unsafe.Add(r67, 3072))
-	r134 = r133 * r57
-	r135 = r132 + r134
-	r136 = *(*int32)(unsafe.Add(r67, 1024))
-	r137 = r136 * r53
-	r138 = *(*int32)(unsafe.Add(r67, 4096))
-	r139 = r138 * r57
-	r140 = r137 + r139
-	r141 = *(*int32)(unsafe.Add(r67, 2048))
-	r142 = r141 * r53
-	r143 = *(*int32)(unsafe.Add(r67, 5120))
-	r144 = r143 * r57
-	r145 = r142 + r144
-	r146 = *(*int32)(unsafe.Add(r67, 9216))
-	r147 = r135 + r146
-	r148 = *(*int32)(unsafe.Add(r67, 10240))
-	r149 = r140 + r148
-	r150 = r147 | r149
-	r151 = *(*int32)(unsafe.Add(r67, 11264))
-	r152 = r145 + r151
-	r153 = r150 | r152
-	r154 = int32(-1) < r153
-	r155 = *(*float32)(unsafe.Add(r67, 18432))
-	r156 = float32(r155 * r84)
-	r157 = *(*float32)(unsafe.Add(r67, 19456))
-	r158 = float32(r157 * r85)
-	r159 = float32(r156 + r158)
-	r160 = *(*float32)(unsafe.Add(r67, 21504))
-	r161 = float32(r159 + r160)
-	r162 = *(*float32)(unsafe.Add(r106, 32768+4*r42))
-	r163 = r162 < r161
-	r164 = r163 && r111
-	r165 = r161 == r162
-	r166 = r165 && r116
-	r167 = r164 || r166
-	r168 = r161 < r162
-	r169 = r168 && r122
-	r170 = r167 || r169
-	r171 = r154 && r170
-	r172 = simd.Select(r171, int32(2), int32(0))
-	r173 = r127 | r172
-	if r7 == (0) {
-		goto L17
-	}
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r174 = r33 << 8
-	r175 = unsafe.Add(r0, r174)
-	*(*float32)(unsafe.Add(r175, 65728+4*r42)) = r161
-L17:
-	r176 = *(*int32)(unsafe.Add(r67, 0))
-	r177 = r176 * r53
-	r178 = *(*int32)(unsafe.Add(r67, 3072))
-	r179 = r178 * r57
-	r180 = r177 + r179
-	r181 = *(*int32)(unsafe.Add(r67, 1024))
-	r182 = r181 * r53
-	r183 = *(*int32)(unsafe.Add(r67, 4096))
-	r184 = r183 * r57
-	r185 = r182 + r184
-	r186 = *(*int32)(unsafe.Add(r67, 2048))
-	r187 = r186 * r53
-	r188 = *(*int32)(unsafe.Add(r67, 5120))
-	r189 = r188 * r57
-	r190 = r187 + r189
-	r191 = *(*int32)(unsafe.Add(r67, 12288))
-	r192 = r180 + r191
-	r193 = *(*int32)(unsafe.Add(r67, 13312))
-	r194 = r185 + r193
-	r195 = r192 | r194
-	r196 = *(*int32)(unsafe.Add(r67, 14336))
-	r197 = r190 + r196
-	r198 = r195 | r197
-	r199 = int32(-1) < r198
-	r200 = *(*float32)(unsafe.Add(r67, 18432))
-	r201 = float32(r200 * r84)
-	r202 = *(*float32)(unsafe.Add(r67, 19456))
-	r203 = float32(r202 * r85)
-	r204 = float32(r201 + r203)
-	r205 = *(*float32)(unsafe.Add(r67, 22528))
-	r206 = float32(r204 + r205)
-	r207 = *(*float32)(unsafe.Add(r106, 65536+4*r42))
-	r208 = r207 < r206
-	r209 = r208 && r111
-	r210 = r206 == r207
-	r211 = r210 && r116
-	r212 = r209 || r211
-	r213 = r206 < r207
-	r214 = r213 && r122
-	r215 = r212 || r214
-	r216 = r199 && r215
-	r217 = simd.Select(r216, int32(4), int32(0))
-	r218 = r173 | r217
-	if r7 == (0) {
-		goto L19
-	}
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r219 = r33 << 8
-	r220 = unsafe.Add(r0, r219)
-	*(*float32)(unsafe.Add(r220, 65792+4*r42)) = r206
-L19:
-	r221 = *(*int32)(unsafe.Add(r67, 0))
-	r222 = r221 * r53
-	r223 = *(*int32)(unsafe.Add(r67, 3072))
-	r224 = r223 * r57
-	r225 = r222 + r224
-	r226 = *(*int32)(unsafe.Add(r67, 1024))
-	r227 = r226 * r53
-	r228 = *(*int32)(unsafe.Add(r67, 4096))
-	r229 = r228 * r57
-	r230 = r227 + r229
-	r231 = *(*int32)(unsafe.Add(r67, 2048))
-	r232 = r231 * r53
-	r233 = *(*int32)(unsafe.Add(r67, 5120))
-	r234 = r233 * r57
-	r235 = r232 + r234
-	r236 = *(*int32)(unsafe.Add(r67, 15360))
-	r237 = r225 + r236
-	r238 = *(*int32)(unsafe.Add(r67, 16384))
-	r239 = r230 + r238
-	r240 = r237 | r239
-	r241 = *(*int32)(unsafe.Add(r67, 17408))
-	r242 = r235 + r241
-	r243 = r240 | r242
-	r244 = int32(-1) < r243
-	r245 = *(*float32)(unsafe.Add(r67, 18432))
-	r246 = float32(r245 * r84)
-	r247 = *(*float32)(unsafe.Add(r67, 19456))
-	r248 = float32(r247 * r85)
-	r249 = float32(r246 + r248)
-	r250 = *(*float32)(unsafe.Add(r67, 23552))
-	r251 = float32(r249 + r250)
-	r252 = *(*float32)(unsafe.Add(r106, 98304+4*r42))
-	r253 = r252 < r251
-	r254 = r253 && r111
-	r255 = r251 == r252
-	r256 = r255 && r116
-	r257 = r254 || r256
-	r258 = r251 < r252
-	r259 = r258 && r122
-	r260 = r257 || r259
-	r261 = r244 && r260
-	r262 = simd.Select(r261, int32(8), int32(0))
-	r263 = r218 | r262
-	if r7 == (0) {
-		goto L21
-	}
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r264 = r33 << 8
-	r265 = unsafe.Add(r0, r264)
-	*(*float32)(unsafe.Add(r265, 65856+4*r42)) = r251
-L21:
-	r59 = r263
-	goto L14
-L13:
-	if uint(r19) >= uint((256)) {
-		return -1
-	}
-	r267 = r19 << 2
-	r268 = unsafe.Add(r2, r267)
-	r269 = *(*int32)(unsafe.Add(r268, 0))
-	r270 = r269 * r53
-	r271 = *(*int32)(unsafe.Add(r268, 3072))
-	r272 = r271 * r57
-	r273 = r270 + r272
-	r274 = *(*int32)(unsafe.Add(r268, 1024))
-	r275 = r274 * r53
-	r276 = *(*int32)(unsafe.Add(r268, 4096))
-	r277 = r276 * r57
-	r278 = r275 + r277
-	r279 = *(*int32)(unsafe.Add(r268, 2048))
-	r280 = r279 * r53
-	r281 = *(*int32)(unsafe.Add(r268, 5120))
-	r282 = r281 * r57
-	r283 = r280 + r282
-	r284 = float32(r53)
-	r285 = float32(r57)
-	r286 = *(*int32)(unsafe.Add(r268, 6144))
-	r287 = r273 + r286
-	r288 = *(*int32)(unsafe.Add(r268, 7168))
-	r289 = r278 + r288
-	r290 = r287 | r289
-	r291 = *(*int32)(unsafe.Add(r268, 8192))
-	r292 = r283 + r291
-	r293 = r290 | r292
-	r294 = int32(-1) < r293
-	r295 = *(*float32)(unsafe.Add(r268, 18432))
-	r296 = float32(r295 * r284)
-	r297 = *(*float32)(unsafe.Add(r268, 19456))
-	r298 = float32(r297 * r285)
-	r299 = float32(r296 + r298)
-	r300 = *(*float32)(unsafe.Add(r268, 20480))
-	r301 = float32(r299 + r300)
-	if uint(r32) >= uint((256)) {
-		return -1
-	}
-	r302 = r32 << 7
-	r303 = unsafe.Add(r1, r302)
-	r304 = *(*float32)(unsafe.Add(r303, 0+4*r42))
-	r305 = r304 < r301
-	r306 = int(*(*uint8)(unsafe.Add(r5, 19)))
-	r307 = int32(r306)
-	r308 = int32(0) < r307
-	r309 = r305 && r308
-	r310 = r301 == r304
-	r311 = int(*(*uint8)(unsafe.Add(r5, 20)))
-	r312 = int32(r311)
-	r313 = int32(0) < r312
-	r314 = r310 && r313
-	r315 = r309 || r314
-	r316 = r301 < r304
-	r317 = int(*(*uint8)(unsafe.Add(r5, 21)))
-	r318 = int32(r317)
-	r319 = int32(0) < r318
-	r320 = r316 && r319
-	r321 = r315 || r320
-	r322 = r294 && r321
-	r323 = simd.Select(r322, int32(1), int32(0))
-	r324 = r323 | int32(0)
-	if r7 == (0) {
-		goto L23
-	}
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r325 = r33 << 8
-	r326 = unsafe.Add(r0, r325)
-	*(*float32)(unsafe.Add(r326, 65664+4*r42)) = r301
-L23:
-	r59 = r324
-L14:
-	r327 = r59
-	r328 = *(*int32)(unsafe.Add(r0, 267792))
-	r329 = r53 + r328
-	r330 = *(*int32)(unsafe.Add(r0, 267796))
-	r331 = r57 + r330
-	r332 = *(*int32)(unsafe.Add(r5, 0))
-	r333 = r329 - r332
-	r334 = *(*int32)(unsafe.Add(r5, 4))
-	r335 = r331 - r334
-	r336 = r333 | r335
-	r337 = *(*int32)(unsafe.Add(r5, 8))
-	r338 = r337 - r329
-	r339 = r336 | r338
-	r340 = *(*int32)(unsafe.Add(r5, 12))
-	r341 = r340 - r331
-	r342 = r339 | r341
-	r343 = int32(-1) < r342
-	r344 = simd.Select(r343, r327, int32(0))
-	r345 = r32 << 8
-	r346 = int32(r345)
-	r347 = r344 | r346
-	if uint(r19) >= uint((256)) {
-		return -1
-	}
-	r348 = r19 << 2
-	r349 = unsafe.Add(r2, r348)
-	r350 = *(*int32)(unsafe.Add(r349, 24576))
-	if uint(r33) >= uint((513)) {
-		return -1
-	}
-	r351 = r33 << 7
-	r352 = unsafe.Add(r0, r351)
-	*(*int32)(unsafe.Add(r352, 0+4*r42)) = r347
-	*(*int32)(unsafe.Add(r352, 64+4*r42)) = r350
-	r353 = int32(0) < r344
-	r354 = simd.Bit(r353)
-	r355 = r41 + r354
-	r39 = r355
-	r357 = r40
-	r358 = r357 + (1)
-	r40 = r358
-	goto L10
-L12:
-	r359 = r39
-	r361 = min(r359, (1))
-	r362 = r33 + r361
-	r9 = r362
-	r363 = r31
-	r365 = r363 + (1)
-	r31 = r365
-	goto L7
-L9:
-	r368 = r23
-	r370 = r368 + (16)
-	r23 = r370
-	goto L4
-L6:
-	r374 = r10
-	r375 = r374 + (1)
-	r10 = r375
-	goto L1
-L3:
-	r376 = r9
-	return r376
-}
-
-func commitPortable(r *Rasterizer, t *Tile, from int, to int, rule *Rule, samples int) int {
-	var r2, r3, r5, r6, r7, r11, r15, r17, r18, r19, r25, r28, r32, r35, r37, r40, r49, r54, r60, r66, r75, r76, r80, r81, r83, r84 int
-	var r0, r1, r4, r12, r33, r36, r38, r41 unsafe.Pointer
-	var r42, r47 float32
-	var r21, r23, r24, r26, r27, r43, r50, r55, r61, r67, r68, r69, r72, r77 int32
-	var r45, r46, r48, r51, r52, r53, r56, r57, r58, r59, r62, r63, r64, r65 bool
-	r0 = unsafe.Pointer(r)
-	r1 = unsafe.Pointer(t)
-	r2 = int(from)
-	r3 = int(to)
-	r4 = unsafe.Pointer(rule)
-	r5 = int(samples)
-	r6 = r2
-L1:
-	r7 = r6
-	if r7 >= r3 {
-		goto L3
-	}
-	if uint(r7) >= uint((513)) {
-		return -1
-	}
-	r11 = r7 << 7
-	r12 = unsafe.Add(r0, r11)
-	r15 = int(*(*int32)(unsafe.Add(r12, 0)))
-	r17 = r15 >> 8
-	r18 = (0)
-L4:
-	r19 = r18
-	if r19 >= (16) {
-		goto L6
-	}
-	r21 = *(*int32)(unsafe.Add(r12, 0+4*r19))
-	r23 = r21
-	r24 = int32(1)
-	r25 = (0)
-L7:
-	r26 = r23
-	r27 = r24
-	r28 = r25
-	if r28 >= r5 {
-		goto L9
-	}
-	if uint(r28) >= uint((4)) {
-		return -1
-	}
-	r32 = r28 << 15
-	r33 = unsafe.Add(r1, r32)
-	if uint(r17) >= uint((256)) {
-		return -1
-	}
-	r35 = r17 << 7
-	r36 = unsafe.Add(r33, r35)
-	r37 = r7 << 8
-	r38 = unsafe.Add(r0, r37)
-	r40 = r28 << 6
-	r41 = unsafe.Add(r38, r40)
-	r42 = *(*float32)(unsafe.Add(r41, 65664+4*r19))
-	r43 = r26 & r27
-	r45 = r43 == int32(0)
-	r46 = !r45
-	r47 = *(*float32)(unsafe.Add(r36, 0+4*r19))
-	r48 = r47 < r42
-	r49 = int(*(*uint8)(unsafe.Add(r4, 19)))
-	r50 = int32(r49)
-	r51 = int32(0) < r50
-	r52 = r48 && r51
-	r53 = r42 == r47
-	r54 = int(*(*uint8)(unsafe.Add(r4, 20)))
-	r55 = int32(r54)
-	r56 = int32(0) < r55
-	r57 = r53 && r56
-	r58 = r52 || r57
-	r59 = r42 < r47
-	r60 = int(*(*uint8)(unsafe.Add(r4, 21)))
-	r61 = int32(r60)
-	r62 = int32(0) < r61
-	r63 = r59 && r62
-	r64 = r58 || r63
-	r65 = r46 && r64
-	r66 = simd.Bit(r65)
-	if r66 == (0) {
-		goto L10
-	}
-	r67 = *(*int32)(unsafe.Add(r12, 64+4*r19))
-	*(*float32)(unsafe.Add(r36, 0+4*r19)) = r42
-	*(*int32)(unsafe.Add(r36, 64+4*r19)) = r67
-	goto L11
-L10:
-	r68 = r23
-	r69 = r68 &^ r27
-	r23 = r69
-L11:
-	r72 = r27 << 1
-	r24 = r72
-	r75 = r25
-	r76 = r75 + (1)
-	r25 = r76
-	goto L7
-L9:
-	r77 = r23
-	*(*int32)(unsafe.Add(r12, 0+4*r19)) = r77
-	r80 = r18
-	r81 = r80 + (1)
-	r18 = r81
-	goto L4
-L6:
-	r83 = r6
-	r84 = r83 + (1)
-	r6 = r84
-	goto L1
-L3:
-	return (0)
-}
-
-func collectPortable(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int {
-	var r2, r3, r4, r6, r8, r9, r11, r12, r13, r14, r19, r20, r21, r22, r27, r42, r46, r48, r49, r51, r52, r53, r55, r56, r58, r59, r60, r61, r62, r64, r86, r89, r91, r92, r94, r95, r96, r98, r99, r100, r101, r102, r103, r105, r118, r119, r121, r122, r123, r126, r127, r128, r129, r131, r151, r154, r156, r157, r159, r160, r161, r163, r164, r165, r166, r167, r168, r170, r190, r193, r195, r196, r198, r199, r200, r202, r203, r204, r205, r206, r207, r209, r229, r232, r234, r235, r237, r238, r239, r241, r242, r245, r247, r249 int
-	var r0, r1, r28, r47, r65, r90, r106, r132, r155, r171, r194, r210, r233 unsafe.Pointer
-	var r5, r7, r29, r30, r31, r32, r40, r43, r44, r66, r67, r68, r69, r71, r73, r74, r76, r78, r79, r81, r83, r84, r85, r87, r88, r107, r108, r109, r110, r111, r112, r113, r114, r115, r133, r134, r135, r136, r138, r142, r144, r145, r146, r148, r149, r150, r152, r153, r172, r173, r174, r175, r177, r181, r185, r187, r188, r189, r191, r192, r211, r212, r213, r214, r216, r220, r224, r228, r230, r231 int32
-	var r34, r70, r72, r77, r82, r116, r117, r137, r139, r140, r141, r143, r147, r176, r178, r179, r180, r182, r183, r184, r186, r215, r217, r218, r219, r221, r222, r223, r225, r226, r227 bool
-	r0 = unsafe.Pointer(r)
-	r1 = unsafe.Pointer(t)
-	r2 = int(from)
-	r3 = int(to)
-	r4 = int(first)
-	r5 = int32(r4)
-	r6 = int(last)
-	r7 = int32(r6)
-	r8 = simd.Bit(multisample)
-	r9 = int(count)
-	r11 = r2
-	r12 = r9
-L1:
-	r13 = r11
-	r14 = r12
-	if r13 >= r3 {
-		goto L3
-	}
-	if r8 != (0) {
-		goto L4
-	}
-	r19 = (0)
-	r20 = (0)
-L6:
-	r21 = r19
-	r22 = r20
-	if r22 >= (16) {
-		goto L8
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r27 = r13 << 7
-	r28 = unsafe.Add(r1, r27)
-	r29 = *(*int32)(unsafe.Add(r28, 64+4*r22))
-	r30 = r29 - r5
-	r31 = r7 - r29
-	r32 = r30 | r31
-	r34 = int32(-1) < r32
-	r40 = simd.Select(r34, int32(1), int32(0))
-	r42 = r13 << 8
-	r43 = int32(r42)
-	r44 = r40 | r43
-	if uint(r14) >= uint((513)) {
-		return -1
-	}
-	r46 = r14 << 7
-	r47 = unsafe.Add(r0, r46)
-	*(*int32)(unsafe.Add(r47, 0+4*r22)) = r44
-	*(*int32)(unsafe.Add(r47, 64+4*r22)) = r29
-	r48 = simd.Bit(r34)
-	r49 = r21 + r48
-	r19 = r49
-	r51 = r20
-	r52 = r51 + (1)
-	r20 = r52
-	goto L6
-L8:
-	r53 = r19
-	r55 = min(r53, (1))
-	r56 = r14 + r55
-	r12 = r56
-	goto L2
-L4:
-	r58 = r12
-	r59 = (0)
-	r60 = (0)
-L9:
-	r61 = r59
-	r62 = r60
-	if r62 >= (16) {
-		goto L11
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r64 = r13 << 7
-	r65 = unsafe.Add(r1, r64)
-	r66 = *(*int32)(unsafe.Add(r65, 64+4*r62))
-	r67 = r66 - r5
-	r68 = r7 - r66
-	r69 = r67 | r68
-	r70 = int32(-1) < r69
-	r71 = *(*int32)(unsafe.Add(r65, 32832+4*r62))
-	r72 = r71 == r66
-	r73 = simd.Select(r72, int32(2), int32(0))
-	r74 = r73 | int32(1)
-	r76 = *(*int32)(unsafe.Add(r65, 65600+4*r62))
-	r77 = r76 == r66
-	r78 = simd.Select(r77, int32(4), int32(0))
-	r79 = r74 | r78
-	r81 = *(*int32)(unsafe.Add(r65, 98368+4*r62))
-	r82 = r81 == r66
-	r83 = simd.Select(r82, int32(8), int32(0))
-	r84 = r79 | r83
-	r85 = simd.Select(r70, r84, int32(0))
-	r86 = r13 << 8
-	r87 = int32(r86)
-	r88 = r85 | r87
-	if uint(r58) >= uint((513)) {
-		return -1
-	}
-	r89 = r58 << 7
-	r90 = unsafe.Add(r0, r89)
-	*(*int32)(unsafe.Add(r90, 0+4*r62)) = r88
-	*(*int32)(unsafe.Add(r90, 64+4*r62)) = r66
-	r91 = simd.Bit(r70)
-	r92 = r61 + r91
-	r59 = r92
-	r94 = r60
-	r95 = r94 + (1)
-	r60 = r95
-	goto L9
-L11:
-	r96 = r59
-	r98 = min(r96, (1))
-	r99 = r58 + r98
-	r12 = r99
-	r100 = (0)
-	r101 = (0)
-L12:
-	r102 = r100
-	r103 = r101
-	if r103 >= (16) {
-		goto L14
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r105 = r13 << 7
-	r106 = unsafe.Add(r1, r105)
-	r107 = *(*int32)(unsafe.Add(r106, 64+4*r103))
-	r108 = *(*int32)(unsafe.Add(r106, 32832+4*r103))
-	r109 = r107 ^ r108
-	r110 = *(*int32)(unsafe.Add(r106, 65600+4*r103))
-	r111 = r107 ^ r110
-	r112 = r109 | r111
-	r113 = *(*int32)(unsafe.Add(r106, 98368+4*r103))
-	r114 = r107 ^ r113
-	r115 = r112 | r114
-	r116 = r115 == int32(0)
-	r117 = !r116
-	r118 = simd.Bit(r117)
-	r119 = r102 + r118
-	r100 = r119
-	r121 = r101
-	r122 = r121 + (1)
-	r101 = r122
-	goto L12
-L14:
-	r123 = r100
-	if r123 == (0) {
-		goto L15
-	}
-	r126 = (0)
-	r127 = (0)
-L17:
-	r128 = r126
-	r129 = r127
-	if r129 >= (16) {
-		goto L19
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r131 = r13 << 7
-	r132 = unsafe.Add(r1, r131)
-	r133 = *(*int32)(unsafe.Add(r132, 32832+4*r129))
-	r134 = r133 - r5
-	r135 = r7 - r133
-	r136 = r134 | r135
-	r137 = int32(-1) < r136
-	r138 = *(*int32)(unsafe.Add(r132, 64+4*r129))
-	r139 = r138 == r133
-	r140 = !r139
-	r141 = r137 && r140
-	r142 = *(*int32)(unsafe.Add(r132, 65600+4*r129))
-	r143 = r142 == r133
-	r144 = simd.Select(r143, int32(4), int32(0))
-	r145 = r144 | int32(2)
-	r146 = *(*int32)(unsafe.Add(r132, 98368+4*r129))
-	r147 = r146 == r133
-	r148 = simd.Select(r147, int32(8), int32(0))
-	r149 = r145 | r148
-	r150 = simd.Select(r141, r149, int32(0))
-	r151 = r13 << 8
-	r152 = int32(r151)
-	r153 = r150 | r152
-	if uint(r99) >= uint((513)) {
-		return -1
-	}
-	r154 = r99 << 7
-	r155 = unsafe.Add(r0, r154)
-	*(*int32)(unsafe.Add(r155, 0+4*r129)) = r153
-	*(*int32)(unsafe.Add(r155, 64+4*r129)) = r133
-	r156 = simd.Bit(r141)
-	r157 = r128 + r156
-	r126 = r157
-	r159 = r127
-	r160 = r159 + (1)
-	r127 = r160
-	goto L17
-L19:
-	r161 = r126
-	r163 = min(r161, (1))
-	r164 = r99 + r163
-	r165 = (0)
-	r166 = (0)
-L20:
-	r167 = r165
-	r168 = r166
-	if r168 >= (16) {
-		goto L22
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r170 = r13 << 7
-	r171 = unsafe.Add(r1, r170)
-	r172 = *(*int32)(unsafe.Add(r171, 65600+4*r168))
-	r173 = r172 - r5
-	r174 = r7 - r172
-	r175 = r173 | r174
-	r176 = int32(-1) < r175
-	r177 = *(*int32)(unsafe.Add(r171, 64+4*r168))
-	r178 = r177 == r172
-	r179 = !r178
-	r180 = r176 && r179
-	r181 = *(*int32)(unsafe.Add(r171, 32832+4*r168))
-	r182 = r181 == r172
-	r183 = !r182
-	r184 = r180 && r183
-	r185 = *(*int32)(unsafe.Add(r171, 98368+4*r168))
-	r186 = r185 == r172
-	r187 = simd.Select(r186, int32(8), int32(0))
-	r188 = r187 | int32(4)
-	r189 = simd.Select(r184, r188, int32(0))
-	r190 = r13 << 8
-	r191 = int32(r190)
-	r192 = r189 | r191
-	if uint(r164) >= uint((513)) {
-		return -1
-	}
-	r193 = r164 << 7
-	r194 = unsafe.Add(r0, r193)
-	*(*int32)(unsafe.Add(r194, 0+4*r168)) = r192
-	*(*int32)(unsafe.Add(r194, 64+4*r168)) = r172
-	r195 = simd.Bit(r184)
-	r196 = r167 + r195
-	r165 = r196
-	r198 = r166
-	r199 = r198 + (1)
-	r166 = r199
-	goto L20
-L22:
-	r200 = r165
-	r202 = min(r200, (1))
-	r203 = r164 + r202
-	r204 = (0)
-	r205 = (0)
-L23:
-	r206 = r204
-	r207 = r205
-	if r207 >= (16) {
-		goto L25
-	}
-	if uint(r13) >= uint((256)) {
-		return -1
-	}
-	r209 = r13 << 7
-	r210 = unsafe.Add(r1, r209)
-	r211 = *(*int32)(unsafe.Add(r210, 98368+4*r207))
-	r212 = r211 - r5
-	r213 = r7 - r211
-	r214 = r212 | r213
-	r215 = int32(-1) < r214
-	r216 = *(*int32)(unsafe.Add(r210, 64+4*r207))
-	r217 = r216 == r211
-	r218 = !r217
-	r219 = r215 && r218
-	r220 = *(*int32)(unsafe.Add(r210, 32832+4*r207))
-	r221 = r220 == r211
-	r222 = !r221
-	r223 = r219 && r222
-	r224 = *(*int32)(unsafe.Add(r210, 65600+4*r207))
-	r225 = r224 == r211
-	r226 = !r225
-	r227 = r223 && r226
-	r228 = simd.Select(r227, int32(8), int32(0))
-	r229 = r13 << 8
-	r230 = int32(r229)
-	r231 = r228 | r230
-	if uint(r203) >= uint((513)) {
-		return -1
-	}
-	r232 = r203 << 7
-	r233 = unsafe.Add(r0, r232)
-	*(*int32)(unsafe.Add(r233, 0+4*r207)) = r231
-	*(*int32)(unsafe.Add(r233, 64+4*r207)) = r211
-	r234 = simd.Bit(r227)
-	r235 = r206 + r234
-	r204 = r235
-	r237 = r205
-	r238 = r237 + (1)
-	r205 = r238
-	goto L23
-L25:
-	r239 = r204
-	r241 = min(r239, (1))
-	r242 = r203 + r241
-	r12 = r242
-L15:
-L2:
-	r245 = r11
-	r247 = r245 + (1)
-	r11 = r247
-	goto L1
-L3:
-	r249 = r12
-	return r249
-}
-
-func setUpPortable(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) int {
-	var r2, r4, r6, r9, r10, r127, r539, r540 int
-	var r0, r1, r3 unsafe.Pointer
-	var r18, r19, r21, r22, r24, r25, r26, r31, r37, r41, r43, r47, r48, r51, r59, r60, r61, r62, r63, r64, r65, r69, r74, r77, r78, r81, r82, r85, r91, r92, r93, r94, r95, r96, r97, r101, r106, r109, r110, r113, r114, r117, r186, r187, r188, r189, r190, r191, r192, r195, r201, r202, r282, r283, r284, r285, r286, r287, r288, r290, r293, r296, r297, r363, r364, r365, r366, r367, r368, r369, r370, r373, r375, r376, r438, r439, r440, r441, r442, r443, r444, r445, r448, r450, r451, r478, r480, r481, r483, r484, r485, r486, r487, r488, r489, r490, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r502, r503, r506, r509, r510, r511, r512, r513, r514, r515, r516, r517, r518, r520, r521, r522, r523, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538 float32
-	var r5, r7, r28, r30, r35, r36, r44, r46, r49, r50, r52, r67, r68, r72, r73, r79, r80, r83, r84, r99, r100, r104, r105, r111, r112, r115, r116, r123, r124, r125, r126, r130, r131, r136, r137, r138, r139, r140, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r160, r161, r162, r163, r164, r165, r166, r167, r173, r174, r175, r176, r177, r179, r180, r181, r182, r183, r184, r185, r193, r194, r198, r199, r200, r203, r204, r205, r206, r207, r209, r210, r211, r212, r214, r215, r216, r217, r219, r220, r231, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r246, r247, r248, r249, r250, r251, r252, r253, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r291, r292, r298, r299, r303, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r361, r362, r371, r372, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r436, r437, r446, r447, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r479, r482, r504, r505, r507, r508 int32
-	var r27, r33, r34, r38, r39, r53, r54, r55, r56, r57, r58, r66, r70, r71, r75, r76, r86, r87, r88, r89, r90, r98, r102, r103, r107, r108, r118, r119, r120, r121, r122, r168, r169, r170, r171, r172, r197, r221, r222, r223, r224, r225, r226, r227, r228, r229, r245, r254, r255, r256, r257, r258, r294, r336, r337, r338, r339, r340, r374, r411, r412, r413, r414, r415, r449 bool
-	r0 = unsafe.Pointer(s)
-	r1 = unsafe.Pointer(c)
-	r2 = int(n)
-	r3 = unsafe.Pointer(rule)
-	r4 = int(tileX)
-	r5 = int32(r4)
-	r6 = int(tileY)
-	r7 = int32(r6)
-	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r2 {
-		goto L3
-	}
-	if uint(r10) >= uint((256)) {
-		return -1
-	}
-	r18 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r19 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r21 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r22 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
-	r24 = float32(float32(0x1p+00) / r22)
-	r25 = float32(r18 * r24)
-	r26 = float32(r19 * r24)
-	r27 = float32(0x0p+00) < r22
-	r28 = int32(math.Float32bits(r25))
-	r30 = r28 & int32(2147483647)
-	r31 = math.Float32frombits(uint32(r30))
-	r33 = r31 < float32(0x1p+14)
-	r34 = r27 && r33
-	r35 = int32(math.Float32bits(r26))
-	r36 = r35 & int32(2147483647)
-	r37 = math.Float32frombits(uint32(r36))
-	r38 = r37 < float32(0x1p+14)
-	r39 = r34 && r38
-	r41 = float32(r25 * float32(0x1p+08))
-	r43 = float32(r41 + float32(0x1.8p+23))
-	r44 = int32(math.Float32bits(r43))
-	r46 = r44 - int32(1262485504)
-	r47 = float32(r26 * float32(0x1p+08))
-	r48 = float32(r47 + float32(0x1.8p+23))
-	r49 = int32(math.Float32bits(r48))
-	r50 = r49 - int32(1262485504)
-	r51 = float32(r21 * r24)
-	r52 = int32((1))
-	r53 = int32(0) < r52
-	r54 = r53 && r39
-	r55 = float32(0x0p+00) <= r21
-	r56 = r54 && r55
-	r57 = r21 <= r22
-	r58 = r56 && r57
-	r59 = *(*float32)(unsafe.Add(r1, 4096+4*r10))
-	r60 = *(*float32)(unsafe.Add(r1, 5120+4*r10))
-	r61 = *(*float32)(unsafe.Add(r1, 6144+4*r10))
-	r62 = *(*float32)(unsafe.Add(r1, 7168+4*r10))
+	r59 = *(*float32)(unsafe.Add(r1, 4096+4*r13))
+	r60 = *(*float32)(unsafe.Add(r1, 5120+4*r13))
+	r61 = *(*float32)(unsafe.Add(r1, 6144+4*r13))
+	r62 = *(*float32)(unsafe.Add(r1, 7168+4*r13))
 	r63 = float32(float32(0x1p+00) / r62)
 	r64 = float32(r59 * r63)
 	r65 = float32(r60 * r63)
@@ -2234,16 +366,15 @@ L1:
 	r82 = float32(r81 + float32(0x1.8p+23))
 	r83 = int32(math.Float32bits(r82))
 	r84 = r83 - int32(1262485504)
-	r85 = float32(r61 * r63)
 	r86 = r58 && r76
 	r87 = float32(0x0p+00) <= r61
 	r88 = r86 && r87
 	r89 = r61 <= r62
 	r90 = r88 && r89
-	r91 = *(*float32)(unsafe.Add(r1, 8192+4*r10))
-	r92 = *(*float32)(unsafe.Add(r1, 9216+4*r10))
-	r93 = *(*float32)(unsafe.Add(r1, 10240+4*r10))
-	r94 = *(*float32)(unsafe.Add(r1, 11264+4*r10))
+	r91 = *(*float32)(unsafe.Add(r1, 8192+4*r13))
+	r92 = *(*float32)(unsafe.Add(r1, 9216+4*r13))
+	r93 = *(*float32)(unsafe.Add(r1, 10240+4*r13))
+	r94 = *(*float32)(unsafe.Add(r1, 11264+4*r13))
 	r95 = float32(float32(0x1p+00) / r94)
 	r96 = float32(r91 * r95)
 	r97 = float32(r92 * r95)
@@ -2266,17 +397,11 @@ L1:
 	r114 = float32(r113 + float32(0x1.8p+23))
 	r115 = int32(math.Float32bits(r114))
 	r116 = r115 - int32(1262485504)
-	r117 = float32(r93 * r95)
 	r118 = r90 && r108
 	r119 = float32(0x0p+00) <= r93
 	r120 = r118 && r119
 	r121 = r93 <= r94
 	r122 = r120 && r121
-	r123 = *(*int32)(unsafe.Add(r3, 0))
-	r124 = *(*int32)(unsafe.Add(r3, 4))
-	r125 = *(*int32)(unsafe.Add(r3, 8))
-	r126 = *(*int32)(unsafe.Add(r3, 12))
-	r127 = int(*(*uint8)(unsafe.Add(r3, 16)))
 	r130 = int32(128)
 	r131 = int32(-256)
 	if r127 == (0) {
@@ -2287,22 +412,22 @@ L1:
 L4:
 	r136 = r130
 	r137 = r131
-	r138 = min(r46, r80)
+	r138 = min(r49, r80)
 	r139 = min(r138, r112)
 	r140 = r139 + r136
 	r142 = r140 - int32(1)
 	r143 = r142 & r137
-	r144 = max(r46, r80)
+	r144 = max(r49, r80)
 	r145 = max(r144, r112)
 	r146 = r145 - r136
 	r147 = r146 - int32(1)
 	r148 = r147 & r137
-	r149 = min(r50, r84)
+	r149 = min(r53, r84)
 	r150 = min(r149, r116)
 	r151 = r150 + r136
 	r152 = r151 - int32(1)
 	r153 = r152 & r137
-	r154 = max(r50, r84)
+	r154 = max(r53, r84)
 	r155 = max(r154, r116)
 	r156 = r155 - r136
 	r157 = r156 - int32(1)
@@ -2318,419 +443,2458 @@ L4:
 	r168 = r148 < r143
 	r169 = !r168
 	r170 = r158 < r153
-	r171 = !r170
-	r172 = r169 && r171
-	r173 = r161 - r5
-	r174 = max(r173, int32(0))
-	r175 = r163 - r7
-	r176 = max(r175, int32(0))
-	r177 = r165 - r5
-	r179 = min(r177, int32(63))
-	r180 = r167 - r7
-	r181 = min(r180, int32(63))
-	r182 = r80 - r46
-	r183 = r84 - r50
-	r184 = r112 - r46
-	r185 = r116 - r50
-	r186 = float32(r182)
-	r187 = float32(r185)
-	r188 = float32(r186 * r187)
-	r189 = float32(r184)
-	r190 = float32(r183)
-	r191 = float32(r189 * r190)
-	r192 = float32(r188 - r191)
-	r193 = int32(math.Float32bits(r192))
-	r194 = r193 & int32(2147483647)
-	r195 = math.Float32frombits(uint32(r194))
-	r197 = r195 < float32(0x1p+30)
-	r198 = r182 * r185
-	r199 = r184 * r183
-	r200 = r198 - r199
-	r201 = float32(r200)
-	r202 = simd.Select(r197, r201, r192)
-	r203 = r174 >> 2
-	r204 = r176 >> 2
-	r205 = int32(r10)
-	r206 = r203 << 8
-	r207 = r205 | r206
-	r209 = r204 << 12
-	r210 = r207 | r209
-	r211 = r179 >> 2
-	r212 = r211 - r203
-	r214 = r212 << 16
-	r215 = r210 | r214
-	r216 = r181 >> 2
-	r217 = r216 - r204
-	r219 = r217 << 24
-	r220 = r215 | r219
-	r221 = r179 < r174
-	r222 = !r221
-	r223 = r181 < r176
-	r224 = !r223
-	r225 = r222 && r224
-	r226 = r172 && r225
-	r227 = r202 == float32(0x0p+00)
-	r228 = !r227
-	r229 = r226 && r228
-	r231 = simd.Select(r229, r220, int32(-1))
-	r233 = simd.Select(r122, r231, int32(-2))
-	*(*int32)(unsafe.Add(r0, 25600+4*r10)) = r233
-	r234 = *(*int32)(unsafe.Add(r1, 12288+4*r10))
-	*(*int32)(unsafe.Add(r0, 24576+4*r10)) = r234
-	r235 = r5 << 8
-	r236 = r235 + int32(128)
-	r237 = r46 - r236
-	r238 = r7 << 8
-	r239 = r238 + int32(128)
-	r240 = r50 - r239
-	r241 = r80 - r236
-	r242 = r84 - r239
-	r243 = r112 - r236
-	r244 = r116 - r239
-	r245 = r202 < float32(0x0p+00)
-	r246 = r240 - r242
-	r247 = r241 - r237
-	r248 = int32(0) - r246
-	r249 = simd.Select(r245, r248, r246)
-	r250 = int32(0) - r247
-	r251 = simd.Select(r245, r250, r247)
-	r252 = int32(0) - r237
-	r253 = int32(0) - r240
-	r254 = int32(0) < r249
-	r255 = r249 == int32(0)
-	r256 = int32(0) < r251
-	r257 = r255 && r256
-	r258 = r254 || r257
-	r260 = r249 & int32(255)
-	r261 = r252 & int32(255)
-	r262 = r260 * r261
-	r263 = r251 & int32(255)
-	r264 = r253 & int32(255)
-	r265 = r263 * r264
-	r266 = r262 + r265
-	r267 = simd.Select(r258, int32(0), int32(-1))
-	r268 = r266 + r267
-	r269 = r252 >> 8
-	r270 = r249 * r269
-	r271 = r253 >> 8
-	r272 = r251 * r271
-	r273 = r270 + r272
-	r274 = r249 >> 8
-	r275 = r274 * r261
-	r276 = r273 + r275
-	r277 = r251 >> 8
-	r278 = r277 * r264
-	r279 = r276 + r278
-	r280 = r268 >> 8
-	r281 = r279 + r280
-	r282 = float32(r249)
-	r283 = float32(r252)
-	r284 = float32(r282 * r283)
-	r285 = float32(r251)
-	r286 = float32(r253)
-	r287 = float32(r285 * r286)
-	r288 = float32(r284 + r287)
-	r290 = float32(r288 * float32(0x1p-08))
-	r291 = int32(math.Float32bits(r290))
-	r292 = r291 & int32(2147483647)
-	r293 = math.Float32frombits(uint32(r292))
-	r294 = r293 < float32(0x1p+30)
-	r296 = simd.Select(r290 > float32(-0x1p+30), r290, float32(-0x1p+30))
-	r297 = simd.Select(r296 < float32(0x1p+30), r296, float32(0x1p+30))
-	r298 = int32(r297)
-	r299 = simd.Select(r294, r281, r298)
-	*(*int32)(unsafe.Add(r0, 0+4*r10)) = r249
-	*(*int32)(unsafe.Add(r0, 3072+4*r10)) = r251
-	*(*int32)(unsafe.Add(r0, 6144+4*r10)) = r299
-	if r127 == (0) {
+	r172 = r169 && !r170
+	r173 = r80 - r49
+	r174 = r84 - r53
+	r175 = r112 - r49
+	r176 = r116 - r53
+	r177 = float32(r173)
+	r178 = float32(r176)
+	r179 = float32(r177 * r178)
+	r180 = float32(r175)
+	r181 = float32(r174)
+	r182 = float32(r180 * r181)
+	r183 = float32(r179 - r182)
+	r184 = int32(math.Float32bits(r183))
+	r185 = r184 & int32(2147483647)
+	r186 = math.Float32frombits(uint32(r185))
+	r188 = r186 < float32(0x1p+30)
+	r189 = r173 * r176
+	r190 = r175 * r174
+	r191 = r189 - r190
+	r192 = float32(r191)
+	r193 = simd.Select(r188, r192, r183)
+	r194 = int32(r13)
+	r196 = r194 < r195
+	r197 = float32(0x0p+00) < r193
+	r201 = r197 && r200
+	r202 = r193 < float32(0x0p+00)
+	r206 = r202 && r205
+	r207 = r201 || r206
+	r208 = r122 && r207
+	r209 = r165 < r161
+	r210 = !r209
+	r211 = r167 < r163
+	r213 = r210 && !r211
+	r215 = r172 && !r213
+	r216 = !r208
+	r217 = r193 == float32(0x0p+00)
+	r219 = r216 && !r217
+	r220 = r219 && r172
+	r221 = r220 && r213
+	r223 = r161 >> 6
+	r224 = r163 >> 6
+	r225 = r224 << 8
+	r226 = r223 | r225
+	r227 = r165 >> 6
+	r229 = r227 << 16
+	r230 = r226 | r229
+	r231 = r167 >> 6
+	r233 = r231 << 24
+	r234 = r230 | r233
+	r235 = !r122
+	r236 = simd.Bit(r235)
+	r238 = r215
+	r239 = r221
+	r240 = r194
+	if r236 == (0) {
 		goto L6
 	}
-	r303 = r268 >> 5
-	r305 = r303 & int32(7)
-	r306 = r249 * int32(-1)
-	r307 = r305 + r306
-	r308 = r251 * int32(-3)
-	r309 = r307 + r308
-	r310 = r309 >> 3
-	r311 = r299 + r310
-	*(*int32)(unsafe.Add(r0, 6144+4*r10)) = r311
-	r312 = r249 * int32(3)
-	r313 = r305 + r312
-	r314 = r251 * int32(-1)
-	r315 = r313 + r314
-	r316 = r315 >> 3
-	r317 = r299 + r316
-	*(*int32)(unsafe.Add(r0, 9216+4*r10)) = r317
-	r318 = r249 * int32(-3)
-	r319 = r305 + r318
-	r320 = r319 + r251
-	r321 = r320 >> 3
-	r322 = r299 + r321
-	*(*int32)(unsafe.Add(r0, 12288+4*r10)) = r322
-	r323 = r305 + r249
-	r324 = r251 * int32(3)
-	r325 = r323 + r324
-	r326 = r325 >> 3
-	r327 = r299 + r326
-	*(*int32)(unsafe.Add(r0, 15360+4*r10)) = r327
+	r241 = r123 - int32(1)
+	r242 = float32(r241)
+	r243 = r124 - int32(1)
+	r244 = float32(r243)
+	r246 = r125 + int32(2)
+	r247 = float32(r246)
+	r248 = r126 + int32(2)
+	r249 = float32(r248)
+	r251 = float32(r242 * r25)
+	r252 = r21 < r251
+	r253 = simd.Select(r252, int32(1), int32(0))
+	r254 = float32(r247 * r25)
+	r255 = r254 < r21
+	r256 = simd.Select(r255, int32(2), int32(0))
+	r257 = r253 | r256
+	r258 = float32(r244 * r25)
+	r259 = r22 < r258
+	r261 = simd.Select(r259, int32(4), int32(0))
+	r262 = r257 | r261
+	r263 = float32(r249 * r25)
+	r264 = r263 < r22
+	r266 = simd.Select(r264, int32(8), int32(0))
+	r267 = r262 | r266
+	r268 = r24 < float32(0x0p+00)
+	r270 = simd.Select(r268, int32(16), int32(0))
+	r271 = r267 | r270
+	r272 = r25 < r24
+	r273 = simd.Select(r272, int32(32), int32(0))
+	r274 = r271 | r273
+	r275 = r274 & int32(-1)
+	r276 = float32(r21 * float32(0x0p+00))
+	r277 = float32(r22 * float32(0x0p+00))
+	r278 = float32(r276 + r277)
+	r279 = float32(r24 * float32(0x0p+00))
+	r280 = float32(r278 + r279)
+	r281 = float32(r25 * float32(0x0p+00))
+	r282 = float32(r280 + r281)
+	r283 = float32(r282 + float32(0x0p+00))
+	r284 = float32(r242 * r62)
+	r285 = r59 < r284
+	r286 = simd.Select(r285, int32(1), int32(0))
+	r287 = float32(r247 * r62)
+	r288 = r287 < r59
+	r289 = simd.Select(r288, int32(2), int32(0))
+	r290 = r286 | r289
+	r291 = float32(r244 * r62)
+	r292 = r60 < r291
+	r293 = simd.Select(r292, int32(4), int32(0))
+	r294 = r290 | r293
+	r295 = float32(r249 * r62)
+	r296 = r295 < r60
+	r297 = simd.Select(r296, int32(8), int32(0))
+	r298 = r294 | r297
+	r299 = r61 < float32(0x0p+00)
+	r300 = simd.Select(r299, int32(16), int32(0))
+	r301 = r298 | r300
+	r302 = r62 < r61
+	r303 = simd.Select(r302, int32(32), int32(0))
+	r304 = r301 | r303
+	r305 = r275 & r304
+	r306 = float32(r59 * float32(0x0p+00))
+	r307 = float32(r60 * float32(0x0p+00))
+	r308 = float32(r306 + r307)
+	r309 = float32(r61 * float32(0x0p+00))
+	r310 = float32(r308 + r309)
+	r311 = float32(r62 * float32(0x0p+00))
+	r312 = float32(r310 + r311)
+	r313 = float32(r283 + r312)
+	r314 = float32(r242 * r94)
+	r315 = r91 < r314
+	r316 = simd.Select(r315, int32(1), int32(0))
+	r317 = float32(r247 * r94)
+	r318 = r317 < r91
+	r319 = simd.Select(r318, int32(2), int32(0))
+	r320 = r316 | r319
+	r321 = float32(r244 * r94)
+	r322 = r92 < r321
+	r323 = simd.Select(r322, int32(4), int32(0))
+	r324 = r320 | r323
+	r325 = float32(r249 * r94)
+	r326 = r325 < r92
+	r327 = simd.Select(r326, int32(8), int32(0))
+	r328 = r324 | r327
+	r329 = r93 < float32(0x0p+00)
+	r330 = simd.Select(r329, int32(16), int32(0))
+	r331 = r328 | r330
+	r332 = r94 < r93
+	r333 = simd.Select(r332, int32(32), int32(0))
+	r334 = r331 | r333
+	r335 = r305 & r334
+	r336 = float32(r91 * float32(0x0p+00))
+	r337 = float32(r92 * float32(0x0p+00))
+	r338 = float32(r336 + r337)
+	r339 = float32(r93 * float32(0x0p+00))
+	r340 = float32(r338 + r339)
+	r341 = float32(r94 * float32(0x0p+00))
+	r342 = float32(r340 + r341)
+	r343 = float32(r313 + r342)
+	r344 = r335 == int32(0)
+	r345 = !r344
+	r346 = r343 == float32(0x0p+00)
+	r347 = !r346
+	r348 = r345 || r347
+	r349 = r215 && r122
+	r350 = r348 && !r122
+	r351 = r349 || r350
+	r238 = r351
+	r352 = !r351
+	r353 = r221 && r122
+	r354 = r352 && !r122
+	r355 = r353 || r354
+	r239 = r355
+	r357 = r194 | int32(256)
+	r358 = simd.Select(r122, r194, r357)
+	r240 = r358
 L6:
-	r328 = r242 - r244
-	r329 = r243 - r241
-	r330 = int32(0) - r328
-	r331 = simd.Select(r245, r330, r328)
-	r332 = int32(0) - r329
-	r333 = simd.Select(r245, r332, r329)
-	r334 = int32(0) - r241
-	r335 = int32(0) - r242
-	r336 = int32(0) < r331
-	r337 = r331 == int32(0)
-	r338 = int32(0) < r333
-	r339 = r337 && r338
-	r340 = r336 || r339
-	r341 = r331 & int32(255)
-	r342 = r334 & int32(255)
-	r343 = r341 * r342
-	r344 = r333 & int32(255)
-	r345 = r335 & int32(255)
-	r346 = r344 * r345
-	r347 = r343 + r346
-	r348 = simd.Select(r340, int32(0), int32(-1))
-	r349 = r347 + r348
-	r350 = r334 >> 8
-	r351 = r331 * r350
-	r352 = r335 >> 8
-	r353 = r333 * r352
-	r354 = r351 + r353
-	r355 = r331 >> 8
-	r356 = r355 * r342
-	r357 = r354 + r356
-	r358 = r333 >> 8
-	r359 = r358 * r345
-	r360 = r357 + r359
-	r361 = r349 >> 8
-	r362 = r360 + r361
-	r363 = float32(r331)
-	r364 = float32(r334)
-	r365 = float32(r363 * r364)
-	r366 = float32(r333)
-	r367 = float32(r335)
-	r368 = float32(r366 * r367)
-	r369 = float32(r365 + r368)
-	r370 = float32(r369 * float32(0x1p-08))
-	r371 = int32(math.Float32bits(r370))
-	r372 = r371 & int32(2147483647)
-	r373 = math.Float32frombits(uint32(r372))
-	r374 = r373 < float32(0x1p+30)
-	r375 = simd.Select(r370 > float32(-0x1p+30), r370, float32(-0x1p+30))
-	r376 = simd.Select(r375 < float32(0x1p+30), r375, float32(0x1p+30))
-	r377 = int32(r376)
-	r378 = simd.Select(r374, r362, r377)
-	*(*int32)(unsafe.Add(r0, 1024+4*r10)) = r331
-	*(*int32)(unsafe.Add(r0, 4096+4*r10)) = r333
-	*(*int32)(unsafe.Add(r0, 7168+4*r10)) = r378
-	if r127 == (0) {
-		goto L8
+	r362 = r238
+	r363 = r239
+	r364 = r240
+	r365 = r363 && r196
+	if uint(r10) >= uint((272)) {
+		return -1
 	}
-	r379 = r349 >> 5
-	r380 = r379 & int32(7)
-	r381 = r331 * int32(-1)
-	r382 = r380 + r381
-	r383 = r333 * int32(-3)
-	r384 = r382 + r383
-	r385 = r384 >> 3
-	r386 = r378 + r385
-	*(*int32)(unsafe.Add(r0, 7168+4*r10)) = r386
-	r387 = r331 * int32(3)
-	r388 = r380 + r387
-	r389 = r333 * int32(-1)
-	r390 = r388 + r389
-	r391 = r390 >> 3
-	r392 = r378 + r391
-	*(*int32)(unsafe.Add(r0, 10240+4*r10)) = r392
-	r393 = r331 * int32(-3)
-	r394 = r380 + r393
-	r395 = r394 + r333
-	r396 = r395 >> 3
-	r397 = r378 + r396
-	*(*int32)(unsafe.Add(r0, 13312+4*r10)) = r397
-	r398 = r380 + r331
-	r399 = r333 * int32(3)
-	r400 = r398 + r399
-	r401 = r400 >> 3
-	r402 = r378 + r401
-	*(*int32)(unsafe.Add(r0, 16384+4*r10)) = r402
-L8:
-	r403 = r244 - r240
-	r404 = r237 - r243
-	r405 = int32(0) - r403
-	r406 = simd.Select(r245, r405, r403)
-	r407 = int32(0) - r404
-	r408 = simd.Select(r245, r407, r404)
-	r409 = int32(0) - r243
-	r410 = int32(0) - r244
-	r411 = int32(0) < r406
-	r412 = r406 == int32(0)
-	r413 = int32(0) < r408
-	r414 = r412 && r413
-	r415 = r411 || r414
-	r416 = r406 & int32(255)
-	r417 = r409 & int32(255)
-	r418 = r416 * r417
-	r419 = r408 & int32(255)
-	r420 = r410 & int32(255)
-	r421 = r419 * r420
-	r422 = r418 + r421
-	r423 = simd.Select(r415, int32(0), int32(-1))
-	r424 = r422 + r423
-	r425 = r409 >> 8
-	r426 = r406 * r425
-	r427 = r410 >> 8
-	r428 = r408 * r427
-	r429 = r426 + r428
-	r430 = r406 >> 8
-	r431 = r430 * r417
-	r432 = r429 + r431
-	r433 = r408 >> 8
-	r434 = r433 * r420
-	r435 = r432 + r434
-	r436 = r424 >> 8
-	r437 = r435 + r436
-	r438 = float32(r406)
-	r439 = float32(r409)
-	r440 = float32(r438 * r439)
-	r441 = float32(r408)
-	r442 = float32(r410)
-	r443 = float32(r441 * r442)
-	r444 = float32(r440 + r443)
-	r445 = float32(r444 * float32(0x1p-08))
-	r446 = int32(math.Float32bits(r445))
-	r447 = r446 & int32(2147483647)
-	r448 = math.Float32frombits(uint32(r447))
-	r449 = r448 < float32(0x1p+30)
-	r450 = simd.Select(r445 > float32(-0x1p+30), r445, float32(-0x1p+30))
-	r451 = simd.Select(r450 < float32(0x1p+30), r450, float32(0x1p+30))
-	r452 = int32(r451)
-	r453 = simd.Select(r449, r437, r452)
-	*(*int32)(unsafe.Add(r0, 2048+4*r10)) = r406
-	*(*int32)(unsafe.Add(r0, 5120+4*r10)) = r408
-	*(*int32)(unsafe.Add(r0, 8192+4*r10)) = r453
-	if r127 == (0) {
-		goto L10
+	*(*int32)(unsafe.Add(r0, 0+4*r10)) = r364
+	*(*int32)(unsafe.Add(r0, 1088+4*r10)) = r234
+	r367 = simd.Bit(r365)
+	r368 = r10 + r367
+	r5 = r368
+	r369 = r208 && r196
+	r370 = simd.Bit(r369)
+	r371 = r11 + r370
+	r6 = r371
+	r372 = r362 && !r208
+	r373 = r372 && r196
+	r374 = simd.Bit(r373)
+	r375 = r12 + r374
+	r7 = r375
+	r379 = r8
+	r380 = r379 + (1)
+	r8 = r380
+	if r380 < r2 {
+		goto L1
 	}
-	r454 = r424 >> 5
-	r455 = r454 & int32(7)
-	r456 = r406 * int32(-1)
-	r457 = r455 + r456
-	r458 = r408 * int32(-3)
-	r459 = r457 + r458
-	r460 = r459 >> 3
-	r461 = r453 + r460
-	*(*int32)(unsafe.Add(r0, 8192+4*r10)) = r461
-	r462 = r406 * int32(3)
-	r463 = r455 + r462
-	r464 = r408 * int32(-1)
-	r465 = r463 + r464
-	r466 = r465 >> 3
-	r467 = r453 + r466
-	*(*int32)(unsafe.Add(r0, 11264+4*r10)) = r467
-	r468 = r406 * int32(-3)
-	r469 = r455 + r468
-	r470 = r469 + r408
-	r471 = r470 >> 3
-	r472 = r453 + r471
-	*(*int32)(unsafe.Add(r0, 14336+4*r10)) = r472
-	r473 = r455 + r406
-	r474 = r408 * int32(3)
-	r475 = r473 + r474
-	r476 = r475 >> 3
-	r477 = r453 + r476
-	*(*int32)(unsafe.Add(r0, 17408+4*r10)) = r477
-L10:
-	r478 = float32(r247)
-	r479 = r242 - r240
-	r480 = float32(r479)
-	r481 = float32(r85 - r51)
-	r482 = r243 - r237
-	r483 = float32(r482)
-	r484 = float32(r403)
-	r485 = float32(r117 - r51)
-	r486 = float32(float32(0x1p+08) / r202)
-	r487 = float32(r481 * r484)
-	r488 = float32(r485 * r480)
-	r489 = float32(r487 - r488)
-	r490 = float32(r489 * r486)
-	r491 = float32(r485 * r478)
-	r492 = float32(r481 * r483)
-	r493 = float32(r491 - r492)
-	r494 = float32(r493 * r486)
-	r495 = float32(r237)
-	r496 = float32(r490 * r495)
-	r497 = float32(r240)
-	r498 = float32(r494 * r497)
-	r499 = float32(r496 + r498)
-	r500 = float32(r499 * float32(0x1p-08))
-	r501 = float32(r51 - r500)
-	r502 = *(*float32)(unsafe.Add(r3, 24))
-	r503 = *(*float32)(unsafe.Add(r3, 28))
-	r504 = int32(math.Float32bits(r490))
-	r505 = r504 & int32(2147483647)
-	r506 = math.Float32frombits(uint32(r505))
-	r507 = int32(math.Float32bits(r494))
-	r508 = r507 & int32(2147483647)
-	r509 = math.Float32frombits(uint32(r508))
-	r510 = simd.Select(r506 > r509, r506, r509)
-	r511 = float32(r503 * r510)
-	r512 = float32(r502 + r511)
-	r513 = float32(r501 + r512)
-	*(*float32)(unsafe.Add(r0, 18432+4*r10)) = r490
-	*(*float32)(unsafe.Add(r0, 19456+4*r10)) = r494
-	*(*float32)(unsafe.Add(r0, 20480+4*r10)) = r513
-	if r127 == (0) {
+L3:
+	r382 = r5
+	r383 = r6
+	r384 = r7
+	r386 = r384 << 16
+	r387 = r382 | r386
+	r389 = r383 << 32
+	r390 = r387 | r389
+	return r390
+}
+
+func fillSinglePortable(t *Tile, s *setup, jobs []int32) int {
+	var r3, r6, r8, r11, r13, r15, r17, r18, r20, r21, r38, r42, r62, r89, r97, r100, r101, r102, r104, r106, r107, r108, r126, r131, r132, r134, r139, r140, r143, r173, r178, r187, r189, r193, r194, r197, r198 int
+	var r0, r1, r2, r12, r43, r63, r90, r144 unsafe.Pointer
+	var r59, r60, r75, r76, r77, r78, r79, r80, r81, r82, r85, r125, r130, r138, r142, r154, r155, r156, r157, r158, r159, r160, r161, r164, r172 float32
+	var r23, r24, r25, r28, r30, r32, r33, r34, r35, r36, r37, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r65, r66, r67, r68, r69, r70, r71, r72, r86, r87, r88, r91, r92, r93, r94, r95, r96, r98, r105, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r127, r128, r129, r135, r136, r137, r145, r146, r147, r148, r149, r150, r151, r152, r165, r166, r167, r168, r169, r170, r186 int32
+	var r74, r83, r84, r153, r162, r163 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
+	r3 = len(jobs)
+	r6 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+L1:
+	r8 = r6
+	if uint(r8) >= uint(r3) {
+		return -1
+	}
+	r11 = r8 << 2
+	r12 = unsafe.Add(r2, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 0)))
+	r15 = r13 & (255)
+	r17 = r13 >> 8
+	r18 = r17 & (255)
+	r20 = (0)
+	if (1) == (0) {
+		goto L6
+	}
+	r23 = *(*int32)(unsafe.Add(r12, 0))
+	r24 = r23 >> 8
+	r28 = r24 << 2
+	r30 = r28 & int32(60)
+	r34 = r24 >> 2
+	r35 = r34 & int32(60)
+	r38 = r13 >> 16
+L4:
+	r21 = r20
+	r25 = int32(r21)
+	r32 = r25 & int32(3)
+	r33 = r30 | r32
+	r36 = r25 >> 2
+	r37 = r35 | r36
+	if r38 != (0) {
+		goto L7
+	}
+	if uint(r15) >= uint((256)) {
+		return -1
+	}
+	r42 = r15 << 2
+	r43 = unsafe.Add(r1, r42)
+	r44 = *(*int32)(unsafe.Add(r43, 0))
+	r45 = r44 * r33
+	r46 = *(*int32)(unsafe.Add(r43, 3072))
+	r47 = r46 * r37
+	r48 = r45 + r47
+	r49 = *(*int32)(unsafe.Add(r43, 1024))
+	r50 = r49 * r33
+	r51 = *(*int32)(unsafe.Add(r43, 4096))
+	r52 = r51 * r37
+	r53 = r50 + r52
+	r54 = *(*int32)(unsafe.Add(r43, 2048))
+	r55 = r54 * r33
+	r56 = *(*int32)(unsafe.Add(r43, 5120))
+	r57 = r56 * r37
+	r58 = r55 + r57
+	r59 = float32(r33)
+	r60 = float32(r37)
+	if uint(r18) >= uint((256)) {
+		return -1
+	}
+	r62 = r18 << 7
+	r63 = unsafe.Add(r0, r62)
+	r65 = *(*int32)(unsafe.Add(r43, 6144))
+	r66 = r48 + r65
+	r67 = *(*int32)(unsafe.Add(r43, 7168))
+	r68 = r53 + r67
+	r69 = r66 | r68
+	r70 = *(*int32)(unsafe.Add(r43, 8192))
+	r71 = r58 + r70
+	r72 = r69 | r71
+	r74 = int32(-1) < r72
+	r75 = *(*float32)(unsafe.Add(r43, 18432))
+	r76 = float32(r75 * r59)
+	r77 = *(*float32)(unsafe.Add(r43, 19456))
+	r78 = float32(r77 * r60)
+	r79 = float32(r76 + r78)
+	r80 = *(*float32)(unsafe.Add(r43, 20480))
+	r81 = float32(r79 + r80)
+	r82 = *(*float32)(unsafe.Add(r63, 0+4*r21))
+	r83 = r82 < r81
+	r84 = r74 && r83
+	r85 = simd.Select(r84, r81, r82)
+	r86 = *(*int32)(unsafe.Add(r43, 24576))
+	r87 = *(*int32)(unsafe.Add(r63, 64+4*r21))
+	r88 = simd.Select(r84, r86, r87)
+	*(*float32)(unsafe.Add(r63, 0+4*r21)) = r85
+	*(*int32)(unsafe.Add(r63, 64+4*r21)) = r88
+	goto L5
+L7:
+	if uint(r15) >= uint((256)) {
+		return -1
+	}
+	r89 = r15 << 2
+	r90 = unsafe.Add(r1, r89)
+	r91 = *(*int32)(unsafe.Add(r90, 0))
+	r92 = r91 << 2
+	r93 = *(*int32)(unsafe.Add(r90, 1024))
+	r94 = r93 << 2
+	r95 = *(*int32)(unsafe.Add(r90, 2048))
+	r96 = r95 << 2
+	r97 = r18
+	r98 = r37
+	r100 = r13 >> 24
+	r101 = r100 << 4
+	r102 = r18 + r101
+	if r18 > r102 {
+		goto L11
+	}
+	r106 = r13 >> 24
+	r107 = r106 << 4
+	r108 = r18 + r107
+	r110 = *(*int32)(unsafe.Add(r90, 0))
+	r111 = r110 * r33
+	r112 = *(*int32)(unsafe.Add(r90, 3072))
+	r115 = *(*int32)(unsafe.Add(r90, 1024))
+	r116 = r115 * r33
+	r117 = *(*int32)(unsafe.Add(r90, 4096))
+	r120 = *(*int32)(unsafe.Add(r90, 2048))
+	r121 = r120 * r33
+	r122 = *(*int32)(unsafe.Add(r90, 5120))
+	r125 = float32(r33)
+	r131 = r38 & (255)
+L9:
+	r104 = r97
+	r105 = r98
+	r113 = r112 * r105
+	r114 = r111 + r113
+	r118 = r117 * r105
+	r119 = r116 + r118
+	r123 = r122 * r105
+	r124 = r121 + r123
+	r126 = r104
+	r127 = r114
+	r128 = r119
+	r129 = r124
+	r130 = r125
+	r132 = r104 + r131
+	if r104 > r132 {
+		goto L14
+	}
+	r139 = r38 & (255)
+	r140 = r104 + r139
+	r142 = float32(r105)
+	r145 = *(*int32)(unsafe.Add(r90, 6144))
+	r147 = *(*int32)(unsafe.Add(r90, 7168))
+	r150 = *(*int32)(unsafe.Add(r90, 8192))
+	r154 = *(*float32)(unsafe.Add(r90, 18432))
+	r156 = *(*float32)(unsafe.Add(r90, 19456))
+	r157 = float32(r156 * r142)
+	r159 = *(*float32)(unsafe.Add(r90, 20480))
+	r165 = *(*int32)(unsafe.Add(r90, 24576))
+L12:
+	r134 = r126
+	r135 = r127
+	r136 = r128
+	r137 = r129
+	r138 = r130
+	if uint(r134) >= uint((256)) {
+		return -1
+	}
+	r143 = r134 << 7
+	r144 = unsafe.Add(r0, r143)
+	r146 = r135 + r145
+	r148 = r136 + r147
+	r149 = r146 | r148
+	r151 = r137 + r150
+	r152 = r149 | r151
+	r153 = int32(-1) < r152
+	r155 = float32(r154 * r138)
+	r158 = float32(r155 + r157)
+	r160 = float32(r158 + r159)
+	r161 = *(*float32)(unsafe.Add(r144, 0+4*r21))
+	r162 = r161 < r160
+	r163 = r153 && r162
+	r164 = simd.Select(r163, r160, r161)
+	r166 = *(*int32)(unsafe.Add(r144, 64+4*r21))
+	r167 = simd.Select(r163, r165, r166)
+	*(*float32)(unsafe.Add(r144, 0+4*r21)) = r164
+	*(*int32)(unsafe.Add(r144, 64+4*r21)) = r167
+	r168 = r135 + r92
+	r169 = r136 + r94
+	r170 = r137 + r96
+	r172 = float32(r138 + float32(0x1p+02))
+	r127 = r168
+	r128 = r169
+	r129 = r170
+	r130 = r172
+	r173 = r126
+	r178 = r173 + (1)
+	r126 = r178
+	if r178 <= r140 {
 		goto L12
 	}
-	r514 = float32(int32(-1))
-	r515 = float32(r490 * r514)
-	r516 = float32(int32(-3))
-	r517 = float32(r494 * r516)
-	r518 = float32(r515 + r517)
-	r520 = float32(r518 * float32(0x1p-03))
-	r521 = float32(r513 + r520)
-	*(*float32)(unsafe.Add(r0, 20480+4*r10)) = r521
-	r522 = float32(int32(3))
-	r523 = float32(r490 * r522)
-	r524 = float32(r494 * r514)
-	r525 = float32(r523 + r524)
-	r526 = float32(r525 * float32(0x1p-03))
-	r527 = float32(r513 + r526)
-	*(*float32)(unsafe.Add(r0, 21504+4*r10)) = r527
-	r528 = float32(r490 * r516)
-	r529 = float32(int32(1))
-	r530 = float32(r494 * r529)
-	r531 = float32(r528 + r530)
-	r532 = float32(r531 * float32(0x1p-03))
-	r533 = float32(r513 + r532)
-	*(*float32)(unsafe.Add(r0, 22528+4*r10)) = r533
-	r534 = float32(r490 * r529)
-	r535 = float32(r494 * r522)
-	r536 = float32(r534 + r535)
-	r537 = float32(r536 * float32(0x1p-03))
-	r538 = float32(r513 + r537)
-	*(*float32)(unsafe.Add(r0, 23552+4*r10)) = r538
+L14:
+	r186 = r105 + int32(4)
+	r98 = r186
+	r187 = r97
+	r189 = r187 + (16)
+	r97 = r189
+	if r189 <= r108 {
+		goto L9
+	}
+L11:
+L5:
+	r193 = r20
+	r194 = r193 + (1)
+	r20 = r194
+	if r194 < (16) {
+		goto L4
+	}
+L6:
+	r197 = r6
+	r198 = r197 + (1)
+	r6 = r198
+	if r198 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func fillMultiPortable(t *Tile, s *setup, jobs []int32) int {
+	var r3, r6, r8, r10, r12, r14, r16, r17, r19, r21, r38, r42, r62, r158, r166, r169, r170, r171, r173, r175, r176, r177, r195, r200, r201, r203, r208, r209, r212, r311, r316, r325, r327, r331, r332, r335, r336 int
+	var r0, r1, r2, r11, r43, r63, r159, r213 unsafe.Pointer
+	var r59, r60, r75, r76, r77, r78, r79, r80, r81, r82, r85, r98, r99, r100, r101, r102, r103, r104, r105, r108, r121, r122, r123, r124, r125, r126, r127, r128, r131, r144, r145, r146, r147, r148, r149, r150, r151, r154, r194, r199, r207, r211, r223, r224, r225, r226, r227, r228, r229, r230, r233, r246, r247, r248, r249, r250, r251, r252, r253, r256, r269, r270, r271, r272, r273, r274, r275, r276, r279, r292, r293, r294, r295, r296, r297, r298, r299, r302, r310 float32
+	var r23, r24, r25, r28, r30, r32, r33, r34, r35, r36, r37, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r65, r66, r67, r68, r69, r70, r71, r72, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r155, r156, r157, r160, r161, r162, r163, r164, r165, r167, r174, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r196, r197, r198, r204, r205, r206, r214, r215, r216, r217, r218, r219, r220, r221, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r303, r304, r305, r306, r307, r308, r324 int32
+	var r74, r83, r84, r97, r106, r107, r120, r129, r130, r143, r152, r153, r222, r231, r232, r245, r254, r255, r268, r277, r278, r291, r300, r301 bool
+	r0 = unsafe.Pointer(t)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
+	r3 = len(jobs)
+	r6 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+L1:
+	r8 = r6
+	if uint(r8) >= uint(r3) {
+		return -1
+	}
+	r10 = r8 << 2
+	r11 = unsafe.Add(r2, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 0)))
+	r14 = r12 & (255)
+	r16 = r12 >> 8
+	r17 = r16 & (255)
+	r19 = (0)
+	if (1) == (0) {
+		goto L6
+	}
+	r23 = *(*int32)(unsafe.Add(r11, 0))
+	r24 = r23 >> 8
+	r28 = r24 << 2
+	r30 = r28 & int32(60)
+	r34 = r24 >> 2
+	r35 = r34 & int32(60)
+	r38 = r12 >> 16
+L4:
+	r21 = r19
+	r25 = int32(r21)
+	r32 = r25 & int32(3)
+	r33 = r30 | r32
+	r36 = r25 >> 2
+	r37 = r35 | r36
+	if r38 != (0) {
+		goto L7
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r42 = r14 << 2
+	r43 = unsafe.Add(r1, r42)
+	r44 = *(*int32)(unsafe.Add(r43, 0))
+	r45 = r44 * r33
+	r46 = *(*int32)(unsafe.Add(r43, 3072))
+	r47 = r46 * r37
+	r48 = r45 + r47
+	r49 = *(*int32)(unsafe.Add(r43, 1024))
+	r50 = r49 * r33
+	r51 = *(*int32)(unsafe.Add(r43, 4096))
+	r52 = r51 * r37
+	r53 = r50 + r52
+	r54 = *(*int32)(unsafe.Add(r43, 2048))
+	r55 = r54 * r33
+	r56 = *(*int32)(unsafe.Add(r43, 5120))
+	r57 = r56 * r37
+	r58 = r55 + r57
+	r59 = float32(r33)
+	r60 = float32(r37)
+	if uint(r17) >= uint((256)) {
+		return -1
+	}
+	r62 = r17 << 7
+	r63 = unsafe.Add(r0, r62)
+	r65 = *(*int32)(unsafe.Add(r43, 6144))
+	r66 = r48 + r65
+	r67 = *(*int32)(unsafe.Add(r43, 7168))
+	r68 = r53 + r67
+	r69 = r66 | r68
+	r70 = *(*int32)(unsafe.Add(r43, 8192))
+	r71 = r58 + r70
+	r72 = r69 | r71
+	r74 = int32(-1) < r72
+	r75 = *(*float32)(unsafe.Add(r43, 18432))
+	r76 = float32(r75 * r59)
+	r77 = *(*float32)(unsafe.Add(r43, 19456))
+	r78 = float32(r77 * r60)
+	r79 = float32(r76 + r78)
+	r80 = *(*float32)(unsafe.Add(r43, 20480))
+	r81 = float32(r79 + r80)
+	r82 = *(*float32)(unsafe.Add(r63, 0+4*r21))
+	r83 = r82 < r81
+	r84 = r74 && r83
+	r85 = simd.Select(r84, r81, r82)
+	r86 = *(*int32)(unsafe.Add(r43, 24576))
+	r87 = *(*int32)(unsafe.Add(r63, 64+4*r21))
+	r88 = simd.Select(r84, r86, r87)
+	*(*float32)(unsafe.Add(r63, 0+4*r21)) = r85
+	*(*int32)(unsafe.Add(r63, 64+4*r21)) = r88
+	r89 = *(*int32)(unsafe.Add(r43, 9216))
+	r90 = r48 + r89
+	r91 = *(*int32)(unsafe.Add(r43, 10240))
+	r92 = r53 + r91
+	r93 = r90 | r92
+	r94 = *(*int32)(unsafe.Add(r43, 11264))
+	r95 = r58 + r94
+	r96 = r93 | r95
+	r97 = int32(-1) < r96
+	r98 = *(*float32)(unsafe.Add(r43, 18432))
+	r99 = float32(r98 * r59)
+	r100 = *(*float32)(unsafe.Add(r43, 19456))
+	r101 = float32(r100 * r60)
+	r102 = float32(r99 + r101)
+	r103 = *(*float32)(unsafe.Add(r43, 21504))
+	r104 = float32(r102 + r103)
+	r105 = *(*float32)(unsafe.Add(r63, 32768+4*r21))
+	r106 = r105 < r104
+	r107 = r97 && r106
+	r108 = simd.Select(r107, r104, r105)
+	r109 = *(*int32)(unsafe.Add(r43, 24576))
+	r110 = *(*int32)(unsafe.Add(r63, 32832+4*r21))
+	r111 = simd.Select(r107, r109, r110)
+	*(*float32)(unsafe.Add(r63, 32768+4*r21)) = r108
+	*(*int32)(unsafe.Add(r63, 32832+4*r21)) = r111
+	r112 = *(*int32)(unsafe.Add(r43, 12288))
+	r113 = r48 + r112
+	r114 = *(*int32)(unsafe.Add(r43, 13312))
+	r115 = r53 + r114
+	r116 = r113 | r115
+	r117 = *(*int32)(unsafe.Add(r43, 14336))
+	r118 = r58 + r117
+	r119 = r116 | r118
+	r120 = int32(-1) < r119
+	r121 = *(*float32)(unsafe.Add(r43, 18432))
+	r122 = float32(r121 * r59)
+	r123 = *(*float32)(unsafe.Add(r43, 19456))
+	r124 = float32(r123 * r60)
+	r125 = float32(r122 + r124)
+	r126 = *(*float32)(unsafe.Add(r43, 22528))
+	r127 = float32(r125 + r126)
+	r128 = *(*float32)(unsafe.Add(r63, 65536+4*r21))
+	r129 = r128 < r127
+	r130 = r120 && r129
+	r131 = simd.Select(r130, r127, r128)
+	r132 = *(*int32)(unsafe.Add(r43, 24576))
+	r133 = *(*int32)(unsafe.Add(r63, 65600+4*r21))
+	r134 = simd.Select(r130, r132, r133)
+	*(*float32)(unsafe.Add(r63, 65536+4*r21)) = r131
+	*(*int32)(unsafe.Add(r63, 65600+4*r21)) = r134
+	r135 = *(*int32)(unsafe.Add(r43, 15360))
+	r136 = r48 + r135
+	r137 = *(*int32)(unsafe.Add(r43, 16384))
+	r138 = r53 + r137
+	r139 = r136 | r138
+	r140 = *(*int32)(unsafe.Add(r43, 17408))
+	r141 = r58 + r140
+	r142 = r139 | r141
+	r143 = int32(-1) < r142
+	r144 = *(*float32)(unsafe.Add(r43, 18432))
+	r145 = float32(r144 * r59)
+	r146 = *(*float32)(unsafe.Add(r43, 19456))
+	r147 = float32(r146 * r60)
+	r148 = float32(r145 + r147)
+	r149 = *(*float32)(unsafe.Add(r43, 23552))
+	r150 = float32(r148 + r149)
+	r151 = *(*float32)(unsafe.Add(r63, 98304+4*r21))
+	r152 = r151 < r150
+	r153 = r143 && r152
+	r154 = simd.Select(r153, r150, r151)
+	r155 = *(*int32)(unsafe.Add(r43, 24576))
+	r156 = *(*int32)(unsafe.Add(r63, 98368+4*r21))
+	r157 = simd.Select(r153, r155, r156)
+	*(*float32)(unsafe.Add(r63, 98304+4*r21)) = r154
+	*(*int32)(unsafe.Add(r63, 98368+4*r21)) = r157
+	goto L5
+L7:
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r158 = r14 << 2
+	r159 = unsafe.Add(r1, r158)
+	r160 = *(*int32)(unsafe.Add(r159, 0))
+	r161 = r160 << 2
+	r162 = *(*int32)(unsafe.Add(r159, 1024))
+	r163 = r162 << 2
+	r164 = *(*int32)(unsafe.Add(r159, 2048))
+	r165 = r164 << 2
+	r166 = r17
+	r167 = r37
+	r169 = r12 >> 24
+	r170 = r169 << 4
+	r171 = r17 + r170
+	if r17 > r171 {
+		goto L11
+	}
+	r175 = r12 >> 24
+	r176 = r175 << 4
+	r177 = r17 + r176
+	r179 = *(*int32)(unsafe.Add(r159, 0))
+	r180 = r179 * r33
+	r181 = *(*int32)(unsafe.Add(r159, 3072))
+	r184 = *(*int32)(unsafe.Add(r159, 1024))
+	r185 = r184 * r33
+	r186 = *(*int32)(unsafe.Add(r159, 4096))
+	r189 = *(*int32)(unsafe.Add(r159, 2048))
+	r190 = r189 * r33
+	r191 = *(*int32)(unsafe.Add(r159, 5120))
+	r194 = float32(r33)
+	r200 = r38 & (255)
+L9:
+	r173 = r166
+	r174 = r167
+	r182 = r181 * r174
+	r183 = r180 + r182
+	r187 = r186 * r174
+	r188 = r185 + r187
+	r192 = r191 * r174
+	r193 = r190 + r192
+	r195 = r173
+	r196 = r183
+	r197 = r188
+	r198 = r193
+	r199 = r194
+	r201 = r173 + r200
+	if r173 > r201 {
+		goto L14
+	}
+	r208 = r38 & (255)
+	r209 = r173 + r208
+	r211 = float32(r174)
+	r214 = *(*int32)(unsafe.Add(r159, 6144))
+	r216 = *(*int32)(unsafe.Add(r159, 7168))
+	r219 = *(*int32)(unsafe.Add(r159, 8192))
+	r223 = *(*float32)(unsafe.Add(r159, 18432))
+	r225 = *(*float32)(unsafe.Add(r159, 19456))
+	r226 = float32(r225 * r211)
+	r228 = *(*float32)(unsafe.Add(r159, 20480))
+	r234 = *(*int32)(unsafe.Add(r159, 24576))
+	r237 = *(*int32)(unsafe.Add(r159, 9216))
+	r239 = *(*int32)(unsafe.Add(r159, 10240))
+	r242 = *(*int32)(unsafe.Add(r159, 11264))
+	r246 = *(*float32)(unsafe.Add(r159, 18432))
+	r248 = *(*float32)(unsafe.Add(r159, 19456))
+	r249 = float32(r248 * r211)
+	r251 = *(*float32)(unsafe.Add(r159, 21504))
+	r257 = *(*int32)(unsafe.Add(r159, 24576))
+	r260 = *(*int32)(unsafe.Add(r159, 12288))
+	r262 = *(*int32)(unsafe.Add(r159, 13312))
+	r265 = *(*int32)(unsafe.Add(r159, 14336))
+	r269 = *(*float32)(unsafe.Add(r159, 18432))
+	r271 = *(*float32)(unsafe.Add(r159, 19456))
+	r272 = float32(r271 * r211)
+	r274 = *(*float32)(unsafe.Add(r159, 22528))
+	r280 = *(*int32)(unsafe.Add(r159, 24576))
+	r283 = *(*int32)(unsafe.Add(r159, 15360))
+	r285 = *(*int32)(unsafe.Add(r159, 16384))
+	r288 = *(*int32)(unsafe.Add(r159, 17408))
+	r292 = *(*float32)(unsafe.Add(r159, 18432))
+	r294 = *(*float32)(unsafe.Add(r159, 19456))
+	r295 = float32(r294 * r211)
+	r297 = *(*float32)(unsafe.Add(r159, 23552))
+	r303 = *(*int32)(unsafe.Add(r159, 24576))
 L12:
-	r539 = r9
-	r540 = r539 + (1)
-	r9 = r540
-	goto L1
+	r203 = r195
+	r204 = r196
+	r205 = r197
+	r206 = r198
+	r207 = r199
+	if uint(r203) >= uint((256)) {
+		return -1
+	}
+	r212 = r203 << 7
+	r213 = unsafe.Add(r0, r212)
+	r215 = r204 + r214
+	r217 = r205 + r216
+	r218 = r215 | r217
+	r220 = r206 + r219
+	r221 = r218 | r220
+	r222 = int32(-1) < r221
+	r224 = float32(r223 * r207)
+	r227 = float32(r224 + r226)
+	r229 = float32(r227 + r228)
+	r230 = *(*float32)(unsafe.Add(r213, 0+4*r21))
+	r231 = r230 < r229
+	r232 = r222 && r231
+	r233 = simd.Select(r232, r229, r230)
+	r235 = *(*int32)(unsafe.Add(r213, 64+4*r21))
+	r236 = simd.Select(r232, r234, r235)
+	*(*float32)(unsafe.Add(r213, 0+4*r21)) = r233
+	*(*int32)(unsafe.Add(r213, 64+4*r21)) = r236
+	r238 = r204 + r237
+	r240 = r205 + r239
+	r241 = r238 | r240
+	r243 = r206 + r242
+	r244 = r241 | r243
+	r245 = int32(-1) < r244
+	r247 = float32(r246 * r207)
+	r250 = float32(r247 + r249)
+	r252 = float32(r250 + r251)
+	r253 = *(*float32)(unsafe.Add(r213, 32768+4*r21))
+	r254 = r253 < r252
+	r255 = r245 && r254
+	r256 = simd.Select(r255, r252, r253)
+	r258 = *(*int32)(unsafe.Add(r213, 32832+4*r21))
+	r259 = simd.Select(r255, r257, r258)
+	*(*float32)(unsafe.Add(r213, 32768+4*r21)) = r256
+	*(*int32)(unsafe.Add(r213, 32832+4*r21)) = r259
+	r261 = r204 + r260
+	r263 = r205 + r262
+	r264 = r261 | r263
+	r266 = r206 + r265
+	r267 = r264 | r266
+	r268 = int32(-1) < r267
+	r270 = float32(r269 * r207)
+	r273 = float32(r270 + r272)
+	r275 = float32(r273 + r274)
+	r276 = *(*float32)(unsafe.Add(r213, 65536+4*r21))
+	r277 = r276 < r275
+	r278 = r268 && r277
+	r279 = simd.Select(r278, r275, r276)
+	r281 = *(*int32)(unsafe.Add(r213, 65600+4*r21))
+	r282 = simd.Select(r278, r280, r281)
+	*(*float32)(unsafe.Add(r213, 65536+4*r21)) = r279
+	*(*int32)(unsafe.Add(r213, 65600+4*r21)) = r282
+	r284 = r204 + r283
+	r286 = r205 + r285
+	r287 = r284 | r286
+	r289 = r206 + r288
+	r290 = r287 | r289
+	r291 = int32(-1) < r290
+	r293 = float32(r292 * r207)
+	r296 = float32(r293 + r295)
+	r298 = float32(r296 + r297)
+	r299 = *(*float32)(unsafe.Add(r213, 98304+4*r21))
+	r300 = r299 < r298
+	r301 = r291 && r300
+	r302 = simd.Select(r301, r298, r299)
+	r304 = *(*int32)(unsafe.Add(r213, 98368+4*r21))
+	r305 = simd.Select(r301, r303, r304)
+	*(*float32)(unsafe.Add(r213, 98304+4*r21)) = r302
+	*(*int32)(unsafe.Add(r213, 98368+4*r21)) = r305
+	r306 = r204 + r161
+	r307 = r205 + r163
+	r308 = r206 + r165
+	r310 = float32(r207 + float32(0x1p+02))
+	r196 = r306
+	r197 = r307
+	r198 = r308
+	r199 = r310
+	r311 = r195
+	r316 = r311 + (1)
+	r195 = r316
+	if r316 <= r209 {
+		goto L12
+	}
+L14:
+	r324 = r174 + int32(4)
+	r167 = r324
+	r325 = r166
+	r327 = r325 + (16)
+	r166 = r327
+	if r327 <= r177 {
+		goto L9
+	}
+L11:
+L5:
+	r331 = r19
+	r332 = r331 + (1)
+	r19 = r332
+	if r332 < (16) {
+		goto L4
+	}
+L6:
+	r335 = r6
+	r336 = r335 + (1)
+	r6 = r336
+	if r336 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func scanSinglePortable(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r62, r64, r66, r68, r69, r70, r72, r73, r74, r76, r78, r79, r80, r82, r84, r85, r86, r88, r89, r90, r91, r92, r94, r95, r96, r97, r117, r156, r168, r185, r188, r189, r191, r192, r194, r196, r197, r198, r200, r204, r206, r211, r212, r214 int
+	var r0, r1, r2, r4, r63, r118, r154, r157, r169, r186 unsafe.Pointer
+	var r135, r136, r146, r147, r148, r149, r150, r151, r152, r153, r158 float32
+	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r140, r141, r142, r143, r144, r159, r160, r161, r166, r170, r171, r172, r173, r174, r175, r176, r177, r179, r181, r182, r183, r184 int32
+	var r45, r46, r47, r49, r50, r51, r52, r145, r162, r163, r164, r165, r178, r187 bool
+	r0 = unsafe.Pointer(r)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
+	r3 = len(jobs)
+	r4 = unsafe.Pointer(rule)
+	r5 = int(count)
+	r6 = simd.Bit(keepDepth)
+	r10 = int(*(*uint8)(unsafe.Add(r4, 20)))
+	r11 = int32(0)
+	r12 = int32(0)
+	if r10 == (0) {
+		goto L1
+	}
+	r11 = int32(-1)
+	r12 = int32(1)
+L1:
+	r17 = r11
+	r18 = r12
+	r19 = int(*(*uint8)(unsafe.Add(r4, 19)))
+	r20 = r17
+	r21 = r18
+	if r19 == (0) {
+		goto L3
+	}
+	r20 = r17
+	r21 = int32(2147483647)
+L3:
+	r25 = r20
+	r26 = r21
+	r27 = int(*(*uint8)(unsafe.Add(r4, 21)))
+	r28 = r25
+	r29 = r26
+	if r27 == (0) {
+		goto L5
+	}
+	r28 = int32(-2147483647)
+	r29 = r26
+L5:
+	r33 = r28
+	r34 = r29
+	r35 = *(*int32)(unsafe.Add(r4, 0))
+	r36 = *(*int32)(unsafe.Add(r0, 267792))
+	r37 = r35 - r36
+	r38 = *(*int32)(unsafe.Add(r4, 4))
+	r39 = *(*int32)(unsafe.Add(r0, 267796))
+	r40 = r38 - r39
+	r41 = *(*int32)(unsafe.Add(r4, 8))
+	r42 = r41 - r36
+	r43 = *(*int32)(unsafe.Add(r4, 12))
+	r44 = r43 - r39
+	r45 = int32(0) < r37
+	r46 = int32(0) < r40
+	r47 = r45 || r46
+	r49 = r42 < int32(63)
+	r50 = r47 || r49
+	r51 = r44 < int32(63)
+	r52 = r50 || r51
+	r53 = simd.Bit(r52)
+	r55 = r5
+	r56 = (0)
+	if (0) >= r3 {
+		goto L9
+	}
+L7:
+	r59 = r56
+	if uint(r59) >= uint(r3) {
+		return -1
+	}
+	r62 = r59 << 2
+	r63 = unsafe.Add(r2, r62)
+	r64 = int(*(*int32)(unsafe.Add(r63, 0)))
+	r66 = r64 & (255)
+	r68 = r64 >> 8
+	r69 = r68 & (255)
+	r70 = r69
+	r72 = r64 >> 24
+	r73 = r72 << 4
+	r74 = r69 + r73
+	if r69 > r74 {
+		goto L12
+	}
+	r78 = r64 >> 24
+	r79 = r78 << 4
+	r80 = r69 + r79
+	r84 = r64 >> 16
+	r85 = r84 & (255)
+L10:
+	r76 = r70
+	r82 = r76
+	r86 = r76 + r85
+	if r76 > r86 {
+		goto L15
+	}
+	r90 = r64 >> 16
+	r91 = r90 & (255)
+	r92 = r76 + r91
+L13:
+	r88 = r82
+	r89 = r55
+	r94 = (0)
+	r95 = (0)
+	if (1) == (0) {
+		goto L18
+	}
+	r99 = int32(r88)
+	r102 = r99 << 2
+	r104 = r102 & int32(60)
+	r108 = r99 >> 2
+	r109 = r108 & int32(60)
+	if uint(r66) >= uint((256)) {
+		return -1
+	}
+	r117 = r66 << 2
+	r118 = unsafe.Add(r1, r117)
+	r119 = *(*int32)(unsafe.Add(r118, 0))
+	r121 = *(*int32)(unsafe.Add(r118, 3072))
+	r124 = *(*int32)(unsafe.Add(r118, 1024))
+	r126 = *(*int32)(unsafe.Add(r118, 4096))
+	r129 = *(*int32)(unsafe.Add(r118, 2048))
+	r131 = *(*int32)(unsafe.Add(r118, 5120))
+	r137 = *(*int32)(unsafe.Add(r118, 6144))
+	r139 = *(*int32)(unsafe.Add(r118, 7168))
+	r142 = *(*int32)(unsafe.Add(r118, 8192))
+	r146 = *(*float32)(unsafe.Add(r118, 18432))
+	r148 = *(*float32)(unsafe.Add(r118, 19456))
+	r151 = *(*float32)(unsafe.Add(r118, 20480))
+	r154 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
+	if uint(r88) >= uint((256)) {
+		return -1
+	}
+	r156 = r88 << 7
+	r157 = unsafe.Add(r154, r156)
+	r182 = r99 << 8
+	r184 = *(*int32)(unsafe.Add(r118, 24576))
+	if uint(r89) >= uint((513)) {
+		return -1
+	}
+	r185 = r89 << 7
+	r186 = unsafe.Add(r0, r185)
+L16:
+	r96 = r94
+	r97 = r95
+	r100 = int32(r97)
+	r106 = r100 & int32(3)
+	r107 = r104 | r106
+	r110 = r100 >> 2
+	r111 = r109 | r110
+	r120 = r119 * r107
+	r122 = r121 * r111
+	r123 = r120 + r122
+	r125 = r124 * r107
+	r127 = r126 * r111
+	r128 = r125 + r127
+	r130 = r129 * r107
+	r132 = r131 * r111
+	r133 = r130 + r132
+	r135 = float32(r107)
+	r136 = float32(r111)
+	r138 = r123 + r137
+	r140 = r128 + r139
+	r141 = r138 | r140
+	r143 = r133 + r142
+	r144 = r141 | r143
+	r145 = int32(-1) < r144
+	r147 = float32(r146 * r135)
+	r149 = float32(r148 * r136)
+	r150 = float32(r147 + r149)
+	r152 = float32(r150 + r151)
+	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
+	r158 = *(*float32)(unsafe.Add(r157, 0+4*r97))
+	r159 = int32(math.Float32bits(r153))
+	r160 = int32(math.Float32bits(r158))
+	r161 = r159 - r160
+	r162 = r33 < r161
+	r163 = r161 < r34
+	r164 = r162 && r163
+	r165 = r145 && r164
+	r166 = simd.Select(r165, int32(1), int32(0))
+	if r6 == (0) {
+		goto L19
+	}
+	if uint(r89) >= uint((513)) {
+		return -1
+	}
+	r168 = r89 << 8
+	r169 = unsafe.Add(r0, r168)
+	*(*float32)(unsafe.Add(r169, 65664+4*r97)) = r153
+L19:
+	r170 = r166
+	if r53 == (0) {
+		goto L21
+	}
+	r171 = r107 - r37
+	r172 = r111 - r40
+	r173 = r171 | r172
+	r174 = r42 - r107
+	r175 = r173 | r174
+	r176 = r44 - r111
+	r177 = r175 | r176
+	r178 = int32(-1) < r177
+	r179 = simd.Select(r178, r166, int32(0))
+	r170 = r179
+L21:
+	r181 = r170
+	r183 = r181 | r182
+	*(*int32)(unsafe.Add(r186, 0+4*r97)) = r183
+	*(*int32)(unsafe.Add(r186, 64+4*r97)) = r184
+	r187 = int32(0) < r181
+	r188 = simd.Bit(r187)
+	r189 = r96 + r188
+	r94 = r189
+	r191 = r95
+	r192 = r191 + (1)
+	r95 = r192
+	if r192 < (16) {
+		goto L16
+	}
+L18:
+	r194 = r94
+	r196 = min(r194, (1))
+	r197 = r89 + r196
+	r55 = r197
+	r198 = r82
+	r200 = r198 + (1)
+	r82 = r200
+	if r200 <= r92 {
+		goto L13
+	}
+L15:
+	r204 = r70
+	r206 = r204 + (16)
+	r70 = r206
+	if r206 <= r80 {
+		goto L10
+	}
+L12:
+	r211 = r56
+	r212 = r211 + (1)
+	r56 = r212
+	if r212 < r3 {
+		goto L7
+	}
+L9:
+	r214 = r55
+	return r214
+}
+
+func scanMultiPortable(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r61, r63, r65, r67, r68, r69, r71, r72, r73, r75, r77, r78, r79, r81, r83, r84, r85, r87, r88, r89, r90, r91, r93, r94, r96, r97, r117, r156, r234, r251, r254, r255, r257, r258, r260, r262, r263, r264, r266, r270, r272, r277, r278, r280 int
+	var r0, r1, r2, r4, r62, r118, r154, r157, r235, r252 unsafe.Pointer
+	var r135, r136, r146, r147, r148, r149, r150, r151, r152, r153, r158, r176, r177, r178, r179, r198, r199, r200, r201, r220, r221, r222, r223 float32
+	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r140, r141, r142, r143, r144, r159, r160, r161, r166, r167, r168, r169, r170, r171, r172, r173, r174, r180, r181, r182, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r202, r203, r204, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r224, r225, r226, r231, r232, r236, r237, r238, r239, r240, r241, r242, r243, r245, r247, r248, r249, r250 int32
+	var r45, r46, r47, r49, r50, r51, r52, r145, r162, r163, r164, r165, r175, r183, r184, r185, r186, r197, r205, r206, r207, r208, r219, r227, r228, r229, r230, r244, r253 bool
+	r0 = unsafe.Pointer(r)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
+	r3 = len(jobs)
+	r4 = unsafe.Pointer(rule)
+	r5 = int(count)
+	r6 = simd.Bit(keepDepth)
+	r10 = int(*(*uint8)(unsafe.Add(r4, 20)))
+	r11 = int32(0)
+	r12 = int32(0)
+	if r10 == (0) {
+		goto L1
+	}
+	r11 = int32(-1)
+	r12 = int32(1)
+L1:
+	r17 = r11
+	r18 = r12
+	r19 = int(*(*uint8)(unsafe.Add(r4, 19)))
+	r20 = r17
+	r21 = r18
+	if r19 == (0) {
+		goto L3
+	}
+	r20 = r17
+	r21 = int32(2147483647)
+L3:
+	r25 = r20
+	r26 = r21
+	r27 = int(*(*uint8)(unsafe.Add(r4, 21)))
+	r28 = r25
+	r29 = r26
+	if r27 == (0) {
+		goto L5
+	}
+	r28 = int32(-2147483647)
+	r29 = r26
+L5:
+	r33 = r28
+	r34 = r29
+	r35 = *(*int32)(unsafe.Add(r4, 0))
+	r36 = *(*int32)(unsafe.Add(r0, 267792))
+	r37 = r35 - r36
+	r38 = *(*int32)(unsafe.Add(r4, 4))
+	r39 = *(*int32)(unsafe.Add(r0, 267796))
+	r40 = r38 - r39
+	r41 = *(*int32)(unsafe.Add(r4, 8))
+	r42 = r41 - r36
+	r43 = *(*int32)(unsafe.Add(r4, 12))
+	r44 = r43 - r39
+	r45 = int32(0) < r37
+	r46 = int32(0) < r40
+	r47 = r45 || r46
+	r49 = r42 < int32(63)
+	r50 = r47 || r49
+	r51 = r44 < int32(63)
+	r52 = r50 || r51
+	r53 = simd.Bit(r52)
+	r55 = r5
+	r56 = (0)
+	if (0) >= r3 {
+		goto L9
+	}
+L7:
+	r59 = r56
+	if uint(r59) >= uint(r3) {
+		return -1
+	}
+	r61 = r59 << 2
+	r62 = unsafe.Add(r2, r61)
+	r63 = int(*(*int32)(unsafe.Add(r62, 0)))
+	r65 = r63 & (255)
+	r67 = r63 >> 8
+	r68 = r67 & (255)
+	r69 = r68
+	r71 = r63 >> 24
+	r72 = r71 << 4
+	r73 = r68 + r72
+	if r68 > r73 {
+		goto L12
+	}
+	r77 = r63 >> 24
+	r78 = r77 << 4
+	r79 = r68 + r78
+	r83 = r63 >> 16
+	r84 = r83 & (255)
+L10:
+	r75 = r69
+	r81 = r75
+	r85 = r75 + r84
+	if r75 > r85 {
+		goto L15
+	}
+	r89 = r63 >> 16
+	r90 = r89 & (255)
+	r91 = r75 + r90
+L13:
+	r87 = r81
+	r88 = r55
+	r93 = (0)
+	r94 = (0)
+	if (1) == (0) {
+		goto L18
+	}
+	r99 = int32(r87)
+	r102 = r99 << 2
+	r104 = r102 & int32(60)
+	r108 = r99 >> 2
+	r109 = r108 & int32(60)
+	if uint(r65) >= uint((256)) {
+		return -1
+	}
+	r117 = r65 << 2
+	r118 = unsafe.Add(r1, r117)
+	r119 = *(*int32)(unsafe.Add(r118, 0))
+	r121 = *(*int32)(unsafe.Add(r118, 3072))
+	r124 = *(*int32)(unsafe.Add(r118, 1024))
+	r126 = *(*int32)(unsafe.Add(r118, 4096))
+	r129 = *(*int32)(unsafe.Add(r118, 2048))
+	r131 = *(*int32)(unsafe.Add(r118, 5120))
+	r137 = *(*int32)(unsafe.Add(r118, 6144))
+	r139 = *(*int32)(unsafe.Add(r118, 7168))
+	r142 = *(*int32)(unsafe.Add(r118, 8192))
+	r146 = *(*float32)(unsafe.Add(r118, 18432))
+	r148 = *(*float32)(unsafe.Add(r118, 19456))
+	r151 = *(*float32)(unsafe.Add(r118, 20480))
+	r154 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
+	if uint(r87) >= uint((256)) {
+		return -1
+	}
+	r156 = r87 << 7
+	r157 = unsafe.Add(r154, r156)
+	r167 = *(*int32)(unsafe.Add(r118, 9216))
+	r169 = *(*int32)(unsafe.Add(r118, 10240))
+	r172 = *(*int32)(unsafe.Add(r118, 11264))
+	r176 = *(*float32)(unsafe.Add(r118, 21504))
+	r189 = *(*int32)(unsafe.Add(r118, 12288))
+	r191 = *(*int32)(unsafe.Add(r118, 13312))
+	r194 = *(*int32)(unsafe.Add(r118, 14336))
+	r198 = *(*float32)(unsafe.Add(r118, 22528))
+	r211 = *(*int32)(unsafe.Add(r118, 15360))
+	r213 = *(*int32)(unsafe.Add(r118, 16384))
+	r216 = *(*int32)(unsafe.Add(r118, 17408))
+	r220 = *(*float32)(unsafe.Add(r118, 23552))
+	r248 = r99 << 8
+	r250 = *(*int32)(unsafe.Add(r118, 24576))
+	if uint(r88) >= uint((513)) {
+		return -1
+	}
+	r251 = r88 << 7
+	r252 = unsafe.Add(r0, r251)
+L16:
+	r96 = r93
+	r97 = r94
+	r100 = int32(r97)
+	r106 = r100 & int32(3)
+	r107 = r104 | r106
+	r110 = r100 >> 2
+	r111 = r109 | r110
+	r120 = r119 * r107
+	r122 = r121 * r111
+	r123 = r120 + r122
+	r125 = r124 * r107
+	r127 = r126 * r111
+	r128 = r125 + r127
+	r130 = r129 * r107
+	r132 = r131 * r111
+	r133 = r130 + r132
+	r135 = float32(r107)
+	r136 = float32(r111)
+	r138 = r123 + r137
+	r140 = r128 + r139
+	r141 = r138 | r140
+	r143 = r133 + r142
+	r144 = r141 | r143
+	r145 = int32(-1) < r144
+	r147 = float32(r146 * r135)
+	r149 = float32(r148 * r136)
+	r150 = float32(r147 + r149)
+	r152 = float32(r150 + r151)
+	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
+	r158 = *(*float32)(unsafe.Add(r157, 0+4*r97))
+	r159 = int32(math.Float32bits(r153))
+	r160 = int32(math.Float32bits(r158))
+	r161 = r159 - r160
+	r162 = r33 < r161
+	r163 = r161 < r34
+	r164 = r162 && r163
+	r165 = r145 && r164
+	r166 = simd.Select(r165, int32(1), int32(0))
+	r168 = r123 + r167
+	r170 = r128 + r169
+	r171 = r168 | r170
+	r173 = r133 + r172
+	r174 = r171 | r173
+	r175 = int32(-1) < r174
+	r177 = float32(r150 + r176)
+	r178 = simd.Select(r177 > float32(0x0p+00), r177, float32(0x0p+00))
+	r179 = *(*float32)(unsafe.Add(r157, 32768+4*r97))
+	r180 = int32(math.Float32bits(r178))
+	r181 = int32(math.Float32bits(r179))
+	r182 = r180 - r181
+	r183 = r33 < r182
+	r184 = r182 < r34
+	r185 = r183 && r184
+	r186 = r175 && r185
+	r187 = simd.Select(r186, int32(2), int32(0))
+	r188 = r166 | r187
+	r190 = r123 + r189
+	r192 = r128 + r191
+	r193 = r190 | r192
+	r195 = r133 + r194
+	r196 = r193 | r195
+	r197 = int32(-1) < r196
+	r199 = float32(r150 + r198)
+	r200 = simd.Select(r199 > float32(0x0p+00), r199, float32(0x0p+00))
+	r201 = *(*float32)(unsafe.Add(r157, 65536+4*r97))
+	r202 = int32(math.Float32bits(r200))
+	r203 = int32(math.Float32bits(r201))
+	r204 = r202 - r203
+	r205 = r33 < r204
+	r206 = r204 < r34
+	r207 = r205 && r206
+	r208 = r197 && r207
+	r209 = simd.Select(r208, int32(4), int32(0))
+	r210 = r188 | r209
+	r212 = r123 + r211
+	r214 = r128 + r213
+	r215 = r212 | r214
+	r217 = r133 + r216
+	r218 = r215 | r217
+	r219 = int32(-1) < r218
+	r221 = float32(r150 + r220)
+	r222 = simd.Select(r221 > float32(0x0p+00), r221, float32(0x0p+00))
+	r223 = *(*float32)(unsafe.Add(r157, 98304+4*r97))
+	r224 = int32(math.Float32bits(r222))
+	r225 = int32(math.Float32bits(r223))
+	r226 = r224 - r225
+	r227 = r33 < r226
+	r228 = r226 < r34
+	r229 = r227 && r228
+	r230 = r219 && r229
+	r231 = simd.Select(r230, int32(8), int32(0))
+	r232 = r210 | r231
+	if r6 == (0) {
+		goto L19
+	}
+	if uint(r88) >= uint((513)) {
+		return -1
+	}
+	r234 = r88 << 8
+	r235 = unsafe.Add(r0, r234)
+	*(*float32)(unsafe.Add(r235, 65664+4*r97)) = r153
+	*(*float32)(unsafe.Add(r235, 65728+4*r97)) = r178
+	*(*float32)(unsafe.Add(r235, 65792+4*r97)) = r200
+	*(*float32)(unsafe.Add(r235, 65856+4*r97)) = r222
+L19:
+	r236 = r232
+	if r53 == (0) {
+		goto L21
+	}
+	r237 = r107 - r37
+	r238 = r111 - r40
+	r239 = r237 | r238
+	r240 = r42 - r107
+	r241 = r239 | r240
+	r242 = r44 - r111
+	r243 = r241 | r242
+	r244 = int32(-1) < r243
+	r245 = simd.Select(r244, r232, int32(0))
+	r236 = r245
+L21:
+	r247 = r236
+	r249 = r247 | r248
+	*(*int32)(unsafe.Add(r252, 0+4*r97)) = r249
+	*(*int32)(unsafe.Add(r252, 64+4*r97)) = r250
+	r253 = int32(0) < r247
+	r254 = simd.Bit(r253)
+	r255 = r96 + r254
+	r93 = r255
+	r257 = r94
+	r258 = r257 + (1)
+	r94 = r258
+	if r258 < (16) {
+		goto L16
+	}
+L18:
+	r260 = r93
+	r262 = min(r260, (1))
+	r263 = r88 + r262
+	r55 = r263
+	r264 = r81
+	r266 = r264 + (1)
+	r81 = r266
+	if r266 <= r91 {
+		goto L13
+	}
+L15:
+	r270 = r69
+	r272 = r270 + (16)
+	r69 = r272
+	if r272 <= r79 {
+		goto L10
+	}
+L12:
+	r277 = r56
+	r278 = r277 + (1)
+	r56 = r278
+	if r278 < r3 {
+		goto L7
+	}
+L9:
+	r280 = r55
+	return r280
+}
+
+func commitPortable(r *Rasterizer, t *Tile, from int, to int, rule *Rule, samples int) int {
+	var r2, r3, r5, r7, r17, r25, r33, r35, r39, r42, r44, r45, r47, r52, r56, r60, r63, r65, r68, r82, r90, r91, r96, r97, r100, r101 int
+	var r0, r1, r4, r40, r61, r64, r66, r69 unsafe.Pointer
+	var r70, r74 float32
+	var r8, r9, r15, r16, r18, r19, r23, r24, r26, r27, r31, r32, r49, r50, r51, r54, r55, r71, r75, r76, r77, r83, r84, r85, r87, r93 int32
+	var r72, r78, r79, r80, r81 bool
+	r0 = unsafe.Pointer(r)
+	r1 = unsafe.Pointer(t)
+	r2 = int(from)
+	r3 = int(to)
+	r4 = unsafe.Pointer(rule)
+	r5 = int(samples)
+	r7 = int(*(*uint8)(unsafe.Add(r4, 20)))
+	r8 = int32(0)
+	r9 = int32(0)
+	if r7 == (0) {
+		goto L1
+	}
+	r8 = int32(-1)
+	r9 = int32(1)
+L1:
+	r15 = r8
+	r16 = r9
+	r17 = int(*(*uint8)(unsafe.Add(r4, 19)))
+	r18 = r15
+	r19 = r16
+	if r17 == (0) {
+		goto L3
+	}
+	r18 = r15
+	r19 = int32(2147483647)
+L3:
+	r23 = r18
+	r24 = r19
+	r25 = int(*(*uint8)(unsafe.Add(r4, 21)))
+	r26 = r23
+	r27 = r24
+	if r25 == (0) {
+		goto L5
+	}
+	r26 = int32(-2147483647)
+	r27 = r24
+L5:
+	r31 = r26
+	r32 = r27
+	r33 = r2
+	if r2 >= r3 {
+		goto L9
+	}
+L7:
+	r35 = r33
+	if uint(r35) >= uint((513)) {
+		return -1
+	}
+	r39 = r35 << 7
+	r40 = unsafe.Add(r0, r39)
+	r42 = int(*(*int32)(unsafe.Add(r40, 0)))
+	r44 = r42 >> 8
+	r45 = (0)
+	if (1) == (0) {
+		goto L12
+	}
+L10:
+	r47 = r45
+	r49 = *(*int32)(unsafe.Add(r40, 0+4*r47))
+	r50 = r49
+	r51 = int32(1)
+	r52 = (0)
+	if (0) >= r5 {
+		goto L15
+	}
+	if uint(r44) >= uint((256)) {
+		return -1
+	}
+	r63 = r44 << 7
+	r65 = r35 << 8
+	r66 = unsafe.Add(r0, r65)
+L13:
+	r54 = r50
+	r55 = r51
+	r56 = r52
+	if uint(r56) >= uint((4)) {
+		return -1
+	}
+	r60 = r56 << 15
+	r61 = unsafe.Add(r1, r60)
+	r64 = unsafe.Add(r61, r63)
+	r68 = r56 << 6
+	r69 = unsafe.Add(r66, r68)
+	r70 = *(*float32)(unsafe.Add(r69, 65664+4*r47))
+	r71 = r54 & r55
+	r72 = r71 == int32(0)
+	r74 = *(*float32)(unsafe.Add(r64, 0+4*r47))
+	r75 = int32(math.Float32bits(r70))
+	r76 = int32(math.Float32bits(r74))
+	r77 = r75 - r76
+	r78 = r31 < r77
+	r79 = r77 < r32
+	r80 = r78 && r79
+	r81 = r80 && !r72
+	r82 = simd.Bit(r81)
+	if r82 == (0) {
+		goto L16
+	}
+	r83 = *(*int32)(unsafe.Add(r40, 64+4*r47))
+	*(*float32)(unsafe.Add(r64, 0+4*r47)) = r70
+	*(*int32)(unsafe.Add(r64, 64+4*r47)) = r83
+	goto L17
+L16:
+	r84 = r50
+	r85 = r84 &^ r55
+	r50 = r85
+L17:
+	r87 = r55 << 1
+	r51 = r87
+	r90 = r52
+	r91 = r90 + (1)
+	r52 = r91
+	if r91 < r5 {
+		goto L13
+	}
+L15:
+	r93 = r50
+	*(*int32)(unsafe.Add(r40, 0+4*r47)) = r93
+	r96 = r45
+	r97 = r96 + (1)
+	r45 = r97
+	if r97 < (16) {
+		goto L10
+	}
+L12:
+	r100 = r33
+	r101 = r100 + (1)
+	r33 = r101
+	if r101 < r3 {
+		goto L7
+	}
+L9:
+	return (0)
+}
+
+func collectPortable(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int {
+	var r2, r3, r4, r6, r8, r9, r11, r12, r14, r15, r20, r21, r22, r23, r28, r43, r47, r49, r50, r52, r53, r55, r57, r58, r60, r61, r62, r63, r64, r66, r88, r91, r93, r94, r96, r97, r99, r101, r102, r103, r104, r105, r106, r108, r121, r122, r124, r125, r127, r130, r131, r132, r133, r135, r155, r158, r160, r161, r163, r164, r166, r168, r169, r170, r171, r172, r173, r175, r195, r198, r200, r201, r203, r204, r206, r208, r209, r210, r211, r212, r213, r215, r235, r238, r240, r241, r243, r244, r246, r248, r249, r252, r254, r257 int
+	var r0, r1, r29, r48, r67, r92, r109, r136, r159, r176, r199, r216, r239 unsafe.Pointer
+	var r5, r7, r30, r31, r32, r33, r41, r44, r45, r68, r69, r70, r71, r73, r75, r76, r78, r80, r81, r83, r85, r86, r87, r89, r90, r110, r111, r112, r113, r114, r115, r116, r117, r118, r137, r138, r139, r140, r142, r146, r148, r149, r150, r152, r153, r154, r156, r157, r177, r178, r179, r180, r182, r186, r190, r192, r193, r194, r196, r197, r217, r218, r219, r220, r222, r226, r230, r234, r236, r237 int32
+	var r35, r72, r74, r79, r84, r119, r120, r141, r143, r145, r147, r151, r181, r183, r185, r187, r189, r191, r221, r223, r225, r227, r229, r231, r233 bool
+	r0 = unsafe.Pointer(r)
+	r1 = unsafe.Pointer(t)
+	r2 = int(from)
+	r3 = int(to)
+	r4 = int(first)
+	r5 = int32(r4)
+	r6 = int(last)
+	r7 = int32(r6)
+	r8 = simd.Bit(multisample)
+	r9 = int(count)
+	r11 = r2
+	r12 = r9
+	if r2 >= r3 {
+		goto L3
+	}
+L1:
+	r14 = r11
+	r15 = r12
+	if r8 != (0) {
+		goto L4
+	}
+	r20 = (0)
+	r21 = (0)
+	if (1) == (0) {
+		goto L8
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r28 = r14 << 7
+	r29 = unsafe.Add(r1, r28)
+	r43 = r14 << 8
+	r44 = int32(r43)
+	if uint(r15) >= uint((513)) {
+		return -1
+	}
+	r47 = r15 << 7
+	r48 = unsafe.Add(r0, r47)
+L6:
+	r22 = r20
+	r23 = r21
+	r30 = *(*int32)(unsafe.Add(r29, 64+4*r23))
+	r31 = r30 - r5
+	r32 = r7 - r30
+	r33 = r31 | r32
+	r35 = int32(-1) < r33
+	r41 = simd.Select(r35, int32(1), int32(0))
+	r45 = r41 | r44
+	*(*int32)(unsafe.Add(r48, 0+4*r23)) = r45
+	*(*int32)(unsafe.Add(r48, 64+4*r23)) = r30
+	r49 = simd.Bit(r35)
+	r50 = r22 + r49
+	r20 = r50
+	r52 = r21
+	r53 = r52 + (1)
+	r21 = r53
+	if r53 < (16) {
+		goto L6
+	}
+L8:
+	r55 = r20
+	r57 = min(r55, (1))
+	r58 = r15 + r57
+	r12 = r58
+	goto L2
+L4:
+	r60 = r12
+	r61 = (0)
+	r62 = (0)
+	if (1) == (0) {
+		goto L11
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r66 = r14 << 7
+	r67 = unsafe.Add(r1, r66)
+	r88 = r14 << 8
+	r89 = int32(r88)
+	if uint(r60) >= uint((513)) {
+		return -1
+	}
+	r91 = r60 << 7
+	r92 = unsafe.Add(r0, r91)
+L9:
+	r63 = r61
+	r64 = r62
+	r68 = *(*int32)(unsafe.Add(r67, 64+4*r64))
+	r69 = r68 - r5
+	r70 = r7 - r68
+	r71 = r69 | r70
+	r72 = int32(-1) < r71
+	r73 = *(*int32)(unsafe.Add(r67, 32832+4*r64))
+	r74 = r73 == r68
+	r75 = simd.Select(r74, int32(2), int32(0))
+	r76 = r75 | int32(1)
+	r78 = *(*int32)(unsafe.Add(r67, 65600+4*r64))
+	r79 = r78 == r68
+	r80 = simd.Select(r79, int32(4), int32(0))
+	r81 = r76 | r80
+	r83 = *(*int32)(unsafe.Add(r67, 98368+4*r64))
+	r84 = r83 == r68
+	r85 = simd.Select(r84, int32(8), int32(0))
+	r86 = r81 | r85
+	r87 = simd.Select(r72, r86, int32(0))
+	r90 = r87 | r89
+	*(*int32)(unsafe.Add(r92, 0+4*r64)) = r90
+	*(*int32)(unsafe.Add(r92, 64+4*r64)) = r68
+	r93 = simd.Bit(r72)
+	r94 = r63 + r93
+	r61 = r94
+	r96 = r62
+	r97 = r96 + (1)
+	r62 = r97
+	if r97 < (16) {
+		goto L9
+	}
+L11:
+	r99 = r61
+	r101 = min(r99, (1))
+	r102 = r60 + r101
+	r12 = r102
+	r103 = (0)
+	r104 = (0)
+	if (1) == (0) {
+		goto L14
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r108 = r14 << 7
+	r109 = unsafe.Add(r1, r108)
+L12:
+	r105 = r103
+	r106 = r104
+	r110 = *(*int32)(unsafe.Add(r109, 64+4*r106))
+	r111 = *(*int32)(unsafe.Add(r109, 32832+4*r106))
+	r112 = r110 ^ r111
+	r113 = *(*int32)(unsafe.Add(r109, 65600+4*r106))
+	r114 = r110 ^ r113
+	r115 = r112 | r114
+	r116 = *(*int32)(unsafe.Add(r109, 98368+4*r106))
+	r117 = r110 ^ r116
+	r118 = r115 | r117
+	r119 = r118 == int32(0)
+	r120 = !r119
+	r121 = simd.Bit(r120)
+	r122 = r105 + r121
+	r103 = r122
+	r124 = r104
+	r125 = r124 + (1)
+	r104 = r125
+	if r125 < (16) {
+		goto L12
+	}
+L14:
+	r127 = r103
+	if r127 == (0) {
+		goto L15
+	}
+	r130 = (0)
+	r131 = (0)
+	if (1) == (0) {
+		goto L19
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r135 = r14 << 7
+	r136 = unsafe.Add(r1, r135)
+	r155 = r14 << 8
+	r156 = int32(r155)
+	if uint(r102) >= uint((513)) {
+		return -1
+	}
+	r158 = r102 << 7
+	r159 = unsafe.Add(r0, r158)
+L17:
+	r132 = r130
+	r133 = r131
+	r137 = *(*int32)(unsafe.Add(r136, 32832+4*r133))
+	r138 = r137 - r5
+	r139 = r7 - r137
+	r140 = r138 | r139
+	r141 = int32(-1) < r140
+	r142 = *(*int32)(unsafe.Add(r136, 64+4*r133))
+	r143 = r142 == r137
+	r145 = r141 && !r143
+	r146 = *(*int32)(unsafe.Add(r136, 65600+4*r133))
+	r147 = r146 == r137
+	r148 = simd.Select(r147, int32(4), int32(0))
+	r149 = r148 | int32(2)
+	r150 = *(*int32)(unsafe.Add(r136, 98368+4*r133))
+	r151 = r150 == r137
+	r152 = simd.Select(r151, int32(8), int32(0))
+	r153 = r149 | r152
+	r154 = simd.Select(r145, r153, int32(0))
+	r157 = r154 | r156
+	*(*int32)(unsafe.Add(r159, 0+4*r133)) = r157
+	*(*int32)(unsafe.Add(r159, 64+4*r133)) = r137
+	r160 = simd.Bit(r145)
+	r161 = r132 + r160
+	r130 = r161
+	r163 = r131
+	r164 = r163 + (1)
+	r131 = r164
+	if r164 < (16) {
+		goto L17
+	}
+L19:
+	r166 = r130
+	r168 = min(r166, (1))
+	r169 = r102 + r168
+	r170 = (0)
+	r171 = (0)
+	if (1) == (0) {
+		goto L22
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r175 = r14 << 7
+	r176 = unsafe.Add(r1, r175)
+	r195 = r14 << 8
+	r196 = int32(r195)
+	if uint(r169) >= uint((513)) {
+		return -1
+	}
+	r198 = r169 << 7
+	r199 = unsafe.Add(r0, r198)
+L20:
+	r172 = r170
+	r173 = r171
+	r177 = *(*int32)(unsafe.Add(r176, 65600+4*r173))
+	r178 = r177 - r5
+	r179 = r7 - r177
+	r180 = r178 | r179
+	r181 = int32(-1) < r180
+	r182 = *(*int32)(unsafe.Add(r176, 64+4*r173))
+	r183 = r182 == r177
+	r185 = r181 && !r183
+	r186 = *(*int32)(unsafe.Add(r176, 32832+4*r173))
+	r187 = r186 == r177
+	r189 = r185 && !r187
+	r190 = *(*int32)(unsafe.Add(r176, 98368+4*r173))
+	r191 = r190 == r177
+	r192 = simd.Select(r191, int32(8), int32(0))
+	r193 = r192 | int32(4)
+	r194 = simd.Select(r189, r193, int32(0))
+	r197 = r194 | r196
+	*(*int32)(unsafe.Add(r199, 0+4*r173)) = r197
+	*(*int32)(unsafe.Add(r199, 64+4*r173)) = r177
+	r200 = simd.Bit(r189)
+	r201 = r172 + r200
+	r170 = r201
+	r203 = r171
+	r204 = r203 + (1)
+	r171 = r204
+	if r204 < (16) {
+		goto L20
+	}
+L22:
+	r206 = r170
+	r208 = min(r206, (1))
+	r209 = r169 + r208
+	r210 = (0)
+	r211 = (0)
+	if (1) == (0) {
+		goto L25
+	}
+	if uint(r14) >= uint((256)) {
+		return -1
+	}
+	r215 = r14 << 7
+	r216 = unsafe.Add(r1, r215)
+	r235 = r14 << 8
+	r236 = int32(r235)
+	if uint(r209) >= uint((513)) {
+		return -1
+	}
+	r238 = r209 << 7
+	r239 = unsafe.Add(r0, r238)
+L23:
+	r212 = r210
+	r213 = r211
+	r217 = *(*int32)(unsafe.Add(r216, 98368+4*r213))
+	r218 = r217 - r5
+	r219 = r7 - r217
+	r220 = r218 | r219
+	r221 = int32(-1) < r220
+	r222 = *(*int32)(unsafe.Add(r216, 64+4*r213))
+	r223 = r222 == r217
+	r225 = r221 && !r223
+	r226 = *(*int32)(unsafe.Add(r216, 32832+4*r213))
+	r227 = r226 == r217
+	r229 = r225 && !r227
+	r230 = *(*int32)(unsafe.Add(r216, 65600+4*r213))
+	r231 = r230 == r217
+	r233 = r229 && !r231
+	r234 = simd.Select(r233, int32(8), int32(0))
+	r237 = r234 | r236
+	*(*int32)(unsafe.Add(r239, 0+4*r213)) = r237
+	*(*int32)(unsafe.Add(r239, 64+4*r213)) = r217
+	r240 = simd.Bit(r233)
+	r241 = r212 + r240
+	r210 = r241
+	r243 = r211
+	r244 = r243 + (1)
+	r211 = r244
+	if r244 < (16) {
+		goto L23
+	}
+L25:
+	r246 = r210
+	r248 = min(r246, (1))
+	r249 = r209 + r248
+	r12 = r249
+L15:
+L2:
+	r252 = r11
+	r254 = r252 + (1)
+	r11 = r254
+	if r254 < r3 {
+		goto L1
+	}
+L3:
+	r257 = r12
+	return r257
+}
+
+func setUpPortable(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) int {
+	var r2, r4, r6, r9, r11, r125, r537, r538 int
+	var r0, r1, r3 unsafe.Pointer
+	var r19, r20, r22, r23, r25, r26, r27, r32, r38, r42, r44, r48, r49, r52, r57, r58, r59, r60, r61, r62, r63, r67, r72, r75, r76, r79, r80, r83, r89, r90, r91, r92, r93, r94, r95, r99, r104, r107, r108, r111, r112, r115, r184, r185, r186, r187, r188, r189, r190, r193, r199, r200, r280, r281, r282, r283, r284, r285, r286, r288, r291, r294, r295, r361, r362, r363, r364, r365, r366, r367, r368, r371, r373, r374, r436, r437, r438, r439, r440, r441, r442, r443, r446, r448, r449, r476, r478, r479, r481, r482, r483, r484, r485, r486, r487, r488, r489, r490, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r504, r507, r508, r509, r510, r511, r512, r513, r514, r515, r516, r518, r519, r520, r521, r522, r523, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536 float32
+	var r5, r7, r29, r31, r36, r37, r45, r47, r50, r51, r65, r66, r70, r71, r77, r78, r81, r82, r97, r98, r102, r103, r109, r110, r113, r114, r121, r122, r123, r124, r128, r129, r134, r135, r136, r137, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r158, r159, r160, r161, r162, r163, r164, r165, r171, r172, r173, r174, r175, r177, r178, r179, r180, r181, r182, r183, r191, r192, r196, r197, r198, r201, r202, r203, r204, r205, r207, r208, r209, r210, r212, r213, r214, r215, r217, r218, r229, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r244, r245, r246, r247, r248, r249, r250, r251, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r289, r290, r296, r297, r301, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r369, r370, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r444, r445, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r477, r480, r502, r503, r505, r506 int32
+	var r28, r34, r35, r39, r40, r53, r54, r55, r56, r64, r68, r69, r73, r74, r84, r85, r86, r87, r88, r96, r100, r101, r105, r106, r116, r117, r118, r119, r120, r166, r167, r168, r170, r195, r219, r220, r221, r223, r224, r225, r227, r243, r252, r253, r254, r255, r256, r292, r334, r335, r336, r337, r338, r372, r409, r410, r411, r412, r413, r447 bool
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(c)
+	r2 = int(n)
+	r3 = unsafe.Pointer(rule)
+	r4 = int(tileX)
+	r5 = int32(r4)
+	r6 = int(tileY)
+	r7 = int32(r6)
+	r9 = (0)
+	if (0) >= r2 {
+		goto L3
+	}
+	r121 = *(*int32)(unsafe.Add(r3, 0))
+	r122 = *(*int32)(unsafe.Add(r3, 4))
+	r123 = *(*int32)(unsafe.Add(r3, 8))
+	r124 = *(*int32)(unsafe.Add(r3, 12))
+	r125 = int(*(*uint8)(unsafe.Add(r3, 16)))
+	r233 = r5 << 8
+	r234 = r233 + int32(128)
+	r236 = r7 << 8
+	r237 = r236 + int32(128)
+	r500 = *(*float32)(unsafe.Add(r3, 24))
+	r501 = *(*float32)(unsafe.Add(r3, 28))
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r19 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r20 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r22 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r23 = *(*float32)(unsafe.Add(r1, 3072+4*r11))
+	r25 = float32(float32(0x1p+00) / r23)
+	r26 = float32(r19 * r25)
+	r27 = float32(r20 * r25)
+	r28 = float32(0x0p+00) < r23
+	r29 = int32(math.Float32bits(r26))
+	r31 = r29 & int32(2147483647)
+	r32 = math.Float32frombits(uint32(r31))
+	r34 = r32 < float32(0x1p+14)
+	r35 = r28 && r34
+	r36 = int32(math.Float32bits(r27))
+	r37 = r36 & int32(2147483647)
+	r38 = math.Float32frombits(uint32(r37))
+	r39 = r38 < float32(0x1p+14)
+	r40 = r35 && r39
+	r42 = float32(r26 * float32(0x1p+08))
+	r44 = float32(r42 + float32(0x1.8p+23))
+	r45 = int32(math.Float32bits(r44))
+	r47 = r45 - int32(1262485504)
+	r48 = float32(r27 * float32(0x1p+08))
+	r49 = float32(r48 + float32(0x1.8p+23))
+	r50 = int32(math.Float32bits(r49))
+	r51 = r50 - int32(1262485504)
+	r52 = float32(r22 * r25)
+	r53 = float32(0x0p+00) <= r22
+	r54 = r40 && r53
+	r55 = r22 <= r23
+	r56 = r54 && r55
+	r57 = *(*float32)(unsafe.Add(r1, 4096+4*r11))
+	r58 = *(*float32)(unsafe.Add(r1, 5120+4*r11))
+	r59 = *(*float32)(unsafe.Add(r1, 6144+4*r11))
+	r60 = *(*float32)(unsafe.Add(r1, 7168+4*r11))
+	r61 = float32(float32(0x1p+00) / r60)
+	r62 = float32(r57 * r61)
+	r63 = float32(r58 * r61)
+	r64 = float32(0x0p+00) < r60
+	r65 = int32(math.Float32bits(r62))
+	r66 = r65 & int32(2147483647)
+	r67 = math.Float32frombits(uint32(r66))
+	r68 = r67 < float32(0x1p+14)
+	r69 = r64 && r68
+	r70 = int32(math.Float32bits(r63))
+	r71 = r70 & int32(2147483647)
+	r72 = math.Float32frombits(uint32(r71))
+	r73 = r72 < float32(0x1p+14)
+	r74 = r69 && r73
+	r75 = float32(r62 * float32(0x1p+08))
+	r76 = float32(r75 + float32(0x1.8p+23))
+	r77 = int32(math.Float32bits(r76))
+	r78 = r77 - int32(1262485504)
+	r79 = float32(r63 * float32(0x1p+08))
+	r80 = float32(r79 + float32(0x1.8p+23))
+	r81 = int32(math.Float32bits(r80))
+	r82 = r81 - int32(1262485504)
+	r83 = float32(r59 * r61)
+	r84 = r56 && r74
+	r85 = float32(0x0p+00) <= r59
+	r86 = r84 && r85
+	r87 = r59 <= r60
+	r88 = r86 && r87
+	r89 = *(*float32)(unsafe.Add(r1, 8192+4*r11))
+	r90 = *(*float32)(unsafe.Add(r1, 9216+4*r11))
+	r91 = *(*float32)(unsafe.Add(r1, 10240+4*r11))
+	r92 = *(*float32)(unsafe.Add(r1, 11264+4*r11))
+	r93 = float32(float32(0x1p+00) / r92)
+	r94 = float32(r89 * r93)
+	r95 = float32(r90 * r93)
+	r96 = float32(0x0p+00) < r92
+	r97 = int32(math.Float32bits(r94))
+	r98 = r97 & int32(2147483647)
+	r99 = math.Float32frombits(uint32(r98))
+	r100 = r99 < float32(0x1p+14)
+	r101 = r96 && r100
+	r102 = int32(math.Float32bits(r95))
+	r103 = r102 & int32(2147483647)
+	r104 = math.Float32frombits(uint32(r103))
+	r105 = r104 < float32(0x1p+14)
+	r106 = r101 && r105
+	r107 = float32(r94 * float32(0x1p+08))
+	r108 = float32(r107 + float32(0x1.8p+23))
+	r109 = int32(math.Float32bits(r108))
+	r110 = r109 - int32(1262485504)
+	r111 = float32(r95 * float32(0x1p+08))
+	r112 = float32(r111 + float32(0x1.8p+23))
+	r113 = int32(math.Float32bits(r112))
+	r114 = r113 - int32(1262485504)
+	r115 = float32(r91 * r93)
+	r116 = r88 && r106
+	r117 = float32(0x0p+00) <= r91
+	r118 = r116 && r117
+	r119 = r91 <= r92
+	r120 = r118 && r119
+	r128 = int32(128)
+	r129 = int32(-256)
+	if r125 == (0) {
+		goto L4
+	}
+	r128 = int32(32)
+	r129 = int32(-64)
+L4:
+	r134 = r128
+	r135 = r129
+	r136 = min(r47, r78)
+	r137 = min(r136, r110)
+	r138 = r137 + r134
+	r140 = r138 - int32(1)
+	r141 = r140 & r135
+	r142 = max(r47, r78)
+	r143 = max(r142, r110)
+	r144 = r143 - r134
+	r145 = r144 - int32(1)
+	r146 = r145 & r135
+	r147 = min(r51, r82)
+	r148 = min(r147, r114)
+	r149 = r148 + r134
+	r150 = r149 - int32(1)
+	r151 = r150 & r135
+	r152 = max(r51, r82)
+	r153 = max(r152, r114)
+	r154 = r153 - r134
+	r155 = r154 - int32(1)
+	r156 = r155 & r135
+	r158 = r141 >> 8
+	r159 = max(r158, r121)
+	r160 = r151 >> 8
+	r161 = max(r160, r122)
+	r162 = r146 >> 8
+	r163 = min(r162, r123)
+	r164 = r156 >> 8
+	r165 = min(r164, r124)
+	r166 = r146 < r141
+	r167 = !r166
+	r168 = r156 < r151
+	r170 = r167 && !r168
+	r171 = r159 - r5
+	r172 = max(r171, int32(0))
+	r173 = r161 - r7
+	r174 = max(r173, int32(0))
+	r175 = r163 - r5
+	r177 = min(r175, int32(63))
+	r178 = r165 - r7
+	r179 = min(r178, int32(63))
+	r180 = r78 - r47
+	r181 = r82 - r51
+	r182 = r110 - r47
+	r183 = r114 - r51
+	r184 = float32(r180)
+	r185 = float32(r183)
+	r186 = float32(r184 * r185)
+	r187 = float32(r182)
+	r188 = float32(r181)
+	r189 = float32(r187 * r188)
+	r190 = float32(r186 - r189)
+	r191 = int32(math.Float32bits(r190))
+	r192 = r191 & int32(2147483647)
+	r193 = math.Float32frombits(uint32(r192))
+	r195 = r193 < float32(0x1p+30)
+	r196 = r180 * r183
+	r197 = r182 * r181
+	r198 = r196 - r197
+	r199 = float32(r198)
+	r200 = simd.Select(r195, r199, r190)
+	r201 = r172 >> 2
+	r202 = r174 >> 2
+	r203 = int32(r11)
+	r204 = r201 << 8
+	r205 = r203 | r204
+	r207 = r202 << 12
+	r208 = r205 | r207
+	r209 = r177 >> 2
+	r210 = r209 - r201
+	r212 = r210 << 16
+	r213 = r208 | r212
+	r214 = r179 >> 2
+	r215 = r214 - r202
+	r217 = r215 << 24
+	r218 = r213 | r217
+	r219 = r177 < r172
+	r220 = !r219
+	r221 = r179 < r174
+	r223 = r220 && !r221
+	r224 = r170 && r223
+	r225 = r200 == float32(0x0p+00)
+	r227 = r224 && !r225
+	r229 = simd.Select(r227, r218, int32(-1))
+	r231 = simd.Select(r120, r229, int32(-2))
+	*(*int32)(unsafe.Add(r0, 25600+4*r11)) = r231
+	r232 = *(*int32)(unsafe.Add(r1, 12288+4*r11))
+	*(*int32)(unsafe.Add(r0, 24576+4*r11)) = r232
+	r235 = r47 - r234
+	r238 = r51 - r237
+	r239 = r78 - r234
+	r240 = r82 - r237
+	r241 = r110 - r234
+	r242 = r114 - r237
+	r243 = r200 < float32(0x0p+00)
+	r244 = r238 - r240
+	r245 = r239 - r235
+	r246 = int32(0) - r244
+	r247 = simd.Select(r243, r246, r244)
+	r248 = int32(0) - r245
+	r249 = simd.Select(r243, r248, r245)
+	r250 = int32(0) - r235
+	r251 = int32(0) - r238
+	r252 = int32(0) < r247
+	r253 = r247 == int32(0)
+	r254 = int32(0) < r249
+	r255 = r253 && r254
+	r256 = r252 || r255
+	r258 = r247 & int32(255)
+	r259 = r250 & int32(255)
+	r260 = r258 * r259
+	r261 = r249 & int32(255)
+	r262 = r251 & int32(255)
+	r263 = r261 * r262
+	r264 = r260 + r263
+	r265 = simd.Select(r256, int32(0), int32(-1))
+	r266 = r264 + r265
+	r267 = r250 >> 8
+	r268 = r247 * r267
+	r269 = r251 >> 8
+	r270 = r249 * r269
+	r271 = r268 + r270
+	r272 = r247 >> 8
+	r273 = r272 * r259
+	r274 = r271 + r273
+	r275 = r249 >> 8
+	r276 = r275 * r262
+	r277 = r274 + r276
+	r278 = r266 >> 8
+	r279 = r277 + r278
+	r280 = float32(r247)
+	r281 = float32(r250)
+	r282 = float32(r280 * r281)
+	r283 = float32(r249)
+	r284 = float32(r251)
+	r285 = float32(r283 * r284)
+	r286 = float32(r282 + r285)
+	r288 = float32(r286 * float32(0x1p-08))
+	r289 = int32(math.Float32bits(r288))
+	r290 = r289 & int32(2147483647)
+	r291 = math.Float32frombits(uint32(r290))
+	r292 = r291 < float32(0x1p+30)
+	r294 = simd.Select(r288 > float32(-0x1p+30), r288, float32(-0x1p+30))
+	r295 = simd.Select(r294 < float32(0x1p+30), r294, float32(0x1p+30))
+	r296 = int32(r295)
+	r297 = simd.Select(r292, r279, r296)
+	*(*int32)(unsafe.Add(r0, 0+4*r11)) = r247
+	*(*int32)(unsafe.Add(r0, 3072+4*r11)) = r249
+	*(*int32)(unsafe.Add(r0, 6144+4*r11)) = r297
+	if r125 == (0) {
+		goto L6
+	}
+	r301 = r266 >> 5
+	r303 = r301 & int32(7)
+	r304 = r247 * int32(-1)
+	r305 = r303 + r304
+	r306 = r249 * int32(-3)
+	r307 = r305 + r306
+	r308 = r307 >> 3
+	r309 = r297 + r308
+	*(*int32)(unsafe.Add(r0, 6144+4*r11)) = r309
+	r310 = r247 * int32(3)
+	r311 = r303 + r310
+	r312 = r249 * int32(-1)
+	r313 = r311 + r312
+	r314 = r313 >> 3
+	r315 = r297 + r314
+	*(*int32)(unsafe.Add(r0, 9216+4*r11)) = r315
+	r316 = r247 * int32(-3)
+	r317 = r303 + r316
+	r318 = r317 + r249
+	r319 = r318 >> 3
+	r320 = r297 + r319
+	*(*int32)(unsafe.Add(r0, 12288+4*r11)) = r320
+	r321 = r303 + r247
+	r322 = r249 * int32(3)
+	r323 = r321 + r322
+	r324 = r323 >> 3
+	r325 = r297 + r324
+	*(*int32)(unsafe.Add(r0, 15360+4*r11)) = r325
+L6:
+	r326 = r240 - r242
+	r327 = r241 - r239
+	r328 = int32(0) - r326
+	r329 = simd.Select(r243, r328, r326)
+	r330 = int32(0) - r327
+	r331 = simd.Select(r243, r330, r327)
+	r332 = int32(0) - r239
+	r333 = int32(0) - r240
+	r334 = int32(0) < r329
+	r335 = r329 == int32(0)
+	r336 = int32(0) < r331
+	r337 = r335 && r336
+	r338 = r334 || r337
+	r339 = r329 & int32(255)
+	r340 = r332 & int32(255)
+	r341 = r339 * r340
+	r342 = r331 & int32(255)
+	r343 = r333 & int32(255)
+	r344 = r342 * r343
+	r345 = r341 + r344
+	r346 = simd.Select(r338, int32(0), int32(-1))
+	r347 = r345 + r346
+	r348 = r332 >> 8
+	r349 = r329 * r348
+	r350 = r333 >> 8
+	r351 = r331 * r350
+	r352 = r349 + r351
+	r353 = r329 >> 8
+	r354 = r353 * r340
+	r355 = r352 + r354
+	r356 = r331 >> 8
+	r357 = r356 * r343
+	r358 = r355 + r357
+	r359 = r347 >> 8
+	r360 = r358 + r359
+	r361 = float32(r329)
+	r362 = float32(r332)
+	r363 = float32(r361 * r362)
+	r364 = float32(r331)
+	r365 = float32(r333)
+	r366 = float32(r364 * r365)
+	r367 = float32(r363 + r366)
+	r368 = float32(r367 * float32(0x1p-08))
+	r369 = int32(math.Float32bits(r368))
+	r370 = r369 & int32(2147483647)
+	r371 = math.Float32frombits(uint32(r370))
+	r372 = r371 < float32(0x1p+30)
+	r373 = simd.Select(r368 > float32(-0x1p+30), r368, float32(-0x1p+30))
+	r374 = simd.Select(r373 < float32(0x1p+30), r373, float32(0x1p+30))
+	r375 = int32(r374)
+	r376 = simd.Select(r372, r360, r375)
+	*(*int32)(unsafe.Add(r0, 1024+4*r11)) = r329
+	*(*int32)(unsafe.Add(r0, 4096+4*r11)) = r331
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r376
+	if r125 == (0) {
+		goto L8
+	}
+	r377 = r347 >> 5
+	r378 = r377 & int32(7)
+	r379 = r329 * int32(-1)
+	r380 = r378 + r379
+	r381 = r331 * int32(-3)
+	r382 = r380 + r381
+	r383 = r382 >> 3
+	r384 = r376 + r383
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r384
+	r385 = r329 * int32(3)
+	r386 = r378 + r385
+	r387 = r331 * int32(-1)
+	r388 = r386 + r387
+	r389 = r388 >> 3
+	r390 = r376 + r389
+	*(*int32)(unsafe.Add(r0, 10240+4*r11)) = r390
+	r391 = r329 * int32(-3)
+	r392 = r378 + r391
+	r393 = r392 + r331
+	r394 = r393 >> 3
+	r395 = r376 + r394
+	*(*int32)(unsafe.Add(r0, 13312+4*r11)) = r395
+	r396 = r378 + r329
+	r397 = r331 * int32(3)
+	r398 = r396 + r397
+	r399 = r398 >> 3
+	r400 = r376 + r399
+	*(*int32)(unsafe.Add(r0, 16384+4*r11)) = r400
+L8:
+	r401 = r242 - r238
+	r402 = r235 - r241
+	r403 = int32(0) - r401
+	r404 = simd.Select(r243, r403, r401)
+	r405 = int32(0) - r402
+	r406 = simd.Select(r243, r405, r402)
+	r407 = int32(0) - r241
+	r408 = int32(0) - r242
+	r409 = int32(0) < r404
+	r410 = r404 == int32(0)
+	r411 = int32(0) < r406
+	r412 = r410 && r411
+	r413 = r409 || r412
+	r414 = r404 & int32(255)
+	r415 = r407 & int32(255)
+	r416 = r414 * r415
+	r417 = r406 & int32(255)
+	r418 = r408 & int32(255)
+	r419 = r417 * r418
+	r420 = r416 + r419
+	r421 = simd.Select(r413, int32(0), int32(-1))
+	r422 = r420 + r421
+	r423 = r407 >> 8
+	r424 = r404 * r423
+	r425 = r408 >> 8
+	r426 = r406 * r425
+	r427 = r424 + r426
+	r428 = r404 >> 8
+	r429 = r428 * r415
+	r430 = r427 + r429
+	r431 = r406 >> 8
+	r432 = r431 * r418
+	r433 = r430 + r432
+	r434 = r422 >> 8
+	r435 = r433 + r434
+	r436 = float32(r404)
+	r437 = float32(r407)
+	r438 = float32(r436 * r437)
+	r439 = float32(r406)
+	r440 = float32(r408)
+	r441 = float32(r439 * r440)
+	r442 = float32(r438 + r441)
+	r443 = float32(r442 * float32(0x1p-08))
+	r444 = int32(math.Float32bits(r443))
+	r445 = r444 & int32(2147483647)
+	r446 = math.Float32frombits(uint32(r445))
+	r447 = r446 < float32(0x1p+30)
+	r448 = simd.Select(r443 > float32(-0x1p+30), r443, float32(-0x1p+30))
+	r449 = simd.Select(r448 < float32(0x1p+30), r448, float32(0x1p+30))
+	r450 = int32(r449)
+	r451 = simd.Select(r447, r435, r450)
+	*(*int32)(unsafe.Add(r0, 2048+4*r11)) = r404
+	*(*int32)(unsafe.Add(r0, 5120+4*r11)) = r406
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r451
+	if r125 == (0) {
+		goto L10
+	}
+	r452 = r422 >> 5
+	r453 = r452 & int32(7)
+	r454 = r404 * int32(-1)
+	r455 = r453 + r454
+	r456 = r406 * int32(-3)
+	r457 = r455 + r456
+	r458 = r457 >> 3
+	r459 = r451 + r458
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r459
+	r460 = r404 * int32(3)
+	r461 = r453 + r460
+	r462 = r406 * int32(-1)
+	r463 = r461 + r462
+	r464 = r463 >> 3
+	r465 = r451 + r464
+	*(*int32)(unsafe.Add(r0, 11264+4*r11)) = r465
+	r466 = r404 * int32(-3)
+	r467 = r453 + r466
+	r468 = r467 + r406
+	r469 = r468 >> 3
+	r470 = r451 + r469
+	*(*int32)(unsafe.Add(r0, 14336+4*r11)) = r470
+	r471 = r453 + r404
+	r472 = r406 * int32(3)
+	r473 = r471 + r472
+	r474 = r473 >> 3
+	r475 = r451 + r474
+	*(*int32)(unsafe.Add(r0, 17408+4*r11)) = r475
+L10:
+	r476 = float32(r245)
+	r477 = r240 - r238
+	r478 = float32(r477)
+	r479 = float32(r83 - r52)
+	r480 = r241 - r235
+	r481 = float32(r480)
+	r482 = float32(r401)
+	r483 = float32(r115 - r52)
+	r484 = float32(float32(0x1p+08) / r200)
+	r485 = float32(r479 * r482)
+	r486 = float32(r483 * r478)
+	r487 = float32(r485 - r486)
+	r488 = float32(r487 * r484)
+	r489 = float32(r483 * r476)
+	r490 = float32(r479 * r481)
+	r491 = float32(r489 - r490)
+	r492 = float32(r491 * r484)
+	r493 = float32(r235)
+	r494 = float32(r488 * r493)
+	r495 = float32(r238)
+	r496 = float32(r492 * r495)
+	r497 = float32(r494 + r496)
+	r498 = float32(r497 * float32(0x1p-08))
+	r499 = float32(r52 - r498)
+	r502 = int32(math.Float32bits(r488))
+	r503 = r502 & int32(2147483647)
+	r504 = math.Float32frombits(uint32(r503))
+	r505 = int32(math.Float32bits(r492))
+	r506 = r505 & int32(2147483647)
+	r507 = math.Float32frombits(uint32(r506))
+	r508 = simd.Select(r504 > r507, r504, r507)
+	r509 = float32(r501 * r508)
+	r510 = float32(r500 + r509)
+	r511 = float32(r499 + r510)
+	*(*float32)(unsafe.Add(r0, 18432+4*r11)) = r488
+	*(*float32)(unsafe.Add(r0, 19456+4*r11)) = r492
+	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r511
+	if r125 == (0) {
+		goto L12
+	}
+	r512 = float32(int32(-1))
+	r513 = float32(r488 * r512)
+	r514 = float32(int32(-3))
+	r515 = float32(r492 * r514)
+	r516 = float32(r513 + r515)
+	r518 = float32(r516 * float32(0x1p-03))
+	r519 = float32(r511 + r518)
+	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r519
+	r520 = float32(int32(3))
+	r521 = float32(r488 * r520)
+	r522 = float32(r492 * r512)
+	r523 = float32(r521 + r522)
+	r524 = float32(r523 * float32(0x1p-03))
+	r525 = float32(r511 + r524)
+	*(*float32)(unsafe.Add(r0, 21504+4*r11)) = r525
+	r526 = float32(r488 * r514)
+	r527 = float32(int32(1))
+	r528 = float32(r492 * r527)
+	r529 = float32(r526 + r528)
+	r530 = float32(r529 * float32(0x1p-03))
+	r531 = float32(r511 + r530)
+	*(*float32)(unsafe.Add(r0, 22528+4*r11)) = r531
+	r532 = float32(r488 * r527)
+	r533 = float32(r492 * r520)
+	r534 = float32(r532 + r533)
+	r535 = float32(r534 * float32(0x1p-03))
+	r536 = float32(r511 + r535)
+	*(*float32)(unsafe.Add(r0, 23552+4*r11)) = r536
+L12:
+	r537 = r9
+	r538 = r537 + (1)
+	r9 = r538
+	if r538 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func trimPortable(jobs []int32, s *setup, job int, multisample bool) int {
-	var r1, r3, r4, r7, r9, r10, r11, r12, r15, r17, r18, r21, r22, r25, r26, r27, r33, r170, r191, r192, r194, r195, r196 int
-	var r0, r2, r34 unsafe.Pointer
-	var r24, r29, r60, r62, r63, r66, r67, r71, r72, r73, r75, r76, r77, r83, r84, r105, r107, r108, r110, r111, r114, r115, r116, r118, r119, r120, r124, r125, r146, r148, r149, r151, r152, r155, r156, r157, r159, r160, r161, r165, r166, r177, r185, r186 float32
-	var r19, r23, r28, r35, r36, r37, r38, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r53, r55, r56, r57, r58, r59, r61, r68, r70, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r112, r113, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r147, r153, r154, r168, r171, r175, r178, r180, r181, r182, r183, r184, r187, r188, r189, r190 int32
-	var r64, r74, r78, r80, r81, r109, r117, r121, r122, r123, r150, r158, r162, r163, r164, r167, r172, r173, r174 bool
+	var r1, r3, r4, r7, r9, r10, r12, r13, r16, r18, r19, r22, r23, r26, r27, r28, r34, r170, r191, r192, r194, r195, r197 int
+	var r0, r2, r35 unsafe.Pointer
+	var r25, r30, r60, r62, r63, r66, r67, r71, r72, r73, r75, r76, r77, r83, r84, r105, r107, r108, r110, r111, r114, r115, r116, r118, r119, r120, r124, r125, r146, r148, r149, r151, r152, r155, r156, r157, r159, r160, r161, r165, r166, r177, r185, r186 float32
+	var r20, r24, r29, r36, r37, r38, r39, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r53, r55, r56, r57, r58, r59, r61, r68, r70, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r112, r113, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r147, r153, r154, r168, r171, r175, r178, r180, r181, r182, r183, r184, r187, r188, r189, r190 int32
+	var r64, r74, r78, r80, r81, r109, r117, r121, r122, r123, r150, r158, r162, r163, r164, r167, r172, r174 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(jobs))
 	r1 = len(jobs)
 	r2 = unsafe.Pointer(s)
@@ -2739,86 +2903,110 @@ func trimPortable(jobs []int32, s *setup, job int, multisample bool) int {
 	r7 = r3 & (255)
 	r9 = (0)
 	r10 = (0)
-L1:
-	r11 = r9
-	r12 = r10
-	if r12 >= (16) {
+	if (1) == (0) {
 		goto L3
 	}
-	r15 = r3 >> 12
-	r17 = r15 & (15)
-	r18 = r17 + r12
-	r19 = int32(r18)
-	r21 = r3 >> 8
-	r22 = r21 & (15)
-	r23 = int32(r22)
-	r24 = float32(r23)
-	r25 = r3 >> 16
-	r26 = r25 & (15)
-	r27 = r22 + r26
-	r28 = int32(r27)
-	r29 = float32(r28)
+	r16 = r3 >> 12
+	r18 = r16 & (15)
+	r22 = r3 >> 8
+	r23 = r22 & (15)
+	r24 = int32(r23)
+	r25 = float32(r24)
+	r26 = r3 >> 16
+	r27 = r26 & (15)
+	r28 = r23 + r27
+	r29 = int32(r28)
+	r30 = float32(r29)
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r33 = r7 << 2
-	r34 = unsafe.Add(r2, r33)
-	r35 = *(*int32)(unsafe.Add(r34, 0))
-	r36 = *(*int32)(unsafe.Add(r34, 3072))
-	r37 = *(*int32)(unsafe.Add(r34, 6144))
-	r38 = r37
+	r34 = r7 << 2
+	r35 = unsafe.Add(r2, r34)
+	r36 = *(*int32)(unsafe.Add(r35, 0))
+	r37 = *(*int32)(unsafe.Add(r35, 3072))
+	r38 = *(*int32)(unsafe.Add(r35, 6144))
+	r53 = r37 * int32(3)
+	r55 = max(r53, int32(0))
+	r57 = r36 * int32(3)
+	r58 = max(r57, int32(0))
+	r61 = r36 << 2
+	r62 = float32(r61)
+	r64 = int32(0) < r36
+	r74 = r36 < int32(0)
+	r78 = r36 == int32(0)
+	r85 = *(*int32)(unsafe.Add(r35, 1024))
+	r86 = *(*int32)(unsafe.Add(r35, 4096))
+	r87 = *(*int32)(unsafe.Add(r35, 7168))
+	r99 = r86 * int32(3)
+	r100 = max(r99, int32(0))
+	r102 = r85 * int32(3)
+	r103 = max(r102, int32(0))
+	r106 = r85 << 2
+	r107 = float32(r106)
+	r109 = int32(0) < r85
+	r117 = r85 < int32(0)
+	r121 = r85 == int32(0)
+	r126 = *(*int32)(unsafe.Add(r35, 2048))
+	r127 = *(*int32)(unsafe.Add(r35, 5120))
+	r128 = *(*int32)(unsafe.Add(r35, 8192))
+	r140 = r127 * int32(3)
+	r141 = max(r140, int32(0))
+	r143 = r126 * int32(3)
+	r144 = max(r143, int32(0))
+	r147 = r126 << 2
+	r148 = float32(r147)
+	r150 = int32(0) < r126
+	r158 = r126 < int32(0)
+	r162 = r126 == int32(0)
+	r170 = r3 >> 24
+	r171 = int32(r170)
+	r175 = int32(r7)
+L1:
+	r12 = r9
+	r13 = r10
+	r19 = r18 + r13
+	r20 = int32(r19)
+	r39 = r38
 	if r4 == (0) {
 		goto L4
 	}
-	r40 = *(*int32)(unsafe.Add(r34, 9216))
-	r42 = *(*int32)(unsafe.Add(r34, 12288))
-	r43 = *(*int32)(unsafe.Add(r34, 15360))
-	r44 = max(r37, r40)
+	r40 = *(*int32)(unsafe.Add(r35, 9216))
+	r42 = *(*int32)(unsafe.Add(r35, 12288))
+	r43 = *(*int32)(unsafe.Add(r35, 15360))
+	r44 = max(r38, r40)
 	r45 = max(r44, r42)
 	r46 = max(r45, r43)
-	r38 = r46
+	r39 = r46
 L4:
-	r48 = r38
-	r49 = r19 << 2
-	r50 = r36 * r49
+	r48 = r39
+	r49 = r20 << 2
+	r50 = r37 * r49
 	r51 = r48 + r50
-	r53 = r36 * int32(3)
-	r55 = max(r53, int32(0))
 	r56 = r51 + r55
-	r57 = r35 * int32(3)
-	r58 = max(r57, int32(0))
 	r59 = r56 + r58
 	r60 = float32(r59)
-	r61 = r35 << 2
-	r62 = float32(r61)
 	r63 = float32(r60 / r62)
-	r64 = int32(0) < r35
 	r66 = float32(r63 + float32(0x1p-10))
 	r67 = float32(math.Floor(float64(r66)))
 	r68 = int32(math.Float32bits(r67))
 	r70 = r68 ^ int32(-2147483648)
 	r71 = math.Float32frombits(uint32(r70))
-	r72 = simd.Select(r71 > r24, r71, r24)
-	r73 = simd.Select(r64, r72, r24)
-	r74 = r35 < int32(0)
+	r72 = simd.Select(r71 > r25, r71, r25)
+	r73 = simd.Select(r64, r72, r25)
 	r75 = float32(float32(0x1p-10) - r63)
 	r76 = float32(math.Floor(float64(r75)))
-	r77 = simd.Select(r76 < r29, r76, r29)
-	r78 = r35 == int32(0)
+	r77 = simd.Select(r76 < r30, r76, r30)
 	r80 = r60 < float32(0x0p+00)
 	r81 = r78 && r80
-	r83 = simd.Select(r81, float32(-0x1p+00), r29)
+	r83 = simd.Select(r81, float32(-0x1p+00), r30)
 	r84 = simd.Select(r74, r77, r83)
-	r85 = *(*int32)(unsafe.Add(r34, 1024))
-	r86 = *(*int32)(unsafe.Add(r34, 4096))
-	r87 = *(*int32)(unsafe.Add(r34, 7168))
 	r88 = r87
 	if r4 == (0) {
 		goto L6
 	}
-	r89 = *(*int32)(unsafe.Add(r34, 10240))
-	r90 = *(*int32)(unsafe.Add(r34, 13312))
-	r91 = *(*int32)(unsafe.Add(r34, 16384))
+	r89 = *(*int32)(unsafe.Add(r35, 10240))
+	r90 = *(*int32)(unsafe.Add(r35, 13312))
+	r91 = *(*int32)(unsafe.Add(r35, 16384))
 	r92 = max(r87, r89)
 	r93 = max(r92, r90)
 	r94 = max(r93, r91)
@@ -2827,17 +3015,10 @@ L6:
 	r96 = r88
 	r97 = r86 * r49
 	r98 = r96 + r97
-	r99 = r86 * int32(3)
-	r100 = max(r99, int32(0))
 	r101 = r98 + r100
-	r102 = r85 * int32(3)
-	r103 = max(r102, int32(0))
 	r104 = r101 + r103
 	r105 = float32(r104)
-	r106 = r85 << 2
-	r107 = float32(r106)
 	r108 = float32(r105 / r107)
-	r109 = int32(0) < r85
 	r110 = float32(r108 + float32(0x1p-10))
 	r111 = float32(math.Floor(float64(r110)))
 	r112 = int32(math.Float32bits(r111))
@@ -2845,25 +3026,20 @@ L6:
 	r114 = math.Float32frombits(uint32(r113))
 	r115 = simd.Select(r114 > r73, r114, r73)
 	r116 = simd.Select(r109, r115, r73)
-	r117 = r85 < int32(0)
 	r118 = float32(float32(0x1p-10) - r108)
 	r119 = float32(math.Floor(float64(r118)))
 	r120 = simd.Select(r119 < r84, r119, r84)
-	r121 = r85 == int32(0)
 	r122 = r105 < float32(0x0p+00)
 	r123 = r121 && r122
 	r124 = simd.Select(r123, float32(-0x1p+00), r84)
 	r125 = simd.Select(r117, r120, r124)
-	r126 = *(*int32)(unsafe.Add(r34, 2048))
-	r127 = *(*int32)(unsafe.Add(r34, 5120))
-	r128 = *(*int32)(unsafe.Add(r34, 8192))
 	r129 = r128
 	if r4 == (0) {
 		goto L8
 	}
-	r130 = *(*int32)(unsafe.Add(r34, 11264))
-	r131 = *(*int32)(unsafe.Add(r34, 14336))
-	r132 = *(*int32)(unsafe.Add(r34, 17408))
+	r130 = *(*int32)(unsafe.Add(r35, 11264))
+	r131 = *(*int32)(unsafe.Add(r35, 14336))
+	r132 = *(*int32)(unsafe.Add(r35, 17408))
 	r133 = max(r128, r130)
 	r134 = max(r133, r131)
 	r135 = max(r134, r132)
@@ -2872,17 +3048,10 @@ L8:
 	r137 = r129
 	r138 = r127 * r49
 	r139 = r137 + r138
-	r140 = r127 * int32(3)
-	r141 = max(r140, int32(0))
 	r142 = r139 + r141
-	r143 = r126 * int32(3)
-	r144 = max(r143, int32(0))
 	r145 = r142 + r144
 	r146 = float32(r145)
-	r147 = r126 << 2
-	r148 = float32(r147)
 	r149 = float32(r146 / r148)
-	r150 = int32(0) < r126
 	r151 = float32(r149 + float32(0x1p-10))
 	r152 = float32(math.Floor(float64(r151)))
 	r153 = int32(math.Float32bits(r152))
@@ -2890,29 +3059,23 @@ L8:
 	r155 = math.Float32frombits(uint32(r154))
 	r156 = simd.Select(r155 > r116, r155, r116)
 	r157 = simd.Select(r150, r156, r116)
-	r158 = r126 < int32(0)
 	r159 = float32(float32(0x1p-10) - r149)
 	r160 = float32(math.Floor(float64(r159)))
 	r161 = simd.Select(r160 < r125, r160, r125)
-	r162 = r126 == int32(0)
 	r163 = r146 < float32(0x0p+00)
 	r164 = r162 && r163
 	r165 = simd.Select(r164, float32(-0x1p+00), r125)
 	r166 = simd.Select(r158, r161, r165)
 	r167 = r157 <= r166
-	r168 = int32(r12)
-	r170 = r3 >> 24
-	r171 = int32(r170)
+	r168 = int32(r13)
 	r172 = r171 < r168
-	r173 = !r172
-	r174 = r167 && r173
-	r175 = int32(r7)
+	r174 = r167 && !r172
 	r177 = float32(r157 + float32(0x1.8p+23))
 	r178 = int32(math.Float32bits(r177))
 	r180 = r178 - int32(1262485504)
 	r181 = r180 << 8
 	r182 = r175 | r181
-	r183 = r19 << 12
+	r183 = r20 << 12
 	r184 = r182 | r183
 	r185 = float32(r166 - r157)
 	r186 = float32(r185 + float32(0x1.8p+23))
@@ -2920,18 +3083,20 @@ L8:
 	r188 = r187 - int32(1262485504)
 	r189 = r188 << 16
 	r190 = r184 | r189
-	if uint(r11) >= uint(r1) {
+	if uint(r12) >= uint(r1) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r11)) = r190
+	*(*int32)(unsafe.Add(r0, 0+4*r12)) = r190
 	r191 = simd.Bit(r174)
-	r192 = r11 + r191
+	r192 = r12 + r191
 	r9 = r192
 	r194 = r10
 	r195 = r194 + (1)
 	r10 = r195
-	goto L1
+	if r195 < (16) {
+		goto L1
+	}
 L3:
-	r196 = r9
-	return r196
+	r197 = r9
+	return r197
 }

@@ -99,21 +99,44 @@ func fillMulti(t *Tile, s *setup, jobs []int32) {
 }
 
 //go:noescape
-func scanAVX512(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+func scanSingleAVX512(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
 
 //go:noescape
-func scanAVX2(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+func scanSingleAVX2(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
 
-// scan appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
-func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+// scanSingle appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
+func scanSingle(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = scanAVX512(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSingleAVX512(r, s, jobs, rule, count, keepDepth)
 	case simd.AVX2:
-		result = scanAVX2(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSingleAVX2(r, s, jobs, rule, count, keepDepth)
 	default:
-		result = scanPortable(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSinglePortable(r, s, jobs, rule, count, keepDepth)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func scanMultiAVX512(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+
+//go:noescape
+func scanMultiAVX2(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+
+// scanMulti is scanSingle for four samples.
+func scanMulti(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = scanMultiAVX512(r, s, jobs, rule, count, keepDepth)
+	case simd.AVX2:
+		result = scanMultiAVX2(r, s, jobs, rule, count, keepDepth)
+	default:
+		result = scanMultiPortable(r, s, jobs, rule, count, keepDepth)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -79,16 +79,34 @@ func fillMulti(t *Tile, s *setup, jobs []int32) {
 }
 
 //go:noescape
-func scanNEON(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+func scanSingleNEON(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
 
-// scan appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
-func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+// scanSingle appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
+func scanSingle(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = scanNEON(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSingleNEON(r, s, jobs, rule, count, keepDepth)
 	default:
-		result = scanPortable(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSinglePortable(r, s, jobs, rule, count, keepDepth)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+//go:noescape
+func scanMultiNEON(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int
+
+// scanMulti is scanSingle for four samples.
+func scanMulti(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = scanMultiNEON(r, s, jobs, rule, count, keepDepth)
+	default:
+		result = scanMultiPortable(r, s, jobs, rule, count, keepDepth)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -11,23 +11,86 @@ TEXT ·setBarycentricsNEON(SB), 0, $80-32
 	MOVD c+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F10
+	FMOVQ 0(R2), F9
 	ADD R3<<2, R5, R2
-	FMOVQ 1024(R2), F9
+	FMOVQ 1024(R2), F8
 	ADD R3<<2, R5, R2
 	FMOVQ 3072(R2), F16
 	FMOVQ 0(R20), F0
 	WORD $0x6e30fc03 // fdiv F3, F0, F16
+	WORD $0x6e23dd25 // fmul F5, F9, F3
+	WORD $0x6e23dd06 // fmul F6, F8, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e604 // fcmgt F4, F16, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c87 // and F7, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08465 // sub F5, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08464 // sub F4, F3, F0
+	WORD $0x4e21d8a3 // scvtf F3, F5
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	WORD $0x4e21d883 // scvtf F3, F4
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x4eafd4a3 // fsub F3, F5, F15
+	WORD $0x6e30dc66 // fmul F6, F3, F16
+	WORD $0x4eaed483 // fsub F3, F4, F14
+	WORD $0x6e30dc65 // fmul F5, F3, F16
+	WORD $0x6e30dde3 // fmul F3, F15, F16
+	WORD $0x4ea3d524 // fsub F4, F9, F3
+	WORD $0x6e30ddc3 // fmul F3, F14, F16
+	WORD $0x4ea3d503 // fsub F3, F8, F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e641cdf // bsl F31, F6, F4
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ 4096(R2), F10
+	ADD R3<<2, R5, R2
+	FMOVQ 5120(R2), F9
+	ADD R3<<2, R5, R2
+	FMOVQ 7168(R2), F7
+	FMOVQ 0(R20), F0
+	WORD $0x6e27fc03 // fdiv F3, F0, F7
 	WORD $0x6e23dd45 // fmul F5, F10, F3
 	WORD $0x6e23dd26 // fmul F6, F9, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e604 // fcmgt F4, F16, F0
+	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201ca3 // and F3, F5, F0
 	FMOVQ 48(R20), F0
@@ -56,94 +119,30 @@ L1:
 	WORD $0x4e21d883 // scvtf F3, F4
 	FMOVQ 96(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x4eafd4a3 // fsub F3, F5, F15
-	WORD $0x6e30dc67 // fmul F7, F3, F16
-	WORD $0x4eaed483 // fsub F3, F4, F14
-	WORD $0x6e30dc66 // fmul F6, F3, F16
-	WORD $0x6e205905 // not F5, F8
-	WORD $0x6e30dde3 // fmul F3, F15, F16
-	WORD $0x4ea3d544 // fsub F4, F10, F3
-	WORD $0x6e30ddc3 // fmul F3, F14, F16
-	WORD $0x4ea3d523 // fsub F3, F9, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e671c9f // bsl F31, F4, F7
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c7f // bsl F31, F3, F6
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	ADD R3<<2, R5, R2
-	FMOVQ 4096(R2), F11
-	ADD R3<<2, R5, R2
-	FMOVQ 5120(R2), F10
-	ADD R3<<2, R5, R2
-	FMOVQ 7168(R2), F7
-	FMOVQ 0(R20), F0
-	WORD $0x6e27fc03 // fdiv F3, F0, F7
-	WORD $0x6e23dd65 // fmul F5, F11, F3
-	WORD $0x6e23dd46 // fmul F6, F10, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c89 // and F9, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea08465 // sub F5, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	WORD $0x4e21d8a3 // scvtf F3, F5
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dc65 // fmul F5, F3, F0
-	WORD $0x4e21d883 // scvtf F3, F4
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
 	WORD $0x4eafd4a3 // fsub F3, F5, F15
 	WORD $0x6e27dc66 // fmul F6, F3, F7
 	WORD $0x4eaed483 // fsub F3, F4, F14
-	WORD $0x6e27dc68 // fmul F8, F3, F7
-	WORD $0x6e205925 // not F5, F9
+	WORD $0x6e27dc65 // fmul F5, F3, F7
 	WORD $0x6e27dde3 // fmul F3, F15, F7
-	WORD $0x4ea3d564 // fsub F4, F11, F3
+	WORD $0x4ea3d544 // fsub F4, F10, F3
 	WORD $0x6e27ddc3 // fmul F3, F14, F7
-	WORD $0x4ea3d543 // fsub F3, F10, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c9f // bsl F31, F4, F6
+	WORD $0x4ea3d523 // fsub F3, F9, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e641cdf // bsl F31, F6, F4
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R3<<2, R5, R2
-	FMOVQ 8192(R2), F13
+	FMOVQ 8192(R2), F12
 	ADD R3<<2, R5, R2
-	FMOVQ 9216(R2), F11
+	FMOVQ 9216(R2), F9
 	ADD R3<<2, R5, R2
 	FMOVQ 11264(R2), F10
 	FMOVQ 0(R20), F0
 	WORD $0x6e2afc03 // fdiv F3, F0, F10
-	WORD $0x6e23dda5 // fmul F5, F13, F3
-	WORD $0x6e23dd68 // fmul F8, F11, F3
+	WORD $0x6e23dd85 // fmul F5, F12, F3
+	WORD $0x6e23dd28 // fmul F8, F9, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e544 // fcmgt F4, F10, F0
 	FMOVQ 32(R20), F0
@@ -155,7 +154,7 @@ L1:
 	WORD $0x4e201d03 // and F3, F8, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c8c // and F12, F4, F3
+	WORD $0x4e231c8b // and F11, F4, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 80(R20), F0
@@ -175,19 +174,18 @@ L1:
 	FMOVQ 96(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
 	WORD $0x4eafd4a3 // fsub F3, F5, F15
-	WORD $0x6e2adc69 // fmul F9, F3, F10
-	WORD $0x4eaed483 // fsub F3, F4, F14
 	WORD $0x6e2adc68 // fmul F8, F3, F10
-	WORD $0x6e205985 // not F5, F12
+	WORD $0x4eaed483 // fsub F3, F4, F14
+	WORD $0x6e2adc65 // fmul F5, F3, F10
 	WORD $0x6e2adde3 // fmul F3, F15, F10
-	WORD $0x4ea3d5a4 // fsub F4, F13, F3
+	WORD $0x4ea3d584 // fsub F4, F12, F3
 	WORD $0x6e2addc3 // fmul F3, F14, F10
-	WORD $0x4ea3d563 // fsub F3, F11, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e691c9f // bsl F31, F4, F9
+	WORD $0x4ea3d523 // fsub F3, F9, F3
+	WORD $0x4eab1d7f // orr F31, F11, F11
+	WORD $0x6e641d1f // bsl F31, F8, F4
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4eab1d7f // orr F31, F11, F11
+	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x6e2ade64 // fmul F4, F19, F10
 	WORD $0x6e28dce3 // fmul F3, F7, F8
@@ -252,7 +250,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -262,36 +261,61 @@ fault:
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·siftNEON(SB), 0, $80-40
+TEXT ·siftNEON(SB), 0, $176-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R11
-	MOVD c+8(FP), R10
-	MOVD n+16(FP), R9
-	MOVD rule+24(FP), R8
+	MOVD out+0(FP), R12
+	MOVD c+8(FP), R11
+	MOVD n+16(FP), R10
+	MOVD rule+24(FP), R9
 	MOVD $0, R7
 	MOVD $0, R6
 	MOVD $0, R4
 	MOVD $0, R3
-L1:
-	CMP R9, R3
+	MOVD $0, R0
+	CMP R10, R0
 	BGE L3
+	ADD $0, R9, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $4, R9, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	ADD $8, R9, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	ADD $12, R9, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	MOVBU 16(R9), R8
+	WORD $0x4e040d40 // dup F0, R10
+	FMOVQ F0, 96(R19)
+	MOVBU 18(R9), R5
+	WORD $0x4e040ca3 // dup F3, R5
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03460 // cmgt F0, F3, F0
+	FMOVQ F0, 80(R19)
+	MOVBU 17(R9), R5
+	WORD $0x4e040ca3 // dup F3, R5
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03460 // cmgt F0, F3, F0
+	FMOVQ F0, 64(R19)
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F5
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F4
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F8
-	ADD R3<<2, R10, R2
-	FMOVQ 3072(R2), F7
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F30
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F29
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F28
+	ADD R3<<2, R11, R2
+	FMOVQ 3072(R2), F27
 	FMOVQ 0(R20), F0
-	WORD $0x6e27fc03 // fdiv F3, F0, F7
-	WORD $0x6e23dca6 // fmul F6, F5, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
+	WORD $0x6e3bfc03 // fdiv F3, F0, F27
+	WORD $0x6e23dfc6 // fmul F6, F30, F3
+	WORD $0x6e23dfa5 // fmul F5, F29, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
+	WORD $0x6ea0e764 // fcmgt F4, F27, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 48(R20), F0
@@ -307,232 +331,211 @@ L1:
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08472 // sub F18, F3, F0
+	WORD $0x6ea0847a // sub F26, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08471 // sub F17, F3, F0
-	MOVD $1, R0
-	WORD $0x4e040c03 // dup F3, R0
+	WORD $0x6ea08479 // sub F25, F3, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e241c64 // and F4, F3, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20e503 // fcmge F3, F8, F0
+	WORD $0x6e20e783 // fcmge F3, F28, F0
 	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e28e4e3 // fcmge F3, F7, F8
-	WORD $0x4e231c89 // and F9, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 4096(R2), F5
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F4
-	ADD R3<<2, R10, R2
-	FMOVQ 6144(R2), F8
-	ADD R3<<2, R10, R2
-	FMOVQ 7168(R2), F7
+	WORD $0x6e3ce763 // fcmge F3, F27, F28
+	WORD $0x4e231c85 // and F5, F4, F3
+	ADD R3<<2, R11, R2
+	FMOVQ 4096(R2), F24
+	ADD R3<<2, R11, R2
+	FMOVQ 5120(R2), F23
+	ADD R3<<2, R11, R2
+	FMOVQ 6144(R2), F22
+	ADD R3<<2, R11, R2
+	FMOVQ 7168(R2), F21
 	FMOVQ 0(R20), F0
-	WORD $0x6e27fc03 // fdiv F3, F0, F7
-	WORD $0x6e23dca6 // fmul F6, F5, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
+	WORD $0x6e35fc03 // fdiv F3, F0, F21
+	WORD $0x6e23df07 // fmul F7, F24, F3
+	WORD $0x6e23dee6 // fmul F6, F23, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
+	WORD $0x6ea0e6a4 // fcmgt F4, F21, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea3e403 // fcmgt F3, F0, F3
 	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08474 // sub F20, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08470 // sub F16, F3, F0
+	WORD $0x6ea08473 // sub F19, F3, F0
+	WORD $0x4e241ca4 // and F4, F5, F4
+	FMOVQ 16(R20), F0
+	WORD $0x6e20e6c3 // fcmge F3, F22, F0
+	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6e36e6a3 // fcmge F3, F21, F22
+	WORD $0x4e231c85 // and F5, F4, F3
+	ADD R3<<2, R11, R2
+	FMOVQ 8192(R2), F18
+	ADD R3<<2, R11, R2
+	FMOVQ 9216(R2), F17
+	ADD R3<<2, R11, R2
+	FMOVQ 10240(R2), F16
+	ADD R3<<2, R11, R2
+	FMOVQ 11264(R2), F15
+	FMOVQ 0(R20), F0
+	WORD $0x6e2ffc03 // fdiv F3, F0, F15
+	WORD $0x6e23de47 // fmul F7, F18, F3
+	WORD $0x6e23de26 // fmul F6, F17, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e5e4 // fcmgt F4, F15, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0846b // sub F11, F3, F0
-	WORD $0x4e241d24 // and F4, F9, F4
+	WORD $0x6ea0846e // sub F14, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea0846d // sub F13, F3, F0
+	WORD $0x4e241ca4 // and F4, F5, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6e20e503 // fcmge F3, F8, F0
+	WORD $0x6e20e603 // fcmge F3, F16, F0
 	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e28e4e3 // fcmge F3, F7, F8
+	WORD $0x6e30e5e3 // fcmge F3, F15, F16
 	WORD $0x4e231c8c // and F12, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 8192(R2), F5
-	ADD R3<<2, R10, R2
-	FMOVQ 9216(R2), F4
-	ADD R3<<2, R10, R2
-	FMOVQ 10240(R2), F8
-	ADD R3<<2, R10, R2
-	FMOVQ 11264(R2), F7
-	FMOVQ 0(R20), F0
-	WORD $0x6e27fc03 // fdiv F3, F0, F7
-	WORD $0x6e23dca6 // fmul F6, F5, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea0846a // sub F10, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea08469 // sub F9, F3, F0
-	WORD $0x4e241d84 // and F4, F12, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20e503 // fcmge F3, F8, F0
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e28e4e3 // fcmge F3, F7, F8
-	WORD $0x4e231c8d // and F13, F4, F3
-	ADD $0, R8, R2
-	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $4, R8, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	ADD $8, R8, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $12, R8, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	MOVBU 16(R8), R5
-	FMOVQ 112(R20), F19
-	FMOVQ 128(R20), F5
-	CMP $0, R5
+	FMOVQ 112(R20), F5
+	FMOVQ 128(R20), F4
+	CMP $0, R8
 	BEQ L4
-	FMOVQ 144(R20), F19
-	FMOVQ 160(R20), F5
+	FMOVQ 144(R20), F5
+	FMOVQ 160(R20), F4
 L4:
-	WORD $0x4eb06e43 // smin F3, F18, F16
-	WORD $0x4eaa6c63 // smin F3, F3, F10
-	WORD $0x4eb38463 // add F3, F3, F19
+	WORD $0x4eb46f43 // smin F3, F26, F20
+	WORD $0x4eae6c63 // smin F3, F3, F14
+	WORD $0x4ea58463 // add F3, F3, F5
 	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e251c6e // and F14, F3, F5
-	WORD $0x4eb06643 // smax F3, F18, F16
-	WORD $0x4eaa6463 // smax F3, F3, F10
-	WORD $0x6eb38463 // sub F3, F3, F19
+	WORD $0x4e241c6a // and F10, F3, F4
+	WORD $0x4eb46743 // smax F3, F26, F20
+	WORD $0x4eae6463 // smax F3, F3, F14
+	WORD $0x6ea58463 // sub F3, F3, F5
 	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e251c64 // and F4, F3, F5
-	WORD $0x4eab6e23 // smin F3, F17, F11
-	WORD $0x4ea96c63 // smin F3, F3, F9
-	WORD $0x4eb38463 // add F3, F3, F19
+	WORD $0x4e241c69 // and F9, F3, F4
+	WORD $0x4eb36f23 // smin F3, F25, F19
+	WORD $0x4ead6c63 // smin F3, F3, F13
+	WORD $0x4ea58463 // add F3, F3, F5
 	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e251c68 // and F8, F3, F5
-	WORD $0x4eab6623 // smax F3, F17, F11
-	WORD $0x4ea96463 // smax F3, F3, F9
-	WORD $0x6eb38463 // sub F3, F3, F19
+	WORD $0x4e241c68 // and F8, F3, F4
+	WORD $0x4eb36723 // smax F3, F25, F19
+	WORD $0x4ead6463 // smax F3, F3, F13
+	WORD $0x6ea58463 // sub F3, F3, F5
 	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e251c65 // and F5, F3, F5
-	WORD $0x4f3805c3 // sshr F3, F14, $8
-	WORD $0x4eaf646f // smax F15, F3, F15
+	WORD $0x4e241c67 // and F7, F3, F4
+	WORD $0x4f380543 // sshr F3, F10, $8
+	FMOVQ 48(R19), F0
+	WORD $0x4ea06466 // smax F6, F3, F0
 	WORD $0x4f380503 // sshr F3, F8, $8
-	WORD $0x4eac646c // smax F12, F3, F12
-	WORD $0x4f380483 // sshr F3, F4, $8
-	WORD $0x4ea76c67 // smin F7, F3, F7
-	WORD $0x4f3804a3 // sshr F3, F5, $8
-	WORD $0x4ea66c66 // smin F6, F3, F6
-	WORD $0x4ea435c3 // cmgt F3, F14, F4
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x4ea53503 // cmgt F3, F8, F5
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c8e // and F14, F4, F3
-	WORD $0x6eb28610 // sub F16, F16, F18
-	WORD $0x6eb1856b // sub F11, F11, F17
-	WORD $0x6eb2854a // sub F10, F10, F18
-	WORD $0x6eb18529 // sub F9, F9, F17
-	WORD $0x4e21da04 // scvtf F4, F16
-	WORD $0x4e21d923 // scvtf F3, F9
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	WORD $0x4e21d944 // scvtf F4, F10
-	WORD $0x4e21d963 // scvtf F3, F11
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4ea3d4a8 // fsub F8, F5, F3
+	FMOVQ 32(R19), F0
+	WORD $0x4ea06465 // smax F5, F3, F0
+	WORD $0x4f380523 // sshr F3, F9, $8
+	FMOVQ 16(R19), F0
+	WORD $0x4ea06c64 // smin F4, F3, F0
+	WORD $0x4f3804e3 // sshr F3, F7, $8
+	WORD $0x4eab6c63 // smin F3, F3, F11
+	WORD $0x4ea93549 // cmgt F9, F10, F9
+	WORD $0x6e205929 // not F9, F9
+	WORD $0x4ea73507 // cmgt F7, F8, F7
+	WORD $0x4e671d28 // bic F8, F9, F7
+	WORD $0x6eba8689 // sub F9, F20, F26
+	WORD $0x6eb9866a // sub F10, F19, F25
+	WORD $0x6eba85ce // sub F14, F14, F26
+	WORD $0x6eb985b4 // sub F20, F13, F25
+	WORD $0x4e21d92d // scvtf F13, F9
+	WORD $0x4e21da87 // scvtf F7, F20
+	WORD $0x6e27ddb3 // fmul F19, F13, F7
+	WORD $0x4e21d9cd // scvtf F13, F14
+	WORD $0x4e21d947 // scvtf F7, F10
+	WORD $0x6e27dda7 // fmul F7, F13, F7
+	WORD $0x4ea7d66d // fsub F13, F19, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201d03 // and F3, F8, F0
+	WORD $0x4e201da7 // and F7, F13, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e405 // fcmgt F5, F0, F3
-	WORD $0x4ea99e04 // mul F4, F16, F9
-	WORD $0x4eab9d43 // mul F3, F10, F11
-	WORD $0x6ea38483 // sub F3, F4, F3
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e681c7f // bsl F31, F3, F8
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	WORD $0x4e040c65 // dup F5, R3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4eb49d29 // mul F9, F9, F20
+	WORD $0x4eaa9dca // mul F10, F14, F10
+	WORD $0x6eaa8529 // sub F9, F9, F10
+	WORD $0x4e21d929 // scvtf F9, F9
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e6d1d3f // bsl F31, F9, F13
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x4e040c6e // dup F14, R3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea084a4 // add F4, F5, F0
-	WORD $0x4e040d23 // dup F3, R9
-	WORD $0x4ea43468 // cmgt F8, F3, F4
+	WORD $0x4ea085c7 // add F7, F14, F0
+	FMOVQ 96(R19), F0
+	WORD $0x4ea7340a // cmgt F10, F0, F7
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e604 // fcmgt F4, F16, F0
-	MOVBU 18(R8), R5
-	WORD $0x4e040ca3 // dup F3, R5
+	WORD $0x6ea0e5a7 // fcmgt F7, F13, F0
+	FMOVQ 80(R19), F0
+	WORD $0x4e201ce9 // and F9, F7, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c89 // and F9, F4, F3
+	WORD $0x6eade407 // fcmgt F7, F0, F13
+	FMOVQ 64(R19), F0
+	WORD $0x4e201ce7 // and F7, F7, F0
+	WORD $0x4ea71d27 // orr F7, F9, F7
+	WORD $0x4e271d89 // and F9, F12, F7
+	WORD $0x4ea434c7 // cmgt F7, F6, F4
+	WORD $0x6e2058f3 // not F19, F7
+	WORD $0x4ea334a7 // cmgt F7, F5, F3
+	WORD $0x4e671e74 // bic F20, F19, F7
+	WORD $0x4e741d07 // bic F7, F8, F20
+	WORD $0x6e205933 // not F19, F9
 	FMOVQ 16(R20), F0
-	WORD $0x6eb0e404 // fcmgt F4, F0, F16
-	MOVBU 17(R8), R5
-	WORD $0x4e040ca3 // dup F3, R5
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31d23 // orr F3, F9, F3
-	WORD $0x4e231daa // and F10, F13, F3
-	WORD $0x4ea735e3 // cmgt F3, F15, F7
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x4ea63583 // cmgt F3, F12, F6
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e205883 // not F3, F4
-	WORD $0x4e231dcb // and F11, F14, F3
-	WORD $0x6e205949 // not F9, F10
-	FMOVQ 16(R20), F0
-	WORD $0x4e30e403 // fcmeq F3, F0, F16
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231d23 // and F3, F9, F3
-	WORD $0x4e2e1c63 // and F3, F3, F14
-	WORD $0x4e241c6e // and F14, F3, F4
-	WORD $0x4f3a05e4 // sshr F4, F15, $6
-	WORD $0x4f3a0583 // sshr F3, F12, $6
-	VSHL $8, V3.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x4f3a04e3 // sshr F3, F7, $6
-	VSHL $16, V3.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x4f3a04c3 // sshr F3, F6, $6
+	WORD $0x4e2de40d // fcmeq F13, F0, F13
+	WORD $0x4e6d1e6d // bic F13, F19, F13
+	WORD $0x4e281da8 // and F8, F13, F8
+	WORD $0x4e341d08 // and F8, F8, F20
+	WORD $0x4f3a04c6 // sshr F6, F6, $6
+	WORD $0x4f3a04a5 // sshr F5, F5, $6
+	VSHL $8, V5.S4, V5.S4
+	WORD $0x4ea51cc5 // orr F5, F6, F5
+	WORD $0x4f3a0484 // sshr F4, F4, $6
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	WORD $0x4f3a0463 // sshr F3, F3, $6
 	VSHL $24, V3.S4, V3.S4
-	WORD $0x4ea31c87 // orr F7, F4, F3
+	WORD $0x4ea31c94 // orr F20, F4, F3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea084ac // add F12, F5, F0
-	WORD $0x6e2059a3 // not F3, F13
+	WORD $0x4ea085d3 // add F19, F14, F0
+	WORD $0x6e205983 // not F3, F12
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -540,59 +543,46 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L6
-	ADD $0, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d876 // scvtf F22, F3
-	ADD $4, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d874 // scvtf F20, F3
-	ADD $8, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	FMOVQ 48(R19), F0
+	FMOVQ 176(R20), F1
+	WORD $0x6ea18403 // sub F3, F0, F1
+	WORD $0x4e21d86e // scvtf F14, F3
+	FMOVQ 32(R19), F0
+	FMOVQ 176(R20), F1
+	WORD $0x6ea18403 // sub F3, F0, F1
+	WORD $0x4e21d86d // scvtf F13, F3
+	FMOVQ 16(R19), F0
+	FMOVQ 208(R20), F1
+	WORD $0x4ea18403 // add F3, F0, F1
+	WORD $0x4e21d866 // scvtf F6, F3
 	FMOVQ 208(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	WORD $0x4e21d875 // scvtf F21, F3
-	ADD $12, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 208(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	WORD $0x4e21d873 // scvtf F19, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F17
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F16
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F15
-	ADD R3<<2, R10, R2
-	FMOVQ 3072(R2), F5
-	WORD $0x6e25dec3 // fmul F3, F22, F5
-	WORD $0x6eb1e463 // fcmgt F3, F3, F17
+	WORD $0x4ea08563 // add F3, F11, F0
+	WORD $0x4e21d865 // scvtf F5, F3
+	WORD $0x6e3bddc3 // fmul F3, F14, F27
+	WORD $0x6ebee463 // fcmgt F3, F3, F30
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6e25dea3 // fmul F3, F21, F5
-	WORD $0x6ea3e623 // fcmgt F3, F17, F3
+	WORD $0x6e3bdcc3 // fmul F3, F6, F27
+	WORD $0x6ea3e7c3 // fcmgt F3, F30, F3
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e25de83 // fmul F3, F20, F5
-	WORD $0x6eb0e463 // fcmgt F3, F3, F16
+	WORD $0x6e3bdda3 // fmul F3, F13, F27
+	WORD $0x6ebde463 // fcmgt F3, F3, F29
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e25de63 // fmul F3, F19, F5
-	WORD $0x6ea3e603 // fcmgt F3, F16, F3
+	WORD $0x6e3bdca3 // fmul F3, F5, F27
+	WORD $0x6ea3e7a3 // fcmgt F3, F29, F3
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -600,14 +590,14 @@ L4:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6eafe403 // fcmgt F3, F0, F15
+	WORD $0x6ebce403 // fcmgt F3, F0, F28
 	FMOVQ 256(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6ea5e5e3 // fcmgt F3, F15, F5
+	WORD $0x6ebbe783 // fcmgt F3, F28, F27
 	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -615,75 +605,126 @@ L4:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 272(R20), F0
-	WORD $0x4e201c66 // and F6, F3, F0
+	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6e20de24 // fmul F4, F17, F0
+	WORD $0x6e20dfc4 // fmul F4, F30, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6e20de03 // fmul F3, F16, F0
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e20dfb9 // fmul F25, F29, F0
+	WORD $0x4e39d484 // fadd F4, F4, F25
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dde3 // fmul F3, F15, F0
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e20df99 // fmul F25, F28, F0
+	WORD $0x4e39d484 // fadd F4, F4, F25
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e20df79 // fmul F25, F27, F0
+	WORD $0x4e39d484 // fadd F4, F4, F25
 	FMOVQ 16(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
-	ADD R3<<2, R10, R2
-	FMOVQ 4096(R2), F18
-	ADD R3<<2, R10, R2
-	FMOVQ 5120(R2), F17
-	ADD R3<<2, R10, R2
-	FMOVQ 6144(R2), F16
-	ADD R3<<2, R10, R2
-	FMOVQ 7168(R2), F15
-	WORD $0x6e2fdec3 // fmul F3, F22, F15
-	WORD $0x6eb2e463 // fcmgt F3, F3, F18
+	WORD $0x4e20d49a // fadd F26, F4, F0
+	WORD $0x6e35ddc4 // fmul F4, F14, F21
+	WORD $0x6eb8e484 // fcmgt F4, F4, F24
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6e2fdea3 // fmul F3, F21, F15
-	WORD $0x6ea3e643 // fcmgt F3, F18, F3
+	WORD $0x4ebf1ff9 // orr F25, F31, F31
+	WORD $0x6e35dcc4 // fmul F4, F6, F21
+	WORD $0x6ea4e704 // fcmgt F4, F24, F4
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e2fde83 // fmul F3, F20, F15
-	WORD $0x6eb1e463 // fcmgt F3, F3, F17
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41f39 // orr F25, F25, F4
+	WORD $0x6e35dda4 // fmul F4, F13, F21
+	WORD $0x6eb7e484 // fcmgt F4, F4, F23
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e2fde63 // fmul F3, F19, F15
-	WORD $0x6ea3e623 // fcmgt F3, F17, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41f39 // orr F25, F25, F4
+	WORD $0x6e35dca4 // fmul F4, F5, F21
+	WORD $0x6ea4e6e4 // fcmgt F4, F23, F4
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41f39 // orr F25, F25, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6eb0e403 // fcmgt F3, F0, F16
+	WORD $0x6eb6e404 // fcmgt F4, F0, F22
 	FMOVQ 256(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6eafe603 // fcmgt F3, F16, F15
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41f39 // orr F25, F25, F4
+	WORD $0x6eb5e6c4 // fcmgt F4, F22, F21
 	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e231cc6 // and F6, F6, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41f24 // orr F4, F25, F4
+	WORD $0x4e241c63 // and F3, F3, F4
+	FMOVQ 16(R20), F0
+	WORD $0x6e20df04 // fmul F4, F24, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6e20def7 // fmul F23, F23, F0
+	WORD $0x4e37d497 // fadd F23, F4, F23
+	FMOVQ 16(R20), F0
+	WORD $0x6e20dec4 // fmul F4, F22, F0
+	WORD $0x4e24d6f6 // fadd F22, F23, F4
+	FMOVQ 16(R20), F0
+	WORD $0x6e20dea4 // fmul F4, F21, F0
+	WORD $0x4e24d6c4 // fadd F4, F22, F4
+	WORD $0x4e24d755 // fadd F21, F26, F4
+	WORD $0x6e2fddc4 // fmul F4, F14, F15
+	WORD $0x6eb2e484 // fcmgt F4, F4, F18
+	FMOVQ 176(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6e2fdcc4 // fmul F4, F6, F15
+	WORD $0x6ea4e644 // fcmgt F4, F18, F4
+	FMOVQ 208(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41dc6 // orr F6, F14, F4
+	WORD $0x6e2fdda4 // fmul F4, F13, F15
+	WORD $0x6eb1e484 // fcmgt F4, F4, F17
+	FMOVQ 224(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41cc6 // orr F6, F6, F4
+	WORD $0x6e2fdca4 // fmul F4, F5, F15
+	WORD $0x6ea4e624 // fcmgt F4, F17, F4
+	FMOVQ 240(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41cc5 // orr F5, F6, F4
+	FMOVQ 16(R20), F0
+	WORD $0x6eb0e404 // fcmgt F4, F0, F16
+	FMOVQ 256(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41ca5 // orr F5, F5, F4
+	WORD $0x6eafe604 // fcmgt F4, F16, F15
+	FMOVQ 144(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	WORD $0x4e241c66 // and F6, F3, F4
 	FMOVQ 16(R20), F0
 	WORD $0x6e20de44 // fmul F4, F18, F0
 	FMOVQ 16(R20), F0
@@ -695,74 +736,7 @@ L4:
 	FMOVQ 16(R20), F0
 	WORD $0x6e20dde3 // fmul F3, F15, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 8192(R2), F18
-	ADD R3<<2, R10, R2
-	FMOVQ 9216(R2), F17
-	ADD R3<<2, R10, R2
-	FMOVQ 10240(R2), F16
-	ADD R3<<2, R10, R2
-	FMOVQ 11264(R2), F15
-	WORD $0x6e2fdec3 // fmul F3, F22, F15
-	WORD $0x6eb2e463 // fcmgt F3, F3, F18
-	FMOVQ 176(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6e2fdea3 // fmul F3, F21, F15
-	WORD $0x6ea3e643 // fcmgt F3, F18, F3
-	FMOVQ 208(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e2fde83 // fmul F3, F20, F15
-	WORD $0x6eb1e463 // fcmgt F3, F3, F17
-	FMOVQ 224(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e2fde63 // fmul F3, F19, F15
-	WORD $0x6ea3e623 // fcmgt F3, F17, F3
-	FMOVQ 240(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6eb0e403 // fcmgt F3, F0, F16
-	FMOVQ 256(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6eafe603 // fcmgt F3, F16, F15
-	FMOVQ 144(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e231cc6 // and F6, F6, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e20de44 // fmul F4, F18, F0
-	FMOVQ 16(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e20de03 // fmul F3, F16, F0
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dde3 // fmul F3, F15, F0
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x4e23d6a5 // fadd F5, F21, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6ea68c03 // cmeq F3, F0, F6
 	WORD $0x6e205864 // not F4, F3
@@ -770,20 +744,20 @@ L4:
 	WORD $0x4e25e403 // fcmeq F3, F0, F5
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e2d1d64 // and F4, F11, F13
-	WORD $0x4e6d1c63 // bic F3, F3, F13
-	WORD $0x4ea31c8b // orr F11, F4, F3
-	WORD $0x6e205963 // not F3, F11
-	WORD $0x4e2d1dc4 // and F4, F14, F13
-	WORD $0x4e6d1c63 // bic F3, F3, F13
-	WORD $0x4ea31c8e // orr F14, F4, F3
+	WORD $0x4e2c1ce4 // and F4, F7, F12
+	WORD $0x4e6c1c63 // bic F3, F3, F12
+	WORD $0x4ea31c87 // orr F7, F4, F3
+	WORD $0x6e2058e3 // not F3, F7
+	WORD $0x4e2c1d04 // and F4, F8, F12
+	WORD $0x4e6c1c63 // bic F3, F3, F12
+	WORD $0x4ea31c88 // orr F8, F4, F3
 	FMOVQ 288(R20), F0
-	WORD $0x4ea01d83 // orr F3, F12, F0
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e631d9f // bsl F31, F12, F3
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ea01e63 // orr F3, F19, F0
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631e7f // bsl F31, F19, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 L6:
-	WORD $0x4e281dc3 // and F3, F14, F8
+	WORD $0x4e2a1d03 // and F3, F8, F10
 	CMP $269, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
@@ -794,20 +768,20 @@ L6:
 	MOVD $pack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0183 // tbl F3, F12, F31
-	ADD R7<<2, R11, R2
+	WORD $0x4e1f0263 // tbl F3, F19, F31
+	ADD R7<<2, R12, R2
 	FMOVQ F3, 0(R2)
 	MOVD $pack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f00e3 // tbl F3, F7, F31
-	ADD R7<<2, R11, R2
+	WORD $0x4e1f0283 // tbl F3, F20, F31
+	ADD R7<<2, R12, R2
 	FMOVQ F3, 1088(R2)
 	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R7, R7
-	WORD $0x4e281d43 // and F3, F10, F8
+	WORD $0x4e2a1d23 // and F3, F9, F10
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -817,8 +791,8 @@ L6:
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R6, R6
-	WORD $0x4e291d63 // and F3, F11, F9
-	WORD $0x4e281c63 // and F3, F3, F8
+	WORD $0x4e691ce3 // bic F3, F7, F9
+	WORD $0x4e2a1c63 // and F3, F3, F10
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -829,7 +803,8 @@ L6:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L1
+	CMP R10, R3
+	BLT L1
 L3:
 	LSL $16, R4, R3
 	ORR R3, R7, R4
@@ -845,80 +820,82 @@ fault:
 TEXT ·fillSingleNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD t+0(FP), R22
-	MOVD s+8(FP), R21
-	MOVD jobs_base+16(FP), R15
-	MOVD jobs_len+24(FP), R14
+	MOVD t+0(FP), R24
+	MOVD s+8(FP), R23
+	MOVD jobs_base+16(FP), R22
+	MOVD jobs_len+24(FP), R21
 	MOVD $0, R3
-L1:
-	CMP R14, R3
+	MOVD $0, R0
+	CMP R21, R0
 	BGE L3
-	CMP R14, R3
+L1:
+	CMP R21, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R15, R13
-	MOVW 0(R13), R12
+	ADD R4, R22, R5
+	MOVW 0(R5), R15
 	MOVD $255, R0
-	AND R0, R12, R11
-	ASR $8, R12, R4
+	AND R0, R15, R14
+	ASR $8, R15, R4
 	MOVD $255, R0
-	AND R0, R4, R10
+	AND R0, R4, R13
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
-	ADD $0, R13, R2
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	ADD $0, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4f380466 // sshr F6, F3, $8
+	WORD $0x4f380464 // sshr F4, F3, $8
+	VSHL $2, V4.S4, V3.S4
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c7d // and F29, F3, F0
+	WORD $0x4f3e0483 // sshr F3, F4, $2
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c7c // and F28, F3, F0
+	ASR $16, R15, R12
+L4:
 	WORD $0x4e040c83 // dup F3, R4
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea08465 // add F5, F3, F0
-	VSHL $2, V6.S4, V3.S4
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
+	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4ea31c8f // orr F15, F4, F3
-	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
-	WORD $0x4f3e04a3 // sshr F3, F5, $2
-	WORD $0x4ea31c8e // orr F14, F4, F3
-	ASR $16, R12, R9
-	CMP $0, R9
+	WORD $0x4e201c83 // and F3, F4, F0
+	WORD $0x4ea31fa5 // orr F5, F29, F3
+	WORD $0x4f3e0483 // sshr F3, F4, $2
+	WORD $0x4ea31f9b // orr F27, F28, F3
+	CMP $0, R12
 	BNE L7
-	CMP $256, R11
+	CMP $256, R14
 	BHS fault
-	LSL $2, R11, R5
-	ADD R5, R21, R6
+	LSL $2, R14, R5
+	ADD R5, R23, R6
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebb9c63 // mul F3, F3, F27
 	WORD $0x4ea38489 // add F9, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebb9c63 // mul F3, F3, F27
 	WORD $0x4ea38488 // add F8, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebb9c63 // mul F3, F3, F27
 	WORD $0x4ea38486 // add F6, F4, F3
-	WORD $0x4e21d9e7 // scvtf F7, F15
-	WORD $0x4e21d9c5 // scvtf F5, F14
-	CMP $256, R10
+	WORD $0x4e21d8a7 // scvtf F7, F5
+	WORD $0x4e21db65 // scvtf F5, F27
+	CMP $256, R13
 	BHS fault
-	LSL $7, R10, R5
-	ADD R5, R22, R5
+	LSL $7, R13, R5
+	ADD R5, R24, R5
 	ADD $6144, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38524 // add F4, F9, F3
@@ -949,10 +926,10 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 64(R2), F3
+	ADD $24576, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -962,120 +939,131 @@ L4:
 	FMOVQ F3, 64(R2)
 	JMP L5
 L7:
-	CMP $256, R11
+	CMP $256, R14
 	BHS fault
-	LSL $2, R11, R5
-	ADD R5, R21, R8
-	ADD $0, R8, R2
+	LSL $2, R14, R5
+	ADD R5, R23, R11
+	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V13.S4
-	ADD $1024, R8, R2
+	VSHL $2, V3.S4, V26.S4
+	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V12.S4
-	ADD $2048, R8, R2
+	VSHL $2, V3.S4, V25.S4
+	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V11.S4
-	MOVD R10, R5
-L9:
-	ASR $24, R12, R6
+	VSHL $2, V3.S4, V24.S4
+	MOVD R13, R5
+	ASR $24, R15, R6
 	LSL $4, R6, R6
-	ADD R6, R10, R6
-	CMP R6, R5
+	ADD R6, R13, R6
+	CMP R6, R13
 	BGT L11
-	ADD $0, R8, R2
+	ASR $24, R15, R6
+	LSL $4, R6, R6
+	ADD R6, R13, R9
+	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $3072, R8, R2
+	WORD $0x4ea59c77 // mul F23, F3, F5
+	ADD $3072, R11, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea3848a // add F10, F4, F3
-	ADD $1024, R8, R2
+	WORD $0x4ea59c74 // mul F20, F3, F5
+	ADD $4096, R11, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $4096, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $2048, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $5120, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea38488 // add F8, F4, F3
-	WORD $0x4e21d9e7 // scvtf F7, F15
-	MOVD R5, R6
-L12:
+	WORD $0x4ea59c71 // mul F17, F3, F5
+	ADD $5120, R11, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x4e21d8ae // scvtf F14, F5
 	MOVD $255, R0
-	AND R0, R9, R7
-	ADD R7, R5, R7
-	CMP R7, R6
+	AND R0, R12, R8
+L9:
+	MOVD R5, R10
+	WORD $0x4ebb9ec3 // mul F3, F22, F27
+	WORD $0x4ea386f5 // add F21, F23, F3
+	WORD $0x4ebb9e63 // mul F3, F19, F27
+	WORD $0x4ea38692 // add F18, F20, F3
+	WORD $0x4ebb9e03 // mul F3, F16, F27
+	WORD $0x4ea3862f // add F15, F17, F3
+	WORD $0x4eae1dc3 // orr F3, F14, F14
+	ADD R8, R10, R6
+	CMP R6, R10
 	BGT L14
-	WORD $0x4e21d9c5 // scvtf F5, F14
-	CMP $256, R6
-	BHS fault
-	LSL $7, R6, R7
-	ADD R7, R22, R7
-	ADD $6144, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $7168, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e25dc63 // fmul F3, F3, F5
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $20480, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R8, R2
+	MOVD $255, R0
+	AND R0, R12, R6
+	ADD R6, R10, R7
+	WORD $0x4e21db65 // scvtf F5, F27
+	ADD $6144, R11, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $7168, R11, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $8192, R11, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 0(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 64(R2)
-	WORD $0x4ead854a // add F10, F10, F13
-	WORD $0x4eac8529 // add F9, F9, F12
-	WORD $0x4eab8508 // add F8, F8, F11
+	WORD $0x6e25dc89 // fmul F9, F4, F5
+	ADD $20480, R11, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $24576, R11, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+L12:
+	CMP $256, R10
+	BHS fault
+	LSL $7, R10, R6
+	ADD R6, R24, R6
+	WORD $0x4ead86a6 // add F6, F21, F13
+	WORD $0x4eac8644 // add F4, F18, F12
+	WORD $0x4ea41cc6 // orr F6, F6, F4
+	WORD $0x4eab85e4 // add F4, F15, F11
+	WORD $0x4ea41cc4 // orr F4, F6, F4
+	FMOVQ 272(R20), F0
+	WORD $0x4ea03487 // cmgt F7, F4, F0
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x4e29d484 // fadd F4, F4, F9
+	WORD $0x4e28d49e // fadd F30, F4, F8
+	ADD R4<<2, R6, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea6e7c4 // fcmgt F4, F30, F6
+	WORD $0x4e241ce7 // and F7, F7, F4
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e661fdf // bsl F31, F30, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 64(R2), F4
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ F6, 0(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F4, 64(R2)
+	WORD $0x4eba86b5 // add F21, F21, F26
+	WORD $0x4eb98652 // add F18, F18, F25
+	WORD $0x4eb885ef // add F15, F15, F24
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	ADD $1, R6, R6
-	JMP L12
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLE L12
 L14:
 	FMOVQ 224(R20), F0
-	WORD $0x4ea085ce // add F14, F14, F0
+	WORD $0x4ea0877b // add F27, F27, F0
 	ADD $16, R5, R5
-	JMP L9
+	CMP R9, R5
+	BLE L9
 L11:
 L5:
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R21, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1085,83 +1073,89 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·fillMultiNEON(SB), 0, $80-48
+TEXT ·fillMultiNEON(SB), 0, $416-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD t+0(FP), R22
-	MOVD s+8(FP), R21
-	MOVD jobs_base+16(FP), R15
-	MOVD jobs_len+24(FP), R14
+	MOVD t+0(FP), R24
+	MOVD s+8(FP), R23
+	MOVD jobs_base+16(FP), R22
+	MOVD jobs_len+24(FP), R21
 	MOVD $0, R3
-L1:
-	CMP R14, R3
+	MOVD $0, R0
+	CMP R21, R0
 	BGE L3
-	CMP R14, R3
+L1:
+	CMP R21, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R15, R13
-	MOVW 0(R13), R12
+	ADD R4, R22, R5
+	MOVW 0(R5), R15
 	MOVD $255, R0
-	AND R0, R12, R11
-	ASR $8, R12, R4
+	AND R0, R15, R14
+	ASR $8, R15, R4
 	MOVD $255, R0
-	AND R0, R4, R10
+	AND R0, R4, R13
 	MOVD $0, R4
-L4:
-	CMP $16, R4
-	BGE L6
-	ADD $0, R13, R2
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	ADD $0, R5, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4f380466 // sshr F6, F3, $8
+	WORD $0x4f380464 // sshr F4, F3, $8
+	VSHL $2, V4.S4, V3.S4
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c60 // and F0, F3, F0
+	FMOVQ F0, 336(R19)
+	WORD $0x4f3e0483 // sshr F3, F4, $2
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c60 // and F0, F3, F0
+	FMOVQ F0, 320(R19)
+	ASR $16, R15, R12
+L4:
 	WORD $0x4e040c83 // dup F3, R4
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea08465 // add F5, F3, F0
-	VSHL $2, V6.S4, V3.S4
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
+	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4ea31c8f // orr F15, F4, F3
-	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
-	WORD $0x4f3e04a3 // sshr F3, F5, $2
-	WORD $0x4ea31c8e // orr F14, F4, F3
-	ASR $16, R12, R9
-	CMP $0, R9
+	WORD $0x4e201c83 // and F3, F4, F0
+	FMOVQ 336(R19), F0
+	WORD $0x4ea31c05 // orr F5, F0, F3
+	WORD $0x4f3e0483 // sshr F3, F4, $2
+	FMOVQ 320(R19), F0
+	WORD $0x4ea31c1e // orr F30, F0, F3
+	CMP $0, R12
 	BNE L7
-	CMP $256, R11
+	CMP $256, R14
 	BHS fault
-	LSL $2, R11, R5
-	ADD R5, R21, R6
+	LSL $2, R14, R5
+	ADD R5, R23, R6
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebe9c63 // mul F3, F3, F30
 	WORD $0x4ea3848b // add F11, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebe9c63 // mul F3, F3, F30
 	WORD $0x4ea3848a // add F10, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
+	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ebe9c63 // mul F3, F3, F30
 	WORD $0x4ea38489 // add F9, F4, F3
-	WORD $0x4e21d9e8 // scvtf F8, F15
-	WORD $0x4e21d9c7 // scvtf F7, F14
-	CMP $256, R10
+	WORD $0x4e21d8a8 // scvtf F8, F5
+	WORD $0x4e21dbc7 // scvtf F7, F30
+	CMP $256, R13
 	BHS fault
-	LSL $7, R10, R5
-	ADD R5, R22, R5
+	LSL $7, R13, R5
+	ADD R5, R24, R5
 	ADD $6144, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38564 // add F4, F11, F3
@@ -1192,10 +1186,10 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 64(R2), F3
+	ADD $24576, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1233,10 +1227,10 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 32832(R2), F3
+	ADD $24576, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1274,10 +1268,10 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 65600(R2), F3
+	ADD $24576, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1315,10 +1309,10 @@ L4:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R4<<2, R5, R2
 	FMOVQ 98368(R2), F3
+	ADD $24576, R6, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1328,243 +1322,291 @@ L4:
 	FMOVQ F3, 98368(R2)
 	JMP L5
 L7:
-	CMP $256, R11
+	CMP $256, R14
 	BHS fault
-	LSL $2, R11, R5
-	ADD R5, R21, R8
-	ADD $0, R8, R2
+	LSL $2, R14, R5
+	ADD R5, R23, R11
+	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V13.S4
-	ADD $1024, R8, R2
+	VSHL $2, V3.S4, V0.S4
+	FMOVQ F0, 192(R19)
+	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V12.S4
-	ADD $2048, R8, R2
+	VSHL $2, V3.S4, V0.S4
+	FMOVQ F0, 176(R19)
+	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V11.S4
-	MOVD R10, R5
-L9:
-	ASR $24, R12, R6
+	VSHL $2, V3.S4, V0.S4
+	FMOVQ F0, 160(R19)
+	MOVD R13, R5
+	ASR $24, R15, R6
 	LSL $4, R6, R6
-	ADD R6, R10, R6
-	CMP R6, R5
+	ADD R6, R13, R6
+	CMP R6, R13
 	BGT L11
-	ADD $0, R8, R2
+	ASR $24, R15, R6
+	LSL $4, R6, R6
+	ADD R6, R13, R9
+	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $3072, R8, R2
+	WORD $0x4ea59c60 // mul F0, F3, F5
+	FMOVQ F0, 304(R19)
+	ADD $3072, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 288(R19)
+	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea3848a // add F10, F4, F3
-	ADD $1024, R8, R2
+	WORD $0x4ea59c60 // mul F0, F3, F5
+	FMOVQ F0, 272(R19)
+	ADD $4096, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 256(R19)
+	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $4096, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $2048, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaf9c64 // mul F4, F3, F15
-	ADD $5120, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eae9c63 // mul F3, F3, F14
-	WORD $0x4ea38488 // add F8, F4, F3
-	WORD $0x4e21d9e7 // scvtf F7, F15
-	MOVD R5, R6
-L12:
+	WORD $0x4ea59c60 // mul F0, F3, F5
+	FMOVQ F0, 240(R19)
+	ADD $5120, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 224(R19)
+	WORD $0x4e21d8a0 // scvtf F0, F5
+	FMOVQ F0, 208(R19)
 	MOVD $255, R0
-	AND R0, R9, R7
-	ADD R7, R5, R7
-	CMP R7, R6
+	AND R0, R12, R8
+L9:
+	MOVD R5, R10
+	FMOVQ 288(R19), F0
+	WORD $0x4ebe9c03 // mul F3, F0, F30
+	FMOVQ 304(R19), F0
+	WORD $0x4ea3841d // add F29, F0, F3
+	FMOVQ 256(R19), F0
+	WORD $0x4ebe9c03 // mul F3, F0, F30
+	FMOVQ 272(R19), F0
+	WORD $0x4ea3841c // add F28, F0, F3
+	FMOVQ 224(R19), F0
+	WORD $0x4ebe9c03 // mul F3, F0, F30
+	FMOVQ 240(R19), F0
+	WORD $0x4ea3841b // add F27, F0, F3
+	FMOVQ 208(R19), F3
+	ADD R8, R10, R6
+	CMP R6, R10
 	BGT L14
-	WORD $0x4e21d9d0 // scvtf F16, F14
-	CMP $256, R6
+	MOVD $255, R0
+	AND R0, R12, R6
+	ADD R6, R10, R7
+	WORD $0x4e21dbc5 // scvtf F5, F30
+	ADD $6144, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 144(R19)
+	ADD $7168, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 128(R19)
+	ADD $8192, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
+	ADD $18432, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
+	ADD $19456, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc80 // fmul F0, F4, F5
+	FMOVQ F0, 80(R19)
+	ADD $20480, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
+	ADD $24576, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $9216, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	ADD $10240, R11, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	ADD $11264, R11, R2
+	WORD $0x4d40c85a // ld1r F26, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c859 // ld1r F25, R2
+	ADD $19456, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc98 // fmul F24, F4, F5
+	ADD $21504, R11, R2
+	WORD $0x4d40c857 // ld1r F23, R2
+	ADD $24576, R11, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	ADD $12288, R11, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $13312, R11, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $14336, R11, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $19456, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc91 // fmul F17, F4, F5
+	ADD $22528, R11, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $24576, R11, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $15360, R11, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $16384, R11, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $17408, R11, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $19456, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc89 // fmul F9, F4, F5
+	ADD $23552, R11, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $24576, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+L12:
+	CMP $256, R10
 	BHS fault
-	LSL $7, R6, R7
-	ADD R7, R22, R7
-	ADD $6144, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $7168, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	LSL $7, R10, R6
+	ADD R6, R24, R6
+	FMOVQ 144(R19), F0
+	WORD $0x4ea087a6 // add F6, F29, F0
+	FMOVQ 128(R19), F0
+	WORD $0x4ea08785 // add F5, F28, F0
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	FMOVQ 112(R19), F0
+	WORD $0x4ea08765 // add F5, F27, F0
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $20480, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ea034ab // cmgt F11, F5, F0
+	FMOVQ 96(R19), F0
+	WORD $0x6e23dc05 // fmul F5, F0, F3
+	FMOVQ 80(R19), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d4a7 // fadd F7, F5, F0
+	ADD R4<<2, R6, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
+	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 64(R2), F6
+	FMOVQ 48(R19), F0
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661c1f // bsl F31, F0, F6
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 0(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 64(R2)
-	ADD $9216, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $10240, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $11264, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	ADD R4<<2, R6, R2
+	FMOVQ F7, 0(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F5, 64(R2)
+	FMOVQ 32(R19), F0
+	WORD $0x4ea087a6 // add F6, F29, F0
+	FMOVQ 16(R19), F0
+	WORD $0x4ea08785 // add F5, F28, F0
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	WORD $0x4eba8765 // add F5, F27, F26
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $21504, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 32768(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ea034ab // cmgt F11, F5, F0
+	WORD $0x6e23df25 // fmul F5, F25, F3
+	WORD $0x4e38d4a5 // fadd F5, F5, F24
+	WORD $0x4e37d4a7 // fadd F7, F5, F23
+	ADD R4<<2, R6, R2
+	FMOVQ 32768(R2), F6
+	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
+	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 32832(R2), F6
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661edf // bsl F31, F22, F6
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R4<<2, R7, R2
-	FMOVQ 32832(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 32768(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 32832(R2)
-	ADD $12288, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $13312, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $14336, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	ADD R4<<2, R6, R2
+	FMOVQ F7, 32768(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F5, 32832(R2)
+	WORD $0x4eb587a6 // add F6, F29, F21
+	WORD $0x4eb48785 // add F5, F28, F20
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	WORD $0x4eb38765 // add F5, F27, F19
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $22528, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 65536(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ea034ab // cmgt F11, F5, F0
+	WORD $0x6e23de45 // fmul F5, F18, F3
+	WORD $0x4e31d4a5 // fadd F5, F5, F17
+	WORD $0x4e30d4a7 // fadd F7, F5, F16
+	ADD R4<<2, R6, R2
+	FMOVQ 65536(R2), F6
+	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
+	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 65600(R2), F6
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661dff // bsl F31, F15, F6
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R4<<2, R7, R2
-	FMOVQ 65600(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 65536(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 65600(R2)
-	ADD $15360, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38544 // add F4, F10, F3
-	ADD $16384, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $17408, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	ADD R4<<2, R6, R2
+	FMOVQ F7, 65536(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F5, 65600(R2)
+	WORD $0x4eae87a6 // add F6, F29, F14
+	WORD $0x4ead8785 // add F5, F28, F13
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	WORD $0x4eac8765 // add F5, F27, F12
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $23552, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 98304(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ea034ab // cmgt F11, F5, F0
+	WORD $0x6e23dd45 // fmul F5, F10, F3
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d4a7 // fadd F7, F5, F8
+	ADD R4<<2, R6, R2
+	FMOVQ 98304(R2), F6
+	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
+	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 98368(R2), F6
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661c9f // bsl F31, F4, F6
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $24576, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R4<<2, R7, R2
-	FMOVQ 98368(R2), F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 98304(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 98368(R2)
-	WORD $0x4ead854a // add F10, F10, F13
-	WORD $0x4eac8529 // add F9, F9, F12
-	WORD $0x4eab8508 // add F8, F8, F11
+	ADD R4<<2, R6, R2
+	FMOVQ F7, 98304(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F5, 98368(R2)
+	FMOVQ 192(R19), F0
+	WORD $0x4ea087bd // add F29, F29, F0
+	FMOVQ 176(R19), F0
+	WORD $0x4ea0879c // add F28, F28, F0
+	FMOVQ 160(R19), F0
+	WORD $0x4ea0877b // add F27, F27, F0
 	FMOVQ 336(R20), F0
-	WORD $0x4e20d4e7 // fadd F7, F7, F0
-	ADD $1, R6, R6
-	JMP L12
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	ADD $1, R10, R10
+	CMP R7, R10
+	BLE L12
 L14:
 	FMOVQ 224(R20), F0
-	WORD $0x4ea085ce // add F14, F14, F0
+	WORD $0x4ea087de // add F30, F30, F0
 	ADD $16, R5, R5
-	JMP L9
+	CMP R9, R5
+	BLE L9
 L11:
 L5:
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP R21, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1574,547 +1616,694 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·scanNEON(SB), 0, $88-80
+TEXT ·scanSingleNEON(SB), 0, $112-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD r+0(FP), R25
-	MOVD t+8(FP), R24
-	MOVD s+16(FP), R23
-	MOVD jobs_base+24(FP), R0
-	MOVD R0, 16(R19)
-	MOVD jobs_len+32(FP), R22
-	MOVD rule+48(FP), R21
-	MOVD count+56(FP), R15
-	MOVBU keepDepth+64(FP), R14
-	MOVD $0, R3
+	MOVD s+8(FP), R24
+	MOVD jobs_base+16(FP), R0
+	MOVD R0, 40(R19)
+	MOVD jobs_len+24(FP), R0
+	MOVD R0, 32(R19)
+	MOVD rule+40(FP), R4
+	MOVD count+48(FP), R23
+	MOVBU keepDepth+56(FP), R22
+	MOVBU 20(R4), R3
+	FMOVQ 16(R20), F30
+	FMOVQ 16(R20), F29
+	CMP $0, R3
+	BEQ L1
+	FMOVQ 272(R20), F30
+	FMOVQ 176(R20), F29
 L1:
-	CMP R22, R3
-	BGE L3
-	CMP R22, R3
-	BHS fault
-	LSL $2, R3, R4
-	MOVD 16(R19), R0
-	ADD R4, R0, R4
-	MOVW 0(R4), R13
-	MOVD $255, R0
-	AND R0, R13, R12
-	ASR $8, R13, R4
-	MOVD $255, R0
-	AND R0, R4, R11
-	MOVD R11, R4
-L4:
-	ASR $24, R13, R5
-	LSL $4, R5, R5
-	ADD R5, R11, R5
-	CMP R5, R4
-	BGT L6
-	MOVD R4, R5
-L7:
-	ASR $16, R13, R6
-	MOVD $255, R0
-	AND R0, R6, R6
-	ADD R6, R4, R6
-	CMP R6, R5
-	BGT L9
-	MOVD $0, R7
-	MOVD $0, R6
-L10:
-	CMP $16, R6
-	BGE L12
-	WORD $0x4e040ca6 // dup F6, R5
-	WORD $0x4e040cc3 // dup F3, R6
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea08465 // add F5, F3, F0
-	VSHL $2, V6.S4, V3.S4
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
-	FMOVQ 320(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
-	WORD $0x4ea31c8a // orr F10, F4, F3
-	WORD $0x4f3e04c3 // sshr F3, F6, $2
-	FMOVQ 304(R20), F0
-	WORD $0x4e201c64 // and F4, F3, F0
-	WORD $0x4f3e04a3 // sshr F3, F5, $2
-	WORD $0x4ea31c88 // orr F8, F4, F3
-	MOVBU 16(R21), R8
-	CMP $0, R8
-	BEQ L13
-	CMP $256, R12
-	BHS fault
-	LSL $2, R12, R8
-	ADD R8, R23, R10
-	ADD $0, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $3072, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $1024, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $4096, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $2048, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $5120, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38485 // add F5, F4, F3
-	WORD $0x4e21d94f // scvtf F15, F10
-	WORD $0x4e21d90e // scvtf F14, F8
-	ADD $6144, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $7168, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384a3 // add F3, F5, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03469 // cmgt F9, F3, F0
-	ADD $18432, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $19456, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2edc63 // fmul F3, F3, F14
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $20480, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	CMP $256, R5
-	BHS fault
-	LSL $7, R5, R8
-	ADD R8, R24, R9
-	ADD R6<<2, R9, R2
-	FMOVQ 0(R2), F6
-	WORD $0x6ea6e4e4 // fcmgt F4, F7, F6
-	MOVBU 19(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0346d // cmgt F13, F3, F0
-	WORD $0x4e2d1c85 // and F5, F4, F13
-	WORD $0x4e27e4c4 // fcmeq F4, F6, F7
-	MOVBU 20(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0346c // cmgt F12, F3, F0
-	WORD $0x4e2c1c83 // and F3, F4, F12
-	WORD $0x4ea31ca5 // orr F5, F5, F3
-	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	MOVBU 21(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea0346b // cmgt F11, F3, F0
-	WORD $0x4e2b1c83 // and F3, F4, F11
-	WORD $0x4ea31ca3 // orr F3, F5, F3
-	WORD $0x4e231d23 // and F3, F9, F3
-	FMOVQ 176(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x4ea01c69 // orr F9, F3, F0
-	CMP $0, R14
-	BEQ L15
-	CMP $513, R15
-	BHS fault
-	LSL $8, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F7, 65664(R2)
-L15:
-	ADD $0, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $3072, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $1024, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $4096, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $2048, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $5120, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $9216, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $10240, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $11264, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384a3 // add F3, F5, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $18432, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $19456, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2edc63 // fmul F3, F3, F14
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $21504, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD R6<<2, R9, R2
-	FMOVQ 32768(R2), F5
-	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
-	WORD $0x4e2d1c64 // and F4, F3, F13
-	WORD $0x4e26e4a3 // fcmeq F3, F5, F6
-	WORD $0x4e2c1c63 // and F3, F3, F12
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6ea6e4a3 // fcmgt F3, F5, F6
-	WORD $0x4e2b1c63 // and F3, F3, F11
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 208(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31d29 // orr F9, F9, F3
-	CMP $0, R14
-	BEQ L17
-	CMP $513, R15
-	BHS fault
-	LSL $8, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F6, 65728(R2)
-L17:
-	ADD $0, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $3072, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $1024, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $4096, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $2048, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $5120, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $12288, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $13312, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $14336, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384a3 // add F3, F5, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $18432, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $19456, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2edc63 // fmul F3, F3, F14
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $22528, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD R6<<2, R9, R2
-	FMOVQ 65536(R2), F5
-	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
-	WORD $0x4e2d1c64 // and F4, F3, F13
-	WORD $0x4e26e4a3 // fcmeq F3, F5, F6
-	WORD $0x4e2c1c63 // and F3, F3, F12
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6ea6e4a3 // fcmgt F3, F5, F6
-	WORD $0x4e2b1c63 // and F3, F3, F11
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 224(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31d29 // orr F9, F9, F3
-	CMP $0, R14
-	BEQ L19
-	CMP $513, R15
-	BHS fault
-	LSL $8, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F6, 65792(R2)
-L19:
-	ADD $0, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $3072, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38487 // add F7, F4, F3
-	ADD $1024, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $4096, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38486 // add F6, F4, F3
-	ADD $2048, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $5120, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38485 // add F5, F4, F3
-	ADD $15360, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384e4 // add F4, F7, F3
-	ADD $16384, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $17408, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384a3 // add F3, F5, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03467 // cmgt F7, F3, F0
-	ADD $18432, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2fdc64 // fmul F4, F3, F15
-	ADD $19456, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2edc63 // fmul F3, F3, F14
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $23552, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD R6<<2, R9, R2
-	FMOVQ 98304(R2), F5
-	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
-	WORD $0x4e2d1c64 // and F4, F3, F13
-	WORD $0x4e26e4a3 // fcmeq F3, F5, F6
-	WORD $0x4e2c1c63 // and F3, F3, F12
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6ea6e4a3 // fcmgt F3, F5, F6
-	WORD $0x4e2b1c63 // and F3, F3, F11
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e231ce3 // and F3, F7, F3
-	FMOVQ 240(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31d29 // orr F9, F9, F3
-	CMP $0, R14
-	BEQ L21
-	CMP $513, R15
-	BHS fault
-	LSL $8, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F6, 65856(R2)
-L21:
-	JMP L14
-L13:
-	CMP $256, R12
-	BHS fault
-	LSL $2, R12, R8
-	ADD R8, R23, R8
-	ADD $0, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $3072, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea3848b // add F11, F4, F3
-	ADD $1024, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $4096, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38489 // add F9, F4, F3
-	ADD $2048, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eaa9c64 // mul F4, F3, F10
-	ADD $5120, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea89c63 // mul F3, F3, F8
-	WORD $0x4ea38487 // add F7, F4, F3
-	WORD $0x4e21d946 // scvtf F6, F10
-	WORD $0x4e21d905 // scvtf F5, F8
-	ADD $6144, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38564 // add F4, F11, F3
-	ADD $7168, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384e3 // add F3, F7, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03469 // cmgt F9, F3, F0
-	ADD $18432, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dc64 // fmul F4, F3, F6
-	ADD $19456, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e25dc63 // fmul F3, F3, F5
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $20480, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d487 // fadd F7, F4, F3
-	CMP $256, R5
-	BHS fault
-	LSL $7, R5, R8
-	ADD R8, R24, R8
-	ADD R6<<2, R8, R2
-	FMOVQ 0(R2), F6
-	WORD $0x6ea6e4e4 // fcmgt F4, F7, F6
-	MOVBU 19(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c85 // and F5, F4, F3
-	WORD $0x4e27e4c4 // fcmeq F4, F6, F7
-	MOVBU 20(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31ca5 // orr F5, F5, F3
-	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	MOVBU 21(R21), R8
-	WORD $0x4e040d03 // dup F3, R8
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31ca3 // orr F3, F5, F3
-	WORD $0x4e231d23 // and F3, F9, F3
-	FMOVQ 176(R20), F0
-	FMOVQ 16(R20), F1
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 16(R20), F0
-	WORD $0x4ea01c69 // orr F9, F3, F0
-	CMP $0, R14
-	BEQ L23
-	CMP $513, R15
-	BHS fault
-	LSL $8, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F7, 65664(R2)
-L23:
-L14:
+	MOVBU 19(R4), R3
+	CMP $0, R3
+	BEQ L3
+	FMOVQ 32(R20), F29
+L3:
+	MOVBU 21(R4), R3
+	CMP $0, R3
+	BEQ L5
+	FMOVQ 352(R20), F30
+L5:
 	ADD $267792, R25, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $0, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38546 // add F6, F10, F3
+	WORD $0x6ea58460 // sub F0, F3, F5
+	FMOVQ F0, 16(R19)
 	ADD $267796, R25, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $4, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38505 // add F5, F8, F3
-	ADD $0, R21, R2
+	WORD $0x6ea4847c // sub F28, F3, F4
+	ADD $8, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea384c4 // sub F4, F6, F3
-	ADD $4, R21, R2
+	WORD $0x6ea5847b // sub F27, F3, F5
+	ADD $12, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea384a3 // sub F3, F5, F3
+	WORD $0x6ea4847a // sub F26, F3, F4
+	FMOVQ 16(R20), F0
+	FMOVQ 16(R19), F1
+	WORD $0x4ea03424 // cmgt F4, F1, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03783 // cmgt F3, F28, F0
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8, R21, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea68463 // sub F3, F3, F6
+	FMOVQ 368(R20), F0
+	WORD $0x4ebb3403 // cmgt F3, F0, F27
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $12, R21, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea58463 // sub F3, F3, F5
+	FMOVQ 368(R20), F0
+	WORD $0x4eba3403 // cmgt F3, F0, F26
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	FMOVQ 16(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d3f // bsl F31, F9, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	LSL $8, R5, R8
-	WORD $0x4e040d03 // dup F3, R8
-	WORD $0x4ea31ca4 // orr F4, F5, F3
-	CMP $256, R12
-	BHS fault
-	LSL $2, R12, R8
-	ADD R8, R23, R8
-	ADD $24576, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	CMP $513, R15
-	BHS fault
-	LSL $7, R15, R8
-	ADD R8, R25, R8
-	ADD R6<<2, R8, R2
-	FMOVQ F4, 0(R2)
-	ADD R6<<2, R8, R2
-	FMOVQ F3, 64(R2)
-	FMOVQ 16(R20), F0
-	WORD $0x4ea034a3 // cmgt F3, F5, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe8 // smov R8, F31
-	FMOVD R8, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R8
-	ADD R8, R7, R7
-	ADD $4, R6, R6
-	JMP L10
-L12:
+	WORD $0x4e042ff5 // smov R21, F31
+	MOVD $0, R3
+	MOVD $0, R0
+	MOVD 32(R19), R1
+	CMP R1, R0
+	BGE L9
+L7:
+	MOVD 32(R19), R0
+	CMP R0, R3
+	BHS fault
+	LSL $2, R3, R4
+	MOVD 40(R19), R0
+	ADD R4, R0, R4
+	MOVW 0(R4), R15
+	MOVD $255, R0
+	AND R0, R15, R14
+	ASR $8, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R13
+	ASR $24, R15, R4
+	LSL $4, R4, R4
+	ADD R4, R13, R4
+	CMP R4, R13
+	BGT L12
+	ASR $24, R15, R4
+	LSL $4, R4, R4
+	ADD R4, R13, R11
+	ASR $16, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R10
+L10:
+	MOVD R13, R12
+	ADD R10, R12, R4
+	CMP R4, R12
+	BGT L15
+	ASR $16, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R4
+	ADD R4, R12, R9
+L13:
+	MOVD $0, R5
+	MOVD $0, R4
 	MOVD $1, R0
-	CMP R0, R7
-	CSEL LT, R7, R0, R6
-	ADD R6, R15, R15
-	ADD $1, R5, R5
-	JMP L7
-L9:
-	ADD $16, R4, R4
-	JMP L4
-L6:
+	CMP $0, R0
+	BEQ L18
+	WORD $0x4e040d84 // dup F4, R12
+	VSHL $2, V4.S4, V3.S4
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c79 // and F25, F3, F0
+	WORD $0x4f3e0483 // sshr F3, F4, $2
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c77 // and F23, F3, F0
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R6
+	ADD R6, R24, R7
+	ADD $0, R7, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $3072, R7, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $1024, R7, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $4096, R7, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $2048, R7, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $5120, R7, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $6144, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $7168, R7, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $8192, R7, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $18432, R7, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $19456, R7, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $20480, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	MOVD 267784(R25), R8
+	CMP $256, R12
+	BHS fault
+	LSL $7, R12, R6
+	ADD R6, R8, R8
+	VSHL $8, V4.S4, V4.S4
+	ADD $24576, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	CMP $513, R23
+	BHS fault
+	LSL $7, R23, R6
+	ADD R6, R25, R7
+L16:
+	WORD $0x4e040c89 // dup F9, R4
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea0852b // add F11, F9, F0
+	FMOVQ 320(R20), F0
+	WORD $0x4e201d69 // and F9, F11, F0
+	WORD $0x4ea91f38 // orr F24, F25, F9
+	WORD $0x4f3e0569 // sshr F9, F11, $2
+	WORD $0x4ea91ef6 // orr F22, F23, F9
+	WORD $0x4eb89eab // mul F11, F21, F24
+	WORD $0x4eb69e89 // mul F9, F20, F22
+	WORD $0x4ea9856b // add F11, F11, F9
+	WORD $0x4eb89e6d // mul F13, F19, F24
+	WORD $0x4eb69e49 // mul F9, F18, F22
+	WORD $0x4ea985a9 // add F9, F13, F9
+	WORD $0x4eb89e2e // mul F14, F17, F24
+	WORD $0x4eb69e0d // mul F13, F16, F22
+	WORD $0x4ead85cf // add F15, F14, F13
+	WORD $0x4e21db0e // scvtf F14, F24
+	WORD $0x4e21dacd // scvtf F13, F22
+	WORD $0x4eac856b // add F11, F11, F12
+	WORD $0x4eaa8529 // add F9, F9, F10
+	WORD $0x4ea91d69 // orr F9, F11, F9
+	WORD $0x4ea885eb // add F11, F15, F8
+	WORD $0x4eab1d29 // orr F9, F9, F11
+	FMOVQ 272(R20), F0
+	WORD $0x4ea03529 // cmgt F9, F9, F0
+	WORD $0x6e2edcee // fmul F14, F7, F14
+	WORD $0x6e2ddccb // fmul F11, F6, F13
+	WORD $0x4e2bd5cb // fadd F11, F14, F11
+	WORD $0x4e25d56b // fadd F11, F11, F5
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e57f // fcmgt F31, F11, F0
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 0(R2), F11
+	WORD $0x6eab85ab // sub F11, F13, F11
+	WORD $0x4ebe356e // cmgt F14, F11, F30
+	WORD $0x4eab37ab // cmgt F11, F29, F11
+	WORD $0x4e2b1dcb // and F11, F14, F11
+	WORD $0x4e2b1d29 // and F9, F9, F11
+	FMOVQ 176(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	CMP $0, R22
+	BEQ L19
+	CMP $513, R23
+	BHS fault
+	LSL $8, R23, R6
+	ADD R6, R25, R6
+	ADD R4<<2, R6, R2
+	FMOVQ F13, 65664(R2)
+L19:
+	CMP $0, R21
+	BEQ L21
+	FMOVQ 16(R19), F0
+	WORD $0x6ea0870d // sub F13, F24, F0
+	WORD $0x6ebc86c9 // sub F9, F22, F28
+	WORD $0x4ea91dad // orr F13, F13, F9
+	WORD $0x6eb88769 // sub F9, F27, F24
+	WORD $0x4ea91dad // orr F13, F13, F9
+	WORD $0x6eb68749 // sub F9, F26, F22
+	WORD $0x4ea91da9 // orr F9, F13, F9
+	FMOVQ 272(R20), F0
+	WORD $0x4ea03529 // cmgt F9, F9, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+L21:
+	WORD $0x4ea41d69 // orr F9, F11, F4
+	ADD R4<<2, R7, R2
+	FMOVQ F9, 0(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ F3, 64(R2)
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03569 // cmgt F9, F11, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe6 // smov R6, F31
+	FMOVD R6, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R6
+	ADD R6, R5, R5
+	ADD $4, R4, R4
+	CMP $16, R4
+	BLT L16
+L18:
+	MOVD $1, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R4
+	ADD R4, R23, R23
+	ADD $1, R12, R12
+	CMP R9, R12
+	BLE L13
+L15:
+	ADD $16, R13, R13
+	CMP R11, R13
+	BLE L10
+L12:
 	ADD $1, R3, R3
-	JMP L1
-L3:
-	MOVD R15, ret+72(FP)
+	MOVD 32(R19), R0
+	CMP R0, R3
+	BLT L7
+L9:
+	MOVD R23, ret+64(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+64(FP)
+	RET
+
+TEXT ·scanMultiNEON(SB), 0, $400-72
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD r+0(FP), R25
+	MOVD s+8(FP), R24
+	MOVD jobs_base+16(FP), R0
+	MOVD R0, 328(R19)
+	MOVD jobs_len+24(FP), R0
+	MOVD R0, 320(R19)
+	MOVD rule+40(FP), R4
+	MOVD count+48(FP), R23
+	MOVBU keepDepth+56(FP), R22
+	MOVBU 20(R4), R3
+	FMOVQ 16(R20), F30
+	FMOVQ 16(R20), F29
+	CMP $0, R3
+	BEQ L1
+	FMOVQ 272(R20), F30
+	FMOVQ 176(R20), F29
+L1:
+	MOVBU 19(R4), R3
+	CMP $0, R3
+	BEQ L3
+	FMOVQ 32(R20), F29
+L3:
+	MOVBU 21(R4), R3
+	CMP $0, R3
+	BEQ L5
+	FMOVQ 352(R20), F30
+L5:
+	ADD $267792, R25, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $0, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea58460 // sub F0, F3, F5
+	FMOVQ F0, 304(R19)
+	ADD $267796, R25, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea48460 // sub F0, F3, F4
+	FMOVQ F0, 288(R19)
+	ADD $8, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea58460 // sub F0, F3, F5
+	FMOVQ F0, 272(R19)
+	ADD $12, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea48460 // sub F0, F3, F4
+	FMOVQ F0, 256(R19)
+	FMOVQ 16(R20), F0
+	FMOVQ 304(R19), F1
+	WORD $0x4ea03424 // cmgt F4, F1, F0
+	FMOVQ 16(R20), F0
+	FMOVQ 288(R19), F1
+	WORD $0x4ea03423 // cmgt F3, F1, F0
+	WORD $0x4ea31c84 // orr F4, F4, F3
+	FMOVQ 272(R19), F0
+	FMOVQ 368(R20), F1
+	WORD $0x4ea03423 // cmgt F3, F1, F0
+	WORD $0x4ea31c84 // orr F4, F4, F3
+	FMOVQ 256(R19), F0
+	FMOVQ 368(R20), F1
+	WORD $0x4ea03423 // cmgt F3, F1, F0
+	WORD $0x4ea31c83 // orr F3, F4, F3
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042ff5 // smov R21, F31
+	MOVD $0, R3
+	MOVD $0, R0
+	MOVD 320(R19), R1
+	CMP R1, R0
+	BGE L9
+L7:
+	MOVD 320(R19), R0
+	CMP R0, R3
+	BHS fault
+	LSL $2, R3, R4
+	MOVD 328(R19), R0
+	ADD R4, R0, R4
+	MOVW 0(R4), R15
+	MOVD $255, R0
+	AND R0, R15, R14
+	ASR $8, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R13
+	ASR $24, R15, R4
+	LSL $4, R4, R4
+	ADD R4, R13, R4
+	CMP R4, R13
+	BGT L12
+	ASR $24, R15, R4
+	LSL $4, R4, R4
+	ADD R4, R13, R11
+	ASR $16, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R10
+L10:
+	MOVD R13, R12
+	ADD R10, R12, R4
+	CMP R4, R12
+	BGT L15
+	ASR $16, R15, R4
+	MOVD $255, R0
+	AND R0, R4, R4
+	ADD R4, R12, R9
+L13:
+	MOVD $0, R5
+	MOVD $0, R4
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L18
+	WORD $0x4e040d83 // dup F3, R12
+	VSHL $2, V3.S4, V4.S4
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c80 // and F0, F4, F0
+	FMOVQ F0, 240(R19)
+	WORD $0x4f3e0464 // sshr F4, F3, $2
+	FMOVQ 304(R20), F0
+	WORD $0x4e201c80 // and F0, F4, F0
+	FMOVQ F0, 224(R19)
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R6
+	ADD R6, R24, R7
+	ADD $0, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 208(R19)
+	ADD $3072, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 192(R19)
+	ADD $1024, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 176(R19)
+	ADD $4096, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 160(R19)
+	ADD $2048, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 144(R19)
+	ADD $5120, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 128(R19)
+	ADD $6144, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
+	ADD $7168, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
+	ADD $8192, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 80(R19)
+	ADD $18432, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
+	ADD $19456, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $20480, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	MOVD 267784(R25), R8
+	CMP $256, R12
+	BHS fault
+	LSL $7, R12, R6
+	ADD R6, R8, R8
+	ADD $9216, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	ADD $10240, R7, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $11264, R7, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $21504, R7, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $12288, R7, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $13312, R7, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $14336, R7, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $22528, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $15360, R7, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $16384, R7, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $17408, R7, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $23552, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	VSHL $8, V3.S4, V4.S4
+	ADD $24576, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	CMP $513, R23
+	BHS fault
+	LSL $7, R23, R6
+	ADD R6, R25, R7
+L16:
+	WORD $0x4e040c89 // dup F9, R4
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08529 // add F9, F9, F0
+	FMOVQ 320(R20), F0
+	WORD $0x4e201d2a // and F10, F9, F0
+	FMOVQ 240(R19), F0
+	WORD $0x4eaa1c1c // orr F28, F0, F10
+	WORD $0x4f3e0529 // sshr F9, F9, $2
+	FMOVQ 224(R19), F0
+	WORD $0x4ea91c1b // orr F27, F0, F9
+	FMOVQ 208(R19), F0
+	WORD $0x4ebc9c0a // mul F10, F0, F28
+	FMOVQ 192(R19), F0
+	WORD $0x4ebb9c09 // mul F9, F0, F27
+	WORD $0x4ea9855a // add F26, F10, F9
+	FMOVQ 176(R19), F0
+	WORD $0x4ebc9c0a // mul F10, F0, F28
+	FMOVQ 160(R19), F0
+	WORD $0x4ebb9c09 // mul F9, F0, F27
+	WORD $0x4ea98559 // add F25, F10, F9
+	FMOVQ 144(R19), F0
+	WORD $0x4ebc9c0a // mul F10, F0, F28
+	FMOVQ 128(R19), F0
+	WORD $0x4ebb9c09 // mul F9, F0, F27
+	WORD $0x4ea98558 // add F24, F10, F9
+	WORD $0x4e21db8d // scvtf F13, F28
+	WORD $0x4e21db6a // scvtf F10, F27
+	FMOVQ 112(R19), F0
+	WORD $0x4ea0874b // add F11, F26, F0
+	FMOVQ 96(R19), F0
+	WORD $0x4ea08729 // add F9, F25, F0
+	WORD $0x4ea91d6b // orr F11, F11, F9
+	FMOVQ 80(R19), F0
+	WORD $0x4ea08709 // add F9, F24, F0
+	WORD $0x4ea91d69 // orr F9, F11, F9
+	FMOVQ 272(R20), F0
+	WORD $0x4ea0352b // cmgt F11, F9, F0
+	FMOVQ 64(R19), F0
+	WORD $0x6e2ddc09 // fmul F9, F0, F13
+	FMOVQ 48(R19), F0
+	WORD $0x6e2adc0a // fmul F10, F0, F10
+	WORD $0x4e2ad537 // fadd F23, F9, F10
+	FMOVQ 32(R19), F0
+	WORD $0x4e20d6e9 // fadd F9, F23, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 0(R2), F9
+	WORD $0x6ea986c9 // sub F9, F22, F9
+	WORD $0x4ebe352a // cmgt F10, F9, F30
+	WORD $0x4ea937a9 // cmgt F9, F29, F9
+	WORD $0x4e291d49 // and F9, F10, F9
+	WORD $0x4e291d69 // and F9, F11, F9
+	FMOVQ 176(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	FMOVQ 16(R19), F0
+	WORD $0x4ea0874a // add F10, F26, F0
+	WORD $0x4eb58729 // add F9, F25, F21
+	WORD $0x4ea91d4a // orr F10, F10, F9
+	WORD $0x4eb48709 // add F9, F24, F20
+	WORD $0x4ea91d49 // orr F9, F10, F9
+	FMOVQ 272(R20), F0
+	WORD $0x4ea0352b // cmgt F11, F9, F0
+	WORD $0x4e33d6e9 // fadd F9, F23, F19
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 32768(R2), F9
+	WORD $0x6ea98649 // sub F9, F18, F9
+	WORD $0x4ebe352a // cmgt F10, F9, F30
+	WORD $0x4ea937a9 // cmgt F9, F29, F9
+	WORD $0x4e291d49 // and F9, F10, F9
+	WORD $0x4e291d69 // and F9, F11, F9
+	FMOVQ 208(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ea91db1 // orr F17, F13, F9
+	WORD $0x4eb0874a // add F10, F26, F16
+	WORD $0x4eaf8729 // add F9, F25, F15
+	WORD $0x4ea91d4a // orr F10, F10, F9
+	WORD $0x4eae8709 // add F9, F24, F14
+	WORD $0x4ea91d49 // orr F9, F10, F9
+	FMOVQ 272(R20), F0
+	WORD $0x4ea0352d // cmgt F13, F9, F0
+	WORD $0x4e2cd6e9 // fadd F9, F23, F12
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 65536(R2), F9
+	WORD $0x6ea98569 // sub F9, F11, F9
+	WORD $0x4ebe352a // cmgt F10, F9, F30
+	WORD $0x4ea937a9 // cmgt F9, F29, F9
+	WORD $0x4e291d49 // and F9, F10, F9
+	WORD $0x4e291da9 // and F9, F13, F9
+	FMOVQ 224(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ea91e29 // orr F9, F17, F9
+	WORD $0x4ea8874a // add F10, F26, F8
+	WORD $0x4ea7872d // add F13, F25, F7
+	WORD $0x4ead1d4a // orr F10, F10, F13
+	WORD $0x4ea6870d // add F13, F24, F6
+	WORD $0x4ead1d4a // orr F10, F10, F13
+	FMOVQ 272(R20), F0
+	WORD $0x4ea03551 // cmgt F17, F10, F0
+	WORD $0x4e25d6ea // fadd F10, F23, F5
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e55f // fcmgt F31, F10, F0
+	WORD $0x6e601d5f // bsl F31, F10, F0
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 98304(R2), F10
+	WORD $0x6eaa86ea // sub F10, F23, F10
+	WORD $0x4ebe354d // cmgt F13, F10, F30
+	WORD $0x4eaa37aa // cmgt F10, F29, F10
+	WORD $0x4e2a1daa // and F10, F13, F10
+	WORD $0x4e2a1e2a // and F10, F17, F10
+	FMOVQ 240(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4eaa1d29 // orr F9, F9, F10
+	CMP $0, R22
+	BEQ L19
+	CMP $513, R23
+	BHS fault
+	LSL $8, R23, R6
+	ADD R6, R25, R6
+	ADD R4<<2, R6, R2
+	FMOVQ F22, 65664(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F18, 65728(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F11, 65792(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ F23, 65856(R2)
+L19:
+	CMP $0, R21
+	BEQ L21
+	FMOVQ 304(R19), F0
+	WORD $0x6ea0878b // sub F11, F28, F0
+	FMOVQ 288(R19), F0
+	WORD $0x6ea0876a // sub F10, F27, F0
+	WORD $0x4eaa1d6a // orr F10, F11, F10
+	FMOVQ 272(R19), F0
+	WORD $0x6ebc840b // sub F11, F0, F28
+	WORD $0x4eab1d4a // orr F10, F10, F11
+	FMOVQ 256(R19), F0
+	WORD $0x6ebb840b // sub F11, F0, F27
+	WORD $0x4eab1d4a // orr F10, F10, F11
+	FMOVQ 272(R20), F0
+	WORD $0x4ea0354a // cmgt F10, F10, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+L21:
+	WORD $0x4ea41d2a // orr F10, F9, F4
+	ADD R4<<2, R7, R2
+	FMOVQ F10, 0(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ F3, 64(R2)
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03529 // cmgt F9, F9, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe6 // smov R6, F31
+	FMOVD R6, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R6
+	ADD R6, R5, R5
+	ADD $4, R4, R4
+	CMP $16, R4
+	BLT L16
+L18:
+	MOVD $1, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R4
+	ADD R4, R23, R23
+	ADD $1, R12, R12
+	CMP R9, R12
+	BLE L13
+L15:
+	ADD $16, R13, R13
+	CMP R11, R13
+	BLE L10
+L12:
+	ADD $1, R3, R3
+	MOVD 320(R19), R0
+	CMP R0, R3
+	BLT L7
+L9:
+	MOVD R23, ret+64(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+64(FP)
 	RET
 
 TEXT ·commitNEON(SB), 0, $80-56
@@ -2124,75 +2313,76 @@ TEXT ·commitNEON(SB), 0, $80-56
 	MOVD t+8(FP), R14
 	MOVD from+16(FP), R13
 	MOVD to+24(FP), R12
-	MOVD rule+32(FP), R11
-	MOVD samples+40(FP), R10
+	MOVD rule+32(FP), R4
+	MOVD samples+40(FP), R11
+	MOVBU 20(R4), R3
+	FMOVQ 16(R20), F11
+	FMOVQ 16(R20), F10
+	CMP $0, R3
+	BEQ L1
+	FMOVQ 272(R20), F11
+	FMOVQ 176(R20), F10
 L1:
+	MOVBU 19(R4), R3
+	CMP $0, R3
+	BEQ L3
+	FMOVQ 32(R20), F10
+L3:
+	MOVBU 21(R4), R3
+	CMP $0, R3
+	BEQ L5
+	FMOVQ 352(R20), F11
+L5:
 	CMP R12, R13
-	BGE L3
+	BGE L9
+L7:
 	CMP $513, R13
 	BHS fault
 	LSL $7, R13, R3
-	ADD R3, R15, R9
-	MOVW 0(R9), R3
-	ASR $8, R3, R8
+	ADD R3, R15, R10
+	MOVW 0(R10), R3
+	ASR $8, R3, R9
 	MOVD $0, R3
-L4:
-	CMP $16, R3
-	BGE L6
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F10
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L12
+L10:
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F9
 	FMOVQ 176(R20), F3
 	MOVD $0, R4
-L7:
-	CMP R10, R4
-	BGE L9
+	MOVD $0, R0
+	CMP R11, R0
+	BGE L15
+	CMP $256, R9
+	BHS fault
+	LSL $7, R9, R8
+	LSL $8, R13, R5
+	ADD R5, R15, R6
+L13:
 	CMP $4, R4
 	BHS fault
 	LSL $15, R4, R5
-	ADD R5, R14, R6
-	CMP $256, R8
-	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R6, R7
-	LSL $8, R13, R5
-	ADD R5, R15, R6
+	ADD R5, R14, R5
+	ADD R8, R5, R7
 	LSL $6, R4, R5
 	ADD R5, R6, R5
 	ADD R3<<2, R5, R2
-	FMOVQ 65664(R2), F9
-	WORD $0x4e231d44 // and F4, F10, F3
+	FMOVQ 65664(R2), F8
+	WORD $0x4e231d24 // and F4, F9, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea48c04 // cmeq F4, F0, F4
-	WORD $0x6e205888 // not F8, F4
+	WORD $0x6ea48c06 // cmeq F6, F0, F4
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F7
-	WORD $0x6ea7e525 // fcmgt F5, F9, F7
-	MOVBU 19(R11), R5
-	WORD $0x4e040ca4 // dup F4, R5
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03484 // cmgt F4, F4, F0
-	WORD $0x4e241ca6 // and F6, F5, F4
-	WORD $0x4e29e4e5 // fcmeq F5, F7, F9
-	MOVBU 20(R11), R5
-	WORD $0x4e040ca4 // dup F4, R5
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03484 // cmgt F4, F4, F0
+	WORD $0x6ea78504 // sub F4, F8, F7
+	WORD $0x4eab3485 // cmgt F5, F4, F11
+	WORD $0x4ea43544 // cmgt F4, F10, F4
 	WORD $0x4e241ca4 // and F4, F5, F4
-	WORD $0x4ea41cc6 // orr F6, F6, F4
-	WORD $0x6ea9e4e5 // fcmgt F5, F7, F9
-	MOVBU 21(R11), R5
-	WORD $0x4e040ca4 // dup F4, R5
-	FMOVQ 16(R20), F0
-	WORD $0x4ea03484 // cmgt F4, F4, F0
-	WORD $0x4e241ca4 // and F4, F5, F4
-	WORD $0x4ea41cc4 // orr F4, F6, F4
-	WORD $0x4e241d06 // and F6, F8, F4
-	ADD R3<<2, R9, R2
+	WORD $0x4e661c86 // bic F6, F4, F6
+	ADD R3<<2, R10, R2
 	FMOVQ 64(R2), F5
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F4
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641d3f // bsl F31, F9, F4
+	WORD $0x6e671d1f // bsl F31, F8, F7
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R3<<2, R7, R2
 	FMOVQ F4, 0(R2)
@@ -2203,22 +2393,25 @@ L7:
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R3<<2, R7, R2
 	FMOVQ F4, 64(R2)
-	WORD $0x4e631d44 // bic F4, F10, F3
+	WORD $0x4e631d24 // bic F4, F9, F3
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641d5f // bsl F31, F10, F4
-	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x6e641d3f // bsl F31, F9, F4
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	VSHL $1, V3.S4, V3.S4
 	ADD $1, R4, R4
-	JMP L7
-L9:
-	ADD R3<<2, R9, R2
-	FMOVQ F10, 0(R2)
+	CMP R11, R4
+	BLT L13
+L15:
+	ADD R3<<2, R10, R2
+	FMOVQ F9, 0(R2)
 	ADD $4, R3, R3
-	JMP L4
-L6:
+	CMP $16, R3
+	BLT L10
+L12:
 	ADD $1, R13, R13
-	JMP L1
-L3:
+	CMP R12, R13
+	BLT L7
+L9:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
 	RET
@@ -2230,52 +2423,53 @@ fault:
 TEXT ·collectNEON(SB), 0, $80-64
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD r+0(FP), R11
-	MOVD t+8(FP), R10
-	MOVD from+16(FP), R9
-	MOVD to+24(FP), R8
+	MOVD r+0(FP), R13
+	MOVD t+8(FP), R12
+	MOVD from+16(FP), R11
+	MOVD to+24(FP), R10
 	MOVWU first+32(FP), R3
 	WORD $0x4e040c68 // dup F8, R3
 	MOVWU last+36(FP), R3
 	WORD $0x4e040c67 // dup F7, R3
-	MOVBU multisample+40(FP), R7
-	MOVD count+48(FP), R6
-L1:
-	CMP R8, R9
+	MOVBU multisample+40(FP), R9
+	MOVD count+48(FP), R8
+	CMP R10, R11
 	BGE L3
-	CMP $0, R7
+L1:
+	CMP $0, R9
 	BNE L4
 	MOVD $0, R4
 	MOVD $0, R3
-L6:
-	CMP $16, R3
-	BGE L8
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L8
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
+	LSL $7, R11, R5
+	ADD R5, R12, R7
+	LSL $8, R11, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	CMP $513, R8
+	BHS fault
+	LSL $7, R8, R5
+	ADD R5, R13, R6
+L6:
+	ADD R3<<2, R7, R2
 	FMOVQ 64(R2), F6
-	WORD $0x6ea884c4 // sub F4, F6, F8
+	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	LSL $8, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $513, R6
-	BHS fault
-	LSL $7, R6, R5
-	ADD R5, R11, R5
-	ADD R3<<2, R5, R2
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ F6, 64(R2)
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -2287,76 +2481,78 @@ L6:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L6
+	CMP $16, R3
+	BLT L6
 L8:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R6, R6
+	ADD R3, R8, R8
 	JMP L2
 L4:
 	MOVD $0, R4
 	MOVD $0, R3
-L9:
-	CMP $16, R3
-	BGE L11
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L11
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
-	FMOVQ 64(R2), F6
-	WORD $0x6ea884c4 // sub F4, F6, F8
-	WORD $0x6ea684e3 // sub F3, F7, F6
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	LSL $7, R11, R5
+	ADD R5, R12, R7
+	LSL $8, R11, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	CMP $513, R8
+	BHS fault
+	LSL $7, R8, R5
+	ADD R5, R13, R6
+L9:
+	ADD R3<<2, R7, R2
+	FMOVQ 64(R2), F9
+	WORD $0x6ea88525 // sub F5, F9, F8
+	WORD $0x6ea984e3 // sub F3, F7, F9
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03465 // cmgt F5, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea03466 // cmgt F6, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 32832(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4ea01c64 // orr F4, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea01c65 // orr F5, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 65600(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x4ea31ca5 // orr F5, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 98368(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 16(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	LSL $8, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $513, R6
-	BHS fault
-	LSL $7, R6, R5
-	ADD R5, R11, R5
-	ADD R3<<2, R5, R2
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
-	ADD R3<<2, R5, R2
-	FMOVQ F6, 64(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 64(R2)
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4e261fff // and F31, F31, F6
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
 	FMOVD R5, F31
@@ -2364,31 +2560,33 @@ L9:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L9
+	CMP $16, R3
+	BLT L9
 L11:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R6, R6
+	ADD R3, R8, R8
 	MOVD $0, R4
 	MOVD $0, R3
-L12:
-	CMP $16, R3
-	BGE L14
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L14
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
+	LSL $7, R11, R5
+	ADD R5, R12, R6
+L12:
+	ADD R3<<2, R6, R2
 	FMOVQ 64(R2), F5
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6e231ca4 // eor F4, F5, F3
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6e231ca3 // eor F3, F5, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6e231ca3 // eor F3, F5, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
@@ -2405,68 +2603,69 @@ L12:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L12
+	CMP $16, R3
+	BLT L12
 L14:
 	CMP $0, R4
 	BEQ L15
 	MOVD $0, R4
 	MOVD $0, R3
-L17:
-	CMP $16, R3
-	BGE L19
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L19
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
-	FMOVQ 32832(R2), F6
-	WORD $0x6ea884c4 // sub F4, F6, F8
-	WORD $0x6ea684e3 // sub F3, F7, F6
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	LSL $7, R11, R5
+	ADD R5, R12, R7
+	LSL $8, R11, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	CMP $513, R8
+	BHS fault
+	LSL $7, R8, R5
+	ADD R5, R13, R6
+L17:
+	ADD R3<<2, R7, R2
+	FMOVQ 32832(R2), F9
+	WORD $0x6ea88525 // sub F5, F9, F8
+	WORD $0x6ea984e3 // sub F3, F7, F9
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03464 // cmgt F4, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea03465 // cmgt F5, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 64(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c85 // and F5, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
+	WORD $0x4e631ca6 // bic F6, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 65600(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 208(R20), F0
-	WORD $0x4ea01c64 // orr F4, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea01c65 // orr F5, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 98368(R2), F3
-	WORD $0x6ea38cc3 // cmeq F3, F6, F3
+	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 16(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	LSL $8, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $513, R6
-	BHS fault
-	LSL $7, R6, R5
-	ADD R5, R11, R5
-	ADD R3<<2, R5, R2
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
-	ADD R3<<2, R5, R2
-	FMOVQ F6, 64(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F9, 64(R2)
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4e261fff // and F31, F31, F6
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
 	FMOVD R5, F31
@@ -2474,39 +2673,45 @@ L17:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L17
+	CMP $16, R3
+	BLT L17
 L19:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R6, R6
+	ADD R3, R8, R8
 	MOVD $0, R4
 	MOVD $0, R3
-L20:
-	CMP $16, R3
-	BGE L22
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L22
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
+	LSL $7, R11, R5
+	ADD R5, R12, R7
+	LSL $8, R11, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	CMP $513, R8
+	BHS fault
+	LSL $7, R8, R5
+	ADD R5, R13, R6
+L20:
+	ADD R3<<2, R7, R2
 	FMOVQ 65600(R2), F6
-	WORD $0x6ea884c4 // sub F4, F6, F8
+	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03464 // cmgt F4, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea03465 // cmgt F5, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 64(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x4e631ca5 // bic F5, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c85 // and F5, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x4e631ca5 // bic F5, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	FMOVQ 240(R20), F0
@@ -2519,17 +2724,11 @@ L20:
 	FMOVQ 16(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	LSL $8, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $513, R6
-	BHS fault
-	LSL $7, R6, R5
-	ADD R5, R11, R5
-	ADD R3<<2, R5, R2
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ F6, 64(R2)
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -2541,58 +2740,57 @@ L20:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L20
+	CMP $16, R3
+	BLT L20
 L22:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R6, R6
+	ADD R3, R8, R8
 	MOVD $0, R4
 	MOVD $0, R3
-L23:
-	CMP $16, R3
-	BGE L25
-	CMP $256, R9
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L25
+	CMP $256, R11
 	BHS fault
-	LSL $7, R9, R5
-	ADD R5, R10, R5
-	ADD R3<<2, R5, R2
+	LSL $7, R11, R5
+	ADD R5, R12, R7
+	LSL $8, R11, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	CMP $513, R8
+	BHS fault
+	LSL $7, R8, R5
+	ADD R5, R13, R6
+L23:
+	ADD R3<<2, R7, R2
 	FMOVQ 98368(R2), F6
-	WORD $0x6ea884c4 // sub F4, F6, F8
+	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
-	WORD $0x4ea31c83 // orr F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03464 // cmgt F4, F3, F0
-	ADD R3<<2, R5, R2
+	WORD $0x4ea03465 // cmgt F5, F3, F0
+	ADD R3<<2, R7, R2
 	FMOVQ 64(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x4e631ca5 // bic F5, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	ADD R3<<2, R5, R2
+	WORD $0x4e631ca5 // bic F5, F5, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c85 // and F5, F4, F3
+	WORD $0x4e631ca5 // bic F5, F5, F3
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	LSL $8, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $513, R6
-	BHS fault
-	LSL $7, R6, R5
-	ADD R5, R11, R5
-	ADD R3<<2, R5, R2
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
-	ADD R3<<2, R5, R2
+	ADD R3<<2, R6, R2
 	FMOVQ F6, 64(R2)
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -2604,25 +2802,27 @@ L23:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L23
+	CMP $16, R3
+	BLT L23
 L25:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R6, R6
+	ADD R3, R8, R8
 L15:
 L2:
-	ADD $1, R9, R9
-	JMP L1
+	ADD $1, R11, R11
+	CMP R10, R11
+	BLT L1
 L3:
-	MOVD R6, ret+56(FP)
+	MOVD R8, ret+56(FP)
 	RET
 fault:
 	MOVD $-1, R0
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·setUpNEON(SB), 0, $80-48
+TEXT ·setUpNEON(SB), 0, $144-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD s+0(FP), R8
@@ -2630,763 +2830,765 @@ TEXT ·setUpNEON(SB), 0, $80-48
 	MOVD n+16(FP), R6
 	MOVD rule+24(FP), R5
 	MOVWU tileX+32(FP), R3
-	WORD $0x4e040c6a // dup F10, R3
+	WORD $0x4e040c7e // dup F30, R3
 	MOVWU tileY+36(FP), R3
-	WORD $0x4e040c69 // dup F9, R3
+	WORD $0x4e040c7d // dup F29, R3
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+	ADD $0, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
+	ADD $4, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $8, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	ADD $12, R5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	MOVBU 16(R5), R4
+	VSHL $8, V30.S4, V3.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea08466 // add F6, F3, F0
+	VSHL $8, V29.S4, V3.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea08465 // add F5, F3, F0
+	ADD $24, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $28, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F4
+	FMOVQ 2048(R2), F10
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F3
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F11
-	ADD R3<<2, R7, R2
-	FMOVQ 3072(R2), F8
+	FMOVQ 3072(R2), F9
 	FMOVQ 0(R20), F0
-	WORD $0x6e28fc07 // fdiv F7, F0, F8
-	WORD $0x6e27dc86 // fmul F6, F4, F7
-	WORD $0x6e27dc65 // fmul F5, F3, F7
+	WORD $0x6e29fc0d // fdiv F13, F0, F9
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F7
+	WORD $0x6e2ddcec // fmul F12, F7, F13
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F7
+	WORD $0x6e2ddceb // fmul F11, F7, F13
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e504 // fcmgt F4, F8, F0
+	WORD $0x6ea0e528 // fcmgt F8, F9, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201d87 // and F7, F12, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4e201d67 // and F7, F11, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20dd87 // fmul F7, F12, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08471 // sub F17, F3, F0
+	WORD $0x6ea084fc // sub F28, F7, F0
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20dd67 // fmul F7, F11, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0846f // sub F15, F3, F0
-	WORD $0x6e27dd6e // fmul F14, F11, F7
-	MOVD $1, R0
-	WORD $0x4e040c03 // dup F3, R0
+	WORD $0x6ea084fb // sub F27, F7, F0
+	WORD $0x6e2ddd5a // fmul F26, F10, F13
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e241c64 // and F4, F3, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20e563 // fcmge F3, F11, F0
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e2be503 // fcmge F3, F8, F11
-	WORD $0x4e231c92 // and F18, F4, F3
+	WORD $0x6e20e547 // fcmge F7, F10, F0
+	WORD $0x4e271d08 // and F8, F8, F7
+	WORD $0x6e2ae527 // fcmge F7, F9, F10
+	WORD $0x4e271d0b // and F11, F8, F7
 	ADD R3<<2, R7, R2
-	FMOVQ 4096(R2), F4
+	FMOVQ 6144(R2), F10
 	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F3
-	ADD R3<<2, R7, R2
-	FMOVQ 6144(R2), F16
-	ADD R3<<2, R7, R2
-	FMOVQ 7168(R2), F12
+	FMOVQ 7168(R2), F9
 	FMOVQ 0(R20), F0
-	WORD $0x6e2cfc07 // fdiv F7, F0, F12
-	WORD $0x6e27dc86 // fmul F6, F4, F7
-	WORD $0x6e27dc65 // fmul F5, F3, F7
+	WORD $0x6e29fc0c // fdiv F12, F0, F9
+	ADD R3<<2, R7, R2
+	FMOVQ 4096(R2), F7
+	WORD $0x6e2cdcee // fmul F14, F7, F12
+	ADD R3<<2, R7, R2
+	FMOVQ 5120(R2), F7
+	WORD $0x6e2cdced // fmul F13, F7, F12
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e584 // fcmgt F4, F12, F0
+	WORD $0x6ea0e528 // fcmgt F8, F9, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201dc7 // and F7, F14, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4e201da7 // and F7, F13, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20ddc7 // fmul F7, F14, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0846d // sub F13, F3, F0
+	WORD $0x6ea084f9 // sub F25, F7, F0
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20dda7 // fmul F7, F13, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0846b // sub F11, F3, F0
-	WORD $0x6e27de08 // fmul F8, F16, F7
-	WORD $0x4e241e44 // and F4, F18, F4
+	WORD $0x6ea084f8 // sub F24, F7, F0
+	WORD $0x6e2cdd57 // fmul F23, F10, F12
+	WORD $0x4e281d68 // and F8, F11, F8
 	FMOVQ 16(R20), F0
-	WORD $0x6e20e603 // fcmge F3, F16, F0
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e30e583 // fcmge F3, F12, F16
-	WORD $0x4e231c94 // and F20, F4, F3
+	WORD $0x6e20e547 // fcmge F7, F10, F0
+	WORD $0x4e271d08 // and F8, F8, F7
+	WORD $0x6e2ae527 // fcmge F7, F9, F10
+	WORD $0x4e271d0b // and F11, F8, F7
 	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F4
+	FMOVQ 10240(R2), F10
 	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F3
-	ADD R3<<2, R7, R2
-	FMOVQ 10240(R2), F18
-	ADD R3<<2, R7, R2
-	FMOVQ 11264(R2), F16
+	FMOVQ 11264(R2), F9
 	FMOVQ 0(R20), F0
-	WORD $0x6e30fc13 // fdiv F19, F0, F16
-	WORD $0x6e33dc86 // fmul F6, F4, F19
-	WORD $0x6e33dc65 // fmul F5, F3, F19
+	WORD $0x6e29fc0c // fdiv F12, F0, F9
+	ADD R3<<2, R7, R2
+	FMOVQ 8192(R2), F7
+	WORD $0x6e2cdcee // fmul F14, F7, F12
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F7
+	WORD $0x6e2cdced // fmul F13, F7, F12
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e604 // fcmgt F4, F16, F0
+	WORD $0x6ea0e528 // fcmgt F8, F9, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201dc7 // and F7, F14, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4e201da7 // and F7, F13, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4e271d08 // and F8, F8, F7
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20ddc7 // fmul F7, F14, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08467 // sub F7, F3, F0
+	WORD $0x6ea084f6 // sub F22, F7, F0
 	FMOVQ 64(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20dda7 // fmul F7, F13, F0
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0846c // sub F12, F3, F0
-	WORD $0x6e33de46 // fmul F6, F18, F19
-	WORD $0x4e241e84 // and F4, F20, F4
+	WORD $0x6ea084f5 // sub F21, F7, F0
+	WORD $0x6e2cdd54 // fmul F20, F10, F12
+	WORD $0x4e281d68 // and F8, F11, F8
 	FMOVQ 16(R20), F0
-	WORD $0x6e20e643 // fcmge F3, F18, F0
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e32e603 // fcmge F3, F16, F18
-	WORD $0x4e231c92 // and F18, F4, F3
-	ADD $0, R5, R2
-	WORD $0x4d40c855 // ld1r F21, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c854 // ld1r F20, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $12, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	MOVBU 16(R5), R4
-	FMOVQ 112(R20), F24
-	FMOVQ 128(R20), F19
+	WORD $0x6e20e547 // fcmge F7, F10, F0
+	WORD $0x4e271d08 // and F8, F8, F7
+	WORD $0x6e2ae527 // fcmge F7, F9, F10
+	WORD $0x4e271d13 // and F19, F8, F7
+	FMOVQ 112(R20), F11
+	FMOVQ 128(R20), F9
 	CMP $0, R4
 	BEQ L4
-	FMOVQ 144(R20), F24
-	FMOVQ 160(R20), F19
+	FMOVQ 144(R20), F11
+	FMOVQ 160(R20), F9
 L4:
-	WORD $0x4ead6e23 // smin F3, F17, F13
-	WORD $0x4ea76c63 // smin F3, F3, F7
-	WORD $0x4eb88463 // add F3, F3, F24
+	WORD $0x4eb96f87 // smin F7, F28, F25
+	WORD $0x4eb66ce7 // smin F7, F7, F22
+	WORD $0x4eab84e7 // add F7, F7, F11
 	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e331c77 // and F23, F3, F19
-	WORD $0x4ead6623 // smax F3, F17, F13
-	WORD $0x4ea76463 // smax F3, F3, F7
-	WORD $0x6eb88463 // sub F3, F3, F24
+	WORD $0x6ea084e7 // sub F7, F7, F0
+	WORD $0x4e291cea // and F10, F7, F9
+	WORD $0x4eb96787 // smax F7, F28, F25
+	WORD $0x4eb664e7 // smax F7, F7, F22
+	WORD $0x6eab84e7 // sub F7, F7, F11
 	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e331c64 // and F4, F3, F19
-	WORD $0x4eab6de3 // smin F3, F15, F11
-	WORD $0x4eac6c63 // smin F3, F3, F12
-	WORD $0x4eb88463 // add F3, F3, F24
+	WORD $0x6ea084e7 // sub F7, F7, F0
+	WORD $0x4e291ce7 // and F7, F7, F9
+	WORD $0x4eb86f68 // smin F8, F27, F24
+	WORD $0x4eb56d08 // smin F8, F8, F21
+	WORD $0x4eab8508 // add F8, F8, F11
 	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e331c76 // and F22, F3, F19
-	WORD $0x4eab65e3 // smax F3, F15, F11
-	WORD $0x4eac6463 // smax F3, F3, F12
-	WORD $0x6eb88463 // sub F3, F3, F24
+	WORD $0x6ea08508 // sub F8, F8, F0
+	WORD $0x4e291d0e // and F14, F8, F9
+	WORD $0x4eb86768 // smax F8, F27, F24
+	WORD $0x4eb56508 // smax F8, F8, F21
+	WORD $0x6eab8508 // sub F8, F8, F11
 	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e331c73 // and F19, F3, F19
-	WORD $0x4f3806e3 // sshr F3, F23, $8
-	WORD $0x4eb56475 // smax F21, F3, F21
-	WORD $0x4f3806c3 // sshr F3, F22, $8
-	WORD $0x4eb46474 // smax F20, F3, F20
-	WORD $0x4f380483 // sshr F3, F4, $8
-	WORD $0x4eb06c70 // smin F16, F3, F16
-	WORD $0x4f380663 // sshr F3, F19, $8
-	WORD $0x4ea56c65 // smin F5, F3, F5
-	WORD $0x4ea436e3 // cmgt F3, F23, F4
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x4eb336c3 // cmgt F3, F22, F19
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c93 // and F19, F4, F3
-	WORD $0x6eaa86a3 // sub F3, F21, F10
+	WORD $0x6ea08508 // sub F8, F8, F0
+	WORD $0x4e291d0d // and F13, F8, F9
+	WORD $0x4f380548 // sshr F8, F10, $8
+	FMOVQ 64(R19), F0
+	WORD $0x4ea0650c // smax F12, F8, F0
+	WORD $0x4f3805c8 // sshr F8, F14, $8
+	FMOVQ 48(R19), F0
+	WORD $0x4ea0650b // smax F11, F8, F0
+	WORD $0x4f3804e8 // sshr F8, F7, $8
+	FMOVQ 32(R19), F0
+	WORD $0x4ea06d09 // smin F9, F8, F0
+	WORD $0x4f3805a8 // sshr F8, F13, $8
+	FMOVQ 16(R19), F0
+	WORD $0x4ea06d08 // smin F8, F8, F0
+	WORD $0x4ea73547 // cmgt F7, F10, F7
+	WORD $0x6e2058ea // not F10, F7
+	WORD $0x4ead35c7 // cmgt F7, F14, F13
+	WORD $0x4e671d52 // bic F18, F10, F7
+	WORD $0x6ebe8587 // sub F7, F12, F30
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06477 // smax F23, F3, F0
-	WORD $0x6ea98683 // sub F3, F20, F9
+	WORD $0x4ea064f1 // smax F17, F7, F0
+	WORD $0x6ebd8567 // sub F7, F11, F29
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06475 // smax F21, F3, F0
-	WORD $0x6eaa8603 // sub F3, F16, F10
-	FMOVQ 352(R20), F0
-	WORD $0x4ea06c76 // smin F22, F3, F0
-	WORD $0x6ea984a3 // sub F3, F5, F9
-	FMOVQ 352(R20), F0
-	WORD $0x4ea06c74 // smin F20, F3, F0
-	WORD $0x6eb185bb // sub F27, F13, F17
-	WORD $0x6eaf857a // sub F26, F11, F15
-	WORD $0x6eb184f9 // sub F25, F7, F17
-	WORD $0x6eaf8598 // sub F24, F12, F15
-	WORD $0x4e21db64 // scvtf F4, F27
-	WORD $0x4e21db03 // scvtf F3, F24
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	WORD $0x4e21db24 // scvtf F4, F25
-	WORD $0x4e21db43 // scvtf F3, F26
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4ea3d4b0 // fsub F16, F5, F3
+	WORD $0x4ea064f0 // smax F16, F7, F0
+	WORD $0x6ebe8527 // sub F7, F9, F30
+	FMOVQ 368(R20), F0
+	WORD $0x4ea06cef // smin F15, F7, F0
+	WORD $0x6ebd8507 // sub F7, F8, F29
+	FMOVQ 368(R20), F0
+	WORD $0x4ea06cee // smin F14, F7, F0
+	WORD $0x6ebc872d // sub F13, F25, F28
+	WORD $0x6ebb870c // sub F12, F24, F27
+	WORD $0x6ebc86cb // sub F11, F22, F28
+	WORD $0x6ebb86aa // sub F10, F21, F27
+	WORD $0x4e21d9a8 // scvtf F8, F13
+	WORD $0x4e21d947 // scvtf F7, F10
+	WORD $0x6e27dd09 // fmul F9, F8, F7
+	WORD $0x4e21d968 // scvtf F8, F11
+	WORD $0x4e21d987 // scvtf F7, F12
+	WORD $0x6e27dd07 // fmul F7, F8, F7
+	WORD $0x4ea7d528 // fsub F8, F9, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
+	WORD $0x4e201d07 // and F7, F8, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e405 // fcmgt F5, F0, F3
-	WORD $0x4eb89f64 // mul F4, F27, F24
-	WORD $0x4eba9f23 // mul F3, F25, F26
-	WORD $0x6ea38483 // sub F3, F4, F3
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e701c7f // bsl F31, F3, F16
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4f3e06f8 // sshr F24, F23, $2
-	WORD $0x4f3e06b0 // sshr F16, F21, $2
-	WORD $0x4e040c63 // dup F3, R3
+	WORD $0x6ea7e407 // fcmgt F7, F0, F7
+	WORD $0x4eaa9da9 // mul F9, F13, F10
+	WORD $0x4eac9d6a // mul F10, F11, F12
+	WORD $0x6eaa8529 // sub F9, F9, F10
+	WORD $0x4e21d929 // scvtf F9, F9
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e681d3f // bsl F31, F9, F8
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4f3e062a // sshr F10, F17, $2
+	WORD $0x4f3e0609 // sshr F9, F16, $2
+	WORD $0x4e040c67 // dup F7, R3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	VSHL $8, V24.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	VSHL $12, V16.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x4f3e06c3 // sshr F3, F22, $2
-	WORD $0x6eb88463 // sub F3, F3, F24
-	VSHL $16, V3.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x4f3e0683 // sshr F3, F20, $2
-	WORD $0x6eb08463 // sub F3, F3, F16
-	VSHL $24, V3.S4, V3.S4
-	WORD $0x4ea31c90 // orr F16, F4, F3
-	WORD $0x4eb636e3 // cmgt F3, F23, F22
-	WORD $0x6e205864 // not F4, F3
-	WORD $0x4eb436a3 // cmgt F3, F21, F20
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4e231e64 // and F4, F19, F3
+	WORD $0x4ea084e8 // add F8, F7, F0
+	VSHL $8, V10.S4, V7.S4
+	WORD $0x4ea71d08 // orr F8, F8, F7
+	VSHL $12, V9.S4, V7.S4
+	WORD $0x4ea71d08 // orr F8, F8, F7
+	WORD $0x4f3e05e7 // sshr F7, F15, $2
+	WORD $0x6eaa84e7 // sub F7, F7, F10
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4ea71d08 // orr F8, F8, F7
+	WORD $0x4f3e05c7 // sshr F7, F14, $2
+	WORD $0x6ea984e7 // sub F7, F7, F9
+	VSHL $24, V7.S4, V7.S4
+	WORD $0x4ea71d08 // orr F8, F8, F7
+	WORD $0x4eaf3627 // cmgt F7, F17, F15
+	WORD $0x6e2058e9 // not F9, F7
+	WORD $0x4eae3607 // cmgt F7, F16, F14
+	WORD $0x4e671d27 // bic F7, F9, F7
+	WORD $0x4e271e49 // and F9, F18, F7
 	FMOVQ 16(R20), F0
-	WORD $0x4e25e403 // fcmeq F3, F0, F5
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4e2ce407 // fcmeq F7, F0, F12
+	WORD $0x4e671d27 // bic F7, F9, F7
 	FMOVQ 272(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601e1f // bsl F31, F16, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 368(R20), F0
-	WORD $0x4eb21e5f // orr F31, F18, F18
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 25600(R2)
+	FMOVQ F7, 25600(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ 12288(R2), F3
+	FMOVQ 12288(R2), F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 24576(R2)
-	VSHL $8, V10.S4, V3.S4
-	FMOVQ 112(R20), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	WORD $0x6ea48630 // sub F16, F17, F4
-	VSHL $8, V9.S4, V3.S4
-	FMOVQ 112(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	WORD $0x6ea385ef // sub F15, F15, F3
-	WORD $0x6ea485b3 // sub F19, F13, F4
-	WORD $0x6ea3856b // sub F11, F11, F3
-	WORD $0x6ea484e7 // sub F7, F7, F4
-	WORD $0x6ea38592 // sub F18, F12, F3
+	FMOVQ F7, 24576(R2)
+	WORD $0x6ea68793 // sub F19, F28, F6
+	WORD $0x6ea5877b // sub F27, F27, F5
+	WORD $0x6ea68739 // sub F25, F25, F6
+	WORD $0x6ea58718 // sub F24, F24, F5
+	WORD $0x6ea686d6 // sub F22, F22, F6
+	WORD $0x6ea586b5 // sub F21, F21, F5
 	FMOVQ 16(R20), F0
-	WORD $0x6ea5e411 // fcmgt F17, F0, F5
-	WORD $0x6eab85e4 // sub F4, F15, F11
-	WORD $0x6eb0866d // sub F13, F19, F16
+	WORD $0x6eace412 // fcmgt F18, F0, F12
+	WORD $0x6eb88768 // sub F8, F27, F24
+	WORD $0x6eb38731 // sub F17, F25, F19
 	FMOVQ 16(R20), F0
-	WORD $0x6ea48403 // sub F3, F0, F4
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	WORD $0x6ea88407 // sub F7, F0, F8
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e681cff // bsl F31, F7, F8
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6ead8403 // sub F3, F0, F13
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e6d1c7f // bsl F31, F3, F13
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x6eb18407 // sub F7, F0, F17
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e711cff // bsl F31, F7, F17
+	WORD $0x4ebf1fef // orr F15, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6eb0840c // sub F12, F0, F16
+	WORD $0x6eb3840e // sub F14, F0, F19
 	FMOVQ 16(R20), F0
-	WORD $0x6eaf8418 // sub F24, F0, F15
+	WORD $0x6ebb840d // sub F13, F0, F27
 	FMOVQ 16(R20), F0
-	WORD $0x4ea036d4 // cmgt F20, F22, F0
+	WORD $0x4ea03609 // cmgt F9, F16, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6eb68c04 // cmeq F4, F0, F22
+	WORD $0x6eb08c08 // cmeq F8, F0, F16
 	FMOVQ 16(R20), F0
-	WORD $0x4ea036a3 // cmgt F3, F21, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31e94 // orr F20, F20, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e201ec3 // and F3, F22, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201d99 // and F25, F12, F0
-	WORD $0x4eb99c64 // mul F4, F3, F25
-	FMOVQ 384(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201f17 // and F23, F24, F0
-	WORD $0x4eb79c63 // mul F3, F3, F23
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea035e7 // cmgt F7, F15, F0
+	WORD $0x4e271d07 // and F7, F8, F7
+	WORD $0x4ea71d29 // orr F9, F9, F7
+	FMOVQ 400(R20), F0
+	WORD $0x4e201e07 // and F7, F16, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201dcb // and F11, F14, F0
+	WORD $0x4eab9ce8 // mul F8, F7, F11
+	FMOVQ 400(R20), F0
+	WORD $0x4e201de7 // and F7, F15, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201daa // and F10, F13, F0
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78507 // add F7, F8, F7
 	FMOVQ 16(R20), F0
 	FMOVQ 272(R20), F1
-	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea38494 // add F20, F4, F3
-	WORD $0x4f380583 // sshr F3, F12, $8
-	WORD $0x4ea39ec4 // mul F4, F22, F3
-	WORD $0x4f380703 // sshr F3, F24, $8
-	WORD $0x4ea39ea3 // mul F3, F21, F3
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f3806c3 // sshr F3, F22, $8
-	WORD $0x4eb99c63 // mul F3, F3, F25
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f3806a3 // sshr F3, F21, $8
-	WORD $0x4eb79c63 // mul F3, F3, F23
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380683 // sshr F3, F20, $8
-	WORD $0x4ea38497 // add F23, F4, F3
-	WORD $0x4e21dac4 // scvtf F4, F22
-	WORD $0x4e21d983 // scvtf F3, F12
-	WORD $0x6e23dc8c // fmul F12, F4, F3
-	WORD $0x4e21daa4 // scvtf F4, F21
-	WORD $0x4e21db03 // scvtf F3, F24
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d583 // fadd F3, F12, F3
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea884e9 // add F9, F7, F8
+	WORD $0x4f3805c7 // sshr F7, F14, $8
+	WORD $0x4ea79e08 // mul F8, F16, F7
+	WORD $0x4f3805a7 // sshr F7, F13, $8
+	WORD $0x4ea79de7 // mul F7, F15, F7
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f380607 // sshr F7, F16, $8
+	WORD $0x4eab9ce7 // mul F7, F7, F11
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f3805e7 // sshr F7, F15, $8
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f380527 // sshr F7, F9, $8
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4e21da07 // scvtf F7, F16
+	WORD $0x4e21d9ca // scvtf F10, F14
+	WORD $0x6e2adcea // fmul F10, F7, F10
+	WORD $0x4e21d9e7 // scvtf F7, F15
+	WORD $0x4e21d9ab // scvtf F11, F13
+	WORD $0x6e2bdce7 // fmul F7, F7, F11
+	WORD $0x4e27d547 // fadd F7, F10, F7
 	FMOVQ 96(R20), F0
-	WORD $0x6e20dc6c // fmul F12, F3, F0
+	WORD $0x6e20dce7 // fmul F7, F7, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201d83 // and F3, F12, F0
+	WORD $0x4e201cea // and F10, F7, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e404 // fcmgt F4, F0, F3
-	FMOVQ 400(R20), F0
-	WORD $0x6ea0e59f // fcmgt F31, F12, F0
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eaae40a // fcmgt F10, F0, F10
+	FMOVQ 416(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea1b863 // fcvtzs F3, F3
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631eff // bsl F31, F23, F3
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6ea7e41f // fcmgt F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea1b8e7 // fcvtzs F7, F7
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F22, 0(R2)
+	FMOVQ F16, 0(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F21, 3072(R2)
+	FMOVQ F15, 3072(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 6144(R2)
+	FMOVQ F8, 6144(R2)
 	CMP $0, R4
 	BEQ L6
-	WORD $0x4f3b0683 // sshr F3, F20, $5
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c74 // and F20, F3, F0
-	FMOVQ 272(R20), F0
-	WORD $0x4ea09ec3 // mul F3, F22, F0
-	WORD $0x4ea38684 // add F4, F20, F3
+	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 6144(R2)
-	FMOVQ 320(R20), F0
-	WORD $0x4ea09ec3 // mul F3, F22, F0
-	WORD $0x4ea38684 // add F4, F20, F3
+	WORD $0x4e201ce9 // and F9, F7, F0
 	FMOVQ 272(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea7852a // add F10, F9, F7
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 9216(R2)
-	FMOVQ 432(R20), F0
-	WORD $0x4ea09ec3 // mul F3, F22, F0
-	WORD $0x4ea38683 // add F3, F20, F3
-	WORD $0x4eb58463 // add F3, F3, F21
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 12288(R2)
-	WORD $0x4eb68684 // add F4, F20, F22
+	FMOVQ F7, 6144(R2)
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea7852a // add F10, F9, F7
+	FMOVQ 272(R20), F0
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 15360(R2)
+	FMOVQ F7, 9216(R2)
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4eaf84e7 // add F7, F7, F15
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 12288(R2)
+	WORD $0x4eb08529 // add F9, F9, F16
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 15360(R2)
 L6:
-	WORD $0x6eb2856c // sub F12, F11, F18
-	WORD $0x6eb384e4 // sub F4, F7, F19
+	WORD $0x6eb58709 // sub F9, F24, F21
+	WORD $0x6eb986c8 // sub F8, F22, F25
 	FMOVQ 16(R20), F0
-	WORD $0x6eac8403 // sub F3, F0, F12
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x6ea98407 // sub F7, F0, F9
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e691cff // bsl F31, F7, F9
+	WORD $0x4ebf1fef // orr F15, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6ea48403 // sub F3, F0, F4
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x6ea88407 // sub F7, F0, F8
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e681cff // bsl F31, F7, F8
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6eb3840c // sub F12, F0, F19
+	WORD $0x6eb98410 // sub F16, F0, F25
 	FMOVQ 16(R20), F0
-	WORD $0x6eab8417 // sub F23, F0, F11
+	WORD $0x6eb8840d // sub F13, F0, F24
 	FMOVQ 16(R20), F0
-	WORD $0x4ea036b3 // cmgt F19, F21, F0
+	WORD $0x4ea035e8 // cmgt F8, F15, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6eb58c04 // cmeq F4, F0, F21
+	WORD $0x6eaf8c09 // cmeq F9, F0, F15
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03683 // cmgt F3, F20, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31e73 // orr F19, F19, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e201ea3 // and F3, F21, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201d98 // and F24, F12, F0
-	WORD $0x4eb89c64 // mul F4, F3, F24
-	FMOVQ 384(R20), F0
-	WORD $0x4e201e83 // and F3, F20, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201ef6 // and F22, F23, F0
-	WORD $0x4eb69c63 // mul F3, F3, F22
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea035c7 // cmgt F7, F14, F0
+	WORD $0x4e271d27 // and F7, F9, F7
+	WORD $0x4ea71d09 // orr F9, F8, F7
+	FMOVQ 400(R20), F0
+	WORD $0x4e201de7 // and F7, F15, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201e0b // and F11, F16, F0
+	WORD $0x4eab9ce8 // mul F8, F7, F11
+	FMOVQ 400(R20), F0
+	WORD $0x4e201dc7 // and F7, F14, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201daa // and F10, F13, F0
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78507 // add F7, F8, F7
 	FMOVQ 16(R20), F0
 	FMOVQ 272(R20), F1
-	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea38493 // add F19, F4, F3
-	WORD $0x4f380583 // sshr F3, F12, $8
-	WORD $0x4ea39ea4 // mul F4, F21, F3
-	WORD $0x4f3806e3 // sshr F3, F23, $8
-	WORD $0x4ea39e83 // mul F3, F20, F3
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f3806a3 // sshr F3, F21, $8
-	WORD $0x4eb89c63 // mul F3, F3, F24
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380683 // sshr F3, F20, $8
-	WORD $0x4eb69c63 // mul F3, F3, F22
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380663 // sshr F3, F19, $8
-	WORD $0x4ea38496 // add F22, F4, F3
-	WORD $0x4e21daa4 // scvtf F4, F21
-	WORD $0x4e21d983 // scvtf F3, F12
-	WORD $0x6e23dc8c // fmul F12, F4, F3
-	WORD $0x4e21da84 // scvtf F4, F20
-	WORD $0x4e21dae3 // scvtf F3, F23
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d583 // fadd F3, F12, F3
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea884e9 // add F9, F7, F8
+	WORD $0x4f380607 // sshr F7, F16, $8
+	WORD $0x4ea79de8 // mul F8, F15, F7
+	WORD $0x4f3805a7 // sshr F7, F13, $8
+	WORD $0x4ea79dc7 // mul F7, F14, F7
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f3805e7 // sshr F7, F15, $8
+	WORD $0x4eab9ce7 // mul F7, F7, F11
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f3805c7 // sshr F7, F14, $8
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f380527 // sshr F7, F9, $8
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4e21d9e7 // scvtf F7, F15
+	WORD $0x4e21da0a // scvtf F10, F16
+	WORD $0x6e2adcea // fmul F10, F7, F10
+	WORD $0x4e21d9c7 // scvtf F7, F14
+	WORD $0x4e21d9ab // scvtf F11, F13
+	WORD $0x6e2bdce7 // fmul F7, F7, F11
+	WORD $0x4e27d547 // fadd F7, F10, F7
 	FMOVQ 96(R20), F0
-	WORD $0x6e20dc6c // fmul F12, F3, F0
+	WORD $0x6e20dceb // fmul F11, F7, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201d83 // and F3, F12, F0
+	WORD $0x4e201d67 // and F7, F11, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e404 // fcmgt F4, F0, F3
-	FMOVQ 400(R20), F0
-	WORD $0x6ea0e59f // fcmgt F31, F12, F0
-	WORD $0x6e601d9f // bsl F31, F12, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea7e40a // fcmgt F10, F0, F7
+	FMOVQ 416(R20), F0
+	WORD $0x6ea0e57f // fcmgt F31, F11, F0
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea1b863 // fcvtzs F3, F3
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631edf // bsl F31, F22, F3
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6ea7e41f // fcmgt F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea1b8e7 // fcvtzs F7, F7
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F21, 1024(R2)
+	FMOVQ F15, 1024(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F20, 4096(R2)
+	FMOVQ F14, 4096(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 7168(R2)
+	FMOVQ F8, 7168(R2)
 	CMP $0, R4
 	BEQ L8
-	WORD $0x4f3b0663 // sshr F3, F19, $5
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c73 // and F19, F3, F0
-	FMOVQ 272(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38664 // add F4, F19, F3
+	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 7168(R2)
-	FMOVQ 320(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38664 // add F4, F19, F3
+	WORD $0x4e201ce9 // and F9, F7, F0
 	FMOVQ 272(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea7852a // add F10, F9, F7
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 10240(R2)
-	FMOVQ 432(R20), F0
-	WORD $0x4ea09ea3 // mul F3, F21, F0
-	WORD $0x4ea38663 // add F3, F19, F3
-	WORD $0x4eb48463 // add F3, F3, F20
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 13312(R2)
-	WORD $0x4eb58664 // add F4, F19, F21
+	FMOVQ F7, 7168(R2)
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea7852a // add F10, F9, F7
+	FMOVQ 272(R20), F0
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 16384(R2)
+	FMOVQ F7, 10240(R2)
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09de7 // mul F7, F15, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4eae84e7 // add F7, F7, F14
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 13312(R2)
+	WORD $0x4eaf8529 // add F9, F9, F15
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78507 // add F7, F8, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 16384(R2)
 L8:
-	WORD $0x6eaf864c // sub F12, F18, F15
-	WORD $0x6ea78604 // sub F4, F16, F7
+	WORD $0x6ebb86af // sub F15, F21, F27
+	WORD $0x6eb68668 // sub F8, F19, F22
 	FMOVQ 16(R20), F0
-	WORD $0x6eac8403 // sub F3, F0, F12
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x6eaf8407 // sub F7, F0, F15
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e6f1cff // bsl F31, F7, F15
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6ea48403 // sub F3, F0, F4
-	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x6ea88407 // sub F7, F0, F8
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e681cff // bsl F31, F7, F8
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6ea78411 // sub F17, F0, F7
+	WORD $0x6eb6840d // sub F13, F0, F22
 	FMOVQ 16(R20), F0
-	WORD $0x6eb28416 // sub F22, F0, F18
+	WORD $0x6eb58412 // sub F18, F0, F21
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03692 // cmgt F18, F20, F0
+	WORD $0x4ea035c9 // cmgt F9, F14, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6eb48c04 // cmeq F4, F0, F20
+	WORD $0x6eae8c08 // cmeq F8, F0, F14
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03663 // cmgt F3, F19, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31e52 // orr F18, F18, F3
-	FMOVQ 384(R20), F0
-	WORD $0x4e201e83 // and F3, F20, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201e37 // and F23, F17, F0
-	WORD $0x4eb79c64 // mul F4, F3, F23
-	FMOVQ 384(R20), F0
-	WORD $0x4e201e63 // and F3, F19, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e201ed5 // and F21, F22, F0
-	WORD $0x4eb59c63 // mul F3, F3, F21
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea03607 // cmgt F7, F16, F0
+	WORD $0x4e271d07 // and F7, F8, F7
+	WORD $0x4ea71d29 // orr F9, F9, F7
+	FMOVQ 400(R20), F0
+	WORD $0x4e201dc7 // and F7, F14, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201dab // and F11, F13, F0
+	WORD $0x4eab9ce8 // mul F8, F7, F11
+	FMOVQ 400(R20), F0
+	WORD $0x4e201e07 // and F7, F16, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201e4a // and F10, F18, F0
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78507 // add F7, F8, F7
 	FMOVQ 16(R20), F0
 	FMOVQ 272(R20), F1
-	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea38492 // add F18, F4, F3
-	WORD $0x4f380623 // sshr F3, F17, $8
-	WORD $0x4ea39e84 // mul F4, F20, F3
-	WORD $0x4f3806c3 // sshr F3, F22, $8
-	WORD $0x4ea39e63 // mul F3, F19, F3
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380683 // sshr F3, F20, $8
-	WORD $0x4eb79c63 // mul F3, F3, F23
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380663 // sshr F3, F19, $8
-	WORD $0x4eb59c63 // mul F3, F3, F21
-	WORD $0x4ea38484 // add F4, F4, F3
-	WORD $0x4f380643 // sshr F3, F18, $8
-	WORD $0x4ea38495 // add F21, F4, F3
-	WORD $0x4e21da84 // scvtf F4, F20
-	WORD $0x4e21da23 // scvtf F3, F17
-	WORD $0x6e23dc91 // fmul F17, F4, F3
-	WORD $0x4e21da64 // scvtf F4, F19
-	WORD $0x4e21dac3 // scvtf F3, F22
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d623 // fadd F3, F17, F3
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea884e9 // add F9, F7, F8
+	WORD $0x4f3805a7 // sshr F7, F13, $8
+	WORD $0x4ea79dc8 // mul F8, F14, F7
+	WORD $0x4f380647 // sshr F7, F18, $8
+	WORD $0x4ea79e07 // mul F7, F16, F7
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f3805c7 // sshr F7, F14, $8
+	WORD $0x4eab9ce7 // mul F7, F7, F11
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f380607 // sshr F7, F16, $8
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4f380527 // sshr F7, F9, $8
+	WORD $0x4ea78508 // add F8, F8, F7
+	WORD $0x4e21d9ca // scvtf F10, F14
+	WORD $0x4e21d9a7 // scvtf F7, F13
+	WORD $0x6e27dd4a // fmul F10, F10, F7
+	WORD $0x4e21da0b // scvtf F11, F16
+	WORD $0x4e21da47 // scvtf F7, F18
+	WORD $0x6e27dd67 // fmul F7, F11, F7
+	WORD $0x4e27d547 // fadd F7, F10, F7
 	FMOVQ 96(R20), F0
-	WORD $0x6e20dc71 // fmul F17, F3, F0
+	WORD $0x6e20dceb // fmul F11, F7, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x4e201d67 // and F7, F11, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e404 // fcmgt F4, F0, F3
-	FMOVQ 400(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea7e40a // fcmgt F10, F0, F7
+	FMOVQ 416(R20), F0
+	WORD $0x6ea0e57f // fcmgt F31, F11, F0
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 192(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea1b863 // fcvtzs F3, F3
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631ebf // bsl F31, F21, F3
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6ea7e41f // fcmgt F31, F0, F7
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea1b8e7 // fcvtzs F7, F7
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	ADD R3<<2, R8, R2
-	FMOVQ F20, 2048(R2)
+	FMOVQ F14, 2048(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F19, 5120(R2)
+	FMOVQ F16, 5120(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F17, 8192(R2)
+	FMOVQ F10, 8192(R2)
 	CMP $0, R4
 	BEQ L10
-	WORD $0x4f3b0643 // sshr F3, F18, $5
-	FMOVQ 416(R20), F0
-	WORD $0x4e201c72 // and F18, F3, F0
-	FMOVQ 272(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38644 // add F4, F18, F3
+	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4ea09e63 // mul F3, F19, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38623 // add F3, F17, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 8192(R2)
-	FMOVQ 320(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38644 // add F4, F18, F3
+	WORD $0x4e201ce8 // and F8, F7, F0
 	FMOVQ 272(R20), F0
-	WORD $0x4ea09e63 // mul F3, F19, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38623 // add F3, F17, F3
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78509 // add F9, F8, F7
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78547 // add F7, F10, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 11264(R2)
-	FMOVQ 432(R20), F0
-	WORD $0x4ea09e83 // mul F3, F20, F0
-	WORD $0x4ea38643 // add F3, F18, F3
-	WORD $0x4eb38463 // add F3, F3, F19
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38623 // add F3, F17, F3
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 14336(R2)
-	WORD $0x4eb48644 // add F4, F18, F20
+	FMOVQ F7, 8192(R2)
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09e63 // mul F3, F19, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4f3d0463 // sshr F3, F3, $3
-	WORD $0x4ea38623 // add F3, F17, F3
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78509 // add F9, F8, F7
+	FMOVQ 272(R20), F0
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78547 // add F7, F10, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 17408(R2)
+	FMOVQ F7, 11264(R2)
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09dc7 // mul F7, F14, F0
+	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4eb084e7 // add F7, F7, F16
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78547 // add F7, F10, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 14336(R2)
+	WORD $0x4eae8508 // add F8, F8, F14
+	FMOVQ 320(R20), F0
+	WORD $0x4ea09e07 // mul F7, F16, F0
+	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x4ea78547 // add F7, F10, F7
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 17408(R2)
 L10:
-	WORD $0x4e21d9ad // scvtf F13, F13
-	WORD $0x6eaf8563 // sub F3, F11, F15
-	WORD $0x4e21d86b // scvtf F11, F3
-	WORD $0x4eaed508 // fsub F8, F8, F14
-	WORD $0x6eb084e3 // sub F3, F7, F16
-	WORD $0x4e21d867 // scvtf F7, F3
-	WORD $0x4e21d983 // scvtf F3, F12
-	WORD $0x4eaed4c6 // fsub F6, F6, F14
+	WORD $0x4e21da2e // scvtf F14, F17
+	WORD $0x6ebb8707 // sub F7, F24, F27
+	WORD $0x4e21d8ed // scvtf F13, F7
+	WORD $0x4ebad6f0 // fsub F16, F23, F26
+	WORD $0x6eb386c7 // sub F7, F22, F19
+	WORD $0x4e21d8eb // scvtf F11, F7
+	WORD $0x4e21d9e7 // scvtf F7, F15
+	WORD $0x4ebad68a // fsub F10, F20, F26
 	FMOVQ 64(R20), F0
-	WORD $0x6e25fc05 // fdiv F5, F0, F5
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	WORD $0x6e2bdcc3 // fmul F3, F6, F11
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e25dc6c // fmul F12, F3, F5
-	WORD $0x6e2ddcc4 // fmul F4, F6, F13
-	WORD $0x6e27dd03 // fmul F3, F8, F7
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e25dc6b // fmul F11, F3, F5
-	WORD $0x4e21da03 // scvtf F3, F16
-	WORD $0x6e23dd84 // fmul F4, F12, F3
-	WORD $0x4e21d9e3 // scvtf F3, F15
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e2cfc09 // fdiv F9, F0, F12
+	WORD $0x6e27de08 // fmul F8, F16, F7
+	WORD $0x6e2ddd47 // fmul F7, F10, F13
+	WORD $0x4ea7d507 // fsub F7, F8, F7
+	WORD $0x6e29dced // fmul F13, F7, F9
+	WORD $0x6e2edd48 // fmul F8, F10, F14
+	WORD $0x6e2bde07 // fmul F7, F16, F11
+	WORD $0x4ea7d507 // fsub F7, F8, F7
+	WORD $0x6e29dcec // fmul F12, F7, F9
+	WORD $0x4e21da67 // scvtf F7, F19
+	WORD $0x6e27dda8 // fmul F8, F13, F7
+	WORD $0x4e21db67 // scvtf F7, F27
+	WORD $0x6e27dd87 // fmul F7, F12, F7
+	WORD $0x4e27d507 // fadd F7, F8, F7
 	FMOVQ 96(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4ea3d5c7 // fsub F7, F14, F3
-	ADD $24, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	ADD $28, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e20dce7 // fmul F7, F7, F0
+	WORD $0x4ea7d749 // fsub F9, F26, F7
 	FMOVQ 32(R20), F0
-	WORD $0x4e201d84 // and F4, F12, F0
+	WORD $0x4e201da8 // and F8, F13, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	WORD $0x4e23d4e8 // fadd F8, F7, F3
+	WORD $0x4e201d87 // and F7, F12, F0
+	WORD $0x6ea7e51f // fcmgt F31, F8, F7
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6e27dc67 // fmul F7, F3, F7
+	WORD $0x4e27d487 // fadd F7, F4, F7
+	WORD $0x4e27d52b // fadd F11, F9, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F12, 18432(R2)
+	FMOVQ F13, 18432(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F11, 19456(R2)
+	FMOVQ F12, 19456(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F8, 20480(R2)
+	FMOVQ F11, 20480(R2)
 	CMP $0, R4
 	BEQ L12
 	FMOVQ 272(R20), F0
-	WORD $0x4e21d807 // scvtf F7, F0
-	WORD $0x6e27dd84 // fmul F4, F12, F7
-	FMOVQ 432(R20), F0
-	WORD $0x4e21d805 // scvtf F5, F0
-	WORD $0x6e25dd63 // fmul F3, F11, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e21d80e // scvtf F14, F0
+	WORD $0x6e2edda8 // fmul F8, F13, F14
 	FMOVQ 448(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e23d503 // fadd F3, F8, F3
+	WORD $0x4e21d809 // scvtf F9, F0
+	WORD $0x6e29dd87 // fmul F7, F12, F9
+	WORD $0x4e27d507 // fadd F7, F8, F7
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dce7 // fmul F7, F7, F0
+	WORD $0x4e27d567 // fadd F7, F11, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 20480(R2)
+	FMOVQ F7, 20480(R2)
 	FMOVQ 320(R20), F0
-	WORD $0x4e21d806 // scvtf F6, F0
-	WORD $0x6e26dd84 // fmul F4, F12, F6
-	WORD $0x6e27dd63 // fmul F3, F11, F7
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e23d503 // fadd F3, F8, F3
+	WORD $0x4e21d80a // scvtf F10, F0
+	WORD $0x6e2adda8 // fmul F8, F13, F10
+	WORD $0x6e2edd87 // fmul F7, F12, F14
+	WORD $0x4e27d507 // fadd F7, F8, F7
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dce7 // fmul F7, F7, F0
+	WORD $0x4e27d567 // fadd F7, F11, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 21504(R2)
-	WORD $0x6e25dd85 // fmul F5, F12, F5
+	FMOVQ F7, 21504(R2)
+	WORD $0x6e29dda9 // fmul F9, F13, F9
 	FMOVQ 176(R20), F0
-	WORD $0x4e21d804 // scvtf F4, F0
-	WORD $0x6e24dd63 // fmul F3, F11, F4
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e23d503 // fadd F3, F8, F3
+	WORD $0x4e21d808 // scvtf F8, F0
+	WORD $0x6e28dd87 // fmul F7, F12, F8
+	WORD $0x4e27d527 // fadd F7, F9, F7
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dce7 // fmul F7, F7, F0
+	WORD $0x4e27d567 // fadd F7, F11, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 22528(R2)
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e26dd63 // fmul F3, F11, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e23d503 // fadd F3, F8, F3
+	FMOVQ F7, 22528(R2)
+	WORD $0x6e28dda8 // fmul F8, F13, F8
+	WORD $0x6e2add87 // fmul F7, F12, F10
+	WORD $0x4e27d507 // fadd F7, F8, F7
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dce7 // fmul F7, F7, F0
+	WORD $0x4e27d567 // fadd F7, F11, F7
 	ADD R3<<2, R8, R2
-	FMOVQ F3, 23552(R2)
+	FMOVQ F7, 23552(R2)
 L12:
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -3396,294 +3598,312 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·trimNEON(SB), 0, $80-56
+TEXT ·trimNEON(SB), 0, $192-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD jobs_base+0(FP), R12
-	MOVD jobs_len+8(FP), R11
-	MOVD s+24(FP), R10
-	MOVD job+32(FP), R9
+	MOVD jobs_base+0(FP), R10
+	MOVD jobs_len+8(FP), R9
+	MOVD s+24(FP), R13
+	MOVD job+32(FP), R12
 	MOVBU multisample+40(FP), R8
 	MOVD $255, R0
-	AND R0, R9, R7
+	AND R0, R12, R11
 	MOVD $0, R4
 	MOVD $0, R3
-L1:
-	CMP $16, R3
-	BGE L3
-	ASR $12, R9, R5
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
+	ASR $12, R12, R5
 	MOVD $15, R0
-	AND R0, R5, R5
-	ADD R3, R5, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea08468 // add F8, F3, F0
-	ASR $8, R9, R5
+	AND R0, R5, R7
+	ASR $8, R12, R5
 	MOVD $15, R0
 	AND R0, R5, R6
 	WORD $0x4e040cc3 // dup F3, R6
-	WORD $0x4e21d86c // scvtf F12, F3
-	ASR $16, R9, R5
+	WORD $0x4e21d87d // scvtf F29, F3
+	ASR $16, R12, R5
 	MOVD $15, R0
 	AND R0, R5, R5
 	ADD R5, R6, R5
 	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4e21d86a // scvtf F10, F3
-	CMP $256, R7
+	WORD $0x4e21d87c // scvtf F28, F3
+	CMP $256, R11
 	BHS fault
-	LSL $2, R7, R5
-	ADD R5, R10, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c84b // ld1r F11, R2
-	ADD $3072, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $6144, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	CMP $0, R8
-	BEQ L4
-	ADD $9216, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $12288, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $15360, R5, R2
+	LSL $2, R11, R5
+	ADD R5, R13, R6
+	ADD $0, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea364c3 // smax F3, F6, F3
-	WORD $0x4ea56463 // smax F3, F3, F5
-	WORD $0x4ea46466 // smax F6, F3, F4
-L4:
-	VSHL $2, V8.S4, V9.S4
-	WORD $0x4ea99ce3 // mul F3, F7, F9
-	WORD $0x4ea384c4 // add F4, F6, F3
+	ADD $3072, R6, R2
+	WORD $0x4d40c85b // ld1r F27, R2
+	ADD $6144, R6, R2
+	WORD $0x4d40c85a // ld1r F26, R2
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09ce3 // mul F3, F7, F0
+	WORD $0x4ea09f63 // mul F3, F27, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea06460 // smax F0, F3, F0
+	FMOVQ F0, 112(R19)
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09d63 // mul F3, F11, F0
+	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4e21d867 // scvtf F7, F3
-	VSHL $2, V11.S4, V3.S4
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23fce5 // fdiv F5, F7, F3
+	WORD $0x4ea06460 // smax F0, F3, F0
+	FMOVQ F0, 96(R19)
+	VSHL $2, V4.S4, V3.S4
+	WORD $0x4e21d860 // scvtf F0, F3
+	FMOVQ F0, 80(R19)
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03564 // cmgt F4, F11, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a3 // fadd F3, F5, F0
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e201c63 // eor F3, F3, F0
-	WORD $0x6eace47f // fcmgt F31, F3, F12
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ea03480 // cmgt F0, F4, F0
+	FMOVQ F0, 64(R19)
 	FMOVQ 16(R20), F0
-	WORD $0x4eab3406 // cmgt F6, F0, F11
-	FMOVQ 464(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4e219863 // frintm F3, F3
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea43400 // cmgt F0, F0, F4
+	FMOVQ F0, 48(R19)
 	FMOVQ 16(R20), F0
-	WORD $0x6eab8c04 // cmeq F4, F0, F11
-	FMOVQ 16(R20), F0
-	WORD $0x6ea7e403 // fcmgt F3, F0, F7
-	WORD $0x4e231c83 // and F3, F4, F3
-	FMOVQ 496(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6a1c1f // bsl F31, F0, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631cbf // bsl F31, F5, F3
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	ADD $1024, R5, R2
-	WORD $0x4d40c84b // ld1r F11, R2
-	ADD $4096, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $7168, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	CMP $0, R8
-	BEQ L6
-	ADD $10240, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $13312, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $16384, R5, R2
+	WORD $0x6ea48c00 // cmeq F0, F0, F4
+	FMOVQ F0, 32(R19)
+	ADD $1024, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea364c3 // smax F3, F6, F3
-	WORD $0x4ea56463 // smax F3, F3, F5
-	WORD $0x4ea46466 // smax F6, F3, F4
-L6:
-	WORD $0x4ea99ce3 // mul F3, F7, F9
-	WORD $0x4ea384c4 // add F4, F6, F3
+	ADD $4096, R6, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	ADD $7168, R6, R2
+	WORD $0x4d40c855 // ld1r F21, R2
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09ce3 // mul F3, F7, F0
+	WORD $0x4ea09ec3 // mul F3, F22, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea06460 // smax F0, F3, F0
+	FMOVQ F0, 16(R19)
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09d63 // mul F3, F11, F0
+	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4e21d867 // scvtf F7, F3
-	VSHL $2, V11.S4, V3.S4
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23fce5 // fdiv F5, F7, F3
+	WORD $0x4ea06474 // smax F20, F3, F0
+	VSHL $2, V4.S4, V3.S4
+	WORD $0x4e21d872 // scvtf F18, F3
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03564 // cmgt F4, F11, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a3 // fadd F3, F5, F0
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e201c63 // eor F3, F3, F0
-	WORD $0x6eace47f // fcmgt F31, F3, F12
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ea03490 // cmgt F16, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4eab3406 // cmgt F6, F0, F11
-	FMOVQ 464(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4e219863 // frintm F3, F3
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea4340e // cmgt F14, F0, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6eab8c04 // cmeq F4, F0, F11
-	FMOVQ 16(R20), F0
-	WORD $0x6ea7e403 // fcmgt F3, F0, F7
-	WORD $0x4e231c83 // and F3, F4, F3
-	FMOVQ 496(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6a1c1f // bsl F31, F0, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631cbf // bsl F31, F5, F3
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	ADD $2048, R5, R2
-	WORD $0x4d40c84b // ld1r F11, R2
-	ADD $5120, R5, R2
-	WORD $0x4d40c847 // ld1r F7, R2
-	ADD $8192, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
-	CMP $0, R8
-	BEQ L8
-	ADD $11264, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $14336, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $17408, R5, R2
+	WORD $0x6ea48c0d // cmeq F13, F0, F4
+	ADD $2048, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea364c3 // smax F3, F6, F3
-	WORD $0x4ea56463 // smax F3, F3, F5
-	WORD $0x4ea46466 // smax F6, F3, F4
-L8:
-	WORD $0x4ea99ce3 // mul F3, F7, F9
-	WORD $0x4ea384c4 // add F4, F6, F3
+	ADD $5120, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $8192, R6, R2
+	WORD $0x4d40c84b // ld1r F11, R2
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09ce3 // mul F3, F7, F0
+	WORD $0x4ea09d83 // mul F3, F12, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38484 // add F4, F4, F3
+	WORD $0x4ea0646a // smax F10, F3, F0
 	FMOVQ 320(R20), F0
-	WORD $0x4ea09d63 // mul F3, F11, F0
+	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea06463 // smax F3, F3, F0
-	WORD $0x4ea38483 // add F3, F4, F3
-	WORD $0x4e21d869 // scvtf F9, F3
-	VSHL $2, V11.S4, V3.S4
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23fd25 // fdiv F5, F9, F3
+	WORD $0x4ea06469 // smax F9, F3, F0
+	VSHL $2, V4.S4, V3.S4
+	WORD $0x4e21d868 // scvtf F8, F3
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03564 // cmgt F4, F11, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4e20d4a3 // fadd F3, F5, F0
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e201c63 // eor F3, F3, F0
-	WORD $0x6eace47f // fcmgt F31, F3, F12
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e6c1c7f // bsl F31, F3, F12
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea03487 // cmgt F7, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4eab3406 // cmgt F6, F0, F11
-	FMOVQ 464(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4e219863 // frintm F3, F3
-	WORD $0x6ea3e55f // fcmgt F31, F10, F3
-	WORD $0x6e6a1c7f // bsl F31, F3, F10
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea43406 // cmgt F6, F0, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6eab8c04 // cmeq F4, F0, F11
-	FMOVQ 16(R20), F0
-	WORD $0x6ea9e403 // fcmgt F3, F0, F9
-	WORD $0x4e231c83 // and F3, F4, F3
-	FMOVQ 496(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6a1c1f // bsl F31, F0, F10
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631cbf // bsl F31, F5, F3
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x6e27e4c5 // fcmge F5, F6, F7
-	WORD $0x4e040c63 // dup F3, R3
+	WORD $0x6ea48c05 // cmeq F5, F0, F4
+	ASR $24, R12, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	WORD $0x4e040d63 // dup F3, R11
+L1:
+	ADD R3, R7, R5
+	WORD $0x4e040caf // dup F15, R5
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea08464 // add F4, F3, F0
-	ASR $24, R9, R5
-	WORD $0x4e040ca3 // dup F3, R5
-	WORD $0x4ea33483 // cmgt F3, F4, F3
-	WORD $0x6e205863 // not F3, F3
-	WORD $0x4e231ca5 // and F5, F5, F3
-	WORD $0x4e040ce4 // dup F4, R7
+	WORD $0x4ea085fe // add F30, F15, F0
+	WORD $0x4eba1f51 // orr F17, F26, F26
+	CMP $0, R8
+	BEQ L4
+	ADD $9216, R6, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	WORD $0x4eaf674f // smax F15, F26, F15
+	ADD $12288, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb165ef // smax F15, F15, F17
+	ADD $15360, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb165f1 // smax F17, F15, F17
+L4:
+	VSHL $2, V30.S4, V25.S4
+	WORD $0x4eb99f6f // mul F15, F27, F25
+	WORD $0x4eaf862f // add F15, F17, F15
+	FMOVQ 112(R19), F0
+	WORD $0x4ea085ef // add F15, F15, F0
+	FMOVQ 96(R19), F0
+	WORD $0x4ea085ef // add F15, F15, F0
+	WORD $0x4e21d9ef // scvtf F15, F15
+	FMOVQ 80(R19), F0
+	WORD $0x6e20fdf1 // fdiv F17, F15, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e20d633 // fadd F19, F17, F0
+	WORD $0x4e219a73 // frintm F19, F19
+	FMOVQ 496(R20), F0
+	WORD $0x6e201e73 // eor F19, F19, F0
+	WORD $0x6ebde67f // fcmgt F31, F19, F29
+	WORD $0x6e7d1e7f // bsl F31, F19, F29
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 64(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e7d1e7f // bsl F31, F19, F29
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x4e219a31 // frintm F17, F17
+	WORD $0x6eb1e79f // fcmgt F31, F28, F17
+	WORD $0x6e7c1e3f // bsl F31, F17, F28
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eafe40f // fcmgt F15, F0, F15
+	FMOVQ 32(R19), F0
+	WORD $0x4e2f1c0f // and F15, F0, F15
+	FMOVQ 512(R20), F0
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e7c1c1f // bsl F31, F0, F28
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 48(R19), F0
+	WORD $0x4ea01c1f // orr F31, F0, F0
+	WORD $0x6e6f1e3f // bsl F31, F17, F15
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x4eb51eb1 // orr F17, F21, F21
+	CMP $0, R8
+	BEQ L6
+	ADD $10240, R6, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	WORD $0x4eaf66af // smax F15, F21, F15
+	ADD $13312, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb165ef // smax F15, F15, F17
+	ADD $16384, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb165f1 // smax F17, F15, F17
+L6:
+	WORD $0x4eb99ecf // mul F15, F22, F25
+	WORD $0x4eaf862f // add F15, F17, F15
+	FMOVQ 16(R19), F0
+	WORD $0x4ea085ef // add F15, F15, F0
+	WORD $0x4eb485ef // add F15, F15, F20
+	WORD $0x4e21d9f3 // scvtf F19, F15
+	WORD $0x6e32fe71 // fdiv F17, F19, F18
+	FMOVQ 480(R20), F0
+	WORD $0x4e20d62f // fadd F15, F17, F0
+	WORD $0x4e2199ef // frintm F15, F15
+	FMOVQ 496(R20), F0
+	WORD $0x6e201def // eor F15, F15, F0
+	WORD $0x6eb8e5ff // fcmgt F31, F15, F24
+	WORD $0x6e781dff // bsl F31, F15, F24
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4eb01e1f // orr F31, F16, F16
+	WORD $0x6e781dff // bsl F31, F15, F24
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x4e219a31 // frintm F17, F17
+	WORD $0x6eb1e6ff // fcmgt F31, F23, F17
+	WORD $0x6e771e3f // bsl F31, F17, F23
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eb3e413 // fcmgt F19, F0, F19
+	WORD $0x4e331db3 // and F19, F13, F19
+	FMOVQ 512(R20), F0
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4eae1ddf // orr F31, F14, F14
+	WORD $0x6e731e3f // bsl F31, F17, F19
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x4eab1d71 // orr F17, F11, F11
+	CMP $0, R8
+	BEQ L8
+	ADD $11264, R6, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb16571 // smax F17, F11, F17
+	ADD $14336, R6, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb36631 // smax F17, F17, F19
+	ADD $17408, R6, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb36631 // smax F17, F17, F19
+L8:
+	WORD $0x4eb99d93 // mul F19, F12, F25
+	WORD $0x4eb38631 // add F17, F17, F19
+	WORD $0x4eaa8631 // add F17, F17, F10
+	WORD $0x4ea98631 // add F17, F17, F9
+	WORD $0x4e21da38 // scvtf F24, F17
+	WORD $0x6e28ff13 // fdiv F19, F24, F8
+	FMOVQ 480(R20), F0
+	WORD $0x4e20d671 // fadd F17, F19, F0
+	WORD $0x4e219a31 // frintm F17, F17
+	FMOVQ 496(R20), F0
+	WORD $0x6e201e31 // eor F17, F17, F0
+	WORD $0x6eafe63f // fcmgt F31, F17, F15
+	WORD $0x6e6f1e3f // bsl F31, F17, F15
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e6f1e3f // bsl F31, F17, F15
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 480(R20), F0
+	WORD $0x4eb3d411 // fsub F17, F0, F19
+	WORD $0x4e219a31 // frintm F17, F17
+	WORD $0x6eb1e6ff // fcmgt F31, F23, F17
+	WORD $0x6e771e3f // bsl F31, F17, F23
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eb8e413 // fcmgt F19, F0, F24
+	WORD $0x4e331cb3 // and F19, F5, F19
+	FMOVQ 512(R20), F0
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e731e3f // bsl F31, F17, F19
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x6e2fe6f3 // fcmge F19, F23, F15
+	WORD $0x4e040c71 // dup F17, R3
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08631 // add F17, F17, F0
+	WORD $0x4ea43631 // cmgt F17, F17, F4
+	WORD $0x4e711e73 // bic F19, F19, F17
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d4e3 // fadd F3, F7, F0
+	WORD $0x4e20d5f1 // fadd F17, F15, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	VSHL $8, V3.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	VSHL $12, V8.S4, V3.S4
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x4ea7d4c3 // fsub F3, F6, F7
+	WORD $0x6ea08631 // sub F17, F17, F0
+	VSHL $8, V17.S4, V17.S4
+	WORD $0x4eb11c71 // orr F17, F3, F17
+	VSHL $12, V30.S4, V24.S4
+	WORD $0x4eb81e31 // orr F17, F17, F24
+	WORD $0x4eafd6ef // fsub F15, F23, F15
 	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4e20d5ef // fadd F15, F15, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	VSHL $16, V3.S4, V3.S4
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP R11, R4
+	WORD $0x6ea085ef // sub F15, F15, F0
+	VSHL $16, V15.S4, V15.S4
+	WORD $0x4eaf1e2f // orr F15, F17, F15
+	CMP R9, R4
 	BHS fault
 	ADD $3, R4, R5
-	CMP R11, R5
+	CMP R9, R5
 	BHS fault
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e251fff // and F31, F31, F5
+	WORD $0x4e331fff // and F31, F31, F19
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
 	MOVD $pack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	ADD R4<<2, R12, R2
-	FMOVQ F3, 0(R2)
+	WORD $0x4e1f01ef // tbl F15, F15, F31
+	ADD R4<<2, R10, R2
+	FMOVQ F15, 0(R2)
 	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	JMP L1
+	CMP $16, R3
+	BLT L1
 L3:
 	MOVD R4, ret+48(FP)
 	RET
@@ -3736,28 +3956,30 @@ DATA constantsNEON<>+320(SB)/8, $0x0000000300000003
 DATA constantsNEON<>+328(SB)/8, $0x0000000300000003
 DATA constantsNEON<>+336(SB)/8, $0x4080000040800000
 DATA constantsNEON<>+344(SB)/8, $0x4080000040800000
-DATA constantsNEON<>+352(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+360(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+368(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+376(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+384(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+392(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+400(SB)/8, $0xce800000ce800000
-DATA constantsNEON<>+408(SB)/8, $0xce800000ce800000
-DATA constantsNEON<>+416(SB)/8, $0x0000000700000007
-DATA constantsNEON<>+424(SB)/8, $0x0000000700000007
-DATA constantsNEON<>+432(SB)/8, $0xfffffffdfffffffd
-DATA constantsNEON<>+440(SB)/8, $0xfffffffdfffffffd
-DATA constantsNEON<>+448(SB)/8, $0x3e0000003e000000
-DATA constantsNEON<>+456(SB)/8, $0x3e0000003e000000
-DATA constantsNEON<>+464(SB)/8, $0x3a8000003a800000
-DATA constantsNEON<>+472(SB)/8, $0x3a8000003a800000
-DATA constantsNEON<>+480(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+488(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+496(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+504(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+512(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $520
+DATA constantsNEON<>+352(SB)/8, $0x8000000180000001
+DATA constantsNEON<>+360(SB)/8, $0x8000000180000001
+DATA constantsNEON<>+368(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+376(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+384(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+392(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+400(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+408(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+416(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+424(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+432(SB)/8, $0x0000000700000007
+DATA constantsNEON<>+440(SB)/8, $0x0000000700000007
+DATA constantsNEON<>+448(SB)/8, $0xfffffffdfffffffd
+DATA constantsNEON<>+456(SB)/8, $0xfffffffdfffffffd
+DATA constantsNEON<>+464(SB)/8, $0x3e0000003e000000
+DATA constantsNEON<>+472(SB)/8, $0x3e0000003e000000
+DATA constantsNEON<>+480(SB)/8, $0x3a8000003a800000
+DATA constantsNEON<>+488(SB)/8, $0x3a8000003a800000
+DATA constantsNEON<>+496(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+504(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+512(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+520(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+528(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $536
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -58,12 +58,25 @@ func fillMulti(t *Tile, s *setup, jobs []int32) {
 	}
 }
 
-// scan appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
-func scan(r *Rasterizer, t *Tile, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+// scanSingle appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
+func scanSingle(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
 	var result int
 	switch simd.Active {
 	default:
-		result = scanPortable(r, t, s, jobs, rule, count, keepDepth)
+		result = scanSinglePortable(r, s, jobs, rule, count, keepDepth)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+	return result
+}
+
+// scanMulti is scanSingle for four samples.
+func scanMulti(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
+	var result int
+	switch simd.Active {
+	default:
+		result = scanMultiPortable(r, s, jobs, rule, count, keepDepth)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

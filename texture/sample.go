@@ -13,7 +13,6 @@ type Coords struct {
 // taps passes a batch from one stage of sampling to the next. Each stage is a short loop, so
 // that the processor overlaps many passes; one long loop would wait for each cache miss in turn.
 type taps struct {
-	u, v   geom.Lanes // from 0 to 1
 	detail geom.Lanes // the level with a fraction, or -1 where the texture is magnified
 
 	upper, lower [geom.BatchSize]int32 // where the left texel of each row lies
@@ -21,6 +20,12 @@ type taps struct {
 	x, y, weight geom.Lanes            // the shares of the right texels, the lower ones, and the level
 	texels       [4][geom.BatchSize]int32
 }
+
+// What a batch's levels are like.
+const (
+	twoLevels   = 1 // some lane lies between two
+	mixedLevels = 2 // the lanes' finer levels differ
+)
 
 // A mode is a Sampler as the kernels take it.
 type mode struct {
@@ -38,8 +43,9 @@ func (t *Texture) Sample(out *[4]geom.Lanes, at *Coords, n int, s Sampler, encod
 	}
 	m := &mode{encoding == SRGB, t.opaque, s.WrapU, s.WrapV, s.Magnify == Nearest, s.Minify == Nearest, s.Mip}
 	// Where any lane needs a second level all read one, since adding with a weight of 0 changes nothing.
-	for pass := range chooseLevels(at, c, n, m) {
-		locate(&at.taps, c, n, m, float32(pass))
+	levels := chooseLevels(at, c, n, m)
+	for pass := range 1 + levels&twoLevels {
+		locate(at, c, n, m, float32(pass), levels&mixedLevels != 0)
 		fetch(&at.taps, c, n)
 		blend(out, &at.taps, n, m, pass > 0)
 	}

@@ -10,24 +10,32 @@ import (
 // inAtlas is the step of a tap below the top level, whose right texel always follows its left.
 const inAtlas = 2
 
-// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+// chooseLevels picks the coordinates' levels. It returns the bits twoLevels and mixedLevels where they apply.
 //
 //trigon:kernel
 func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
-	t, between := &at.taps, 0
+	t, between, mixed := &at.taps, 0, 0
+	var first float32
 	for i := range lane.Range(n) {
-		t.u[i], t.v[i] = wrap(at.U[i], m.wrapU), wrap(at.V[i], m.wrapV)
 		ux, vx, uy, vy := at.UPerX[i]*c.width, at.VPerX[i]*c.height, at.UPerY[i]*c.width, at.VPerY[i]*c.height
 		footprint := max(ux*ux+vx*vx, uy*uy+vy*vy)
-		detail := min(lane.Log2(footprint)*.5, c.last)
-		if m.mip == MipNearest {
-			detail = lane.Floor(detail + .5)
+		detail, level := float32(-1), float32(0)
+		if lane.Any(footprint > 1) {
+			detail = min(lane.Log2(footprint)*.5, c.last)
+			if m.mip == MipNearest {
+				detail = lane.Floor(detail + .5)
+			}
+			detail = lane.Select(footprint > 1, detail, -1)
+			level = max(lane.Floor(detail), 0)
+			between += lane.Count(detail > level)
 		}
-		detail = lane.Select(footprint > 1, detail, -1)
 		t.detail[i] = detail
-		between += lane.Count(detail > lane.Floor(detail))
+		if lane.Start(i) == 0 {
+			first = float32(lane.First(lane.Round(level)))
+		}
+		mixed += lane.Count(level != first)
 	}
-	return 1 + min(between, 1)
+	return min(between, 1)*twoLevels + min(mixed, 1)*mixedLevels
 }
 
 // wrap brings a coordinate into 0..1. NaN becomes 0.
@@ -40,81 +48,85 @@ func wrap(u float32, w Wrap) float32 {
 	return lane.Saturate(u)
 }
 
-// size returns a level's width and height, and the factor from the top's.
-func (c *chain) size(level int32) (width, height, factor float32) {
-	factor = lane.FromBits((127 - level) << 23)
-	return max(lane.Floor(c.width*factor), 1), max(lane.Floor(c.height*factor), 1), factor
+// A level is one size of a chain in each lane.
+type level struct {
+	width, height float32
+	start, stride int32
+	inAtlas       bool
 }
 
-// start returns where a level's first texel lies.
-func (c *chain) start(level int32) int32 {
-	_, _, factor := c.size(level)
-	row := lane.Round(lane.Floor(c.height*.5)-lane.Floor(c.height*2*factor)) + level - 2
-	return lane.Select(level > 1, row*c.stride+c.secondColumn, 0)
+func (c *chain) level(number int32) level {
+	factor := lane.FromBits((127 - number) << 23)
+	l := level{width: max(lane.Floor(c.width*factor), 1), height: max(lane.Floor(c.height*factor), 1), inAtlas: number > 0}
+	row := lane.Round(lane.Floor(c.height*.5)-lane.Floor(c.height*2*factor)) + number - 2
+	l.start, l.stride = lane.Select(number > 1, row*c.stride+c.secondColumn, 0), lane.Select(l.inAtlas, c.stride, lane.Round(c.width))
+	return l
 }
 
-// levelStart is start for Go.
+// levelStart returns where a level's first texel lies.
 //
 //trigon:kernel
-func levelStart(c *chain, level int32) int { return lane.First(c.start(level)) }
+func levelStart(c *chain, number int32) int { return lane.First(c.level(number).start) }
 
 // locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
 //
 //trigon:kernel
-func locate(t *taps, c *chain, n int, m *mode, pass float32) {
-	for i := range lane.Range(n) {
-		detail := max(t.detail[i], 0)
-		wanted := lane.Floor(detail) + pass
-		t.weight[i] = 1 - lane.Abs(detail-wanted)
-		level := lane.Round(min(wanted, c.last))
-		width, height, _ := c.size(level)
-		x, y := t.u[i]*width-.5, t.v[i]*height-.5
-		if m.nearMagnify || m.nearMinify {
-			nearest := t.detail[i] >= 0 && m.nearMinify || t.detail[i] < 0 && m.nearMagnify
-			x = lane.Select(nearest, min(lane.Floor(t.u[i]*width), width-1), x)
-			y = lane.Select(nearest, min(lane.Floor(t.v[i]*height), height-1), y)
+func locate(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) {
+	if mixed {
+		for i := range lane.Range(n) {
+			at.locateIn(i, c, at.taps.detail[i], m, pass)
 		}
-		t.place(i, c, level, x, y, m)
+	} else { // what depends on the level is worked out once
+		detail := at.taps.detail[0]
+		for i := range lane.Range(n) {
+			at.locateIn(i, c, detail, m, pass)
+		}
 	}
+}
+
+func (at *Coords) locateIn(i int, c *chain, detail float32, m *mode, pass float32) {
+	t, wanted := &at.taps, lane.Floor(max(detail, 0))+pass
+	l := c.level(lane.Round(min(wanted, c.last)))
+	u, v := wrap(at.U[i], m.wrapU)*l.width, wrap(at.V[i], m.wrapV)*l.height
+	x, y := u-.5, v-.5
+	if m.nearMagnify || m.nearMinify {
+		nearest := t.detail[i] >= 0 && m.nearMinify || t.detail[i] < 0 && m.nearMagnify
+		x, y = lane.Select(nearest, min(lane.Floor(u), l.width-1), x), lane.Select(nearest, min(lane.Floor(v), l.height-1), y)
+	}
+	t.weight[i] = 1 - lane.Abs(max(t.detail[i], 0)-wanted)
+	t.place(i, l, x, y, m)
 }
 
 // locateRow finds the texels that make n of a level's, from (x, y) on.
 //
 //trigon:kernel
-func locateRow(t *taps, c *chain, n int, m *mode, level, x, y int32) {
-	width, height, _ := c.size(level)
-	fromWidth, fromHeight, _ := c.size(level - 1)
-	scaleX, fromY := fromWidth/width, (float32(y)+.5)*(fromHeight/height)-.5
+func locateRow(t *taps, c *chain, n int, m *mode, number, x, y int32) {
+	to, from := c.level(number), c.level(number-1)
 	for i := range lane.Range(n) {
 		t.weight[i] = 1
-		t.place(i, c, level-1, (float32(x+int32(i))+.5)*scaleX-.5, fromY, m)
+		t.place(i, from, (float32(x+int32(i))+.5)*(from.width/to.width)-.5, (float32(y)+.5)*(from.height/to.height)-.5, m)
 	}
 }
 
 // before returns the texel at or before a place, where texels' centres are whole numbers, and the share of the next.
 func before(at, size float32, w Wrap) (texel, share float32) {
-	if w == Repeat {
-		texel = lane.Floor(at)
-		texel, share = lane.Select(texel < 0, size-1, texel), at-texel
-	} else {
-		at = lane.Clamp(at, 0, size-1)
-		texel = lane.Floor(at)
-		share = at - texel
+	last := size - 1
+	if w != Repeat {
+		at = lane.Clamp(at, 0, last)
 	}
-	return texel, share
+	texel = lane.Floor(at)
+	return lane.Select(texel < 0, last, texel), at - texel
 }
 
 // place stores the four texels around (x, y). Past a level's last texel comes its first,
 // which a sampler that does not repeat gives no share.
-func (t *taps) place(i int, c *chain, level int32, x, y float32, m *mode) {
-	width, height, _ := c.size(level)
-	column, right := before(x, width, m.wrapU)
-	row, down := before(y, height, m.wrapV)
-	stride := lane.Select(level > 0, c.stride, lane.Round(width))
-	first := c.start(level) + lane.Round(column)
-	upper := first + lane.Round(row)*stride
-	t.upper[i], t.lower[i], t.x[i], t.y[i] = upper, lane.Select(row+1 < height, upper+stride, first), right, down
-	t.step[i] = lane.Select(level > 0, inAtlas, lane.Select(column+1 < width, 1, 1-stride))
+func (t *taps) place(i int, l level, x, y float32, m *mode) {
+	column, right := before(x, l.width, m.wrapU)
+	row, down := before(y, l.height, m.wrapV)
+	first := l.start + lane.Round(column)
+	upper := first + lane.Round(row)*l.stride
+	t.upper[i], t.lower[i], t.x[i], t.y[i] = upper, lane.Select(row < l.height-1, upper+l.stride, first), right, down
+	t.step[i] = lane.Select(column < l.width-1, lane.Select(l.inAtlas, int32(inAtlas), 1), lane.Select(l.inAtlas, inAtlas, 1-l.stride))
 }
 
 // fetch reads the texels.

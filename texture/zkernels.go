@@ -12,1297 +12,1477 @@ import (
 )
 
 func chooseLevelsPortable(at *Coords, c *chain, n int, m *mode) int {
-	var r2, r5, r6, r7, r8, r12, r40, r107, r120, r121, r123, r124, r125, r127, r128 int
+	var r2, r6, r8, r9, r11, r13, r14, r37, r69, r80, r81, r95, r102, r103, r107, r108, r110, r112, r114, r115, r117, r118 int
 	var r0, r1, r3 unsafe.Pointer
-	var r11, r15, r16, r17, r18, r24, r25, r26, r27, r28, r32, r33, r36, r37, r38, r39, r42, r43, r44, r45, r47, r48, r49, r50, r51, r54, r55, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r85, r86, r91, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r110, r111, r112, r114, r117, r118 float32
-	var r29, r31, r52, r53, r80, r82, r84, r88, r90 int32
-	var r115, r119 bool
+	var r7, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r39, r40, r46, r47, r52, r57, r58, r59, r60, r61, r62, r63, r64, r66, r67, r68, r72, r73, r75, r76, r77, r78, r85, r86, r91, r97, r99 float32
+	var r41, r43, r45, r49, r51, r92, r94, r96 int32
+	var r36, r79, r100, r101 bool
 	r0 = unsafe.Pointer(at)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
 	r3 = unsafe.Pointer(m)
-	r5 = (0)
 	r6 = (0)
-L1:
-	r7 = r5
-	r8 = r6
-	if r8 >= r2 {
+	r7 = float32(0x0p+00)
+	r8 = (0)
+	r9 = (0)
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+	r18 = *(*float32)(unsafe.Add(r1, 48))
+	r21 = *(*float32)(unsafe.Add(r1, 52))
+L1:
+	r11 = r6
+	r13 = r8
+	r14 = r9
+	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r0, 0+4*r8))
-	r12 = int(*(*uint8)(unsafe.Add(r3, 2)))
-	r15 = r11
-	if r12 != (0) {
+	r17 = *(*float32)(unsafe.Add(r0, 2048+4*r14))
+	r19 = float32(r17 * r18)
+	r20 = *(*float32)(unsafe.Add(r0, 3072+4*r14))
+	r22 = float32(r20 * r21)
+	r23 = *(*float32)(unsafe.Add(r0, 4096+4*r14))
+	r24 = float32(r23 * r18)
+	r25 = *(*float32)(unsafe.Add(r0, 5120+4*r14))
+	r26 = float32(r25 * r21)
+	r27 = float32(r19 * r19)
+	r28 = float32(r22 * r22)
+	r29 = float32(r27 + r28)
+	r30 = float32(r24 * r24)
+	r31 = float32(r26 * r26)
+	r32 = float32(r30 + r31)
+	r33 = simd.Select(r29 > r32, r29, r32)
+	r36 = float32(0x1p+00) < r33
+	r37 = simd.Bit(r36)
+	r39 = float32(-0x1p+00)
+	r40 = float32(0x0p+00)
+	if r37 == (0) {
 		goto L4
 	}
-	r16 = float32(math.Floor(float64(r11)))
-	r17 = float32(r11 - r16)
-	r15 = r17
-	goto L5
-L4:
-	r18 = r15
-	if r12 != (2) {
+	r41 = int32(math.Float32bits(r33))
+	r43 = r41 & int32(8388607)
+	r45 = r43 | int32(1065353216)
+	r46 = math.Float32frombits(uint32(r45))
+	r47 = float32(r46 - float32(0x1p+00))
+	r49 = r41 >> 23
+	r51 = r49 - int32(127)
+	r52 = float32(r51)
+	r57 = float32(r47 * float32(0x1.50682ep-04))
+	r58 = float32(float32(0x1.48e5aap-02) - r57)
+	r59 = float32(r47 * r58)
+	r60 = float32(r59 + float32(-0x1.5b0678p-01))
+	r61 = float32(r47 * r60)
+	r62 = float32(r61 + float32(0x1.705054p+00))
+	r63 = float32(r47 * r62)
+	r64 = float32(r52 + r63)
+	r66 = float32(r64 * float32(0x1p-01))
+	r67 = *(*float32)(unsafe.Add(r1, 56))
+	r68 = simd.Select(r66 < r67, r66, r67)
+	r39 = r68
+	r69 = int(*(*uint8)(unsafe.Add(r3, 6)))
+	if r69 != (1) {
 		goto L6
 	}
-	r24 = float32(r18 * float32(0x1p-01))
-	r25 = float32(math.Floor(float64(r24)))
-	r26 = float32(r25 * float32(0x1p+01))
-	r27 = float32(r18 - r26)
-	r28 = float32(r27 - float32(0x1p+00))
-	r29 = int32(math.Float32bits(r28))
-	r31 = r29 & int32(2147483647)
-	r32 = math.Float32frombits(uint32(r31))
-	r33 = float32(float32(0x1p+00) - r32)
-	r15 = r33
+	r72 = float32(r68 + float32(0x1p-01))
+	r73 = float32(math.Floor(float64(r72)))
+	r39 = r73
 L6:
-L5:
-	r36 = r15
-	r37 = simd.Select(r36 > float32(0x0p+00), r36, float32(0x0p+00))
-	r38 = simd.Select(r37 < float32(0x1p+00), r37, float32(0x1p+00))
-	r39 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
-	r40 = int(*(*uint8)(unsafe.Add(r3, 3)))
-	r42 = r39
-	if r40 != (0) {
+	r75 = r39
+	r76 = simd.Select(r36, r75, float32(-0x1p+00))
+	r39 = r76
+	r77 = float32(math.Floor(float64(r76)))
+	r78 = simd.Select(r77 > float32(0x0p+00), r77, float32(0x0p+00))
+	r40 = r78
+	r79 = r78 < r76
+	r80 = simd.Bit(r79)
+	r81 = r11 + r80
+	r6 = r81
+L4:
+	r85 = r39
+	r86 = r40
+	*(*float32)(unsafe.Add(r0, 6144+4*r14)) = r85
+	if r14 != (0) {
 		goto L8
 	}
-	r43 = float32(math.Floor(float64(r39)))
-	r44 = float32(r39 - r43)
-	r42 = r44
-	goto L9
+	r91 = float32(r86 + float32(0x1.8p+23))
+	r92 = int32(math.Float32bits(r91))
+	r94 = r92 - int32(1262485504)
+	r95 = int(r94)
+	r96 = int32(r95)
+	r97 = float32(r96)
+	r7 = r97
 L8:
-	r45 = r42
-	if r40 != (2) {
-		goto L10
+	r99 = r7
+	r100 = r86 == r99
+	r101 = !r100
+	r102 = simd.Bit(r101)
+	r103 = r13 + r102
+	r8 = r103
+	r107 = r9
+	r108 = r107 + (1)
+	r9 = r108
+	if r108 < r2 {
+		goto L1
 	}
-	r47 = float32(r45 * float32(0x1p-01))
-	r48 = float32(math.Floor(float64(r47)))
-	r49 = float32(r48 * float32(0x1p+01))
-	r50 = float32(r45 - r49)
-	r51 = float32(r50 - float32(0x1p+00))
-	r52 = int32(math.Float32bits(r51))
-	r53 = r52 & int32(2147483647)
-	r54 = math.Float32frombits(uint32(r53))
-	r55 = float32(float32(0x1p+00) - r54)
-	r42 = r55
-L10:
-L9:
-	r58 = r42
-	r59 = simd.Select(r58 > float32(0x0p+00), r58, float32(0x0p+00))
-	r60 = simd.Select(r59 < float32(0x1p+00), r59, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 6144+4*r8)) = r38
-	*(*float32)(unsafe.Add(r0, 7168+4*r8)) = r60
-	r61 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
-	r62 = *(*float32)(unsafe.Add(r1, 48))
-	r63 = float32(r61 * r62)
-	r64 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
-	r65 = *(*float32)(unsafe.Add(r1, 52))
-	r66 = float32(r64 * r65)
-	r67 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
-	r68 = *(*float32)(unsafe.Add(r1, 48))
-	r69 = float32(r67 * r68)
-	r70 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
-	r71 = *(*float32)(unsafe.Add(r1, 52))
-	r72 = float32(r70 * r71)
-	r73 = float32(r63 * r63)
-	r74 = float32(r66 * r66)
-	r75 = float32(r73 + r74)
-	r76 = float32(r69 * r69)
-	r77 = float32(r72 * r72)
-	r78 = float32(r76 + r77)
-	r79 = simd.Select(r75 > r78, r75, r78)
-	r80 = int32(math.Float32bits(r79))
-	r82 = r80 & int32(8388607)
-	r84 = r82 | int32(1065353216)
-	r85 = math.Float32frombits(uint32(r84))
-	r86 = float32(r85 - float32(0x1p+00))
-	r88 = r80 >> 23
-	r90 = r88 - int32(127)
-	r91 = float32(r90)
-	r96 = float32(r86 * float32(0x1.50682ep-04))
-	r97 = float32(float32(0x1.48e5aap-02) - r96)
-	r98 = float32(r86 * r97)
-	r99 = float32(r98 + float32(-0x1.5b0678p-01))
-	r100 = float32(r86 * r99)
-	r101 = float32(r100 + float32(0x1.705054p+00))
-	r102 = float32(r86 * r101)
-	r103 = float32(r91 + r102)
-	r104 = float32(r103 * float32(0x1p-01))
-	r105 = *(*float32)(unsafe.Add(r1, 56))
-	r106 = simd.Select(r104 < r105, r104, r105)
-	r107 = int(*(*uint8)(unsafe.Add(r3, 6)))
-	r110 = r106
-	if r107 != (1) {
-		goto L12
-	}
-	r111 = float32(r106 + float32(0x1p-01))
-	r112 = float32(math.Floor(float64(r111)))
-	r110 = r112
-L12:
-	r114 = r110
-	r115 = float32(0x1p+00) < r79
-	r117 = simd.Select(r115, r114, float32(-0x1p+00))
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r117
-	r118 = float32(math.Floor(float64(r117)))
-	r119 = r118 < r117
-	r120 = simd.Bit(r119)
-	r121 = r7 + r120
-	r5 = r121
-	r123 = r6
-	r124 = r123 + (1)
-	r6 = r124
-	goto L1
 L3:
-	r125 = r5
-	r127 = min(r125, (1))
-	r128 = r127 + (1)
-	return r128
+	r110 = r6
+	r112 = r8
+	r114 = min(r110, (1))
+	r115 = min(r112, (1))
+	r117 = r115 << 1
+	r118 = r114 + r117
+	return r118
 }
 
-func levelStartPortable(c *chain, level int32) int {
-	var r1, r45 int
+func levelStartPortable(c *chain, number int32) int {
+	var r1, r48 int
 	var r0 unsafe.Pointer
-	var r10, r20, r22, r23, r24, r26, r27, r28, r29, r31 float32
-	var r2, r7, r9, r32, r34, r35, r37, r40, r41, r42, r43, r44 int32
-	var r39 bool
+	var r10, r16, r22, r23, r25, r26, r27, r28, r30 float32
+	var r2, r7, r9, r31, r33, r34, r36, r39, r40, r41, r42, r43 int32
+	var r38 bool
 	r0 = unsafe.Pointer(c)
-	r1 = int(level)
+	r1 = int(number)
 	r2 = int32(r1)
 	r7 = int32(127) - r2
 	r9 = r7 << 23
 	r10 = math.Float32frombits(uint32(r9))
-	r20 = *(*float32)(unsafe.Add(r0, 52))
-	r22 = float32(r20 * float32(0x1p-01))
+	r16 = *(*float32)(unsafe.Add(r0, 52))
+	r22 = float32(r16 * float32(0x1p-01))
 	r23 = float32(math.Floor(float64(r22)))
-	r24 = *(*float32)(unsafe.Add(r0, 52))
-	r26 = float32(r24 * float32(0x1p+01))
-	r27 = float32(r26 * r10)
-	r28 = float32(math.Floor(float64(r27)))
-	r29 = float32(r23 - r28)
-	r31 = float32(r29 + float32(0x1.8p+23))
-	r32 = int32(math.Float32bits(r31))
-	r34 = r32 - int32(1262485504)
-	r35 = r34 + r2
-	r37 = r35 - int32(2)
-	r39 = int32(1) < r2
-	r40 = *(*int32)(unsafe.Add(r0, 60))
-	r41 = r37 * r40
-	r42 = *(*int32)(unsafe.Add(r0, 64))
-	r43 = r41 + r42
-	r44 = simd.Select(r39, r43, int32(0))
-	r45 = int(r44)
-	return r45
+	r25 = float32(r16 * float32(0x1p+01))
+	r26 = float32(r25 * r10)
+	r27 = float32(math.Floor(float64(r26)))
+	r28 = float32(r23 - r27)
+	r30 = float32(r28 + float32(0x1.8p+23))
+	r31 = int32(math.Float32bits(r30))
+	r33 = r31 - int32(1262485504)
+	r34 = r33 + r2
+	r36 = r34 - int32(2)
+	r38 = int32(1) < r2
+	r39 = *(*int32)(unsafe.Add(r0, 60))
+	r40 = r36 * r39
+	r41 = *(*int32)(unsafe.Add(r0, 64))
+	r42 = r40 + r41
+	r43 = simd.Select(r38, r42, int32(0))
+	r48 = int(r43)
+	return r48
 }
 
-func locatePortable(t *taps, c *chain, n int, m *mode, pass float32) int {
-	var r2, r4, r8, r9, r52, r53, r54, r92, r113, r188, r190 int
+func locatePortable(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) int {
+	var r2, r4, r7, r9, r11, r68, r93, r117, r118, r119, r187, r189, r193, r195, r239, r262, r286, r287, r288, r359, r360 int
 	var r0, r1, r3 unsafe.Pointer
-	var r6, r12, r14, r15, r16, r18, r22, r23, r24, r25, r28, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r48, r49, r50, r51, r55, r56, r57, r62, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r94, r95, r96, r97, r99, r100, r101, r104, r105, r106, r107, r108, r109, r110, r111, r115, r116, r117, r118, r120, r121, r122, r125, r126, r127, r128, r129, r130, r131, r132, r136, r148, r149, r150, r151, r153, r154, r155, r156, r157, r170, r174, r179, r183 float32
-	var r5, r19, r21, r29, r31, r33, r35, r59, r64, r135, r137, r138, r139, r158, r159, r160, r162, r165, r166, r167, r168, r169, r171, r172, r173, r175, r176, r177, r178, r181, r182, r185, r186, r187 int32
-	var r58, r60, r61, r63, r65, r66, r67, r98, r119, r134, r164, r180, r184 bool
-	r0 = unsafe.Pointer(t)
+	var r6, r14, r16, r17, r18, r19, r20, r23, r31, r32, r33, r34, r36, r37, r38, r39, r40, r43, r44, r46, r47, r48, r49, r50, r63, r67, r70, r71, r72, r73, r76, r77, r78, r79, r80, r84, r85, r88, r89, r90, r91, r92, r95, r96, r97, r98, r100, r101, r102, r103, r104, r107, r108, r111, r112, r113, r114, r115, r116, r120, r121, r131, r132, r133, r134, r135, r136, r137, r138, r141, r142, r143, r146, r147, r148, r150, r151, r152, r154, r155, r157, r158, r159, r161, r162, r163, r165, r166, r168, r169, r170, r174, r192, r197, r198, r199, r200, r201, r202, r207, r208, r209, r210, r211, r212, r213, r214, r215, r217, r218, r219, r220, r221, r222, r223, r234, r238, r241, r242, r243, r244, r246, r247, r248, r249, r250, r253, r254, r257, r258, r259, r260, r261, r264, r265, r266, r267, r269, r270, r271, r272, r273, r276, r277, r280, r281, r282, r283, r284, r285, r289, r290, r291, r301, r302, r303, r304, r305, r306, r307, r308, r311, r312, r313, r314, r315, r318, r319, r320, r322, r323, r324, r326, r327, r329, r330, r331, r333, r334, r335, r337, r338, r340, r341, r342, r346 float32
+	var r5, r24, r26, r28, r30, r51, r52, r53, r55, r58, r59, r60, r61, r62, r64, r65, r66, r81, r83, r105, r106, r123, r127, r144, r145, r171, r172, r173, r175, r176, r177, r178, r180, r181, r183, r184, r185, r186, r203, r204, r205, r206, r224, r225, r226, r227, r229, r230, r231, r232, r233, r235, r236, r237, r251, r252, r274, r275, r293, r297, r316, r317, r343, r344, r345, r347, r348, r349, r350, r352, r353, r355, r356, r357, r358 int32
+	var r41, r57, r122, r124, r125, r126, r128, r129, r130, r156, r167, r179, r182, r216, r228, r292, r294, r295, r296, r298, r299, r300, r328, r339, r351, r354 bool
+	r0 = unsafe.Pointer(at)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
 	r3 = unsafe.Pointer(m)
 	r4 = int(math.Float32bits(pass))
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
-	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r2 {
-		goto L3
+	r7 = simd.Bit(mixed)
+	if r7 == (0) {
+		goto L1
 	}
-	if uint(r9) >= uint((256)) {
+	r9 = (0)
+	if (0) >= r2 {
+		goto L5
+	}
+	r19 = *(*float32)(unsafe.Add(r1, 56))
+	r32 = *(*float32)(unsafe.Add(r1, 48))
+	r37 = *(*float32)(unsafe.Add(r1, 52))
+	r43 = float32(r37 * float32(0x1p-01))
+	r44 = float32(math.Floor(float64(r43)))
+	r46 = float32(r37 * float32(0x1p+01))
+	r58 = *(*int32)(unsafe.Add(r1, 60))
+	r60 = *(*int32)(unsafe.Add(r1, 64))
+	r63 = float32(r32 + float32(0x1.8p+23))
+	r64 = int32(math.Float32bits(r63))
+	r65 = r64 - int32(1262485504)
+	r68 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r93 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r117 = int(*(*uint8)(unsafe.Add(r3, 4)))
+	r118 = int(*(*uint8)(unsafe.Add(r3, 5)))
+	r119 = r117 | r118
+L3:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
-	r14 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
-	r15 = float32(math.Floor(float64(r14)))
-	r16 = float32(r15 + r6)
-	r18 = float32(r14 - r16)
-	r19 = int32(math.Float32bits(r18))
-	r21 = r19 & int32(2147483647)
-	r22 = math.Float32frombits(uint32(r21))
-	r23 = float32(float32(0x1p+00) - r22)
-	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r23
-	r24 = *(*float32)(unsafe.Add(r1, 56))
-	r25 = simd.Select(r16 < r24, r16, r24)
-	r28 = float32(r25 + float32(0x1.8p+23))
-	r29 = int32(math.Float32bits(r28))
-	r31 = r29 - int32(1262485504)
-	r33 = int32(127) - r31
-	r35 = r33 << 23
-	r36 = math.Float32frombits(uint32(r35))
-	r37 = *(*float32)(unsafe.Add(r1, 48))
-	r38 = float32(r37 * r36)
+	r14 = *(*float32)(unsafe.Add(r0, 6144+4*r11))
+	r16 = simd.Select(r14 > float32(0x0p+00), r14, float32(0x0p+00))
+	r17 = float32(math.Floor(float64(r16)))
+	r18 = float32(r17 + r6)
+	r20 = simd.Select(r18 < r19, r18, r19)
+	r23 = float32(r20 + float32(0x1.8p+23))
+	r24 = int32(math.Float32bits(r23))
+	r26 = r24 - int32(1262485504)
+	r28 = int32(127) - r26
+	r30 = r28 << 23
+	r31 = math.Float32frombits(uint32(r30))
+	r33 = float32(r32 * r31)
+	r34 = float32(math.Floor(float64(r33)))
+	r36 = simd.Select(r34 > float32(0x1p+00), r34, float32(0x1p+00))
+	r38 = float32(r37 * r31)
 	r39 = float32(math.Floor(float64(r38)))
 	r40 = simd.Select(r39 > float32(0x1p+00), r39, float32(0x1p+00))
-	r41 = *(*float32)(unsafe.Add(r1, 52))
-	r42 = float32(r41 * r36)
-	r43 = float32(math.Floor(float64(r42)))
-	r44 = simd.Select(r43 > float32(0x1p+00), r43, float32(0x1p+00))
-	r45 = *(*float32)(unsafe.Add(r0, 0+4*r9))
-	r46 = float32(r45 * r40)
-	r48 = float32(r46 - float32(0x1p-01))
-	r49 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
-	r50 = float32(r49 * r44)
-	r51 = float32(r50 - float32(0x1p-01))
-	r52 = int(*(*uint8)(unsafe.Add(r3, 4)))
-	r53 = int(*(*uint8)(unsafe.Add(r3, 5)))
-	r54 = r52 | r53
-	r55 = r48
-	r56 = r51
-	if r54 == (0) {
-		goto L4
-	}
-	r57 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
-	r58 = float32(0x0p+00) <= r57
-	r59 = int32(r53)
-	r60 = int32(0) < r59
-	r61 = r58 && r60
-	r62 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
-	r63 = r62 < float32(0x0p+00)
-	r64 = int32(r52)
-	r65 = int32(0) < r64
-	r66 = r63 && r65
-	r67 = r61 || r66
-	r68 = *(*float32)(unsafe.Add(r0, 0+4*r9))
-	r69 = float32(r68 * r40)
-	r70 = float32(math.Floor(float64(r69)))
-	r71 = float32(r40 - float32(0x1p+00))
-	r72 = simd.Select(r70 < r71, r70, r71)
-	r73 = simd.Select(r67, r72, r48)
-	r55 = r73
-	r74 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
-	r75 = float32(r74 * r44)
-	r76 = float32(math.Floor(float64(r75)))
-	r77 = float32(r44 - float32(0x1p+00))
-	r78 = simd.Select(r76 < r77, r76, r77)
-	r79 = simd.Select(r67, r78, r51)
-	r56 = r79
-L4:
-	r82 = r55
-	r83 = r56
-	r84 = *(*float32)(unsafe.Add(r1, 48))
-	r85 = float32(r84 * r36)
-	r86 = float32(math.Floor(float64(r85)))
-	r87 = simd.Select(r86 > float32(0x1p+00), r86, float32(0x1p+00))
-	r88 = *(*float32)(unsafe.Add(r1, 52))
-	r89 = float32(r88 * r36)
-	r90 = float32(math.Floor(float64(r89)))
-	r91 = simd.Select(r90 > float32(0x1p+00), r90, float32(0x1p+00))
-	r92 = int(*(*uint8)(unsafe.Add(r3, 2)))
-	r96 = r82
-	if r92 != (0) {
+	r41 = int32(0) < r26
+	r47 = float32(r46 * r31)
+	r48 = float32(math.Floor(float64(r47)))
+	r49 = float32(r44 - r48)
+	r50 = float32(r49 + float32(0x1.8p+23))
+	r51 = int32(math.Float32bits(r50))
+	r52 = r51 - int32(1262485504)
+	r53 = r52 + r26
+	r55 = r53 - int32(2)
+	r57 = int32(1) < r26
+	r59 = r55 * r58
+	r61 = r59 + r60
+	r62 = simd.Select(r57, r61, int32(0))
+	r66 = simd.Select(r41, r58, r65)
+	r67 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r70 = r67
+	if r68 != (0) {
 		goto L6
 	}
-	r97 = float32(math.Floor(float64(r82)))
-	r98 = r97 < float32(0x0p+00)
-	r99 = float32(r87 - float32(0x1p+00))
-	r100 = simd.Select(r98, r99, r97)
-	r101 = float32(r82 - r97)
-	r94 = r100
-	r95 = r101
+	r71 = float32(math.Floor(float64(r67)))
+	r72 = float32(r67 - r71)
+	r70 = r72
 	goto L7
 L6:
-	r104 = r96
-	r105 = float32(r87 - float32(0x1p+00))
-	r106 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
-	r107 = simd.Select(r106 < r105, r106, r105)
-	r108 = float32(math.Floor(float64(r107)))
-	r94 = r108
-	r109 = float32(r107 - r108)
-	r95 = r109
-L7:
-	r110 = r94
-	r111 = r95
-	r113 = int(*(*uint8)(unsafe.Add(r3, 3)))
-	r117 = r83
-	if r113 != (0) {
+	r73 = r70
+	if r68 != (2) {
 		goto L8
 	}
-	r118 = float32(math.Floor(float64(r83)))
-	r119 = r118 < float32(0x0p+00)
-	r120 = float32(r91 - float32(0x1p+00))
-	r121 = simd.Select(r119, r120, r118)
-	r122 = float32(r83 - r118)
-	r115 = r121
-	r116 = r122
-	goto L9
+	r76 = float32(r73 * float32(0x1p-01))
+	r77 = float32(math.Floor(float64(r76)))
+	r78 = float32(r77 * float32(0x1p+01))
+	r79 = float32(r73 - r78)
+	r80 = float32(r79 - float32(0x1p+00))
+	r81 = int32(math.Float32bits(r80))
+	r83 = r81 & int32(2147483647)
+	r84 = math.Float32frombits(uint32(r83))
+	r85 = float32(float32(0x1p+00) - r84)
+	r70 = r85
 L8:
-	r125 = r117
-	r126 = float32(r91 - float32(0x1p+00))
-	r127 = simd.Select(r125 > float32(0x0p+00), r125, float32(0x0p+00))
-	r128 = simd.Select(r127 < r126, r127, r126)
-	r129 = float32(math.Floor(float64(r128)))
-	r115 = r129
-	r130 = float32(r128 - r129)
-	r116 = r130
-L9:
-	r131 = r115
-	r132 = r116
-	r134 = int32(0) < r31
-	r135 = *(*int32)(unsafe.Add(r1, 60))
-	r136 = float32(r87 + float32(0x1.8p+23))
-	r137 = int32(math.Float32bits(r136))
-	r138 = r137 - int32(1262485504)
-	r139 = simd.Select(r134, r135, r138)
-	r148 = *(*float32)(unsafe.Add(r1, 52))
-	r149 = float32(r148 * float32(0x1p-01))
-	r150 = float32(math.Floor(float64(r149)))
-	r151 = *(*float32)(unsafe.Add(r1, 52))
-	r153 = float32(r151 * float32(0x1p+01))
-	r154 = float32(r153 * r36)
+L7:
+	r88 = r70
+	r89 = simd.Select(r88 > float32(0x0p+00), r88, float32(0x0p+00))
+	r90 = simd.Select(r89 < float32(0x1p+00), r89, float32(0x1p+00))
+	r91 = float32(r90 * r36)
+	r92 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r95 = r92
+	if r93 != (0) {
+		goto L10
+	}
+	r96 = float32(math.Floor(float64(r92)))
+	r97 = float32(r92 - r96)
+	r95 = r97
+	goto L11
+L10:
+	r98 = r95
+	if r93 != (2) {
+		goto L12
+	}
+	r100 = float32(r98 * float32(0x1p-01))
+	r101 = float32(math.Floor(float64(r100)))
+	r102 = float32(r101 * float32(0x1p+01))
+	r103 = float32(r98 - r102)
+	r104 = float32(r103 - float32(0x1p+00))
+	r105 = int32(math.Float32bits(r104))
+	r106 = r105 & int32(2147483647)
+	r107 = math.Float32frombits(uint32(r106))
+	r108 = float32(float32(0x1p+00) - r107)
+	r95 = r108
+L12:
+L11:
+	r111 = r95
+	r112 = simd.Select(r111 > float32(0x0p+00), r111, float32(0x0p+00))
+	r113 = simd.Select(r112 < float32(0x1p+00), r112, float32(0x1p+00))
+	r114 = float32(r113 * r40)
+	r115 = float32(r91 - float32(0x1p-01))
+	r116 = float32(r114 - float32(0x1p-01))
+	r120 = r115
+	r121 = r116
+	if r119 == (0) {
+		goto L14
+	}
+	r122 = float32(0x0p+00) <= r14
+	r123 = int32(r118)
+	r124 = int32(0) < r123
+	r125 = r122 && r124
+	r126 = r14 < float32(0x0p+00)
+	r127 = int32(r117)
+	r128 = int32(0) < r127
+	r129 = r126 && r128
+	r130 = r125 || r129
+	r131 = float32(math.Floor(float64(r91)))
+	r132 = float32(r36 - float32(0x1p+00))
+	r133 = simd.Select(r131 < r132, r131, r132)
+	r134 = simd.Select(r130, r133, r115)
+	r135 = float32(math.Floor(float64(r114)))
+	r136 = float32(r40 - float32(0x1p+00))
+	r137 = simd.Select(r135 < r136, r135, r136)
+	r138 = simd.Select(r130, r137, r116)
+	r120 = r134
+	r121 = r138
+L14:
+	r141 = r120
+	r142 = r121
+	r143 = float32(r16 - r18)
+	r144 = int32(math.Float32bits(r143))
+	r145 = r144 & int32(2147483647)
+	r146 = math.Float32frombits(uint32(r145))
+	r147 = float32(float32(0x1p+00) - r146)
+	*(*float32)(unsafe.Add(r0, 12288+4*r11)) = r147
+	r148 = float32(r36 - float32(0x1p+00))
+	r150 = r141
+	if r68 == (0) {
+		goto L16
+	}
+	r151 = simd.Select(r141 > float32(0x0p+00), r141, float32(0x0p+00))
+	r152 = simd.Select(r151 < r148, r151, r148)
+	r150 = r152
+L16:
+	r154 = r150
 	r155 = float32(math.Floor(float64(r154)))
-	r156 = float32(r150 - r155)
-	r157 = float32(r156 + float32(0x1.8p+23))
-	r158 = int32(math.Float32bits(r157))
-	r159 = r158 - int32(1262485504)
-	r160 = r159 + r31
-	r162 = r160 - int32(2)
-	r164 = int32(1) < r31
-	r165 = *(*int32)(unsafe.Add(r1, 60))
-	r166 = r162 * r165
-	r167 = *(*int32)(unsafe.Add(r1, 64))
-	r168 = r166 + r167
-	r169 = simd.Select(r164, r168, int32(0))
-	r170 = float32(r110 + float32(0x1.8p+23))
+	r156 = r155 < float32(0x0p+00)
+	r157 = simd.Select(r156, r148, r155)
+	r158 = float32(r154 - r155)
+	r159 = float32(r40 - float32(0x1p+00))
+	r161 = r142
+	if r93 == (0) {
+		goto L18
+	}
+	r162 = simd.Select(r142 > float32(0x0p+00), r142, float32(0x0p+00))
+	r163 = simd.Select(r162 < r159, r162, r159)
+	r161 = r163
+L18:
+	r165 = r161
+	r166 = float32(math.Floor(float64(r165)))
+	r167 = r166 < float32(0x0p+00)
+	r168 = simd.Select(r167, r159, r166)
+	r169 = float32(r165 - r166)
+	r170 = float32(r157 + float32(0x1.8p+23))
 	r171 = int32(math.Float32bits(r170))
 	r172 = r171 - int32(1262485504)
-	r173 = r169 + r172
-	r174 = float32(r131 + float32(0x1.8p+23))
+	r173 = r62 + r172
+	r174 = float32(r168 + float32(0x1.8p+23))
 	r175 = int32(math.Float32bits(r174))
 	r176 = r175 - int32(1262485504)
-	r177 = r176 * r139
+	r177 = r176 * r66
 	r178 = r173 + r177
-	r179 = float32(r131 + float32(0x1p+00))
-	r180 = r179 < r91
-	r181 = r178 + r139
-	r182 = simd.Select(r180, r181, r173)
-	*(*int32)(unsafe.Add(r0, 3072+4*r9)) = r178
-	*(*int32)(unsafe.Add(r0, 4096+4*r9)) = r182
-	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r111
-	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r132
-	r183 = float32(r110 + float32(0x1p+00))
-	r184 = r183 < r87
-	r185 = int32(1) - r139
-	r186 = simd.Select(r184, int32(1), r185)
-	r187 = simd.Select(r134, int32(2), r186)
-	*(*int32)(unsafe.Add(r0, 5120+4*r9)) = r187
-	r188 = r8
-	r190 = r188 + (1)
-	r8 = r190
-	goto L1
-L3:
+	r179 = r168 < r159
+	r180 = r178 + r66
+	r181 = simd.Select(r179, r180, r173)
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r178
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r181
+	*(*float32)(unsafe.Add(r0, 10240+4*r11)) = r158
+	*(*float32)(unsafe.Add(r0, 11264+4*r11)) = r169
+	r182 = r157 < r148
+	r183 = simd.Select(r41, int32(2), int32(1))
+	r184 = int32(1) - r66
+	r185 = simd.Select(r41, int32(2), r184)
+	r186 = simd.Select(r182, r183, r185)
+	*(*int32)(unsafe.Add(r0, 9216+4*r11)) = r186
+	r187 = r9
+	r189 = r187 + (1)
+	r9 = r189
+	if r189 < r2 {
+		goto L3
+	}
+L5:
+	goto L2
+L1:
+	r192 = *(*float32)(unsafe.Add(r0, 6144))
+	r193 = (0)
+	if (0) >= r2 {
+		goto L22
+	}
+	r197 = simd.Select(r192 > float32(0x0p+00), r192, float32(0x0p+00))
+	r198 = float32(math.Floor(float64(r197)))
+	r199 = float32(r198 + r6)
+	r200 = *(*float32)(unsafe.Add(r1, 56))
+	r201 = simd.Select(r199 < r200, r199, r200)
+	r202 = float32(r201 + float32(0x1.8p+23))
+	r203 = int32(math.Float32bits(r202))
+	r204 = r203 - int32(1262485504)
+	r205 = int32(127) - r204
+	r206 = r205 << 23
+	r207 = math.Float32frombits(uint32(r206))
+	r208 = *(*float32)(unsafe.Add(r1, 48))
+	r209 = float32(r208 * r207)
+	r210 = float32(math.Floor(float64(r209)))
+	r211 = simd.Select(r210 > float32(0x1p+00), r210, float32(0x1p+00))
+	r212 = *(*float32)(unsafe.Add(r1, 52))
+	r213 = float32(r212 * r207)
+	r214 = float32(math.Floor(float64(r213)))
+	r215 = simd.Select(r214 > float32(0x1p+00), r214, float32(0x1p+00))
+	r216 = int32(0) < r204
+	r217 = float32(r212 * float32(0x1p-01))
+	r218 = float32(math.Floor(float64(r217)))
+	r219 = float32(r212 * float32(0x1p+01))
+	r220 = float32(r219 * r207)
+	r221 = float32(math.Floor(float64(r220)))
+	r222 = float32(r218 - r221)
+	r223 = float32(r222 + float32(0x1.8p+23))
+	r224 = int32(math.Float32bits(r223))
+	r225 = r224 - int32(1262485504)
+	r226 = r225 + r204
+	r227 = r226 - int32(2)
+	r228 = int32(1) < r204
+	r229 = *(*int32)(unsafe.Add(r1, 60))
+	r230 = r227 * r229
+	r231 = *(*int32)(unsafe.Add(r1, 64))
+	r232 = r230 + r231
+	r233 = simd.Select(r228, r232, int32(0))
+	r234 = float32(r208 + float32(0x1.8p+23))
+	r235 = int32(math.Float32bits(r234))
+	r236 = r235 - int32(1262485504)
+	r237 = simd.Select(r216, r229, r236)
+	r239 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r262 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r286 = int(*(*uint8)(unsafe.Add(r3, 4)))
+	r287 = int(*(*uint8)(unsafe.Add(r3, 5)))
+	r288 = r286 | r287
+	r320 = float32(r211 - float32(0x1p+00))
+	r331 = float32(r215 - float32(0x1p+00))
+	r355 = simd.Select(r216, int32(2), int32(1))
+	r356 = int32(1) - r237
+	r357 = simd.Select(r216, int32(2), r356)
+L20:
+	r195 = r193
+	if uint(r195) >= uint((256)) {
+		return -1
+	}
+	r238 = *(*float32)(unsafe.Add(r0, 0+4*r195))
+	r241 = r238
+	if r239 != (0) {
+		goto L23
+	}
+	r242 = float32(math.Floor(float64(r238)))
+	r243 = float32(r238 - r242)
+	r241 = r243
+	goto L24
+L23:
+	r244 = r241
+	if r239 != (2) {
+		goto L25
+	}
+	r246 = float32(r244 * float32(0x1p-01))
+	r247 = float32(math.Floor(float64(r246)))
+	r248 = float32(r247 * float32(0x1p+01))
+	r249 = float32(r244 - r248)
+	r250 = float32(r249 - float32(0x1p+00))
+	r251 = int32(math.Float32bits(r250))
+	r252 = r251 & int32(2147483647)
+	r253 = math.Float32frombits(uint32(r252))
+	r254 = float32(float32(0x1p+00) - r253)
+	r241 = r254
+L25:
+L24:
+	r257 = r241
+	r258 = simd.Select(r257 > float32(0x0p+00), r257, float32(0x0p+00))
+	r259 = simd.Select(r258 < float32(0x1p+00), r258, float32(0x1p+00))
+	r260 = float32(r259 * r211)
+	r261 = *(*float32)(unsafe.Add(r0, 1024+4*r195))
+	r264 = r261
+	if r262 != (0) {
+		goto L27
+	}
+	r265 = float32(math.Floor(float64(r261)))
+	r266 = float32(r261 - r265)
+	r264 = r266
+	goto L28
+L27:
+	r267 = r264
+	if r262 != (2) {
+		goto L29
+	}
+	r269 = float32(r267 * float32(0x1p-01))
+	r270 = float32(math.Floor(float64(r269)))
+	r271 = float32(r270 * float32(0x1p+01))
+	r272 = float32(r267 - r271)
+	r273 = float32(r272 - float32(0x1p+00))
+	r274 = int32(math.Float32bits(r273))
+	r275 = r274 & int32(2147483647)
+	r276 = math.Float32frombits(uint32(r275))
+	r277 = float32(float32(0x1p+00) - r276)
+	r264 = r277
+L29:
+L28:
+	r280 = r264
+	r281 = simd.Select(r280 > float32(0x0p+00), r280, float32(0x0p+00))
+	r282 = simd.Select(r281 < float32(0x1p+00), r281, float32(0x1p+00))
+	r283 = float32(r282 * r215)
+	r284 = float32(r260 - float32(0x1p-01))
+	r285 = float32(r283 - float32(0x1p-01))
+	r289 = r284
+	r290 = r285
+	if r288 == (0) {
+		goto L31
+	}
+	r291 = *(*float32)(unsafe.Add(r0, 6144+4*r195))
+	r292 = float32(0x0p+00) <= r291
+	r293 = int32(r287)
+	r294 = int32(0) < r293
+	r295 = r292 && r294
+	r296 = r291 < float32(0x0p+00)
+	r297 = int32(r286)
+	r298 = int32(0) < r297
+	r299 = r296 && r298
+	r300 = r295 || r299
+	r301 = float32(math.Floor(float64(r260)))
+	r302 = float32(r211 - float32(0x1p+00))
+	r303 = simd.Select(r301 < r302, r301, r302)
+	r304 = simd.Select(r300, r303, r284)
+	r305 = float32(math.Floor(float64(r283)))
+	r306 = float32(r215 - float32(0x1p+00))
+	r307 = simd.Select(r305 < r306, r305, r306)
+	r308 = simd.Select(r300, r307, r285)
+	r289 = r304
+	r290 = r308
+L31:
+	r311 = r289
+	r312 = r290
+	r313 = *(*float32)(unsafe.Add(r0, 6144+4*r195))
+	r314 = simd.Select(r313 > float32(0x0p+00), r313, float32(0x0p+00))
+	r315 = float32(r314 - r199)
+	r316 = int32(math.Float32bits(r315))
+	r317 = r316 & int32(2147483647)
+	r318 = math.Float32frombits(uint32(r317))
+	r319 = float32(float32(0x1p+00) - r318)
+	*(*float32)(unsafe.Add(r0, 12288+4*r195)) = r319
+	r322 = r311
+	if r239 == (0) {
+		goto L33
+	}
+	r323 = simd.Select(r311 > float32(0x0p+00), r311, float32(0x0p+00))
+	r324 = simd.Select(r323 < r320, r323, r320)
+	r322 = r324
+L33:
+	r326 = r322
+	r327 = float32(math.Floor(float64(r326)))
+	r328 = r327 < float32(0x0p+00)
+	r329 = simd.Select(r328, r320, r327)
+	r330 = float32(r326 - r327)
+	r333 = r312
+	if r262 == (0) {
+		goto L35
+	}
+	r334 = simd.Select(r312 > float32(0x0p+00), r312, float32(0x0p+00))
+	r335 = simd.Select(r334 < r331, r334, r331)
+	r333 = r335
+L35:
+	r337 = r333
+	r338 = float32(math.Floor(float64(r337)))
+	r339 = r338 < float32(0x0p+00)
+	r340 = simd.Select(r339, r331, r338)
+	r341 = float32(r337 - r338)
+	r342 = float32(r329 + float32(0x1.8p+23))
+	r343 = int32(math.Float32bits(r342))
+	r344 = r343 - int32(1262485504)
+	r345 = r233 + r344
+	r346 = float32(r340 + float32(0x1.8p+23))
+	r347 = int32(math.Float32bits(r346))
+	r348 = r347 - int32(1262485504)
+	r349 = r348 * r237
+	r350 = r345 + r349
+	r351 = r340 < r331
+	r352 = r350 + r237
+	r353 = simd.Select(r351, r352, r345)
+	*(*int32)(unsafe.Add(r0, 7168+4*r195)) = r350
+	*(*int32)(unsafe.Add(r0, 8192+4*r195)) = r353
+	*(*float32)(unsafe.Add(r0, 10240+4*r195)) = r330
+	*(*float32)(unsafe.Add(r0, 11264+4*r195)) = r341
+	r354 = r329 < r320
+	r358 = simd.Select(r354, r355, r357)
+	*(*int32)(unsafe.Add(r0, 9216+4*r195)) = r358
+	r359 = r193
+	r360 = r359 + (1)
+	r193 = r360
+	if r360 < r2 {
+		goto L20
+	}
+L22:
+L2:
 	return (0)
 }
 
-func locateRowPortable(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int {
-	var r2, r4, r6, r8, r46, r47, r64, r85, r162, r164 int
+func locateRowPortable(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) int {
+	var r2, r4, r6, r8, r79, r81, r96, r108, r137, r139 int
 	var r0, r1, r3 unsafe.Pointer
-	var r15, r16, r17, r18, r20, r21, r22, r23, r24, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r66, r67, r68, r69, r71, r72, r73, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r92, r93, r94, r97, r98, r99, r100, r101, r102, r103, r104, r110, r123, r124, r125, r126, r128, r129, r130, r131, r132, r144, r148, r153, r157 float32
-	var r5, r7, r9, r12, r14, r26, r27, r28, r50, r51, r108, r111, r113, r114, r133, r134, r135, r137, r139, r140, r141, r142, r143, r145, r146, r147, r149, r150, r151, r152, r155, r156, r159, r160, r161 int32
-	var r70, r91, r107, r138, r154, r158 bool
+	var r17, r18, r19, r20, r22, r23, r24, r25, r26, r29, r30, r32, r51, r58, r59, r60, r61, r62, r63, r64, r66, r67, r68, r69, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r97, r99, r100, r101, r103, r104, r106, r107, r109, r111, r112, r113, r115, r116, r118, r119, r120, r124 float32
+	var r5, r7, r9, r14, r16, r46, r48, r52, r53, r55, r56, r57, r70, r71, r72, r73, r75, r76, r77, r78, r84, r85, r121, r122, r123, r125, r126, r127, r128, r130, r131, r133, r134, r135, r136 int32
+	var r65, r74, r105, r117, r129, r132 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
 	r3 = unsafe.Pointer(m)
-	r4 = int(level)
+	r4 = int(number)
 	r5 = int32(r4)
 	r6 = int(x)
 	r7 = int32(r6)
 	r8 = int(y)
 	r9 = int32(r8)
-	r12 = int32(127) - r5
-	r14 = r12 << 23
-	r15 = math.Float32frombits(uint32(r14))
-	r16 = *(*float32)(unsafe.Add(r1, 48))
-	r17 = float32(r16 * r15)
-	r18 = float32(math.Floor(float64(r17)))
-	r20 = simd.Select(r18 > float32(0x1p+00), r18, float32(0x1p+00))
-	r21 = *(*float32)(unsafe.Add(r1, 52))
-	r22 = float32(r21 * r15)
-	r23 = float32(math.Floor(float64(r22)))
-	r24 = simd.Select(r23 > float32(0x1p+00), r23, float32(0x1p+00))
-	r26 = r5 - int32(1)
-	r27 = int32(127) - r26
-	r28 = r27 << 23
-	r29 = math.Float32frombits(uint32(r28))
-	r30 = *(*float32)(unsafe.Add(r1, 48))
-	r31 = float32(r30 * r29)
-	r32 = float32(math.Floor(float64(r31)))
-	r33 = simd.Select(r32 > float32(0x1p+00), r32, float32(0x1p+00))
-	r34 = *(*float32)(unsafe.Add(r1, 52))
-	r35 = float32(r34 * r29)
-	r36 = float32(math.Floor(float64(r35)))
-	r37 = simd.Select(r36 > float32(0x1p+00), r36, float32(0x1p+00))
-	r38 = float32(r33 / r20)
-	r39 = float32(r9)
-	r41 = float32(r39 + float32(0x1p-01))
-	r42 = float32(r37 / r24)
-	r43 = float32(r41 * r42)
-	r44 = float32(r43 - float32(0x1p-01))
-	r46 = (0)
-L1:
-	r47 = r46
-	if r47 >= r2 {
+	r14 = int32(127) - r5
+	r16 = r14 << 23
+	r17 = math.Float32frombits(uint32(r16))
+	r18 = *(*float32)(unsafe.Add(r1, 48))
+	r19 = float32(r18 * r17)
+	r20 = float32(math.Floor(float64(r19)))
+	r22 = simd.Select(r20 > float32(0x1p+00), r20, float32(0x1p+00))
+	r23 = *(*float32)(unsafe.Add(r1, 52))
+	r24 = float32(r23 * r17)
+	r25 = float32(math.Floor(float64(r24)))
+	r26 = simd.Select(r25 > float32(0x1p+00), r25, float32(0x1p+00))
+	r29 = float32(r23 * float32(0x1p-01))
+	r30 = float32(math.Floor(float64(r29)))
+	r32 = float32(r23 * float32(0x1p+01))
+	r46 = *(*int32)(unsafe.Add(r1, 60))
+	r48 = *(*int32)(unsafe.Add(r1, 64))
+	r51 = float32(r18 + float32(0x1.8p+23))
+	r52 = int32(math.Float32bits(r51))
+	r53 = r52 - int32(1262485504)
+	r55 = r5 - int32(1)
+	r56 = int32(127) - r55
+	r57 = r56 << 23
+	r58 = math.Float32frombits(uint32(r57))
+	r59 = float32(r18 * r58)
+	r60 = float32(math.Floor(float64(r59)))
+	r61 = simd.Select(r60 > float32(0x1p+00), r60, float32(0x1p+00))
+	r62 = float32(r23 * r58)
+	r63 = float32(math.Floor(float64(r62)))
+	r64 = simd.Select(r63 > float32(0x1p+00), r63, float32(0x1p+00))
+	r65 = int32(0) < r55
+	r66 = float32(r32 * r58)
+	r67 = float32(math.Floor(float64(r66)))
+	r68 = float32(r30 - r67)
+	r69 = float32(r68 + float32(0x1.8p+23))
+	r70 = int32(math.Float32bits(r69))
+	r71 = r70 - int32(1262485504)
+	r72 = r71 + r55
+	r73 = r72 - int32(2)
+	r74 = int32(1) < r55
+	r75 = r73 * r46
+	r76 = r75 + r48
+	r77 = simd.Select(r74, r76, int32(0))
+	r78 = simd.Select(r65, r46, r53)
+	r79 = (0)
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r47) >= uint((256)) {
+	r88 = float32(r61 / r22)
+	r91 = float32(r9)
+	r92 = float32(r91 + float32(0x1p-01))
+	r93 = float32(r64 / r26)
+	r94 = float32(r92 * r93)
+	r95 = float32(r94 - float32(0x1p-01))
+	r96 = int(*(*uint8)(unsafe.Add(r3, 2)))
+	r97 = float32(r61 - float32(0x1p+00))
+	r108 = int(*(*uint8)(unsafe.Add(r3, 3)))
+	r109 = float32(r64 - float32(0x1p+00))
+	r133 = simd.Select(r65, int32(2), int32(1))
+	r134 = int32(1) - r78
+	r135 = simd.Select(r65, int32(2), r134)
+L1:
+	r81 = r79
+	if uint(r81) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 8192+4*r47)) = float32(0x1p+00)
-	r50 = int32(r47)
-	r51 = r7 + r50
-	r52 = float32(r51)
-	r53 = float32(r52 + float32(0x1p-01))
-	r54 = float32(r53 * r38)
-	r55 = float32(r54 - float32(0x1p-01))
-	r56 = *(*float32)(unsafe.Add(r1, 48))
-	r57 = float32(r56 * r29)
-	r58 = float32(math.Floor(float64(r57)))
-	r59 = simd.Select(r58 > float32(0x1p+00), r58, float32(0x1p+00))
-	r60 = *(*float32)(unsafe.Add(r1, 52))
-	r61 = float32(r60 * r29)
-	r62 = float32(math.Floor(float64(r61)))
-	r63 = simd.Select(r62 > float32(0x1p+00), r62, float32(0x1p+00))
-	r64 = int(*(*uint8)(unsafe.Add(r3, 2)))
-	r68 = r55
-	if r64 != (0) {
+	*(*float32)(unsafe.Add(r0, 6144+4*r81)) = float32(0x1p+00)
+	r84 = int32(r81)
+	r85 = r7 + r84
+	r86 = float32(r85)
+	r87 = float32(r86 + float32(0x1p-01))
+	r89 = float32(r87 * r88)
+	r90 = float32(r89 - float32(0x1p-01))
+	r99 = r90
+	if r96 == (0) {
 		goto L4
 	}
-	r69 = float32(math.Floor(float64(r55)))
-	r70 = r69 < float32(0x0p+00)
-	r71 = float32(r59 - float32(0x1p+00))
-	r72 = simd.Select(r70, r71, r69)
-	r73 = float32(r55 - r69)
-	r66 = r72
-	r67 = r73
-	goto L5
+	r100 = simd.Select(r90 > float32(0x0p+00), r90, float32(0x0p+00))
+	r101 = simd.Select(r100 < r97, r100, r97)
+	r99 = r101
 L4:
-	r76 = r68
-	r77 = float32(r59 - float32(0x1p+00))
-	r78 = simd.Select(r76 > float32(0x0p+00), r76, float32(0x0p+00))
-	r79 = simd.Select(r78 < r77, r78, r77)
-	r80 = float32(math.Floor(float64(r79)))
-	r66 = r80
-	r81 = float32(r79 - r80)
-	r67 = r81
-L5:
-	r82 = r66
-	r83 = r67
-	r85 = int(*(*uint8)(unsafe.Add(r3, 3)))
-	r89 = r44
-	if r85 != (0) {
+	r103 = r99
+	r104 = float32(math.Floor(float64(r103)))
+	r105 = r104 < float32(0x0p+00)
+	r106 = simd.Select(r105, r97, r104)
+	r107 = float32(r103 - r104)
+	r111 = r95
+	if r108 == (0) {
 		goto L6
 	}
-	r90 = float32(math.Floor(float64(r44)))
-	r91 = r90 < float32(0x0p+00)
-	r92 = float32(r63 - float32(0x1p+00))
-	r93 = simd.Select(r91, r92, r90)
-	r94 = float32(r44 - r90)
-	r87 = r93
-	r88 = r94
-	goto L7
+	r112 = simd.Select(r95 > float32(0x0p+00), r95, float32(0x0p+00))
+	r113 = simd.Select(r112 < r109, r112, r109)
+	r111 = r113
 L6:
-	r97 = r89
-	r98 = float32(r63 - float32(0x1p+00))
-	r99 = simd.Select(r97 > float32(0x0p+00), r97, float32(0x0p+00))
-	r100 = simd.Select(r99 < r98, r99, r98)
-	r101 = float32(math.Floor(float64(r100)))
-	r87 = r101
-	r102 = float32(r100 - r101)
-	r88 = r102
-L7:
-	r103 = r87
-	r104 = r88
-	r107 = int32(0) < r26
-	r108 = *(*int32)(unsafe.Add(r1, 60))
-	r110 = float32(r59 + float32(0x1.8p+23))
-	r111 = int32(math.Float32bits(r110))
-	r113 = r111 - int32(1262485504)
-	r114 = simd.Select(r107, r108, r113)
-	r123 = *(*float32)(unsafe.Add(r1, 52))
-	r124 = float32(r123 * float32(0x1p-01))
-	r125 = float32(math.Floor(float64(r124)))
-	r126 = *(*float32)(unsafe.Add(r1, 52))
-	r128 = float32(r126 * float32(0x1p+01))
-	r129 = float32(r128 * r29)
-	r130 = float32(math.Floor(float64(r129)))
-	r131 = float32(r125 - r130)
-	r132 = float32(r131 + float32(0x1.8p+23))
-	r133 = int32(math.Float32bits(r132))
-	r134 = r133 - int32(1262485504)
-	r135 = r134 + r26
-	r137 = r135 - int32(2)
-	r138 = int32(1) < r26
-	r139 = *(*int32)(unsafe.Add(r1, 60))
-	r140 = r137 * r139
-	r141 = *(*int32)(unsafe.Add(r1, 64))
-	r142 = r140 + r141
-	r143 = simd.Select(r138, r142, int32(0))
-	r144 = float32(r82 + float32(0x1.8p+23))
-	r145 = int32(math.Float32bits(r144))
-	r146 = r145 - int32(1262485504)
-	r147 = r143 + r146
-	r148 = float32(r103 + float32(0x1.8p+23))
-	r149 = int32(math.Float32bits(r148))
-	r150 = r149 - int32(1262485504)
-	r151 = r150 * r114
-	r152 = r147 + r151
-	r153 = float32(r103 + float32(0x1p+00))
-	r154 = r153 < r63
-	r155 = r152 + r114
-	r156 = simd.Select(r154, r155, r147)
-	*(*int32)(unsafe.Add(r0, 3072+4*r47)) = r152
-	*(*int32)(unsafe.Add(r0, 4096+4*r47)) = r156
-	*(*float32)(unsafe.Add(r0, 6144+4*r47)) = r83
-	*(*float32)(unsafe.Add(r0, 7168+4*r47)) = r104
-	r157 = float32(r82 + float32(0x1p+00))
-	r158 = r157 < r59
-	r159 = int32(1) - r114
-	r160 = simd.Select(r158, int32(1), r159)
-	r161 = simd.Select(r107, int32(2), r160)
-	*(*int32)(unsafe.Add(r0, 5120+4*r47)) = r161
-	r162 = r46
-	r164 = r162 + (1)
-	r46 = r164
-	goto L1
+	r115 = r111
+	r116 = float32(math.Floor(float64(r115)))
+	r117 = r116 < float32(0x0p+00)
+	r118 = simd.Select(r117, r109, r116)
+	r119 = float32(r115 - r116)
+	r120 = float32(r106 + float32(0x1.8p+23))
+	r121 = int32(math.Float32bits(r120))
+	r122 = r121 - int32(1262485504)
+	r123 = r77 + r122
+	r124 = float32(r118 + float32(0x1.8p+23))
+	r125 = int32(math.Float32bits(r124))
+	r126 = r125 - int32(1262485504)
+	r127 = r126 * r78
+	r128 = r123 + r127
+	r129 = r118 < r109
+	r130 = r128 + r78
+	r131 = simd.Select(r129, r130, r123)
+	*(*int32)(unsafe.Add(r0, 1024+4*r81)) = r128
+	*(*int32)(unsafe.Add(r0, 2048+4*r81)) = r131
+	*(*float32)(unsafe.Add(r0, 4096+4*r81)) = r107
+	*(*float32)(unsafe.Add(r0, 5120+4*r81)) = r119
+	r132 = r106 < r97
+	r136 = simd.Select(r132, r133, r135)
+	*(*int32)(unsafe.Add(r0, 3072+4*r81)) = r136
+	r137 = r79
+	r139 = r137 + (1)
+	r79 = r139
+	if r139 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func fetchPortable(t *taps, c *chain, n int) int {
-	var r2, r4, r5, r14, r22, r24, r27, r31, r40, r43, r44, r47, r51, r59, r60, r63, r67, r70, r74, r78, r79, r82, r86, r111, r112 int
-	var r0, r1, r21, r42, r58, r77 unsafe.Pointer
-	var r8, r9, r10, r17, r18, r19, r20, r25, r26, r28, r29, r30, r32, r33, r45, r46, r48, r49, r50, r52, r53, r61, r62, r64, r65, r66, r68, r69, r71, r72, r73, r75, r80, r81, r83, r84, r85, r87, r88, r89, r90, r91, r92, r105, r106, r107, r108 int32
-	var r13, r39 bool
+	var r2, r4, r6, r15, r23, r25, r28, r32, r41, r44, r45, r48, r52, r60, r61, r64, r68, r71, r75, r79, r80, r83, r87, r112, r113 int
+	var r0, r1, r22, r43, r59, r78 unsafe.Pointer
+	var r9, r10, r11, r18, r19, r20, r21, r26, r27, r29, r30, r31, r33, r34, r46, r47, r49, r50, r51, r53, r54, r62, r63, r65, r66, r67, r69, r70, r72, r73, r74, r76, r81, r82, r84, r85, r86, r88, r89, r90, r91, r92, r93, r106, r107, r108, r109 int32
+	var r14, r40 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r8 = *(*int32)(unsafe.Add(r0, 3072+4*r5))
-	r9 = *(*int32)(unsafe.Add(r0, 4096+4*r5))
-	r10 = *(*int32)(unsafe.Add(r0, 5120+4*r5))
-	r13 = r10 == int32(2)
-	r14 = simd.Bit(r13)
-	if r14 != (1) {
+	r9 = *(*int32)(unsafe.Add(r0, 1024+4*r6))
+	r10 = *(*int32)(unsafe.Add(r0, 2048+4*r6))
+	r11 = *(*int32)(unsafe.Add(r0, 3072+4*r6))
+	r14 = r11 == int32(2)
+	r15 = simd.Bit(r14)
+	if r15 != (1) {
 		goto L4
 	}
-	r21 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r22 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((1)) >= uint(r22) {
+	r22 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
+	r23 = int(*(*int64)(unsafe.Add(r1, 32)))
+	if uint((1)) >= uint(r23) {
 		return -1
 	}
-	r24 = r22 - (2)
-	r25 = int32(r24)
-	r26 = int32(min(uint32(r8), uint32(r25)))
-	r27 = int(r26)
-	r28 = *(*int32)(unsafe.Add(r21, 0+4*r27))
-	r29 = *(*int32)(unsafe.Add(r21, 4+4*r27))
-	r30 = int32(min(uint32(r9), uint32(r25)))
-	r31 = int(r30)
-	r32 = *(*int32)(unsafe.Add(r21, 0+4*r31))
-	r33 = *(*int32)(unsafe.Add(r21, 4+4*r31))
-	r17 = r28
+	r25 = r23 - (2)
+	r26 = int32(r25)
+	r27 = int32(min(uint32(r9), uint32(r26)))
+	r28 = int(r27)
+	r29 = *(*int32)(unsafe.Add(r22, 0+4*r28))
+	r30 = *(*int32)(unsafe.Add(r22, 4+4*r28))
+	r31 = int32(min(uint32(r10), uint32(r26)))
+	r32 = int(r31)
+	r33 = *(*int32)(unsafe.Add(r22, 0+4*r32))
+	r34 = *(*int32)(unsafe.Add(r22, 4+4*r32))
 	r18 = r29
-	r19 = r32
+	r19 = r30
 	r20 = r33
+	r21 = r34
 	goto L5
 L4:
-	r39 = r10 == int32(1)
-	r40 = simd.Bit(r39)
-	if r40 != (1) {
+	r40 = r11 == int32(1)
+	r41 = simd.Bit(r40)
+	if r41 != (1) {
 		goto L6
 	}
-	r42 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r43 = int(*(*int64)(unsafe.Add(r1, 8)))
-	if uint((1)) >= uint(r43) {
+	r43 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r44 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((1)) >= uint(r44) {
 		return -1
 	}
-	r44 = r43 - (2)
-	r45 = int32(r44)
-	r46 = int32(min(uint32(r8), uint32(r45)))
-	r47 = int(r46)
-	r48 = *(*int32)(unsafe.Add(r42, 0+4*r47))
-	r49 = *(*int32)(unsafe.Add(r42, 4+4*r47))
-	r50 = int32(min(uint32(r9), uint32(r45)))
-	r51 = int(r50)
-	r52 = *(*int32)(unsafe.Add(r42, 0+4*r51))
-	r53 = *(*int32)(unsafe.Add(r42, 4+4*r51))
-	r17 = r48
+	r45 = r44 - (2)
+	r46 = int32(r45)
+	r47 = int32(min(uint32(r9), uint32(r46)))
+	r48 = int(r47)
+	r49 = *(*int32)(unsafe.Add(r43, 0+4*r48))
+	r50 = *(*int32)(unsafe.Add(r43, 4+4*r48))
+	r51 = int32(min(uint32(r10), uint32(r46)))
+	r52 = int(r51)
+	r53 = *(*int32)(unsafe.Add(r43, 0+4*r52))
+	r54 = *(*int32)(unsafe.Add(r43, 4+4*r52))
 	r18 = r49
-	r19 = r52
+	r19 = r50
 	r20 = r53
+	r21 = r54
 	goto L7
 L6:
-	r58 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r59 = int(*(*int64)(unsafe.Add(r1, 8)))
-	if uint((0)) >= uint(r59) {
+	r59 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r60 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((0)) >= uint(r60) {
 		return -1
 	}
-	r60 = r59 - (1)
-	r61 = int32(r60)
-	r62 = int32(min(uint32(r8), uint32(r61)))
-	r63 = int(r62)
-	r64 = *(*int32)(unsafe.Add(r58, 0+4*r63))
-	r65 = r8 + r10
-	r66 = int32(min(uint32(r65), uint32(r61)))
-	r67 = int(r66)
-	r68 = *(*int32)(unsafe.Add(r58, 0+4*r67))
-	r69 = int32(min(uint32(r9), uint32(r61)))
-	r70 = int(r69)
-	r71 = *(*int32)(unsafe.Add(r58, 0+4*r70))
-	r72 = r9 + r10
-	r73 = int32(min(uint32(r72), uint32(r61)))
-	r74 = int(r73)
-	r75 = *(*int32)(unsafe.Add(r58, 0+4*r74))
-	r17 = r64
-	r18 = r68
-	r19 = r71
-	r20 = r75
-	if r14 == (0) {
+	r61 = r60 - (1)
+	r62 = int32(r61)
+	r63 = int32(min(uint32(r9), uint32(r62)))
+	r64 = int(r63)
+	r65 = *(*int32)(unsafe.Add(r59, 0+4*r64))
+	r66 = r9 + r11
+	r67 = int32(min(uint32(r66), uint32(r62)))
+	r68 = int(r67)
+	r69 = *(*int32)(unsafe.Add(r59, 0+4*r68))
+	r70 = int32(min(uint32(r10), uint32(r62)))
+	r71 = int(r70)
+	r72 = *(*int32)(unsafe.Add(r59, 0+4*r71))
+	r73 = r10 + r11
+	r74 = int32(min(uint32(r73), uint32(r62)))
+	r75 = int(r74)
+	r76 = *(*int32)(unsafe.Add(r59, 0+4*r75))
+	r18 = r65
+	r19 = r69
+	r20 = r72
+	r21 = r76
+	if r15 == (0) {
 		goto L8
 	}
-	r77 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
-	r78 = int(*(*int64)(unsafe.Add(r1, 32)))
-	if uint((1)) >= uint(r78) {
+	r78 = *(*unsafe.Pointer)(unsafe.Add(r1, 24))
+	r79 = int(*(*int64)(unsafe.Add(r1, 32)))
+	if uint((1)) >= uint(r79) {
 		return -1
 	}
-	r79 = r78 - (2)
-	r80 = int32(r79)
-	r81 = int32(min(uint32(r8), uint32(r80)))
-	r82 = int(r81)
-	r83 = *(*int32)(unsafe.Add(r77, 0+4*r82))
-	r84 = *(*int32)(unsafe.Add(r77, 4+4*r82))
-	r85 = int32(min(uint32(r9), uint32(r80)))
-	r86 = int(r85)
-	r87 = *(*int32)(unsafe.Add(r77, 0+4*r86))
-	r88 = *(*int32)(unsafe.Add(r77, 4+4*r86))
-	r89 = simd.Select(r13, r83, r64)
-	r90 = simd.Select(r13, r84, r68)
-	r91 = simd.Select(r13, r87, r71)
-	r92 = simd.Select(r13, r88, r75)
-	r17 = r89
+	r80 = r79 - (2)
+	r81 = int32(r80)
+	r82 = int32(min(uint32(r9), uint32(r81)))
+	r83 = int(r82)
+	r84 = *(*int32)(unsafe.Add(r78, 0+4*r83))
+	r85 = *(*int32)(unsafe.Add(r78, 4+4*r83))
+	r86 = int32(min(uint32(r10), uint32(r81)))
+	r87 = int(r86)
+	r88 = *(*int32)(unsafe.Add(r78, 0+4*r87))
+	r89 = *(*int32)(unsafe.Add(r78, 4+4*r87))
+	r90 = simd.Select(r14, r84, r65)
+	r91 = simd.Select(r14, r85, r69)
+	r92 = simd.Select(r14, r88, r72)
+	r93 = simd.Select(r14, r89, r76)
 	r18 = r90
 	r19 = r91
 	r20 = r92
+	r21 = r93
 L8:
 L7:
 L5:
-	r105 = r17
 	r106 = r18
 	r107 = r19
 	r108 = r20
-	*(*int32)(unsafe.Add(r0, 9216+4*r5)) = r105
-	*(*int32)(unsafe.Add(r0, 10240+4*r5)) = r106
-	*(*int32)(unsafe.Add(r0, 11264+4*r5)) = r107
-	*(*int32)(unsafe.Add(r0, 12288+4*r5)) = r108
-	r111 = r4
-	r112 = r111 + (1)
-	r4 = r112
-	goto L1
+	r109 = r21
+	*(*int32)(unsafe.Add(r0, 7168+4*r6)) = r106
+	*(*int32)(unsafe.Add(r0, 8192+4*r6)) = r107
+	*(*int32)(unsafe.Add(r0, 9216+4*r6)) = r108
+	*(*int32)(unsafe.Add(r0, 10240+4*r6)) = r109
+	r112 = r4
+	r113 = r112 + (1)
+	r4 = r113
+	if r113 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func blendPortable(out *[4]geom.Lanes, t *taps, n int, m *mode, add bool) int {
-	var r2, r4, r6, r7, r31, r305, r334, r335 int
+	var r2, r4, r6, r8, r30, r304, r333, r334 int
 	var r0, r1, r3 unsafe.Pointer
-	var r19, r20, r21, r22, r23, r25, r26, r27, r28, r29, r30, r32, r33, r34, r37, r43, r44, r45, r46, r47, r48, r49, r50, r54, r55, r59, r60, r61, r62, r63, r64, r65, r66, r67, r69, r70, r74, r75, r76, r77, r78, r79, r80, r81, r82, r84, r85, r86, r87, r88, r90, r91, r92, r93, r94, r95, r96, r97, r98, r100, r101, r104, r105, r106, r107, r108, r109, r110, r111, r112, r114, r115, r118, r119, r120, r121, r122, r123, r124, r125, r126, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r147, r148, r151, r152, r153, r154, r155, r156, r157, r158, r159, r161, r162, r165, r166, r167, r168, r169, r170, r171, r172, r173, r175, r176, r177, r178, r179, r181, r182, r183, r184, r185, r186, r187, r188, r189, r191, r192, r195, r196, r197, r198, r199, r200, r201, r202, r203, r205, r206, r209, r210, r211, r212, r213, r214, r215, r216, r217, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r234, r235, r237, r238, r239, r241, r242, r244, r245, r246, r247, r250, r251, r253, r254, r255, r257, r258, r260, r261, r262, r263, r266, r267, r269, r270, r271, r273, r274, r276, r277, r278, r279, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r301, r302, r303, r307, r313, r314, r316, r317, r318, r320, r321, r323, r324, r325, r326, r327, r328, r329, r333 float32
-	var r12, r14, r16, r18, r36, r57, r58, r72, r73, r89, r102, r103, r116, r117, r136, r149, r150, r163, r164, r180, r193, r194, r207, r208, r233, r236, r240, r243, r249, r252, r256, r259, r265, r268, r272, r275, r308, r309, r310, r311, r312, r315, r319, r322 int32
-	var r52, r68, r83, r99, r113, r127, r146, r160, r174, r190, r204, r218 bool
+	var r20, r21, r22, r23, r25, r26, r27, r28, r29, r31, r32, r33, r36, r42, r43, r44, r45, r46, r47, r48, r49, r53, r54, r58, r59, r60, r61, r62, r63, r64, r65, r66, r68, r69, r73, r74, r75, r76, r77, r78, r79, r80, r81, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r99, r100, r103, r104, r105, r106, r107, r108, r109, r110, r111, r113, r114, r117, r118, r119, r120, r121, r122, r123, r124, r125, r127, r128, r129, r130, r131, r132, r133, r134, r136, r137, r138, r139, r140, r141, r142, r143, r144, r146, r147, r150, r151, r152, r153, r154, r155, r156, r157, r158, r160, r161, r164, r165, r166, r167, r168, r169, r170, r171, r172, r174, r175, r176, r177, r178, r180, r181, r182, r183, r184, r185, r186, r187, r188, r190, r191, r194, r195, r196, r197, r198, r199, r200, r201, r202, r204, r205, r208, r209, r210, r211, r212, r213, r214, r215, r216, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r233, r234, r236, r237, r238, r240, r241, r243, r244, r245, r246, r249, r250, r252, r253, r254, r256, r257, r259, r260, r261, r262, r265, r266, r268, r269, r270, r272, r273, r275, r276, r277, r278, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r300, r301, r302, r306, r312, r313, r315, r316, r317, r319, r320, r322, r323, r324, r325, r326, r327, r328, r332 float32
+	var r13, r15, r17, r19, r35, r56, r57, r71, r72, r88, r101, r102, r115, r116, r135, r148, r149, r162, r163, r179, r192, r193, r206, r207, r232, r235, r239, r242, r248, r251, r255, r258, r264, r267, r271, r274, r307, r308, r309, r310, r311, r314, r318, r321 int32
+	var r51, r67, r82, r98, r112, r126, r145, r159, r173, r189, r203, r217 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(t)
 	r2 = int(n)
 	r3 = unsafe.Pointer(m)
 	r4 = simd.Bit(add)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+	r30 = int(*(*uint8)(unsafe.Add(r3, 0)))
+	r304 = int(*(*uint8)(unsafe.Add(r3, 1)))
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*int32)(unsafe.Add(r1, 9216+4*r7))
-	r14 = *(*int32)(unsafe.Add(r1, 10240+4*r7))
-	r16 = *(*int32)(unsafe.Add(r1, 11264+4*r7))
-	r18 = *(*int32)(unsafe.Add(r1, 12288+4*r7))
-	r19 = *(*float32)(unsafe.Add(r1, 8192+4*r7))
-	r20 = *(*float32)(unsafe.Add(r1, 7168+4*r7))
-	r21 = float32(r19 * r20)
-	r22 = *(*float32)(unsafe.Add(r1, 8192+4*r7))
-	r23 = float32(r22 - r21)
-	r25 = *(*float32)(unsafe.Add(r1, 6144+4*r7))
+	r13 = *(*int32)(unsafe.Add(r1, 7168+4*r8))
+	r15 = *(*int32)(unsafe.Add(r1, 8192+4*r8))
+	r17 = *(*int32)(unsafe.Add(r1, 9216+4*r8))
+	r19 = *(*int32)(unsafe.Add(r1, 10240+4*r8))
+	r20 = *(*float32)(unsafe.Add(r1, 6144+4*r8))
+	r21 = *(*float32)(unsafe.Add(r1, 5120+4*r8))
+	r22 = float32(r20 * r21)
+	r23 = float32(r20 - r22)
+	r25 = *(*float32)(unsafe.Add(r1, 4096+4*r8))
 	r26 = float32(r23 * r25)
-	r27 = *(*float32)(unsafe.Add(r1, 6144+4*r7))
-	r28 = float32(r21 * r27)
-	r29 = float32(r23 - r26)
-	r30 = float32(r21 - r28)
-	r31 = int(*(*uint8)(unsafe.Add(r3, 0)))
-	if r31 == (0) {
+	r27 = float32(r22 * r25)
+	r28 = float32(r23 - r26)
+	r29 = float32(r22 - r27)
+	if r30 == (0) {
 		goto L4
 	}
-	r36 = r18 & int32(255)
-	r37 = float32(r36)
-	r43 = float32(r37 * float32(0x1.c91e84p-36))
-	r44 = float32(float32(0x1.0b318ap-25) - r43)
-	r45 = float32(r37 * r44)
-	r46 = float32(r45 + float32(0x1.23c1fcp-17))
-	r47 = float32(r37 * r46)
-	r48 = float32(r47 + float32(0x1.c653aep-14))
-	r49 = float32(r37 * r48)
-	r50 = float32(r49 + float32(0x1.1af55ep-10))
-	r52 = r37 < float32(0x1.5p+03)
-	r54 = float32(r37 * float32(0x1.3e4568p-12))
-	r55 = simd.Select(r52, r54, r50)
-	r57 = r18 >> 8
-	r58 = r57 & int32(255)
-	r59 = float32(r58)
-	r60 = float32(r59 * float32(0x1.c91e84p-36))
-	r61 = float32(float32(0x1.0b318ap-25) - r60)
-	r62 = float32(r59 * r61)
-	r63 = float32(r62 + float32(0x1.23c1fcp-17))
-	r64 = float32(r59 * r63)
-	r65 = float32(r64 + float32(0x1.c653aep-14))
-	r66 = float32(r59 * r65)
-	r67 = float32(r66 + float32(0x1.1af55ep-10))
-	r68 = r59 < float32(0x1.5p+03)
-	r69 = float32(r59 * float32(0x1.3e4568p-12))
-	r70 = simd.Select(r68, r69, r67)
-	r72 = r18 >> 16
-	r73 = r72 & int32(255)
-	r74 = float32(r73)
-	r75 = float32(r74 * float32(0x1.c91e84p-36))
-	r76 = float32(float32(0x1.0b318ap-25) - r75)
-	r77 = float32(r74 * r76)
-	r78 = float32(r77 + float32(0x1.23c1fcp-17))
-	r79 = float32(r74 * r78)
-	r80 = float32(r79 + float32(0x1.c653aep-14))
-	r81 = float32(r74 * r80)
-	r82 = float32(r81 + float32(0x1.1af55ep-10))
-	r83 = r74 < float32(0x1.5p+03)
-	r84 = float32(r74 * float32(0x1.3e4568p-12))
-	r85 = simd.Select(r83, r84, r82)
-	r86 = float32(r55 * r28)
-	r87 = float32(r70 * r28)
-	r88 = float32(r85 * r28)
-	r89 = r16 & int32(255)
-	r90 = float32(r89)
-	r91 = float32(r90 * float32(0x1.c91e84p-36))
-	r92 = float32(float32(0x1.0b318ap-25) - r91)
-	r93 = float32(r90 * r92)
-	r94 = float32(r93 + float32(0x1.23c1fcp-17))
-	r95 = float32(r90 * r94)
-	r96 = float32(r95 + float32(0x1.c653aep-14))
-	r97 = float32(r90 * r96)
-	r98 = float32(r97 + float32(0x1.1af55ep-10))
-	r99 = r90 < float32(0x1.5p+03)
-	r100 = float32(r90 * float32(0x1.3e4568p-12))
-	r101 = simd.Select(r99, r100, r98)
-	r102 = r16 >> 8
-	r103 = r102 & int32(255)
-	r104 = float32(r103)
-	r105 = float32(r104 * float32(0x1.c91e84p-36))
-	r106 = float32(float32(0x1.0b318ap-25) - r105)
-	r107 = float32(r104 * r106)
-	r108 = float32(r107 + float32(0x1.23c1fcp-17))
-	r109 = float32(r104 * r108)
-	r110 = float32(r109 + float32(0x1.c653aep-14))
-	r111 = float32(r104 * r110)
-	r112 = float32(r111 + float32(0x1.1af55ep-10))
-	r113 = r104 < float32(0x1.5p+03)
-	r114 = float32(r104 * float32(0x1.3e4568p-12))
-	r115 = simd.Select(r113, r114, r112)
-	r116 = r16 >> 16
-	r117 = r116 & int32(255)
-	r118 = float32(r117)
-	r119 = float32(r118 * float32(0x1.c91e84p-36))
-	r120 = float32(float32(0x1.0b318ap-25) - r119)
-	r121 = float32(r118 * r120)
-	r122 = float32(r121 + float32(0x1.23c1fcp-17))
-	r123 = float32(r118 * r122)
-	r124 = float32(r123 + float32(0x1.c653aep-14))
-	r125 = float32(r118 * r124)
-	r126 = float32(r125 + float32(0x1.1af55ep-10))
-	r127 = r118 < float32(0x1.5p+03)
-	r128 = float32(r118 * float32(0x1.3e4568p-12))
-	r129 = simd.Select(r127, r128, r126)
-	r130 = float32(r101 * r30)
-	r131 = float32(r115 * r30)
-	r132 = float32(r129 * r30)
+	r35 = r19 & int32(255)
+	r36 = float32(r35)
+	r42 = float32(r36 * float32(0x1.c91e84p-36))
+	r43 = float32(float32(0x1.0b318ap-25) - r42)
+	r44 = float32(r36 * r43)
+	r45 = float32(r44 + float32(0x1.23c1fcp-17))
+	r46 = float32(r36 * r45)
+	r47 = float32(r46 + float32(0x1.c653aep-14))
+	r48 = float32(r36 * r47)
+	r49 = float32(r48 + float32(0x1.1af55ep-10))
+	r51 = r36 < float32(0x1.5p+03)
+	r53 = float32(r36 * float32(0x1.3e4568p-12))
+	r54 = simd.Select(r51, r53, r49)
+	r56 = r19 >> 8
+	r57 = r56 & int32(255)
+	r58 = float32(r57)
+	r59 = float32(r58 * float32(0x1.c91e84p-36))
+	r60 = float32(float32(0x1.0b318ap-25) - r59)
+	r61 = float32(r58 * r60)
+	r62 = float32(r61 + float32(0x1.23c1fcp-17))
+	r63 = float32(r58 * r62)
+	r64 = float32(r63 + float32(0x1.c653aep-14))
+	r65 = float32(r58 * r64)
+	r66 = float32(r65 + float32(0x1.1af55ep-10))
+	r67 = r58 < float32(0x1.5p+03)
+	r68 = float32(r58 * float32(0x1.3e4568p-12))
+	r69 = simd.Select(r67, r68, r66)
+	r71 = r19 >> 16
+	r72 = r71 & int32(255)
+	r73 = float32(r72)
+	r74 = float32(r73 * float32(0x1.c91e84p-36))
+	r75 = float32(float32(0x1.0b318ap-25) - r74)
+	r76 = float32(r73 * r75)
+	r77 = float32(r76 + float32(0x1.23c1fcp-17))
+	r78 = float32(r73 * r77)
+	r79 = float32(r78 + float32(0x1.c653aep-14))
+	r80 = float32(r73 * r79)
+	r81 = float32(r80 + float32(0x1.1af55ep-10))
+	r82 = r73 < float32(0x1.5p+03)
+	r83 = float32(r73 * float32(0x1.3e4568p-12))
+	r84 = simd.Select(r82, r83, r81)
+	r85 = float32(r54 * r27)
+	r86 = float32(r69 * r27)
+	r87 = float32(r84 * r27)
+	r88 = r17 & int32(255)
+	r89 = float32(r88)
+	r90 = float32(r89 * float32(0x1.c91e84p-36))
+	r91 = float32(float32(0x1.0b318ap-25) - r90)
+	r92 = float32(r89 * r91)
+	r93 = float32(r92 + float32(0x1.23c1fcp-17))
+	r94 = float32(r89 * r93)
+	r95 = float32(r94 + float32(0x1.c653aep-14))
+	r96 = float32(r89 * r95)
+	r97 = float32(r96 + float32(0x1.1af55ep-10))
+	r98 = r89 < float32(0x1.5p+03)
+	r99 = float32(r89 * float32(0x1.3e4568p-12))
+	r100 = simd.Select(r98, r99, r97)
+	r101 = r17 >> 8
+	r102 = r101 & int32(255)
+	r103 = float32(r102)
+	r104 = float32(r103 * float32(0x1.c91e84p-36))
+	r105 = float32(float32(0x1.0b318ap-25) - r104)
+	r106 = float32(r103 * r105)
+	r107 = float32(r106 + float32(0x1.23c1fcp-17))
+	r108 = float32(r103 * r107)
+	r109 = float32(r108 + float32(0x1.c653aep-14))
+	r110 = float32(r103 * r109)
+	r111 = float32(r110 + float32(0x1.1af55ep-10))
+	r112 = r103 < float32(0x1.5p+03)
+	r113 = float32(r103 * float32(0x1.3e4568p-12))
+	r114 = simd.Select(r112, r113, r111)
+	r115 = r17 >> 16
+	r116 = r115 & int32(255)
+	r117 = float32(r116)
+	r118 = float32(r117 * float32(0x1.c91e84p-36))
+	r119 = float32(float32(0x1.0b318ap-25) - r118)
+	r120 = float32(r117 * r119)
+	r121 = float32(r120 + float32(0x1.23c1fcp-17))
+	r122 = float32(r117 * r121)
+	r123 = float32(r122 + float32(0x1.c653aep-14))
+	r124 = float32(r117 * r123)
+	r125 = float32(r124 + float32(0x1.1af55ep-10))
+	r126 = r117 < float32(0x1.5p+03)
+	r127 = float32(r117 * float32(0x1.3e4568p-12))
+	r128 = simd.Select(r126, r127, r125)
+	r129 = float32(r100 * r29)
+	r130 = float32(r114 * r29)
+	r131 = float32(r128 * r29)
+	r132 = float32(r129 + r85)
 	r133 = float32(r130 + r86)
 	r134 = float32(r131 + r87)
-	r135 = float32(r132 + r88)
-	r136 = r14 & int32(255)
-	r137 = float32(r136)
-	r138 = float32(r137 * float32(0x1.c91e84p-36))
-	r139 = float32(float32(0x1.0b318ap-25) - r138)
-	r140 = float32(r137 * r139)
-	r141 = float32(r140 + float32(0x1.23c1fcp-17))
-	r142 = float32(r137 * r141)
-	r143 = float32(r142 + float32(0x1.c653aep-14))
-	r144 = float32(r137 * r143)
-	r145 = float32(r144 + float32(0x1.1af55ep-10))
-	r146 = r137 < float32(0x1.5p+03)
-	r147 = float32(r137 * float32(0x1.3e4568p-12))
-	r148 = simd.Select(r146, r147, r145)
-	r149 = r14 >> 8
-	r150 = r149 & int32(255)
-	r151 = float32(r150)
-	r152 = float32(r151 * float32(0x1.c91e84p-36))
-	r153 = float32(float32(0x1.0b318ap-25) - r152)
-	r154 = float32(r151 * r153)
-	r155 = float32(r154 + float32(0x1.23c1fcp-17))
-	r156 = float32(r151 * r155)
-	r157 = float32(r156 + float32(0x1.c653aep-14))
-	r158 = float32(r151 * r157)
-	r159 = float32(r158 + float32(0x1.1af55ep-10))
-	r160 = r151 < float32(0x1.5p+03)
-	r161 = float32(r151 * float32(0x1.3e4568p-12))
-	r162 = simd.Select(r160, r161, r159)
-	r163 = r14 >> 16
-	r164 = r163 & int32(255)
-	r165 = float32(r164)
-	r166 = float32(r165 * float32(0x1.c91e84p-36))
-	r167 = float32(float32(0x1.0b318ap-25) - r166)
-	r168 = float32(r165 * r167)
-	r169 = float32(r168 + float32(0x1.23c1fcp-17))
-	r170 = float32(r165 * r169)
-	r171 = float32(r170 + float32(0x1.c653aep-14))
-	r172 = float32(r165 * r171)
-	r173 = float32(r172 + float32(0x1.1af55ep-10))
-	r174 = r165 < float32(0x1.5p+03)
-	r175 = float32(r165 * float32(0x1.3e4568p-12))
-	r176 = simd.Select(r174, r175, r173)
-	r177 = float32(r148 * r26)
-	r178 = float32(r162 * r26)
-	r179 = float32(r176 * r26)
-	r180 = r12 & int32(255)
-	r181 = float32(r180)
-	r182 = float32(r181 * float32(0x1.c91e84p-36))
-	r183 = float32(float32(0x1.0b318ap-25) - r182)
-	r184 = float32(r181 * r183)
-	r185 = float32(r184 + float32(0x1.23c1fcp-17))
-	r186 = float32(r181 * r185)
-	r187 = float32(r186 + float32(0x1.c653aep-14))
-	r188 = float32(r181 * r187)
-	r189 = float32(r188 + float32(0x1.1af55ep-10))
-	r190 = r181 < float32(0x1.5p+03)
-	r191 = float32(r181 * float32(0x1.3e4568p-12))
-	r192 = simd.Select(r190, r191, r189)
-	r193 = r12 >> 8
-	r194 = r193 & int32(255)
-	r195 = float32(r194)
-	r196 = float32(r195 * float32(0x1.c91e84p-36))
-	r197 = float32(float32(0x1.0b318ap-25) - r196)
-	r198 = float32(r195 * r197)
-	r199 = float32(r198 + float32(0x1.23c1fcp-17))
-	r200 = float32(r195 * r199)
-	r201 = float32(r200 + float32(0x1.c653aep-14))
-	r202 = float32(r195 * r201)
-	r203 = float32(r202 + float32(0x1.1af55ep-10))
-	r204 = r195 < float32(0x1.5p+03)
-	r205 = float32(r195 * float32(0x1.3e4568p-12))
-	r206 = simd.Select(r204, r205, r203)
-	r207 = r12 >> 16
-	r208 = r207 & int32(255)
-	r209 = float32(r208)
-	r210 = float32(r209 * float32(0x1.c91e84p-36))
-	r211 = float32(float32(0x1.0b318ap-25) - r210)
-	r212 = float32(r209 * r211)
-	r213 = float32(r212 + float32(0x1.23c1fcp-17))
-	r214 = float32(r209 * r213)
-	r215 = float32(r214 + float32(0x1.c653aep-14))
-	r216 = float32(r209 * r215)
-	r217 = float32(r216 + float32(0x1.1af55ep-10))
-	r218 = r209 < float32(0x1.5p+03)
-	r219 = float32(r209 * float32(0x1.3e4568p-12))
-	r220 = simd.Select(r218, r219, r217)
-	r221 = float32(r192 * r29)
-	r222 = float32(r206 * r29)
-	r223 = float32(r220 * r29)
+	r135 = r15 & int32(255)
+	r136 = float32(r135)
+	r137 = float32(r136 * float32(0x1.c91e84p-36))
+	r138 = float32(float32(0x1.0b318ap-25) - r137)
+	r139 = float32(r136 * r138)
+	r140 = float32(r139 + float32(0x1.23c1fcp-17))
+	r141 = float32(r136 * r140)
+	r142 = float32(r141 + float32(0x1.c653aep-14))
+	r143 = float32(r136 * r142)
+	r144 = float32(r143 + float32(0x1.1af55ep-10))
+	r145 = r136 < float32(0x1.5p+03)
+	r146 = float32(r136 * float32(0x1.3e4568p-12))
+	r147 = simd.Select(r145, r146, r144)
+	r148 = r15 >> 8
+	r149 = r148 & int32(255)
+	r150 = float32(r149)
+	r151 = float32(r150 * float32(0x1.c91e84p-36))
+	r152 = float32(float32(0x1.0b318ap-25) - r151)
+	r153 = float32(r150 * r152)
+	r154 = float32(r153 + float32(0x1.23c1fcp-17))
+	r155 = float32(r150 * r154)
+	r156 = float32(r155 + float32(0x1.c653aep-14))
+	r157 = float32(r150 * r156)
+	r158 = float32(r157 + float32(0x1.1af55ep-10))
+	r159 = r150 < float32(0x1.5p+03)
+	r160 = float32(r150 * float32(0x1.3e4568p-12))
+	r161 = simd.Select(r159, r160, r158)
+	r162 = r15 >> 16
+	r163 = r162 & int32(255)
+	r164 = float32(r163)
+	r165 = float32(r164 * float32(0x1.c91e84p-36))
+	r166 = float32(float32(0x1.0b318ap-25) - r165)
+	r167 = float32(r164 * r166)
+	r168 = float32(r167 + float32(0x1.23c1fcp-17))
+	r169 = float32(r164 * r168)
+	r170 = float32(r169 + float32(0x1.c653aep-14))
+	r171 = float32(r164 * r170)
+	r172 = float32(r171 + float32(0x1.1af55ep-10))
+	r173 = r164 < float32(0x1.5p+03)
+	r174 = float32(r164 * float32(0x1.3e4568p-12))
+	r175 = simd.Select(r173, r174, r172)
+	r176 = float32(r147 * r26)
+	r177 = float32(r161 * r26)
+	r178 = float32(r175 * r26)
+	r179 = r13 & int32(255)
+	r180 = float32(r179)
+	r181 = float32(r180 * float32(0x1.c91e84p-36))
+	r182 = float32(float32(0x1.0b318ap-25) - r181)
+	r183 = float32(r180 * r182)
+	r184 = float32(r183 + float32(0x1.23c1fcp-17))
+	r185 = float32(r180 * r184)
+	r186 = float32(r185 + float32(0x1.c653aep-14))
+	r187 = float32(r180 * r186)
+	r188 = float32(r187 + float32(0x1.1af55ep-10))
+	r189 = r180 < float32(0x1.5p+03)
+	r190 = float32(r180 * float32(0x1.3e4568p-12))
+	r191 = simd.Select(r189, r190, r188)
+	r192 = r13 >> 8
+	r193 = r192 & int32(255)
+	r194 = float32(r193)
+	r195 = float32(r194 * float32(0x1.c91e84p-36))
+	r196 = float32(float32(0x1.0b318ap-25) - r195)
+	r197 = float32(r194 * r196)
+	r198 = float32(r197 + float32(0x1.23c1fcp-17))
+	r199 = float32(r194 * r198)
+	r200 = float32(r199 + float32(0x1.c653aep-14))
+	r201 = float32(r194 * r200)
+	r202 = float32(r201 + float32(0x1.1af55ep-10))
+	r203 = r194 < float32(0x1.5p+03)
+	r204 = float32(r194 * float32(0x1.3e4568p-12))
+	r205 = simd.Select(r203, r204, r202)
+	r206 = r13 >> 16
+	r207 = r206 & int32(255)
+	r208 = float32(r207)
+	r209 = float32(r208 * float32(0x1.c91e84p-36))
+	r210 = float32(float32(0x1.0b318ap-25) - r209)
+	r211 = float32(r208 * r210)
+	r212 = float32(r211 + float32(0x1.23c1fcp-17))
+	r213 = float32(r208 * r212)
+	r214 = float32(r213 + float32(0x1.c653aep-14))
+	r215 = float32(r208 * r214)
+	r216 = float32(r215 + float32(0x1.1af55ep-10))
+	r217 = r208 < float32(0x1.5p+03)
+	r218 = float32(r208 * float32(0x1.3e4568p-12))
+	r219 = simd.Select(r217, r218, r216)
+	r220 = float32(r191 * r28)
+	r221 = float32(r205 * r28)
+	r222 = float32(r219 * r28)
+	r223 = float32(r220 + r176)
 	r224 = float32(r221 + r177)
 	r225 = float32(r222 + r178)
-	r226 = float32(r223 + r179)
+	r226 = float32(r223 + r132)
 	r227 = float32(r224 + r133)
 	r228 = float32(r225 + r134)
-	r229 = float32(r226 + r135)
+	r31 = r226
 	r32 = r227
 	r33 = r228
-	r34 = r229
 	goto L5
 L4:
-	r233 = r12 & int32(255)
-	r234 = float32(r233)
-	r235 = float32(r234 * r29)
-	r236 = r14 & int32(255)
-	r237 = float32(r236)
-	r238 = float32(r237 * r26)
-	r239 = float32(r235 + r238)
-	r240 = r16 & int32(255)
-	r241 = float32(r240)
-	r242 = float32(r241 * r30)
-	r243 = r18 & int32(255)
-	r244 = float32(r243)
-	r245 = float32(r244 * r28)
-	r246 = float32(r242 + r245)
-	r247 = float32(r239 + r246)
-	r249 = r12 & int32(65280)
-	r250 = float32(r249)
-	r251 = float32(r250 * r29)
-	r252 = r14 & int32(65280)
-	r253 = float32(r252)
-	r254 = float32(r253 * r26)
-	r255 = float32(r251 + r254)
-	r256 = r16 & int32(65280)
-	r257 = float32(r256)
-	r258 = float32(r257 * r30)
-	r259 = r18 & int32(65280)
-	r260 = float32(r259)
-	r261 = float32(r260 * r28)
-	r262 = float32(r258 + r261)
-	r263 = float32(r255 + r262)
-	r265 = r12 & int32(16711680)
-	r266 = float32(r265)
-	r267 = float32(r266 * r29)
-	r268 = r14 & int32(16711680)
-	r269 = float32(r268)
-	r270 = float32(r269 * r26)
-	r271 = float32(r267 + r270)
-	r272 = r16 & int32(16711680)
-	r273 = float32(r272)
-	r274 = float32(r273 * r30)
-	r275 = r18 & int32(16711680)
-	r276 = float32(r275)
-	r277 = float32(r276 * r28)
-	r278 = float32(r274 + r277)
-	r279 = float32(r271 + r278)
-	r283 = float32(r247 * float32(0x1.010102p-08))
-	r284 = float32(r263 * float32(0x1.010102p-16))
-	r285 = float32(r279 * float32(0x1.010102p-24))
+	r232 = r13 & int32(255)
+	r233 = float32(r232)
+	r234 = float32(r233 * r28)
+	r235 = r15 & int32(255)
+	r236 = float32(r235)
+	r237 = float32(r236 * r26)
+	r238 = float32(r234 + r237)
+	r239 = r17 & int32(255)
+	r240 = float32(r239)
+	r241 = float32(r240 * r29)
+	r242 = r19 & int32(255)
+	r243 = float32(r242)
+	r244 = float32(r243 * r27)
+	r245 = float32(r241 + r244)
+	r246 = float32(r238 + r245)
+	r248 = r13 & int32(65280)
+	r249 = float32(r248)
+	r250 = float32(r249 * r28)
+	r251 = r15 & int32(65280)
+	r252 = float32(r251)
+	r253 = float32(r252 * r26)
+	r254 = float32(r250 + r253)
+	r255 = r17 & int32(65280)
+	r256 = float32(r255)
+	r257 = float32(r256 * r29)
+	r258 = r19 & int32(65280)
+	r259 = float32(r258)
+	r260 = float32(r259 * r27)
+	r261 = float32(r257 + r260)
+	r262 = float32(r254 + r261)
+	r264 = r13 & int32(16711680)
+	r265 = float32(r264)
+	r266 = float32(r265 * r28)
+	r267 = r15 & int32(16711680)
+	r268 = float32(r267)
+	r269 = float32(r268 * r26)
+	r270 = float32(r266 + r269)
+	r271 = r17 & int32(16711680)
+	r272 = float32(r271)
+	r273 = float32(r272 * r29)
+	r274 = r19 & int32(16711680)
+	r275 = float32(r274)
+	r276 = float32(r275 * r27)
+	r277 = float32(r273 + r276)
+	r278 = float32(r270 + r277)
+	r282 = float32(r246 * float32(0x1.010102p-08))
+	r283 = float32(r262 * float32(0x1.010102p-16))
+	r284 = float32(r278 * float32(0x1.010102p-24))
+	r31 = r282
 	r32 = r283
 	r33 = r284
-	r34 = r285
 L5:
+	r285 = r31
 	r286 = r32
 	r287 = r33
-	r288 = r34
+	r288 = r285
 	r289 = r286
 	r290 = r287
-	r291 = r288
 	if r4 == (0) {
 		goto L6
 	}
-	r292 = *(*float32)(unsafe.Add(r0, 0+4*r7))
-	r293 = *(*float32)(unsafe.Add(r0, 1024+4*r7))
-	r294 = *(*float32)(unsafe.Add(r0, 2048+4*r7))
+	r291 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r292 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
+	r293 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
+	r294 = float32(r285 + r291)
 	r295 = float32(r286 + r292)
 	r296 = float32(r287 + r293)
-	r297 = float32(r288 + r294)
+	r288 = r294
 	r289 = r295
 	r290 = r296
-	r291 = r297
 L6:
+	r300 = r288
 	r301 = r289
 	r302 = r290
-	r303 = r291
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r301
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r302
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r303
-	r305 = int(*(*uint8)(unsafe.Add(r3, 1)))
-	r307 = float32(0x1p+00)
-	if r305 != (0) {
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r300
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r301
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r302
+	r306 = float32(0x1p+00)
+	if r304 != (0) {
 		goto L8
 	}
-	r308 = r12 >> 8
-	r309 = r14 >> 8
-	r310 = r16 >> 8
-	r311 = r18 >> 8
-	r312 = r308 & int32(16711680)
-	r313 = float32(r312)
-	r314 = float32(r313 * r29)
-	r315 = r309 & int32(16711680)
-	r316 = float32(r315)
-	r317 = float32(r316 * r26)
-	r318 = float32(r314 + r317)
-	r319 = r310 & int32(16711680)
-	r320 = float32(r319)
-	r321 = float32(r320 * r30)
-	r322 = r311 & int32(16711680)
-	r323 = float32(r322)
-	r324 = float32(r323 * r28)
-	r325 = float32(r321 + r324)
-	r326 = float32(r318 + r325)
-	r327 = float32(r326 * float32(0x1.010102p-24))
-	r307 = r327
+	r307 = r13 >> 8
+	r308 = r15 >> 8
+	r309 = r17 >> 8
+	r310 = r19 >> 8
+	r311 = r307 & int32(16711680)
+	r312 = float32(r311)
+	r313 = float32(r312 * r28)
+	r314 = r308 & int32(16711680)
+	r315 = float32(r314)
+	r316 = float32(r315 * r26)
+	r317 = float32(r313 + r316)
+	r318 = r309 & int32(16711680)
+	r319 = float32(r318)
+	r320 = float32(r319 * r29)
+	r321 = r310 & int32(16711680)
+	r322 = float32(r321)
+	r323 = float32(r322 * r27)
+	r324 = float32(r320 + r323)
+	r325 = float32(r317 + r324)
+	r326 = float32(r325 * float32(0x1.010102p-24))
+	r306 = r326
 	if r4 == (0) {
 		goto L10
 	}
-	r328 = *(*float32)(unsafe.Add(r0, 3072+4*r7))
-	r329 = float32(r327 + r328)
-	r307 = r329
+	r327 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
+	r328 = float32(r326 + r327)
+	r306 = r328
 L10:
 L8:
-	r333 = r307
-	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r333
-	r334 = r6
-	r335 = r334 + (1)
-	r6 = r335
-	goto L1
+	r332 = r306
+	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r332
+	r333 = r6
+	r334 = r333 + (1)
+	r6 = r334
+	if r334 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func encodePortable(texels []int32, colors *[4]geom.Lanes, n int, srgb bool) int {
-	var r1, r3, r4, r6, r7, r113, r114 int
+	var r1, r3, r4, r6, r8, r114, r115 int
 	var r0, r2 unsafe.Pointer
-	var r12, r14, r16, r18, r19, r20, r21, r22, r23, r25, r26, r27, r29, r30, r31, r32, r35, r36, r39, r40, r43, r44, r45, r46, r47, r48, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r80, r81, r82, r83, r84, r86, r87, r88, r89, r90, r91, r93, r97, r102, r107, r108 float32
-	var r94, r96, r98, r100, r101, r103, r105, r106, r109, r111, r112 int32
-	var r50, r65, r79 bool
+	var r13, r15, r17, r19, r20, r21, r22, r23, r24, r26, r27, r28, r30, r31, r32, r33, r36, r37, r40, r41, r44, r45, r46, r47, r48, r49, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r81, r82, r83, r84, r85, r87, r88, r89, r90, r91, r92, r94, r98, r103, r108, r109 float32
+	var r95, r97, r99, r101, r102, r104, r106, r107, r110, r112, r113 int32
+	var r51, r66, r80 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(texels))
 	r1 = len(texels)
 	r2 = unsafe.Pointer(colors)
 	r3 = int(n)
 	r4 = simd.Bit(srgb)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r7))
-	r14 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
-	r16 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
-	r18 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
-	r19 = simd.Select(r18 < float32(0x1p+00), r18, float32(0x1p+00))
-	r20 = simd.Select(r14 > float32(0x0p+00), r14, float32(0x0p+00))
-	r21 = simd.Select(r20 < float32(0x1p+00), r20, float32(0x1p+00))
-	r22 = simd.Select(r16 > float32(0x0p+00), r16, float32(0x0p+00))
-	r23 = simd.Select(r22 < float32(0x1p+00), r22, float32(0x1p+00))
-	r25 = *(*float32)(unsafe.Add(r2, 3072+4*r7))
-	r26 = simd.Select(r25 > float32(0x0p+00), r25, float32(0x0p+00))
-	r27 = simd.Select(r26 < float32(0x1p+00), r26, float32(0x1p+00))
-	r29 = r19
-	r30 = r21
-	r31 = r23
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r15 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r17 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
+	r19 = simd.Select(r13 > float32(0x0p+00), r13, float32(0x0p+00))
+	r20 = simd.Select(r19 < float32(0x1p+00), r19, float32(0x1p+00))
+	r21 = simd.Select(r15 > float32(0x0p+00), r15, float32(0x0p+00))
+	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
+	r23 = simd.Select(r17 > float32(0x0p+00), r17, float32(0x0p+00))
+	r24 = simd.Select(r23 < float32(0x1p+00), r23, float32(0x1p+00))
+	r26 = *(*float32)(unsafe.Add(r2, 3072+4*r8))
+	r27 = simd.Select(r26 > float32(0x0p+00), r26, float32(0x0p+00))
+	r28 = simd.Select(r27 < float32(0x1p+00), r27, float32(0x1p+00))
+	r30 = r20
+	r31 = r22
+	r32 = r24
 	if r4 == (0) {
 		goto L4
 	}
-	r32 = float32(math.Sqrt(float64(r19)))
-	r35 = float32(r32 * float32(0x1.82483ep+08))
-	r36 = float32(r35 + float32(-0x1.463f4ap+03))
-	r39 = float32(r32 * float32(0x1.f57c4cp+08))
-	r40 = float32(r39 + float32(-0x1.5ff28ap+08))
-	r43 = float32(r32 * float32(0x1.eccbcep+06))
-	r44 = float32(r43 + float32(-0x1.89d2fap+08))
-	r45 = float32(r19 * r44)
-	r46 = float32(r40 + r45)
-	r47 = float32(r19 * r46)
-	r48 = float32(r36 + r47)
-	r50 = r19 < float32(0x1.9a5c38p-09)
-	r52 = float32(r19 * float32(0x1.9bd334p+11))
-	r53 = simd.Select(r50, r52, r48)
-	r54 = float32(math.Sqrt(float64(r21)))
-	r55 = float32(r54 * float32(0x1.82483ep+08))
-	r56 = float32(r55 + float32(-0x1.463f4ap+03))
-	r57 = float32(r54 * float32(0x1.f57c4cp+08))
-	r58 = float32(r57 + float32(-0x1.5ff28ap+08))
-	r59 = float32(r54 * float32(0x1.eccbcep+06))
-	r60 = float32(r59 + float32(-0x1.89d2fap+08))
-	r61 = float32(r21 * r60)
-	r62 = float32(r58 + r61)
-	r63 = float32(r21 * r62)
-	r64 = float32(r56 + r63)
-	r65 = r21 < float32(0x1.9a5c38p-09)
-	r66 = float32(r21 * float32(0x1.9bd334p+11))
-	r67 = simd.Select(r65, r66, r64)
-	r68 = float32(math.Sqrt(float64(r23)))
-	r69 = float32(r68 * float32(0x1.82483ep+08))
-	r70 = float32(r69 + float32(-0x1.463f4ap+03))
-	r71 = float32(r68 * float32(0x1.f57c4cp+08))
-	r72 = float32(r71 + float32(-0x1.5ff28ap+08))
-	r73 = float32(r68 * float32(0x1.eccbcep+06))
-	r74 = float32(r73 + float32(-0x1.89d2fap+08))
-	r75 = float32(r23 * r74)
-	r76 = float32(r72 + r75)
-	r77 = float32(r23 * r76)
-	r78 = float32(r70 + r77)
-	r79 = r23 < float32(0x1.9a5c38p-09)
-	r80 = float32(r23 * float32(0x1.9bd334p+11))
-	r81 = simd.Select(r79, r80, r78)
-	r29 = r53
-	r30 = r67
-	r31 = r81
+	r33 = float32(math.Sqrt(float64(r20)))
+	r36 = float32(r33 * float32(0x1.82483ep+08))
+	r37 = float32(r36 + float32(-0x1.463f4ap+03))
+	r40 = float32(r33 * float32(0x1.f57c4cp+08))
+	r41 = float32(r40 + float32(-0x1.5ff28ap+08))
+	r44 = float32(r33 * float32(0x1.eccbcep+06))
+	r45 = float32(r44 + float32(-0x1.89d2fap+08))
+	r46 = float32(r20 * r45)
+	r47 = float32(r41 + r46)
+	r48 = float32(r20 * r47)
+	r49 = float32(r37 + r48)
+	r51 = r20 < float32(0x1.9a5c38p-09)
+	r53 = float32(r20 * float32(0x1.9bd334p+11))
+	r54 = simd.Select(r51, r53, r49)
+	r55 = float32(math.Sqrt(float64(r22)))
+	r56 = float32(r55 * float32(0x1.82483ep+08))
+	r57 = float32(r56 + float32(-0x1.463f4ap+03))
+	r58 = float32(r55 * float32(0x1.f57c4cp+08))
+	r59 = float32(r58 + float32(-0x1.5ff28ap+08))
+	r60 = float32(r55 * float32(0x1.eccbcep+06))
+	r61 = float32(r60 + float32(-0x1.89d2fap+08))
+	r62 = float32(r22 * r61)
+	r63 = float32(r59 + r62)
+	r64 = float32(r22 * r63)
+	r65 = float32(r57 + r64)
+	r66 = r22 < float32(0x1.9a5c38p-09)
+	r67 = float32(r22 * float32(0x1.9bd334p+11))
+	r68 = simd.Select(r66, r67, r65)
+	r69 = float32(math.Sqrt(float64(r24)))
+	r70 = float32(r69 * float32(0x1.82483ep+08))
+	r71 = float32(r70 + float32(-0x1.463f4ap+03))
+	r72 = float32(r69 * float32(0x1.f57c4cp+08))
+	r73 = float32(r72 + float32(-0x1.5ff28ap+08))
+	r74 = float32(r69 * float32(0x1.eccbcep+06))
+	r75 = float32(r74 + float32(-0x1.89d2fap+08))
+	r76 = float32(r24 * r75)
+	r77 = float32(r73 + r76)
+	r78 = float32(r24 * r77)
+	r79 = float32(r71 + r78)
+	r80 = r24 < float32(0x1.9a5c38p-09)
+	r81 = float32(r24 * float32(0x1.9bd334p+11))
+	r82 = simd.Select(r80, r81, r79)
+	r30 = r54
+	r31 = r68
+	r32 = r82
 	goto L5
 L4:
-	r82 = r29
 	r83 = r30
 	r84 = r31
-	r86 = float32(r82 * float32(0x1.fep+07))
+	r85 = r32
 	r87 = float32(r83 * float32(0x1.fep+07))
 	r88 = float32(r84 * float32(0x1.fep+07))
-	r29 = r86
+	r89 = float32(r85 * float32(0x1.fep+07))
 	r30 = r87
 	r31 = r88
+	r32 = r89
 L5:
-	r89 = r29
 	r90 = r30
 	r91 = r31
-	r93 = float32(r89 + float32(0x1p+23))
-	r94 = int32(math.Float32bits(r93))
-	r96 = r94 & int32(255)
-	r97 = float32(r90 + float32(0x1p+23))
-	r98 = int32(math.Float32bits(r97))
-	r100 = r98 << 8
-	r101 = r96 | r100
-	r102 = float32(r91 + float32(0x1p+23))
-	r103 = int32(math.Float32bits(r102))
-	r105 = r103 << 16
-	r106 = r101 | r105
-	r107 = float32(r27 * float32(0x1.fep+07))
-	r108 = float32(r107 + float32(0x1p+23))
-	r109 = int32(math.Float32bits(r108))
-	r111 = r109 << 24
-	r112 = r106 | r111
-	if uint(r7) >= uint(r1) {
+	r92 = r32
+	r94 = float32(r90 + float32(0x1p+23))
+	r95 = int32(math.Float32bits(r94))
+	r97 = r95 & int32(255)
+	r98 = float32(r91 + float32(0x1p+23))
+	r99 = int32(math.Float32bits(r98))
+	r101 = r99 << 8
+	r102 = r97 | r101
+	r103 = float32(r92 + float32(0x1p+23))
+	r104 = int32(math.Float32bits(r103))
+	r106 = r104 << 16
+	r107 = r102 | r106
+	r108 = float32(r28 * float32(0x1.fep+07))
+	r109 = float32(r108 + float32(0x1p+23))
+	r110 = int32(math.Float32bits(r109))
+	r112 = r110 << 24
+	r113 = r107 | r112
+	if uint(r8) >= uint(r1) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r7)) = r112
-	r113 = r6
-	r114 = r113 + (1)
-	r6 = r114
-	goto L1
+	*(*int32)(unsafe.Add(r0, 0+4*r8)) = r113
+	r114 = r6
+	r115 = r114 + (1)
+	r6 = r115
+	if r115 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func translucentPortable(texels []int32) int {
-	var r1, r3, r4, r6, r14, r20, r21, r22 int
+	var r1, r3, r4, r7, r15, r21, r22, r24 int
 	var r0 unsafe.Pointer
-	var r8, r10 int32
-	var r12, r13 bool
+	var r9, r11 int32
+	var r13, r14 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(texels))
 	r1 = len(texels)
 	r3 = (0)
 	r4 = (0)
-L1:
-	r6 = r4
-	if r6 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r6) >= uint(r1) {
+L1:
+	r7 = r4
+	if uint(r7) >= uint(r1) {
 		return -1
 	}
-	r8 = *(*int32)(unsafe.Add(r0, 0+4*r6))
-	r10 = r8 >> 24
-	r12 = r10 == int32(-1)
-	r13 = !r12
-	r14 = simd.Bit(r13)
-	if r14 == (0) {
+	r9 = *(*int32)(unsafe.Add(r0, 0+4*r7))
+	r11 = r9 >> 24
+	r13 = r11 == int32(-1)
+	r14 = !r13
+	r15 = simd.Bit(r14)
+	if r15 == (0) {
 		goto L4
 	}
 	r3 = (1)
 	goto L3
 L4:
-	r20 = r4
-	r21 = r20 + (1)
-	r4 = r21
-	goto L1
+	r21 = r4
+	r22 = r21 + (1)
+	r4 = r22
+	if r22 < r1 {
+		goto L1
+	}
 L3:
-	r22 = r3
-	return r22
+	r24 = r3
+	return r24
 }
 
 func transformPortable(to *Coords, from *Coords, n int, m *[6]float32) int {
-	var r2, r5, r6, r61, r62 int
+	var r2, r5, r7, r56, r57 int
 	var r0, r1, r3 unsafe.Pointer
-	var r9, r11, r12, r14, r15, r16, r17, r19, r20, r22, r23, r24, r26, r27, r28, r29, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60 float32
+	var r10, r12, r13, r15, r16, r17, r18, r20, r21, r23, r24, r26, r27, r28, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55 float32
 	r0 = unsafe.Pointer(to)
 	r1 = unsafe.Pointer(from)
 	r2 = int(n)
 	r3 = unsafe.Pointer(m)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	r9 = *(*float32)(unsafe.Add(r3, 0))
-	if uint(r6) >= uint((256)) {
+	r10 = *(*float32)(unsafe.Add(r3, 0))
+	r15 = *(*float32)(unsafe.Add(r3, 4))
+	r20 = *(*float32)(unsafe.Add(r3, 8))
+	r23 = *(*float32)(unsafe.Add(r3, 12))
+	r26 = *(*float32)(unsafe.Add(r3, 16))
+	r30 = *(*float32)(unsafe.Add(r3, 20))
+	r32 = *(*float32)(unsafe.Add(r3, 0))
+	r35 = *(*float32)(unsafe.Add(r3, 4))
+	r39 = *(*float32)(unsafe.Add(r3, 12))
+	r41 = *(*float32)(unsafe.Add(r3, 16))
+	r44 = *(*float32)(unsafe.Add(r3, 0))
+	r47 = *(*float32)(unsafe.Add(r3, 4))
+	r51 = *(*float32)(unsafe.Add(r3, 12))
+	r53 = *(*float32)(unsafe.Add(r3, 16))
+L1:
+	r7 = r5
+	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r1, 0+4*r6))
-	r12 = float32(r9 * r11)
-	r14 = *(*float32)(unsafe.Add(r3, 4))
-	r15 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
-	r16 = float32(r14 * r15)
-	r17 = float32(r12 + r16)
-	r19 = *(*float32)(unsafe.Add(r3, 8))
-	r20 = float32(r17 + r19)
-	r22 = *(*float32)(unsafe.Add(r3, 12))
-	r23 = *(*float32)(unsafe.Add(r1, 0+4*r6))
-	r24 = float32(r22 * r23)
-	r26 = *(*float32)(unsafe.Add(r3, 16))
-	r27 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
-	r28 = float32(r26 * r27)
-	r29 = float32(r24 + r28)
-	r31 = *(*float32)(unsafe.Add(r3, 20))
-	r32 = float32(r29 + r31)
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r20
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r32
-	r33 = *(*float32)(unsafe.Add(r3, 0))
-	r34 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
-	r35 = float32(r33 * r34)
-	r36 = *(*float32)(unsafe.Add(r3, 4))
-	r37 = *(*float32)(unsafe.Add(r1, 3072+4*r6))
-	r38 = float32(r36 * r37)
-	r39 = float32(r35 + r38)
-	r40 = *(*float32)(unsafe.Add(r3, 12))
-	r41 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
-	r42 = float32(r40 * r41)
-	r43 = *(*float32)(unsafe.Add(r3, 16))
-	r44 = *(*float32)(unsafe.Add(r1, 3072+4*r6))
-	r45 = float32(r43 * r44)
-	r46 = float32(r42 + r45)
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r39
-	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r46
-	r47 = *(*float32)(unsafe.Add(r3, 0))
-	r48 = *(*float32)(unsafe.Add(r1, 4096+4*r6))
+	r12 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r13 = float32(r10 * r12)
+	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r17 = float32(r15 * r16)
+	r18 = float32(r13 + r17)
+	r21 = float32(r18 + r20)
+	r24 = float32(r23 * r12)
+	r27 = float32(r26 * r16)
+	r28 = float32(r24 + r27)
+	r31 = float32(r28 + r30)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r21
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r31
+	r33 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r34 = float32(r32 * r33)
+	r36 = *(*float32)(unsafe.Add(r1, 3072+4*r7))
+	r37 = float32(r35 * r36)
+	r38 = float32(r34 + r37)
+	r40 = float32(r39 * r33)
+	r42 = float32(r41 * r36)
+	r43 = float32(r40 + r42)
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r38
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r43
+	r45 = *(*float32)(unsafe.Add(r1, 4096+4*r7))
+	r46 = float32(r44 * r45)
+	r48 = *(*float32)(unsafe.Add(r1, 5120+4*r7))
 	r49 = float32(r47 * r48)
-	r50 = *(*float32)(unsafe.Add(r3, 4))
-	r51 = *(*float32)(unsafe.Add(r1, 5120+4*r6))
-	r52 = float32(r50 * r51)
-	r53 = float32(r49 + r52)
-	r54 = *(*float32)(unsafe.Add(r3, 12))
-	r55 = *(*float32)(unsafe.Add(r1, 4096+4*r6))
-	r56 = float32(r54 * r55)
-	r57 = *(*float32)(unsafe.Add(r3, 16))
-	r58 = *(*float32)(unsafe.Add(r1, 5120+4*r6))
-	r59 = float32(r57 * r58)
-	r60 = float32(r56 + r59)
-	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r53
-	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r60
-	r61 = r5
-	r62 = r61 + (1)
-	r5 = r62
-	goto L1
+	r50 = float32(r46 + r49)
+	r52 = float32(r51 * r45)
+	r54 = float32(r53 * r48)
+	r55 = float32(r52 + r54)
+	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = r50
+	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r55
+	r56 = r5
+	r57 = r56 + (1)
+	r5 = r57
+	if r57 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }

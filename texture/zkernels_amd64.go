@@ -15,7 +15,7 @@ func chooseLevelsAVX512(at *Coords, c *chain, n int, m *mode) int
 //go:noescape
 func chooseLevelsAVX2(at *Coords, c *chain, n int, m *mode) int
 
-// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+// chooseLevels picks the coordinates' levels. It returns the bits twoLevels and mixedLevels where they apply.
 func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
@@ -33,21 +33,21 @@ func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 }
 
 //go:noescape
-func levelStartAVX512(c *chain, level int32) int
+func levelStartAVX512(c *chain, number int32) int
 
 //go:noescape
-func levelStartAVX2(c *chain, level int32) int
+func levelStartAVX2(c *chain, number int32) int
 
-// levelStart is start for Go.
-func levelStart(c *chain, level int32) int {
+// levelStart returns where a level's first texel lies.
+func levelStart(c *chain, number int32) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = levelStartAVX512(c, level)
+		result = levelStartAVX512(c, number)
 	case simd.AVX2:
-		result = levelStartAVX2(c, level)
+		result = levelStartAVX2(c, number)
 	default:
-		result = levelStartPortable(c, level)
+		result = levelStartPortable(c, number)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -56,21 +56,21 @@ func levelStart(c *chain, level int32) int {
 }
 
 //go:noescape
-func locateAVX512(t *taps, c *chain, n int, m *mode, pass float32) int
+func locateAVX512(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) int
 
 //go:noescape
-func locateAVX2(t *taps, c *chain, n int, m *mode, pass float32) int
+func locateAVX2(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) int
 
 // locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
-func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+func locate(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = locateAVX512(t, c, n, m, pass)
+		result = locateAVX512(at, c, n, m, pass, mixed)
 	case simd.AVX2:
-		result = locateAVX2(t, c, n, m, pass)
+		result = locateAVX2(at, c, n, m, pass, mixed)
 	default:
-		result = locatePortable(t, c, n, m, pass)
+		result = locatePortable(at, c, n, m, pass, mixed)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -78,21 +78,21 @@ func locate(t *taps, c *chain, n int, m *mode, pass float32) {
 }
 
 //go:noescape
-func locateRowAVX512(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
+func locateRowAVX512(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) int
 
 //go:noescape
-func locateRowAVX2(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
+func locateRowAVX2(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) int
 
 // locateRow finds the texels that make n of a level's, from (x, y) on.
-func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
+func locateRow(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = locateRowAVX512(t, c, n, m, level, x, y)
+		result = locateRowAVX512(t, c, n, m, number, x, y)
 	case simd.AVX2:
-		result = locateRowAVX2(t, c, n, m, level, x, y)
+		result = locateRowAVX2(t, c, n, m, number, x, y)
 	default:
-		result = locateRowPortable(t, c, n, m, level, x, y)
+		result = locateRowPortable(t, c, n, m, number, x, y)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

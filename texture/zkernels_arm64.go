@@ -12,7 +12,7 @@ import (
 //go:noescape
 func chooseLevelsNEON(at *Coords, c *chain, n int, m *mode) int
 
-// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+// chooseLevels picks the coordinates' levels. It returns the bits twoLevels and mixedLevels where they apply.
 func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
@@ -28,16 +28,16 @@ func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 }
 
 //go:noescape
-func levelStartNEON(c *chain, level int32) int
+func levelStartNEON(c *chain, number int32) int
 
-// levelStart is start for Go.
-func levelStart(c *chain, level int32) int {
+// levelStart returns where a level's first texel lies.
+func levelStart(c *chain, number int32) int {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = levelStartNEON(c, level)
+		result = levelStartNEON(c, number)
 	default:
-		result = levelStartPortable(c, level)
+		result = levelStartPortable(c, number)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -46,16 +46,16 @@ func levelStart(c *chain, level int32) int {
 }
 
 //go:noescape
-func locateNEON(t *taps, c *chain, n int, m *mode, pass float32) int
+func locateNEON(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) int
 
 // locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
-func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+func locate(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = locateNEON(t, c, n, m, pass)
+		result = locateNEON(at, c, n, m, pass, mixed)
 	default:
-		result = locatePortable(t, c, n, m, pass)
+		result = locatePortable(at, c, n, m, pass, mixed)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -63,16 +63,16 @@ func locate(t *taps, c *chain, n int, m *mode, pass float32) {
 }
 
 //go:noescape
-func locateRowNEON(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) int
+func locateRowNEON(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) int
 
 // locateRow finds the texels that make n of a level's, from (x, y) on.
-func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
+func locateRow(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = locateRowNEON(t, c, n, m, level, x, y)
+		result = locateRowNEON(t, c, n, m, number, x, y)
 	default:
-		result = locateRowPortable(t, c, n, m, level, x, y)
+		result = locateRowPortable(t, c, n, m, number, x, y)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -7,178 +7,147 @@
 TEXT ·chooseLevelsNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD at+0(FP), R9
-	MOVD c+8(FP), R8
-	MOVD n+16(FP), R7
-	MOVD m+24(FP), R6
-	MOVD $0, R4
+	MOVD at+0(FP), R10
+	MOVD c+8(FP), R9
+	MOVD n+16(FP), R8
+	MOVD m+24(FP), R7
+	MOVD $0, R6
+	FMOVQ 0(R20), F4
+	MOVD $0, R5
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
+	ADD $48, R9, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $52, R9, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F4
-	MOVBU 2(R6), R5
-	CMP $0, R5
-	BNE L4
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d484 // fsub F4, F4, F3
-	JMP L5
-L4:
-	CMP $2, R5
-	BNE L6
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-L6:
-L5:
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F4
-	MOVBU 3(R6), R5
-	CMP $0, R5
-	BNE L8
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d484 // fsub F4, F4, F3
-	JMP L9
-L8:
-	CMP $2, R5
-	BNE L10
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-L10:
-L9:
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 6144(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 7168(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ 2048(R2), F4
-	ADD $48, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc88 // fmul F8, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 3072(R2), F4
-	ADD $52, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 4096(R2), F4
-	ADD $48, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc87 // fmul F7, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F4
-	ADD $52, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	WORD $0x6e28dd04 // fmul F4, F8, F8
-	WORD $0x6e25dca3 // fmul F3, F5, F5
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	WORD $0x6e27dce4 // fmul F4, F7, F7
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x6e28dc65 // fmul F5, F3, F8
+	ADD R3<<2, R10, R2
+	FMOVQ 3072(R2), F3
+	WORD $0x6e27dc66 // fmul F6, F3, F7
+	ADD R3<<2, R10, R2
+	FMOVQ 4096(R2), F3
+	WORD $0x6e28dc6a // fmul F10, F3, F8
+	ADD R3<<2, R10, R2
+	FMOVQ 5120(R2), F3
+	WORD $0x6e27dc69 // fmul F9, F3, F7
+	WORD $0x6e25dca5 // fmul F5, F5, F5
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	WORD $0x6e2add45 // fmul F5, F10, F10
+	WORD $0x6e29dd23 // fmul F3, F9, F9
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x6ea3e4df // fcmgt F31, F6, F3
+	WORD $0x6e631cdf // bsl F31, F6, F3
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e549 // fcmgt F9, F10, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 32(R20), F6
+	FMOVQ 0(R20), F5
+	CMP $0, R4
+	BEQ L4
+	FMOVQ 48(R20), F0
+	WORD $0x4e201d43 // and F3, F10, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea01c63 // orr F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d466 // fsub F6, F3, F0
+	WORD $0x4f290543 // sshr F3, F10, $23
+	FMOVQ 64(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e21d865 // scvtf F5, F3
+	FMOVQ 80(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	FMOVQ 96(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 128(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
+	ADD $56, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6ea5e47f // fcmgt F31, F3, F5
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 80(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea01c63 // orr F3, F3, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d465 // fsub F5, F3, F0
-	WORD $0x4f2904c3 // sshr F3, F6, $23
-	FMOVQ 96(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 112(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 128(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	MOVBU 6(R7), R4
+	CMP $1, R4
+	BNE L6
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	ADD $56, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	MOVBU 6(R6), R5
-	CMP $1, R5
-	BNE L12
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d483 // fadd F3, F4, F0
-	WORD $0x4e219864 // frintm F4, F3
-L12:
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	WORD $0x4e219866 // frintm F6, F3
+L6:
 	FMOVQ 32(R20), F0
-	WORD $0x6ea0e4c3 // fcmgt F3, F6, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601c9f // bsl F31, F4, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 8192(R2)
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x6ea3e483 // fcmgt F3, F4, F3
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2198c3 // frintm F3, F6
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe5 // smov R5, F31
-	FMOVD R5, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVD R4, F31
 	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R5
-	ADD R5, R4, R4
+	FMOVD F31, R4
+	ADD R4, R6, R6
+L4:
+	ADD R3<<2, R10, R2
+	FMOVQ F6, 6144(R2)
+	CMP $0, R3
+	BNE L8
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d4a3 // fadd F3, F5, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e042c64 // smov R4, F3
+	WORD $0x4e040c83 // dup F3, R4
+	WORD $0x4e21d864 // scvtf F4, F3
+L8:
+	WORD $0x4e25e483 // fcmeq F3, F4, F5
+	WORD $0x6e205863 // not F3, F3
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVD R4, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R4
+	ADD R4, R5, R5
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $1, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R3
-	ADD $1, R3, R3
+	CMP R0, R6
+	CSEL LT, R6, R0, R4
+	MOVD $1, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R3
+	LSL $1, R3, R3
+	ADD R3, R4, R3
 	MOVD R3, ret+32(FP)
 	RET
 fault:
@@ -190,39 +159,37 @@ TEXT ·levelStartNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD c+0(FP), R4
-	MOVWU level+8(FP), R3
-	WORD $0x4e040c66 // dup F6, R3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea68403 // sub F3, F0, F6
-	VSHL $23, V3.S4, V5.S4
+	MOVWU number+8(FP), R3
+	WORD $0x4e040c67 // dup F7, R3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
+	VSHL $23, V3.S4, V6.S4
 	ADD $52, R4, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 0(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4d40c845 // ld1r F5, R2
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e219864 // frintm F4, F3
-	ADD $52, R4, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e25dc63 // fmul F3, F3, F5
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e219863 // frintm F3, F3
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 192(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 192(R20), F0
+	FMOVQ 160(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea68463 // add F3, F3, F6
-	FMOVQ 208(R20), F0
+	WORD $0x4ea78463 // add F3, F3, F7
+	FMOVQ 192(R20), F0
 	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 224(R20), F0
-	WORD $0x4ea034c5 // cmgt F5, F6, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4ea034e5 // cmgt F5, F7, F0
 	ADD $60, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39c84 // mul F4, F4, F3
 	ADD $64, R4, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38483 // add F3, F4, F3
-	FMOVQ 64(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -237,272 +204,582 @@ fault:
 TEXT ·locateNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD t+0(FP), R10
-	MOVD c+8(FP), R9
-	MOVD n+16(FP), R8
-	MOVD m+24(FP), R7
+	MOVD at+0(FP), R10
+	MOVD c+8(FP), R5
+	MOVD n+16(FP), R9
+	MOVD m+24(FP), R4
 	MOVWU pass+32(FP), R3
-	WORD $0x4e040c68 // dup F8, R3
+	WORD $0x4e040c6d // dup F13, R3
+	MOVBU mixed+36(FP), R3
+	CMP $0, R3
+	BEQ L1
 	MOVD $0, R3
-L1:
-	CMP R8, R3
-	BGE L3
+	MOVD $0, R0
+	CMP R9, R0
+	BGE L5
+	ADD $56, R5, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $48, R5, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $52, R5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	FMOVQ 144(R20), F0
+	WORD $0x6e20ddc3 // fmul F3, F14, F0
+	WORD $0x4e21986c // frintm F12, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20ddcb // fmul F11, F14, F0
+	ADD $60, R5, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $64, R5, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d5e3 // fadd F3, F15, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08468 // sub F8, F3, F0
+	MOVBU 2(R4), R8
+	MOVBU 3(R4), R7
+	MOVBU 4(R4), R6
+	MOVBU 5(R4), R5
+	ORR R5, R6, R4
+L3:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F3
+	FMOVQ 6144(R2), F26
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e75f // fcmgt F31, F26, F0
+	WORD $0x6e601f5f // bsl F31, F26, F0
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x4e219ae3 // frintm F3, F23
+	WORD $0x4e2dd476 // fadd F22, F3, F13
+	WORD $0x6eb6e61f // fcmgt F31, F16, F22
+	WORD $0x6e701edf // bsl F31, F22, F16
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08466 // sub F6, F3, F0
 	FMOVQ 64(R20), F0
+	WORD $0x6ea68403 // sub F3, F0, F6
+	VSHL $23, V3.S4, V4.S4
+	WORD $0x6e24dde3 // fmul F3, F15, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x6e24ddc3 // fmul F3, F14, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e2198a3 // frintm F3, F5
-	WORD $0x4e28d464 // fadd F4, F3, F8
-	WORD $0x4ea4d4a3 // fsub F3, F5, F4
-	FMOVQ 48(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	ADD R3<<2, R10, R2
-	FMOVQ F3, 8192(R2)
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 192(R20), F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea034d2 // cmgt F18, F6, F0
+	WORD $0x6e24dd63 // fmul F3, F11, F4
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d583 // fsub F3, F12, F3
+	FMOVQ 160(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea68463 // add F3, F3, F6
 	FMOVQ 192(R20), F0
-	WORD $0x6ea08465 // sub F5, F3, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6ea58403 // sub F3, F0, F5
-	VSHL $23, V3.S4, V16.S4
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e2bdc63 // fmul F3, F3, F11
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4ea034c4 // cmgt F4, F6, F0
+	WORD $0x4eaa9c63 // mul F3, F3, F10
+	WORD $0x4ea98463 // add F3, F3, F9
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d469 // fsub F9, F3, F0
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F3
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d467 // fsub F7, F3, F0
-	MOVBU 4(R7), R6
-	MOVBU 5(R7), R5
-	ORR R5, R6, R4
-	CMP $0, R4
-	BEQ L4
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x6e20e464 // fcmge F4, F3, F0
-	WORD $0x4e040ca3 // dup F3, R5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c86 // and F6, F4, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F3
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e404 // fcmgt F4, F0, F3
-	WORD $0x4e040cc3 // dup F3, R6
-	FMOVQ 64(R20), F0
-	WORD $0x4ea03463 // cmgt F3, F3, F0
-	WORD $0x4e231c83 // and F3, F4, F3
-	WORD $0x4ea31cc6 // orr F6, F6, F3
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e2bdc63 // fmul F3, F3, F11
-	WORD $0x4e219864 // frintm F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d563 // fsub F3, F11, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e691c7f // bsl F31, F3, F9
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F3
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219864 // frintm F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d543 // fsub F3, F10, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e671c7f // bsl F31, F3, F7
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-L4:
-	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	MOVBU 2(R7), R4
-	CMP $0, R4
-	BNE L6
-	WORD $0x4e219926 // frintm F6, F9
-	FMOVQ 64(R20), F0
-	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d583 // fsub F3, F12, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e661c7f // bsl F31, F3, F6
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x4ea6d52b // fsub F11, F9, F6
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e681d5f // bsl F31, F10, F8
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F4
+	CMP $0, R8
+	BNE L6
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d484 // fsub F4, F4, F3
 	JMP L7
 L6:
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d584 // fsub F4, F12, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e53f // fcmgt F31, F9, F0
-	WORD $0x6e601d3f // bsl F31, F9, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e21986d // frintm F13, F3
-	WORD $0x4eadd46b // fsub F11, F3, F13
-L7:
-	MOVBU 3(R7), R4
-	CMP $0, R4
+	CMP $2, R8
 	BNE L8
-	WORD $0x4e2198e6 // frintm F6, F7
-	FMOVQ 64(R20), F0
-	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d5c3 // fsub F3, F14, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e661c7f // bsl F31, F3, F6
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x4ea6d4ea // fsub F10, F7, F6
-	JMP L9
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
 L8:
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d5c4 // fsub F4, F14, F0
-	FMOVQ 64(R20), F0
+L7:
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e35dc79 // fmul F25, F3, F21
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F4
+	CMP $0, R7
+	BNE L10
+	WORD $0x4e219883 // frintm F3, F4
+	WORD $0x4ea3d484 // fsub F4, F4, F3
+	JMP L11
+L10:
+	CMP $2, R7
+	BNE L12
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+L12:
+L11:
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e25dc78 // fmul F24, F3, F5
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d731 // fsub F17, F25, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d707 // fsub F7, F24, F0
+	CMP $0, R4
+	BEQ L14
+	FMOVQ 0(R20), F0
+	WORD $0x6e20e744 // fcmge F4, F26, F0
+	WORD $0x4e040ca3 // dup F3, R5
+	FMOVQ 0(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231c94 // and F20, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ebae404 // fcmgt F4, F0, F26
+	WORD $0x4e040cc3 // dup F3, R6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31e94 // orr F20, F20, F3
+	WORD $0x4e219b24 // frintm F4, F25
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d6a3 // fsub F3, F21, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x6e711c7f // bsl F31, F3, F17
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4e219b04 // frintm F4, F24
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d4a3 // fsub F3, F5, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4eb41e9f // orr F31, F20, F20
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+L14:
+	WORD $0x4eb6d6e3 // fsub F3, F23, F22
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 12288(R2)
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d6b5 // fsub F21, F21, F0
+	CMP $0, R8
+	BEQ L16
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e6bf // fcmgt F31, F21, F3
+	WORD $0x6e751c7f // bsl F31, F3, F21
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+L16:
+	WORD $0x4e219a24 // frintm F4, F17
+	FMOVQ 0(R20), F0
+	WORD $0x6ea4e403 // fcmgt F3, F0, F4
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641ebf // bsl F31, F21, F4
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x4ea4d631 // fsub F17, F17, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d4b6 // fsub F22, F5, F0
+	CMP $0, R7
+	BEQ L18
+	FMOVQ 0(R20), F0
 	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e21986f // frintm F15, F3
-	WORD $0x4eafd46a // fsub F10, F3, F15
-L9:
-	FMOVQ 64(R20), F0
-	WORD $0x4ea034a9 // cmgt F9, F5, F0
-	ADD $60, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d583 // fadd F3, F12, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea3e6df // fcmgt F31, F22, F3
+	WORD $0x6e761c7f // bsl F31, F3, F22
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+L18:
+	WORD $0x4e2198e5 // frintm F5, F7
 	FMOVQ 0(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e219864 // frintm F4, F3
-	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e219863 // frintm F3, F3
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea58463 // add F3, F3, F5
-	FMOVQ 208(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 224(R20), F0
-	WORD $0x4ea034a5 // cmgt F5, F5, F0
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c84 // mul F4, F4, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38483 // add F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea5e403 // fcmgt F3, F0, F5
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e651edf // bsl F31, F22, F5
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d5a3 // fadd F3, F13, F0
-	FMOVQ 192(R20), F0
+	WORD $0x4ea5d4e7 // fsub F7, F7, F5
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d683 // fadd F3, F20, F0
+	FMOVQ 160(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38486 // add F6, F4, F3
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	FMOVQ 192(R20), F0
+	WORD $0x4ea384c6 // add F6, F6, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d483 // fadd F3, F4, F0
+	FMOVQ 160(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea79c63 // mul F3, F3, F7
+	WORD $0x4eb39c63 // mul F3, F3, F19
 	WORD $0x4ea384c5 // add F5, F6, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	WORD $0x6ea3e5c4 // fcmgt F4, F14, F3
-	WORD $0x4ea784a3 // add F3, F5, F7
+	WORD $0x6ea4e6c4 // fcmgt F4, F22, F4
+	WORD $0x4eb384a3 // add F3, F5, F19
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R10, R2
-	FMOVQ F5, 3072(R2)
+	FMOVQ F5, 7168(R2)
 	ADD R3<<2, R10, R2
-	FMOVQ F3, 4096(R2)
+	FMOVQ F3, 8192(R2)
 	ADD R3<<2, R10, R2
-	FMOVQ F11, 6144(R2)
+	FMOVQ F17, 10240(R2)
 	ADD R3<<2, R10, R2
-	FMOVQ F10, 7168(R2)
-	FMOVQ 32(R20), F0
-	WORD $0x4e20d5a3 // fadd F3, F13, F0
-	WORD $0x6ea3e584 // fcmgt F4, F12, F3
-	FMOVQ 224(R20), F0
-	WORD $0x6ea78403 // sub F3, F0, F7
-	FMOVQ 224(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631c1f // bsl F31, F0, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ F7, 11264(R2)
+	WORD $0x6eb4e6a5 // fcmgt F5, F21, F20
+	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F1
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 208(R20), F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6eb38403 // sub F3, F0, F19
+	FMOVQ 192(R20), F0
+	WORD $0x4eb21e5f // orr F31, F18, F18
 	WORD $0x6e631c1f // bsl F31, F0, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R10, R2
-	FMOVQ F3, 5120(R2)
+	FMOVQ F3, 9216(R2)
 	ADD $4, R3, R3
-	JMP L1
-L3:
+	CMP R9, R3
+	BLT L3
+L5:
+	JMP L2
+L1:
+	ADD $6144, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R9, R0
+	BGE L22
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4e2dd471 // fadd F17, F3, F13
+	ADD $56, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6eb1e47f // fcmgt F31, F3, F17
+	WORD $0x6e631e3f // bsl F31, F17, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08469 // sub F9, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea98403 // sub F3, F0, F9
+	VSHL $23, V3.S4, V6.S4
+	ADD $48, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	WORD $0x6e26dd03 // fmul F3, F8, F6
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	ADD $52, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea03527 // cmgt F7, F9, F0
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e219864 // frintm F4, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea98463 // add F3, F3, F9
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4ea03526 // cmgt F6, F9, F0
+	ADD $60, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $64, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38483 // add F3, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d503 // fadd F3, F8, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631cbf // bsl F31, F5, F3
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	MOVBU 2(R4), R8
+	MOVBU 3(R4), R7
+	MOVBU 4(R4), R6
+	MOVBU 5(R4), R5
+	ORR R5, R6, R4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d60c // fsub F12, F16, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d5ea // fsub F10, F15, F0
+	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F1
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 208(R20), F0
+	WORD $0x6ead8403 // sub F3, F0, F13
+	FMOVQ 192(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+L20:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F6
+	CMP $0, R8
+	BNE L23
+	WORD $0x4e2198c3 // frintm F3, F6
+	WORD $0x4ea3d4c6 // fsub F6, F6, F3
+	JMP L24
+L23:
+	CMP $2, R8
+	BNE L25
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4ea3d4c3 // fsub F3, F6, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d406 // fsub F6, F0, F3
+L25:
+L24:
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e30dc73 // fmul F19, F3, F16
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F6
+	CMP $0, R7
+	BNE L27
+	WORD $0x4e2198c3 // frintm F3, F6
+	WORD $0x4ea3d4c6 // fsub F6, F6, F3
+	JMP L28
+L27:
+	CMP $2, R7
+	BNE L29
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x4ea3d4c3 // fsub F3, F6, F3
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d406 // fsub F6, F0, F3
+L29:
+L28:
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2fdc72 // fmul F18, F3, F15
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d669 // fsub F9, F19, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d648 // fsub F8, F18, F0
+	CMP $0, R4
+	BEQ L31
+	ADD R3<<2, R10, R2
+	FMOVQ 6144(R2), F11
+	FMOVQ 0(R20), F0
+	WORD $0x6e20e566 // fcmge F6, F11, F0
+	WORD $0x4e040ca3 // dup F3, R5
+	FMOVQ 0(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231cc7 // and F7, F6, F3
+	FMOVQ 0(R20), F0
+	WORD $0x6eabe406 // fcmgt F6, F0, F11
+	WORD $0x4e040cc3 // dup F3, R6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea03463 // cmgt F3, F3, F0
+	WORD $0x4e231cc3 // and F3, F6, F3
+	WORD $0x4ea31ce7 // orr F7, F7, F3
+	WORD $0x4e219a66 // frintm F6, F19
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d603 // fsub F3, F16, F0
+	WORD $0x6ea6e47f // fcmgt F31, F3, F6
+	WORD $0x6e631cdf // bsl F31, F6, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e691c7f // bsl F31, F3, F9
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4e219a46 // frintm F6, F18
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d5e3 // fsub F3, F15, F0
+	WORD $0x6ea6e47f // fcmgt F31, F3, F6
+	WORD $0x6e631cdf // bsl F31, F6, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+L31:
+	ADD R3<<2, R10, R2
+	FMOVQ 6144(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4eb1d463 // fsub F3, F3, F17
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 12288(R2)
+	CMP $0, R8
+	BEQ L33
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e59f // fcmgt F31, F12, F3
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+L33:
+	WORD $0x4e219926 // frintm F6, F9
+	FMOVQ 0(R20), F0
+	WORD $0x6ea6e403 // fcmgt F3, F0, F6
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e661d9f // bsl F31, F12, F6
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4ea6d52b // fsub F11, F9, F6
+	CMP $0, R7
+	BEQ L35
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+L35:
+	WORD $0x4e219907 // frintm F7, F8
+	FMOVQ 0(R20), F0
+	WORD $0x6ea7e403 // fcmgt F3, F0, F7
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e671d5f // bsl F31, F10, F7
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea7d509 // fsub F9, F8, F7
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d643 // fadd F3, F18, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea385c8 // add F8, F14, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ead9c63 // mul F3, F3, F13
+	WORD $0x4ea38507 // add F7, F8, F3
+	WORD $0x6ea6e546 // fcmgt F6, F10, F6
+	WORD $0x4ead84e3 // add F3, F7, F13
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F7, 7168(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 8192(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F11, 10240(R2)
+	ADD R3<<2, R10, R2
+	FMOVQ F9, 11264(R2)
+	WORD $0x6eb2e583 // fcmgt F3, F12, F18
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 9216(R2)
+	ADD $4, R3, R3
+	CMP R9, R3
+	BLT L20
+L22:
+L2:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
 	RET
@@ -514,238 +791,202 @@ fault:
 TEXT ·locateRowNEON(SB), 0, $80-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD t+0(FP), R8
-	MOVD c+8(FP), R7
+	MOVD t+0(FP), R7
+	MOVD c+8(FP), R5
 	MOVD n+16(FP), R6
-	MOVD m+24(FP), R5
-	MOVWU level+32(FP), R3
-	WORD $0x4e040c65 // dup F5, R3
+	MOVD m+24(FP), R4
+	MOVWU number+32(FP), R3
+	WORD $0x4e040c67 // dup F7, R3
 	MOVWU x+36(FP), R3
-	WORD $0x4e040c6c // dup F12, R3
+	WORD $0x4e040c70 // dup F16, R3
 	MOVWU y+40(FP), R3
-	WORD $0x4e040c68 // dup F8, R3
-	FMOVQ 96(R20), F0
-	WORD $0x6ea58403 // sub F3, F0, F5
+	WORD $0x4e040c6b // dup F11, R3
+	FMOVQ 64(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
 	VSHL $23, V3.S4, V4.S4
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e24dc63 // fmul F3, F3, F4
+	ADD $48, R5, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x6e24dcc3 // fmul F3, F6, F4
 	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	ADD $52, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e24dca3 // fmul F3, F5, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 144(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e21986f // frintm F15, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dcae // fmul F14, F5, F0
+	ADD $60, R5, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08469 // sub F9, F3, F0
+	FMOVQ 208(R20), F0
+	WORD $0x6ea084e8 // sub F8, F7, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6ea88403 // sub F3, F0, F8
+	VSHL $23, V3.S4, V4.S4
+	WORD $0x6e24dcc3 // fmul F3, F6, F4
+	WORD $0x4e219863 // frintm F3, F3
+	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x6e24dca3 // fmul F3, F5, F4
 	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 224(R20), F0
-	WORD $0x6ea084ab // sub F11, F5, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6eab8403 // sub F3, F0, F11
-	VSHL $23, V3.S4, V10.S4
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x6e27fc89 // fdiv F9, F4, F7
-	WORD $0x4e21d903 // scvtf F3, F8
 	FMOVQ 0(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	WORD $0x6e26fca3 // fdiv F3, F5, F6
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x4ea03506 // cmgt F6, F8, F0
+	WORD $0x6e24ddc3 // fmul F3, F14, F4
+	WORD $0x4e219863 // frintm F3, F3
+	WORD $0x4ea3d5e3 // fsub F3, F15, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea88463 // add F3, F3, F8
+	FMOVQ 192(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4ea03504 // cmgt F4, F8, F0
+	WORD $0x4ead9c63 // mul F3, F3, F13
+	ADD $64, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	WORD $0x4ea88463 // add F3, F3, F8
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d468 // fsub F8, F3, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e691dbf // bsl F31, F13, F9
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+	WORD $0x6e2cfced // fdiv F13, F7, F12
+	WORD $0x4e21d963 // scvtf F3, F11
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	WORD $0x6e2afca3 // fdiv F3, F5, F10
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d46c // fsub F12, F3, F0
+	MOVBU 2(R4), R5
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d4eb // fsub F11, F7, F0
+	MOVBU 3(R4), R4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0d4aa // fsub F10, F5, F0
+	FMOVQ 192(R20), F0
+	FMOVQ 208(R20), F1
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 208(R20), F0
+	WORD $0x6eae8403 // sub F3, F0, F14
+	FMOVQ 192(R20), F0
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+L1:
 	CMP $253, R3
 	BHS fault
-	FMOVQ 32(R20), F0
-	ADD R3<<2, R8, R2
-	FMOVQ F0, 8192(R2)
+	FMOVQ 16(R20), F0
+	ADD R3<<2, R7, R2
+	FMOVQ F0, 6144(R2)
 	WORD $0x4e040c63 // dup F3, R3
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	WORD $0x4ea38583 // add F3, F12, F3
+	WORD $0x4ea38603 // add F3, F16, F3
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 0(R20), F0
+	FMOVQ 144(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x6e2ddc63 // fmul F3, F3, F13
+	FMOVQ 144(R20), F0
+	WORD $0x4ea0d467 // fsub F7, F3, F0
+	CMP $0, R5
+	BEQ L4
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d466 // fsub F6, F3, F0
-	ADD $48, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219863 // frintm F3, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	MOVBU 2(R5), R4
-	CMP $0, R4
-	BNE L4
-	WORD $0x4e2198c5 // frintm F5, F6
-	FMOVQ 64(R20), F0
-	WORD $0x6ea5e404 // fcmgt F4, F0, F5
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d603 // fsub F3, F16, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x4ea5d4cf // fsub F15, F6, F5
-	JMP L5
-L4:
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d604 // fsub F4, F16, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4df // fcmgt F31, F6, F0
-	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e219871 // frintm F17, F3
-	WORD $0x4eb1d46f // fsub F15, F3, F17
-L5:
-	MOVBU 3(R5), R4
-	WORD $0x4ea81d03 // orr F3, F8, F8
-	CMP $0, R4
-	BNE L6
-	WORD $0x4e219905 // frintm F5, F8
-	FMOVQ 64(R20), F0
-	WORD $0x6ea5e404 // fcmgt F4, F0, F5
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d643 // fsub F3, F18, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	WORD $0x4ea5d50e // fsub F14, F8, F5
-	JMP L7
-L6:
-	FMOVQ 32(R20), F0
-	WORD $0x4ea0d644 // fsub F4, F18, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e219873 // frintm F19, F3
-	WORD $0x4eb3d46e // fsub F14, F3, F19
-L7:
-	FMOVQ 64(R20), F0
-	WORD $0x4ea0356d // cmgt F13, F11, F0
-	ADD $60, R7, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d603 // fadd F3, F16, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x6ea3e57f // fcmgt F31, F11, F3
+	WORD $0x6e6b1c7f // bsl F31, F3, F11
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+L4:
+	WORD $0x4e2198e6 // frintm F6, F7
 	FMOVQ 0(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4e219864 // frintm F4, F3
-	ADD $52, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e219863 // frintm F3, F3
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4eab8463 // add F3, F3, F11
-	FMOVQ 208(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	FMOVQ 224(R20), F0
-	WORD $0x4ea03565 // cmgt F5, F11, F0
-	ADD $60, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c84 // mul F4, F4, F3
-	ADD $64, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38483 // add F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d623 // fadd F3, F17, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38486 // add F6, F4, F3
-	FMOVQ 192(R20), F0
-	WORD $0x4e20d663 // fadd F3, F19, F0
-	FMOVQ 192(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea79c63 // mul F3, F3, F7
-	WORD $0x4ea384c5 // add F5, F6, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e20d663 // fadd F3, F19, F0
-	WORD $0x6ea3e644 // fcmgt F4, F18, F3
-	WORD $0x4ea784a3 // add F3, F5, F7
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x6ea6e403 // fcmgt F3, F0, F6
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e661d7f // bsl F31, F11, F6
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4ea6d4f1 // fsub F17, F7, F6
+	WORD $0x4eac1d88 // orr F8, F12, F12
+	CMP $0, R4
+	BEQ L6
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e59f // fcmgt F31, F12, F0
+	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R8, R2
-	FMOVQ F5, 3072(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 4096(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F15, 6144(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F14, 7168(R2)
-	FMOVQ 32(R20), F0
-	WORD $0x4e20d623 // fadd F3, F17, F0
-	WORD $0x6ea3e604 // fcmgt F4, F16, F3
-	FMOVQ 224(R20), F0
-	WORD $0x6ea78403 // sub F3, F0, F7
-	FMOVQ 224(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+L6:
+	WORD $0x4e219907 // frintm F7, F8
+	FMOVQ 0(R20), F0
+	WORD $0x6ea7e403 // fcmgt F3, F0, F7
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e671d5f // bsl F31, F10, F7
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea7d509 // fsub F9, F8, F7
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d643 // fadd F3, F18, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea385e8 // add F8, F15, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4eae9c63 // mul F3, F3, F14
+	WORD $0x4ea38507 // add F7, F8, F3
+	WORD $0x6ea6e546 // fcmgt F6, F10, F6
+	WORD $0x4eae84e3 // add F3, F7, F14
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 208(R20), F0
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e631c1f // bsl F31, F0, F3
+	ADD R3<<2, R7, R2
+	FMOVQ F7, 1024(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 2048(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F17, 4096(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F9, 5120(R2)
+	WORD $0x6eb2e563 // fcmgt F3, F11, F18
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 5120(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -762,18 +1003,19 @@ TEXT ·fetchNEON(SB), 0, $80-32
 	MOVD c+8(FP), R8
 	MOVD n+16(FP), R7
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R7, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R9, R2
-	FMOVQ 3072(R2), F6
+	FMOVQ 1024(R2), F6
 	ADD R3<<2, R9, R2
-	FMOVQ 4096(R2), F13
+	FMOVQ 2048(R2), F13
 	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F5
-	FMOVQ 208(R20), F0
+	FMOVQ 3072(R2), F5
+	FMOVQ 192(R20), F0
 	WORD $0x6ea58c0c // cmeq F12, F0, F5
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -823,7 +1065,7 @@ L1:
 	WORD $0x4e835888 // uzp2 F8, F4, F3
 	JMP L5
 L4:
-	FMOVQ 224(R20), F0
+	FMOVQ 208(R20), F0
 	WORD $0x6ea58c03 // cmeq F3, F0, F5
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -995,15 +1237,16 @@ L8:
 L7:
 L5:
 	ADD R3<<2, R9, R2
-	FMOVQ F10, 9216(R2)
+	FMOVQ F10, 7168(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F11, 10240(R2)
+	FMOVQ F11, 8192(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F9, 11264(R2)
+	FMOVQ F9, 9216(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F8, 12288(R2)
+	FMOVQ F8, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R7, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -1019,40 +1262,38 @@ TEXT ·blendNEON(SB), 0, $80-48
 	MOVD out+0(FP), R9
 	MOVD t+8(FP), R8
 	MOVD n+16(FP), R7
-	MOVD m+24(FP), R6
-	MOVBU add+32(FP), R5
+	MOVD m+24(FP), R4
+	MOVBU add+32(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R7, R0
 	BGE L3
+	MOVBU 0(R4), R5
+	MOVBU 1(R4), R4
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
-	FMOVQ 9216(R2), F14
+	FMOVQ 7168(R2), F14
 	ADD R3<<2, R8, R2
-	FMOVQ 10240(R2), F13
+	FMOVQ 8192(R2), F13
 	ADD R3<<2, R8, R2
-	FMOVQ 11264(R2), F7
+	FMOVQ 9216(R2), F7
 	ADD R3<<2, R8, R2
-	FMOVQ 12288(R2), F12
+	FMOVQ 10240(R2), F12
 	ADD R3<<2, R8, R2
-	FMOVQ 8192(R2), F4
+	FMOVQ 6144(R2), F4
 	ADD R3<<2, R8, R2
-	FMOVQ 7168(R2), F3
+	FMOVQ 5120(R2), F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
+	WORD $0x4ea5d484 // fsub F4, F4, F5
 	ADD R3<<2, R8, R2
-	FMOVQ 8192(R2), F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R3<<2, R8, R2
-	FMOVQ 6144(R2), F3
+	FMOVQ 4096(R2), F3
 	WORD $0x6e23dc8a // fmul F10, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 6144(R2), F3
 	WORD $0x6e23dca8 // fmul F8, F5, F3
 	WORD $0x4eaad48b // fsub F11, F4, F10
 	WORD $0x4ea8d4a9 // fsub F9, F5, F8
-	MOVBU 0(R6), R4
-	CMP $0, R4
+	CMP $0, R5
 	BEQ L4
 	FMOVQ 240(R20), F0
 	WORD $0x4e201d83 // and F3, F12, F0
@@ -1076,7 +1317,7 @@ L1:
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x4f380583 // sshr F3, F12, $8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
@@ -1100,7 +1341,7 @@ L1:
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	WORD $0x4f300583 // sshr F3, F12, $16
 	FMOVQ 240(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
@@ -1125,8 +1366,8 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e28de10 // fmul F16, F16, F8
 	WORD $0x6e28ddef // fmul F15, F15, F8
+	WORD $0x6e28de10 // fmul F16, F16, F8
 	WORD $0x6e28dc71 // fmul F17, F3, F8
 	FMOVQ 240(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
@@ -1202,8 +1443,8 @@ L1:
 	WORD $0x6e29de65 // fmul F5, F19, F9
 	WORD $0x6e29de44 // fmul F4, F18, F9
 	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e30d4b0 // fadd F16, F5, F16
-	WORD $0x4e2fd48f // fadd F15, F4, F15
+	WORD $0x4e2fd4af // fadd F15, F5, F15
+	WORD $0x4e30d490 // fadd F16, F4, F16
 	WORD $0x4e31d466 // fadd F6, F3, F17
 	FMOVQ 240(R20), F0
 	WORD $0x4e201da3 // and F3, F13, F0
@@ -1356,9 +1597,9 @@ L1:
 	WORD $0x4e33d4a5 // fadd F5, F5, F19
 	WORD $0x4e32d484 // fadd F4, F4, F18
 	WORD $0x4e31d463 // fadd F3, F3, F17
-	WORD $0x4e30d4b0 // fadd F16, F5, F16
-	WORD $0x4e2fd48f // fadd F15, F4, F15
-	WORD $0x4e26d466 // fadd F6, F3, F6
+	WORD $0x4e2fd4af // fadd F15, F5, F15
+	WORD $0x4e30d485 // fadd F5, F4, F16
+	WORD $0x4e26d464 // fadd F4, F3, F6
 	JMP L5
 L4:
 	FMOVQ 240(R20), F0
@@ -1419,32 +1660,31 @@ L4:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 400(R20), F0
-	WORD $0x6e20ddf0 // fmul F16, F15, F0
+	WORD $0x6e20ddef // fmul F15, F15, F0
 	FMOVQ 416(R20), F0
-	WORD $0x6e20dccf // fmul F15, F6, F0
+	WORD $0x6e20dcc5 // fmul F5, F6, F0
 	FMOVQ 432(R20), F0
-	WORD $0x6e20dc66 // fmul F6, F3, F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
 L5:
-	CMP $0, R5
+	CMP $0, R6
 	BEQ L6
 	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x4e23d5ef // fadd F15, F15, F3
 	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	ADD R3<<2, R9, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x4e25d610 // fadd F16, F16, F5
-	WORD $0x4e24d5ef // fadd F15, F15, F4
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x4e23d484 // fadd F4, F4, F3
 L6:
 	ADD R3<<2, R9, R2
-	FMOVQ F16, 0(R2)
+	FMOVQ F15, 0(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F15, 1024(R2)
+	FMOVQ F5, 1024(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F6, 2048(R2)
-	MOVBU 1(R6), R4
-	FMOVQ 32(R20), F4
+	FMOVQ F4, 2048(R2)
+	FMOVQ 16(R20), F4
 	CMP $0, R4
 	BNE L8
 	WORD $0x4f3805c3 // sshr F3, F14, $8
@@ -1472,7 +1712,7 @@ L6:
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 432(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
-	CMP $0, R5
+	CMP $0, R6
 	BEQ L10
 	ADD R3<<2, R9, R2
 	FMOVQ 3072(R2), F3
@@ -1482,7 +1722,8 @@ L8:
 	ADD R3<<2, R9, R2
 	FMOVQ F4, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R7, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1501,48 +1742,49 @@ TEXT ·encodeNEON(SB), 0, $80-56
 	MOVD n+32(FP), R6
 	MOVBU srgb+40(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F3
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F5
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F4
-	FMOVQ 64(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	ADD R3<<2, R7, R2
 	FMOVQ 3072(R2), F3
-	FMOVQ 64(R20), F0
+	FMOVQ 0(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
+	FMOVQ 16(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -1655,7 +1897,8 @@ L5:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -1672,9 +1915,10 @@ TEXT ·translucentNEON(SB), 0, $80-32
 	MOVD texels_len+8(FP), R6
 	MOVD $0, R5
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+L1:
 	CMP R6, R3
 	BHS fault
 	ADD $3, R3, R4
@@ -1697,7 +1941,8 @@ L1:
 	JMP L3
 L4:
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD R5, ret+24(FP)
 	RET
@@ -1714,97 +1959,87 @@ TEXT ·transformNEON(SB), 0, $80-40
 	MOVD n+16(FP), R5
 	MOVD m+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
 	ADD $0, R4, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $8, R4, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $12, R4, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $16, R4, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $20, R4, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $0, R4, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $12, R4, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $16, R4, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $0, R4, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $4, R4, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $12, R4, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $16, R4, R2
 	WORD $0x4d40c844 // ld1r F4, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $4, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 0(R2), F10
+	WORD $0x6e2adea5 // fmul F5, F21, F10
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a4 // fadd F4, F5, F3
-	ADD $8, R4, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $12, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $16, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a4 // fadd F4, F5, F3
-	ADD $20, R4, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	FMOVQ 1024(R2), F8
+	WORD $0x6e28de83 // fmul F3, F20, F8
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x4e33d467 // fadd F7, F3, F19
+	WORD $0x6e2ade45 // fmul F5, F18, F10
+	WORD $0x6e28de23 // fmul F3, F17, F8
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x4e30d463 // fadd F3, F3, F16
 	ADD R3<<2, R7, R2
-	FMOVQ F6, 0(R2)
+	FMOVQ F7, 0(R2)
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 1024(R2)
-	ADD $0, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $4, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 2048(R2), F10
+	WORD $0x6e2adde5 // fmul F5, F15, F10
 	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $12, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $16, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 3072(R2), F8
+	WORD $0x6e28ddc3 // fmul F3, F14, F8
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x6e2adda5 // fmul F5, F13, F10
+	WORD $0x6e28dd83 // fmul F3, F12, F8
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R7, R2
-	FMOVQ F6, 2048(R2)
+	FMOVQ F7, 2048(R2)
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 3072(R2)
-	ADD $0, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $4, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	FMOVQ 4096(R2), F10
+	WORD $0x6e2add65 // fmul F5, F11, F10
 	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $12, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $16, R4, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 5120(R2), F8
+	WORD $0x6e28dd23 // fmul F3, F9, F8
+	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x6e2adcc5 // fmul F5, F6, F10
+	WORD $0x6e28dc83 // fmul F3, F4, F8
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	ADD R3<<2, R7, R2
-	FMOVQ F6, 4096(R2)
+	FMOVQ F7, 4096(R2)
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -1814,36 +2049,36 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-DATA constantsNEON<>+0(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+8(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+16(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+24(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+32(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+40(SB)/8, $0x3f8000003f800000
-DATA constantsNEON<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+56(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+64(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+72(SB)/8, $0x0000000000000000
-DATA constantsNEON<>+80(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+88(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+96(SB)/8, $0x0000007f0000007f
-DATA constantsNEON<>+104(SB)/8, $0x0000007f0000007f
-DATA constantsNEON<>+112(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+120(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+128(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+136(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+144(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+152(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+160(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+168(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+176(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+184(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+192(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+200(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+208(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+216(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+224(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+232(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+0(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+8(SB)/8, $0x0000000000000000
+DATA constantsNEON<>+16(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+24(SB)/8, $0x3f8000003f800000
+DATA constantsNEON<>+32(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+40(SB)/8, $0xbf800000bf800000
+DATA constantsNEON<>+48(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+56(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+64(SB)/8, $0x0000007f0000007f
+DATA constantsNEON<>+72(SB)/8, $0x0000007f0000007f
+DATA constantsNEON<>+80(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+88(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+96(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+104(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+112(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+120(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+128(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+136(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+144(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+152(SB)/8, $0x3f0000003f000000
+DATA constantsNEON<>+160(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+168(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+176(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+184(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+192(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+200(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+208(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+216(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+224(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+232(SB)/8, $0x7fffffff7fffffff
 DATA constantsNEON<>+240(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+248(SB)/8, $0x000000ff000000ff
 DATA constantsNEON<>+256(SB)/8, $0x2de48f422de48f42

@@ -9,7 +9,7 @@ import (
 	"github.com/trigon/trigon/internal/simd"
 )
 
-// chooseLevels wraps the coordinates and picks their levels. It returns how many levels are to be blended, 1 or 2.
+// chooseLevels picks the coordinates' levels. It returns the bits twoLevels and mixedLevels where they apply.
 func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	var result int
 	switch simd.Active {
@@ -22,12 +22,12 @@ func chooseLevels(at *Coords, c *chain, n int, m *mode) int {
 	return result
 }
 
-// levelStart is start for Go.
-func levelStart(c *chain, level int32) int {
+// levelStart returns where a level's first texel lies.
+func levelStart(c *chain, number int32) int {
 	var result int
 	switch simd.Active {
 	default:
-		result = levelStartPortable(c, level)
+		result = levelStartPortable(c, number)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -36,11 +36,11 @@ func levelStart(c *chain, level int32) int {
 }
 
 // locate finds the texels in the finer level for a pass of 0, and in the coarser for 1.
-func locate(t *taps, c *chain, n int, m *mode, pass float32) {
+func locate(at *Coords, c *chain, n int, m *mode, pass float32, mixed bool) {
 	var result int
 	switch simd.Active {
 	default:
-		result = locatePortable(t, c, n, m, pass)
+		result = locatePortable(at, c, n, m, pass, mixed)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
@@ -48,11 +48,11 @@ func locate(t *taps, c *chain, n int, m *mode, pass float32) {
 }
 
 // locateRow finds the texels that make n of a level's, from (x, y) on.
-func locateRow(t *taps, c *chain, n int, m *mode, level int32, x int32, y int32) {
+func locateRow(t *taps, c *chain, n int, m *mode, number int32, x int32, y int32) {
 	var result int
 	switch simd.Active {
 	default:
-		result = locateRowPortable(t, c, n, m, level, x, y)
+		result = locateRowPortable(t, c, n, m, number, x, y)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

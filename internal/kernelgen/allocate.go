@@ -122,7 +122,7 @@ func (p *program) costs() map[*reg]float64 {
 	for i, in := range p.code {
 		if in.op == opLabel {
 			labels[in.imm] = i
-		} else if top, back := labels[in.imm]; back && in.op == opJump {
+		} else if top, back := labels[in.imm]; back && in.op == opBranch {
 			for j := top; j <= i; j++ {
 				weights[j] *= 4
 			}

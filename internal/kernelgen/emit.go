@@ -16,6 +16,9 @@ type machine interface {
 	tables(a *assembler)
 	// memoryOperand returns how r is named if in can take it from memory as operand i, or "".
 	memoryOperand(a *assembler, in *instr, i int) string
+	// folds reports whether in's second operand can be a load; foldedOperand names one, or gives "" if it cannot be.
+	folds(in *instr) bool
+	foldedOperand(load *instr, address []string) string
 	load(a *assembler, r *reg, to string)
 	spill(a *assembler, r *reg, from string)
 	instruction(a *assembler, in *instr, dst string, args []string)
@@ -31,6 +34,7 @@ type assembler struct {
 
 	colors map[*reg]int
 	slots  [3]int // the number of stack slots in each bank
+	folded string // the second operand of the next instruction, if not ""
 	result int64  // the offset of the result in the frame
 }
 
@@ -70,7 +74,7 @@ func (a *assembler) constantIndex(r *reg) int {
 
 func (a *assembler) kernel(src *source, kernel *ast.FuncDecl) {
 	p := lower(src, kernel, a.width)
-	p.prune()
+	p.sinkLoads(a.folds)
 	count := func(b bank) int { free, _ := a.registers(b); return len(free) }
 	a.colors, a.slots = p.allocate(a.bankOf, count), [3]int{}
 	for r, color := range a.colors {
@@ -108,6 +112,10 @@ func (a *assembler) translate(in *instr) {
 	var used [3]int
 	args := make([]string, len(in.args))
 	for i, r := range in.args {
+		if i == 1 && a.folded != "" {
+			args[i], a.folded = a.folded, ""
+			continue
+		}
 		if args[i] = a.register(r); args[i] == "" {
 			args[i] = a.memoryOperand(a, in, i)
 		}
@@ -116,6 +124,11 @@ func (a *assembler) translate(in *instr) {
 			args[i] = scratch[used[b]]
 			used[b]++
 			a.load(a, r, args[i])
+		}
+	}
+	if in.folded {
+		if a.folded = a.foldedOperand(in, args); a.folded != "" {
+			return
 		}
 	}
 	if in.dst == nil {

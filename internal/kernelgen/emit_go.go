@@ -15,7 +15,6 @@ var goOperators = map[op]string{opAdd: "+", opSub: "-", opMul: "*", opDiv: "/", 
 // portableBody returns a kernel's body in Go, a lane at a time.
 func portableBody(src *source, kernel *ast.FuncDecl) string {
 	p := lower(src, kernel, 1)
-	p.prune()
 	var text strings.Builder
 	declared := regSet{}
 	for _, in := range p.code {

@@ -50,6 +50,10 @@ func (neon) memoryOperand(_ *assembler, in *instr, i int) string {
 	return ""
 }
 
+func (neon) folds(*instr) bool { return false }
+
+func (neon) foldedOperand(*instr, []string) string { return "" }
+
 func (m neon) load(a *assembler, r *reg, to string) {
 	switch {
 	case r.constant && r.class == scalar:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"strings"
@@ -77,9 +78,28 @@ func (m x86) memoryOperand(a *assembler, in *instr, i int) string {
 		}
 		return ""
 	}
-	comparesInPlace := in.op == opCompare && (m.wide || in.class == float || in.cond == token.EQL)
-	if comparesInPlace || x86Float[in.op] != "" || x86Word[in.op] != "" {
+	if m.folds(in) {
 		return m.memory(a, r)
+	}
+	return ""
+}
+
+func (m x86) folds(in *instr) bool {
+	if in.op == opCompare {
+		return m.wide || in.cond == token.EQL || cmp.Or(in.class, in.args[0].class) == float
+	}
+	return x86Float[in.op] != "" || x86Word[in.op] != ""
+}
+
+// splatMark starts an operand that is one word for all lanes, which only AVX-512 takes.
+const splatMark = "*"
+
+func (m x86) foldedOperand(load *instr, address []string) string {
+	if load.op == opLoad {
+		return x86Address(load.imm, address)
+	}
+	if m.wide {
+		return splatMark + x86Address(load.imm, address)
 	}
 	return ""
 }
@@ -197,6 +217,10 @@ func (x86) scalar(a *assembler, in *instr, dst string, args []string) {
 	case opShl, opShr, opSar:
 		twoOperand(func(r string) { a.line(x86Shift[in.op][0], immediate(in.imm), r) })
 	default:
+		if in.op == opAdd && dst != args[0] && !strings.ContainsAny(args[1], "$(") {
+			a.line("LEAQ", "("+args[0]+")("+args[1]+"*1)", dst)
+			return
+		}
 		twoOperand(func(r string) { a.line(x86Scalar[in.op], args[1], r) })
 	}
 }
@@ -212,8 +236,8 @@ func (m x86) vector(a *assembler, in *instr, dst string, args []string) {
 		return narrow
 	}
 	broadcast := ""
-	if m.wide && len(args) > 1 && strings.HasPrefix(args[1], "constants") {
-		broadcast = ".BCST"
+	if m.wide && len(args) > 1 && (strings.HasPrefix(args[1], "constants") || strings.HasPrefix(args[1], splatMark)) {
+		broadcast, args[1] = ".BCST", strings.TrimPrefix(args[1], splatMark)
 	}
 	switch in.op {
 	case opLoad:
@@ -277,7 +301,7 @@ func (x86) settled(a *assembler, dst, from string) string {
 }
 
 func (m x86) compare(a *assembler, in *instr, broadcast, dst string, args []string) {
-	predicate := map[token.Token]string{token.EQL: "$0", token.LSS: "$1", token.LEQ: "$2"}[in.cond]
+	predicate := map[token.Token]string{token.EQL: "$0", token.LSS: "$1", token.LEQ: "$2", token.NEQ: "$4"}[in.cond]
 	switch {
 	case in.class == float:
 		a.line("VCMPPS"+broadcast, predicate, args[1], args[0], dst)

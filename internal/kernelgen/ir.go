@@ -45,7 +45,7 @@ const (
 	opMin, opMax, opMinUnsigned       op = "min", "max", "minu"
 	opSqrt, opFloor, opToFloat, opInt op = "sqrt", "floor", "tofloat", "toint"
 	opCast                            op = "cast"    // the same bits in another class
-	opCompare                         op = "compare" // a cond b; lanes use only ==, < and, for floats, <=
+	opCompare                         op = "compare" // a cond b; lanes use only ==, <, for floats <=, and in AVX-512 !=
 	opNot                             op = "not"
 	opSelect                          op = "select" // a ? b : c
 
@@ -81,6 +81,8 @@ type instr struct {
 	cond   token.Token
 	name   string
 	class  class // see operandClass
+	stale  bool  // a load whose memory may have changed since
+	folded bool  // a load that the next instruction makes as its second operand
 }
 
 // A program is one kernel, lowered for one vector width.
@@ -129,7 +131,7 @@ func (p *program) fresh(c class, in instr) *reg {
 // once emits a pure instruction, unless its result is at hand already.
 func (p *program) once(c class, in instr) *reg {
 	for _, old := range p.pure {
-		if old.op == in.op && old.imm == in.imm && old.cond == in.cond && old.size == in.size &&
+		if !old.stale && old.op == in.op && old.imm == in.imm && old.cond == in.cond && old.size == in.size &&
 			slices.Equal(old.args, in.args) && (old.dst == nil || old.dst.class == c) {
 			return old.dst
 		}
@@ -155,11 +157,16 @@ func (p *program) apply(o op, args ...*reg) *reg {
 			return p.constant(scalar, a.imm*b.imm)
 		}
 	}
-	if a.class != float && (o == opAdd || o == opSub) && b.constant && !b.iota && b.imm == 0 {
+	if a.class != float && (o == opAdd || o == opSub || o == opOr) && b.constant && !b.iota && b.imm == 0 {
 		return a
 	}
-	commutes := o == opAdd || o == opMul || o == opAnd || o == opOr || o == opXor
-	if commutes && a.constant && !b.constant {
+	if o == opAnd && a.class == mask && b.def != nil && b.def.op == opNot {
+		return p.apply(opAndNot, a, b.def.args[0])
+	}
+	if o == opAnd && a.class == mask && a.def != nil && a.def.op == opNot {
+		return p.apply(opAndNot, b, a.def.args[0])
+	}
+	if o.commutes() && a.constant && !b.constant {
 		return p.apply(o, b, a) // only a second operand can be an immediate or in memory
 	}
 	if o == opMul && a.class == float && b.constant && b.imm == int64(math.Float32bits(1)) {
@@ -185,6 +192,19 @@ func (p *program) shift(o op, a *reg, by int64) *reg {
 func (p *program) convert(o op, c class, a *reg) *reg {
 	return p.once(c, instr{op: o, args: []*reg{a}})
 }
+
+// forgetLoads makes lanes be loaded again, after something that may store to them.
+func (p *program) forgetLoads() {
+	for _, in := range p.pure {
+		in.stale = in.stale || in.loadsLanes()
+	}
+}
+
+func (in *instr) loadsLanes() bool {
+	return in.op == opLoadSplat || in.op == opLoad && (in.dst.class == float || in.dst.class == word)
+}
+
+func (o op) commutes() bool { return o == opAdd || o == opMul || o == opAnd || o == opOr || o == opXor }
 
 // scoped runs lower, whose instructions may be skipped at run time, and then forgets their results.
 func (p *program) scoped(lower func()) {

@@ -49,6 +49,8 @@ func lower(src *source, kernel *ast.FuncDecl, width int) *program {
 		result = l.constant(scalar, 0)
 	}
 	l.emit(instr{op: opReturn, args: []*reg{result}})
+	l.prune()
+	l.hoist()
 	return l.program
 }
 

@@ -131,6 +131,9 @@ func (l *lowering) binary(at ast.Node, operator token.Token, t types.Type, x, y 
 		}
 		return value{reg: l.shift(o, a, b.imm)}
 	}
+	if operator == token.LAND && a.class == scalar && a.constant && a.imm != 0 {
+		return y
+	}
 	if a.class == mask || b.class == mask {
 		a, b = l.toMask(a), l.toMask(b)
 	}
@@ -162,7 +165,7 @@ func (l *lowering) compare(cond token.Token, a, b *reg) *reg {
 		return l.once(scalar, instr{op: opCompare, cond: cond, args: []*reg{a, b}})
 	case a.class == mask && cond == token.NEQ:
 		return l.apply(opXor, a, b)
-	case cond == token.NEQ:
+	case cond == token.NEQ && l.width != 16:
 		return l.apply(opNot, l.compare(token.EQL, a, b))
 	case a.class == mask:
 		return l.apply(opNot, l.apply(opXor, a, b))

@@ -167,12 +167,13 @@ func (l *lowering) branching(at ast.Node, changed []*variable, lower func(reload
 	reload()
 }
 
+var opposite = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ,
+	token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+}
+
 // skipUnless jumps to label if the shared bool c is false.
 func (l *lowering) skipUnless(c *reg, label int64) {
-	opposite := map[token.Token]token.Token{
-		token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ,
-		token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
-	}
 	switch {
 	case c.def != nil && c.def.op == opAnd && c.def.args[0].class == scalar:
 		l.skipUnless(c.def.args[0], label)
@@ -241,6 +242,9 @@ func (l *lowering) choose(at ast.Node, c *reg, a, b value) value {
 	if c.class != mask {
 		l.fail(at, "Select needs a condition on lanes")
 	}
+	if c.def != nil && c.def.op == opNot {
+		c, a, b = c.def.args[0], b, a
+	}
 	return zip(a, b, func(a, b *reg) *reg {
 		switch {
 		case a == b:
@@ -258,16 +262,22 @@ func (l *lowering) repeat(at ast.Node, condition func() *reg, body *ast.BlockStm
 	outer, top := l.loop, l.newLabel()
 	l.loop = loopLabels{l.newLabel(), l.newLabel()}
 	l.branching(at, append(l.assigned(at), counters...), func(reload func()) {
+		// Testing first and then at the bottom leaves a place for what is the same in every pass.
+		l.scoped(func() { l.skipUnless(condition(), l.loop.done) })
 		l.emit(instr{op: opLabel, imm: top})
+		l.forgetLoads()
 		reload()
 		l.scoped(func() {
-			l.skipUnless(condition(), l.loop.done)
+			condition() // binds a range's variable
 			l.scoped(func() { l.statement(body) })
 			l.emit(instr{op: opLabel, imm: l.loop.next})
 			reload()
 			post()
+			l.skipUnless(condition(), l.loop.done)
 		})
-		l.emit(instr{op: opJump, imm: top})
+		// The last test was "leave if not", and becomes "go round if so".
+		last := l.code[len(l.code)-1]
+		last.cond, last.imm = opposite[last.cond], top
 		l.emit(instr{op: opLabel, imm: l.loop.done})
 	})
 	l.loop = outer

@@ -212,9 +212,9 @@ func (l *lowering) load(at ast.Node, p place, t types.Type) (v value) {
 		case p.gather != nil:
 			return l.gather(p, c, 1)[0]
 		case p.lanes != nil:
-			return value{reg: l.fresh(c, instr{op: opLoad, args: args, imm: offset})}
+			return value{reg: l.once(c, instr{op: opLoad, args: args, imm: offset})}
 		default:
-			return value{reg: l.fresh(c, instr{op: opLoadSplat, args: args, imm: offset})}
+			return value{reg: l.once(c, instr{op: opLoadSplat, args: args, imm: offset})}
 		}
 	}
 	memberTypes, offsets := members(t)
@@ -236,4 +236,5 @@ func (l *lowering) store(at ast.Node, p place, t types.Type, v value) {
 	}
 	args, offset := p.address()
 	l.emit(instr{op: opStore, args: slices.Insert(args, 0, v.reg), imm: offset})
+	l.forgetLoads()
 }

@@ -3,8 +3,8 @@
 // the language. It never reads its own output, so that may be missing or broken.
 //
 // A kernel is lowered once for each target to instructions on virtual
-// registers (lower*.go), which are pruned and given machine registers
-// (allocate.go), and then printed (emit*.go).
+// registers (lower*.go), which are pruned, tidied (hoist.go, fold.go) and given
+// machine registers (allocate.go), and then printed (emit*.go).
 package main
 
 import (

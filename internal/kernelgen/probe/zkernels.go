@@ -11,115 +11,113 @@ import (
 )
 
 func arithmeticPortable(r *record) int {
-	var r3, r4, r125, r126 int
+	var r3, r5, r125, r126 int
 	var r0 unsafe.Pointer
-	var r6, r7, r10, r11, r12, r13, r14, r15, r22, r23, r27, r31, r32, r33, r54, r56 float32
-	var r8, r9, r24, r26, r30, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r57, r59, r60, r61, r68, r71, r72, r75, r76, r79, r80, r83, r84, r87, r88, r91, r92, r96, r97, r100, r101, r104, r105, r106, r107, r110, r111, r114, r115, r118, r119, r122, r123 int32
-	var r65, r69, r73, r77, r81, r85, r89, r93, r94, r98, r102, r108, r112, r116, r120 bool
+	var r7, r8, r11, r12, r13, r14, r15, r16, r22, r23, r27, r31, r32, r33, r54, r56 float32
+	var r9, r10, r24, r26, r30, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r57, r59, r60, r61, r68, r71, r72, r75, r76, r79, r80, r83, r84, r87, r88, r91, r92, r96, r97, r100, r101, r104, r105, r106, r107, r110, r111, r114, r115, r118, r119, r122, r123 int32
+	var r65, r69, r73, r81, r85, r89, r93, r98, r102, r108, r112, r116, r120 bool
 	r0 = unsafe.Pointer(r)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r6 = *(*float32)(unsafe.Add(r0, 0+4*r4))
-	r7 = *(*float32)(unsafe.Add(r0, 256+4*r4))
-	r8 = *(*int32)(unsafe.Add(r0, 512+4*r4))
-	r9 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r10 = float32(r6 + r7)
-	r11 = float32(r6 - r7)
-	r12 = float32(r6 * r7)
-	r13 = float32(r6 / r7)
-	r14 = simd.Select(r6 < r7, r6, r7)
-	r15 = simd.Select(r6 > r7, r6, r7)
-	*(*float32)(unsafe.Add(r0, 1024+4*r4)) = r10
-	*(*float32)(unsafe.Add(r0, 1280+4*r4)) = r11
-	*(*float32)(unsafe.Add(r0, 1536+4*r4)) = r12
-	*(*float32)(unsafe.Add(r0, 1792+4*r4)) = r13
-	*(*float32)(unsafe.Add(r0, 2048+4*r4)) = r14
-	*(*float32)(unsafe.Add(r0, 2304+4*r4)) = r15
-	r22 = float32(math.Sqrt(float64(r6)))
-	r23 = float32(math.Floor(float64(r6)))
-	r24 = int32(math.Float32bits(r6))
+L1:
+	r5 = r3
+	r7 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r8 = *(*float32)(unsafe.Add(r0, 256+4*r5))
+	r9 = *(*int32)(unsafe.Add(r0, 512+4*r5))
+	r10 = *(*int32)(unsafe.Add(r0, 768+4*r5))
+	r11 = float32(r7 + r8)
+	r12 = float32(r7 - r8)
+	r13 = float32(r7 * r8)
+	r14 = float32(r7 / r8)
+	r15 = simd.Select(r7 < r8, r7, r8)
+	r16 = simd.Select(r7 > r8, r7, r8)
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r11
+	*(*float32)(unsafe.Add(r0, 1280+4*r5)) = r12
+	*(*float32)(unsafe.Add(r0, 1536+4*r5)) = r13
+	*(*float32)(unsafe.Add(r0, 1792+4*r5)) = r14
+	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r15
+	*(*float32)(unsafe.Add(r0, 2304+4*r5)) = r16
+	r22 = float32(math.Sqrt(float64(r7)))
+	r23 = float32(math.Floor(float64(r7)))
+	r24 = int32(math.Float32bits(r7))
 	r26 = r24 ^ int32(-2147483648)
 	r27 = math.Float32frombits(uint32(r26))
 	r30 = r24 & int32(2147483647)
 	r31 = math.Float32frombits(uint32(r30))
-	r32 = float32(r8)
-	r33 = float32(r12 + r6)
-	*(*float32)(unsafe.Add(r0, 2560+4*r4)) = r22
-	*(*float32)(unsafe.Add(r0, 2816+4*r4)) = r23
-	*(*float32)(unsafe.Add(r0, 3072+4*r4)) = r27
-	*(*float32)(unsafe.Add(r0, 3328+4*r4)) = r31
-	*(*float32)(unsafe.Add(r0, 3584+4*r4)) = r32
-	*(*float32)(unsafe.Add(r0, 3840+4*r4)) = r33
-	r40 = r8 + r9
-	r41 = r8 - r9
-	r42 = r8 * r9
-	r43 = r8 & r9
-	r44 = r8 | r9
-	r45 = r8 ^ r9
-	r46 = r8 &^ r9
-	*(*int32)(unsafe.Add(r0, 5120+4*r4)) = r40
-	*(*int32)(unsafe.Add(r0, 5376+4*r4)) = r41
-	*(*int32)(unsafe.Add(r0, 5632+4*r4)) = r42
-	*(*int32)(unsafe.Add(r0, 5888+4*r4)) = r43
-	*(*int32)(unsafe.Add(r0, 6144+4*r4)) = r44
-	*(*int32)(unsafe.Add(r0, 6400+4*r4)) = r45
-	*(*int32)(unsafe.Add(r0, 6656+4*r4)) = r46
-	r47 = r8 << 5
-	r48 = r8 >> 7
-	r49 = int32(uint32(r8) >> 9)
-	r50 = min(r8, r9)
-	r51 = max(r8, r9)
-	*(*int32)(unsafe.Add(r0, 6912+4*r4)) = r47
-	*(*int32)(unsafe.Add(r0, 7168+4*r4)) = r48
-	*(*int32)(unsafe.Add(r0, 7424+4*r4)) = r49
-	*(*int32)(unsafe.Add(r0, 7680+4*r4)) = r50
-	*(*int32)(unsafe.Add(r0, 7936+4*r4)) = r51
-	r52 = int32(min(uint32(r8), uint32(r9)))
-	r54 = simd.Select(r6 > float32(-0x1p+30), r6, float32(-0x1p+30))
+	r32 = float32(r9)
+	r33 = float32(r13 + r7)
+	*(*float32)(unsafe.Add(r0, 2560+4*r5)) = r22
+	*(*float32)(unsafe.Add(r0, 2816+4*r5)) = r23
+	*(*float32)(unsafe.Add(r0, 3072+4*r5)) = r27
+	*(*float32)(unsafe.Add(r0, 3328+4*r5)) = r31
+	*(*float32)(unsafe.Add(r0, 3584+4*r5)) = r32
+	*(*float32)(unsafe.Add(r0, 3840+4*r5)) = r33
+	r40 = r9 + r10
+	r41 = r9 - r10
+	r42 = r9 * r10
+	r43 = r9 & r10
+	r44 = r9 | r10
+	r45 = r9 ^ r10
+	r46 = r9 &^ r10
+	*(*int32)(unsafe.Add(r0, 5120+4*r5)) = r40
+	*(*int32)(unsafe.Add(r0, 5376+4*r5)) = r41
+	*(*int32)(unsafe.Add(r0, 5632+4*r5)) = r42
+	*(*int32)(unsafe.Add(r0, 5888+4*r5)) = r43
+	*(*int32)(unsafe.Add(r0, 6144+4*r5)) = r44
+	*(*int32)(unsafe.Add(r0, 6400+4*r5)) = r45
+	*(*int32)(unsafe.Add(r0, 6656+4*r5)) = r46
+	r47 = r9 << 5
+	r48 = r9 >> 7
+	r49 = int32(uint32(r9) >> 9)
+	r50 = min(r9, r10)
+	r51 = max(r9, r10)
+	*(*int32)(unsafe.Add(r0, 6912+4*r5)) = r47
+	*(*int32)(unsafe.Add(r0, 7168+4*r5)) = r48
+	*(*int32)(unsafe.Add(r0, 7424+4*r5)) = r49
+	*(*int32)(unsafe.Add(r0, 7680+4*r5)) = r50
+	*(*int32)(unsafe.Add(r0, 7936+4*r5)) = r51
+	r52 = int32(min(uint32(r9), uint32(r10)))
+	r54 = simd.Select(r7 > float32(-0x1p+30), r7, float32(-0x1p+30))
 	r56 = simd.Select(r54 < float32(0x1p+30), r54, float32(0x1p+30))
 	r57 = int32(r56)
-	r59 = r8 ^ int32(-1)
-	r60 = int32(r4)
+	r59 = r9 ^ int32(-1)
+	r60 = int32(r5)
 	r61 = r59 + r60
-	*(*int32)(unsafe.Add(r0, 8192+4*r4)) = r52
-	*(*int32)(unsafe.Add(r0, 8448+4*r4)) = r57
-	*(*int32)(unsafe.Add(r0, 8704+4*r4)) = r61
-	r65 = r6 < r7
+	*(*int32)(unsafe.Add(r0, 8192+4*r5)) = r52
+	*(*int32)(unsafe.Add(r0, 8448+4*r5)) = r57
+	*(*int32)(unsafe.Add(r0, 8704+4*r5)) = r61
+	r65 = r7 < r8
 	r68 = simd.Select(r65, int32(1), int32(0))
-	r69 = r6 <= r7
+	r69 = r7 <= r8
 	r71 = simd.Select(r69, int32(2), int32(0))
 	r72 = r68 | r71
-	r73 = r6 == r7
+	r73 = r7 == r8
 	r75 = simd.Select(r73, int32(4), int32(0))
 	r76 = r72 | r75
-	r77 = !r73
-	r79 = simd.Select(r77, int32(8), int32(0))
+	r79 = simd.Select(r73, int32(0), int32(8))
 	r80 = r76 | r79
-	r81 = r7 < r6
+	r81 = r8 < r7
 	r83 = simd.Select(r81, int32(16), int32(0))
 	r84 = r80 | r83
-	r85 = r7 <= r6
+	r85 = r8 <= r7
 	r87 = simd.Select(r85, int32(32), int32(0))
 	r88 = r84 | r87
-	r89 = r8 < r9
+	r89 = r9 < r10
 	r91 = simd.Select(r89, int32(64), int32(0))
 	r92 = r88 | r91
-	r93 = r9 < r8
-	r94 = !r93
-	r96 = simd.Select(r94, int32(128), int32(0))
+	r93 = r10 < r9
+	r96 = simd.Select(r93, int32(0), int32(128))
 	r97 = r92 | r96
-	r98 = r8 == r9
+	r98 = r9 == r10
 	r100 = simd.Select(r98, int32(256), int32(0))
 	r101 = r97 | r100
 	r102 = !r89
-	r104 = simd.Select(r102, int32(512), int32(0))
+	r104 = simd.Select(r89, int32(0), int32(512))
 	r105 = r101 | r104
-	r106 = r8 ^ int32(-2147483648)
-	r107 = r9 ^ int32(-2147483648)
+	r106 = r9 ^ int32(-2147483648)
+	r107 = r10 ^ int32(-2147483648)
 	r108 = r106 < r107
 	r110 = simd.Select(r108, int32(1024), int32(0))
 	r111 = r105 | r110
@@ -132,644 +130,603 @@ L1:
 	r120 = r65 != r89
 	r122 = simd.Select(r120, int32(8192), int32(0))
 	r123 = r119 | r122
-	*(*int32)(unsafe.Add(r0, 8960+4*r4)) = r123
+	*(*int32)(unsafe.Add(r0, 8960+4*r5)) = r123
 	r125 = r3
 	r126 = r125 + (1)
 	r3 = r126
-	goto L1
+	if r126 < (64) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func functionsPortable(r *record) int {
-	var r3, r4, r110, r111 int
+	var r3, r5, r110, r111 int
 	var r0 unsafe.Pointer
-	var r6, r13, r15, r20, r25, r26, r27, r28, r29, r30, r31, r32, r33, r36, r37, r38, r39, r42, r48, r53, r54, r55, r56, r57, r58, r59, r60, r61, r67, r68, r69, r70, r71, r72, r73, r74, r78, r79, r80, r83, r84, r87, r88, r91, r92, r93, r94, r95, r96, r100, r101, r106, r107 float32
-	var r8, r10, r12, r17, r19, r43, r45, r46, r47, r108, r109 int32
-	var r76, r98 bool
+	var r7, r14, r16, r21, r26, r27, r28, r29, r30, r31, r32, r33, r34, r37, r38, r39, r40, r43, r49, r54, r55, r56, r57, r58, r59, r60, r61, r62, r68, r69, r70, r71, r72, r73, r74, r75, r79, r80, r81, r84, r85, r88, r89, r92, r93, r94, r95, r96, r97, r101, r102, r106, r107 float32
+	var r9, r11, r13, r18, r20, r44, r46, r47, r48, r108, r109 int32
+	var r77, r99 bool
 	r0 = unsafe.Pointer(r)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r6 = *(*float32)(unsafe.Add(r0, 0+4*r4))
-	r8 = int32(math.Float32bits(r6))
-	r10 = r8 & int32(8388607)
-	r12 = r10 | int32(1065353216)
-	r13 = math.Float32frombits(uint32(r12))
-	r15 = float32(r13 - float32(0x1p+00))
-	r17 = r8 >> 23
-	r19 = r17 - int32(127)
-	r20 = float32(r19)
-	r25 = float32(r15 * float32(0x1.50682ep-04))
-	r26 = float32(float32(0x1.48e5aap-02) - r25)
-	r27 = float32(r15 * r26)
-	r28 = float32(r27 + float32(-0x1.5b0678p-01))
-	r29 = float32(r15 * r28)
-	r30 = float32(r29 + float32(0x1.705054p+00))
-	r31 = float32(r15 * r30)
-	r32 = float32(r20 + r31)
-	r33 = *(*float32)(unsafe.Add(r0, 256+4*r4))
-	r36 = simd.Select(r33 > float32(-0x1.f8p+06), r33, float32(-0x1.f8p+06))
-	r37 = simd.Select(r36 < float32(0x1.f8p+06), r36, float32(0x1.f8p+06))
-	r38 = float32(math.Floor(float64(r37)))
-	r39 = float32(r37 - r38)
-	r42 = float32(r38 + float32(0x1.8p+23))
-	r43 = int32(math.Float32bits(r42))
-	r45 = r43 - int32(1262485504)
-	r46 = r45 + int32(127)
-	r47 = r46 << 23
-	r48 = math.Float32frombits(uint32(r47))
-	r53 = float32(r39 * float32(0x1.bc31ep-07))
-	r54 = float32(r53 + float32(0x1.aa3fcap-05))
-	r55 = float32(r39 * r54)
-	r56 = float32(r55 + float32(0x1.ee5882p-03))
-	r57 = float32(r39 * r56)
-	r58 = float32(r57 + float32(0x1.62d51cp-01))
-	r59 = float32(r39 * r58)
-	r60 = float32(r59 + float32(0x1p+00))
-	r61 = float32(r48 * r60)
-	r67 = float32(r6 * float32(0x1.c91e84p-36))
-	r68 = float32(float32(0x1.0b318ap-25) - r67)
-	r69 = float32(r6 * r68)
-	r70 = float32(r69 + float32(0x1.23c1fcp-17))
-	r71 = float32(r6 * r70)
-	r72 = float32(r71 + float32(0x1.c653aep-14))
-	r73 = float32(r6 * r72)
-	r74 = float32(r73 + float32(0x1.1af55ep-10))
-	r76 = r6 < float32(0x1.5p+03)
-	r78 = float32(r6 * float32(0x1.3e4568p-12))
-	r79 = simd.Select(r76, r78, r74)
-	r80 = float32(math.Sqrt(float64(r79)))
-	r83 = float32(r80 * float32(0x1.82483ep+08))
-	r84 = float32(r83 + float32(-0x1.463f4ap+03))
-	r87 = float32(r80 * float32(0x1.f57c4cp+08))
-	r88 = float32(r87 + float32(-0x1.5ff28ap+08))
-	r91 = float32(r80 * float32(0x1.eccbcep+06))
-	r92 = float32(r91 + float32(-0x1.89d2fap+08))
-	r93 = float32(r79 * r92)
-	r94 = float32(r88 + r93)
-	r95 = float32(r79 * r94)
-	r96 = float32(r84 + r95)
-	r98 = r79 < float32(0x1.9a5c38p-09)
-	r100 = float32(r79 * float32(0x1.9bd334p+11))
-	r101 = simd.Select(r98, r100, r96)
-	*(*float32)(unsafe.Add(r0, 1024+4*r4)) = r32
-	*(*float32)(unsafe.Add(r0, 1280+4*r4)) = r61
-	*(*float32)(unsafe.Add(r0, 1536+4*r4)) = r79
-	*(*float32)(unsafe.Add(r0, 1792+4*r4)) = r101
-	r106 = *(*float32)(unsafe.Add(r0, 256+4*r4))
+L1:
+	r5 = r3
+	r7 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r9 = int32(math.Float32bits(r7))
+	r11 = r9 & int32(8388607)
+	r13 = r11 | int32(1065353216)
+	r14 = math.Float32frombits(uint32(r13))
+	r16 = float32(r14 - float32(0x1p+00))
+	r18 = r9 >> 23
+	r20 = r18 - int32(127)
+	r21 = float32(r20)
+	r26 = float32(r16 * float32(0x1.50682ep-04))
+	r27 = float32(float32(0x1.48e5aap-02) - r26)
+	r28 = float32(r16 * r27)
+	r29 = float32(r28 + float32(-0x1.5b0678p-01))
+	r30 = float32(r16 * r29)
+	r31 = float32(r30 + float32(0x1.705054p+00))
+	r32 = float32(r16 * r31)
+	r33 = float32(r21 + r32)
+	r34 = *(*float32)(unsafe.Add(r0, 256+4*r5))
+	r37 = simd.Select(r34 > float32(-0x1.f8p+06), r34, float32(-0x1.f8p+06))
+	r38 = simd.Select(r37 < float32(0x1.f8p+06), r37, float32(0x1.f8p+06))
+	r39 = float32(math.Floor(float64(r38)))
+	r40 = float32(r38 - r39)
+	r43 = float32(r39 + float32(0x1.8p+23))
+	r44 = int32(math.Float32bits(r43))
+	r46 = r44 - int32(1262485504)
+	r47 = r46 + int32(127)
+	r48 = r47 << 23
+	r49 = math.Float32frombits(uint32(r48))
+	r54 = float32(r40 * float32(0x1.bc31ep-07))
+	r55 = float32(r54 + float32(0x1.aa3fcap-05))
+	r56 = float32(r40 * r55)
+	r57 = float32(r56 + float32(0x1.ee5882p-03))
+	r58 = float32(r40 * r57)
+	r59 = float32(r58 + float32(0x1.62d51cp-01))
+	r60 = float32(r40 * r59)
+	r61 = float32(r60 + float32(0x1p+00))
+	r62 = float32(r49 * r61)
+	r68 = float32(r7 * float32(0x1.c91e84p-36))
+	r69 = float32(float32(0x1.0b318ap-25) - r68)
+	r70 = float32(r7 * r69)
+	r71 = float32(r70 + float32(0x1.23c1fcp-17))
+	r72 = float32(r7 * r71)
+	r73 = float32(r72 + float32(0x1.c653aep-14))
+	r74 = float32(r7 * r73)
+	r75 = float32(r74 + float32(0x1.1af55ep-10))
+	r77 = r7 < float32(0x1.5p+03)
+	r79 = float32(r7 * float32(0x1.3e4568p-12))
+	r80 = simd.Select(r77, r79, r75)
+	r81 = float32(math.Sqrt(float64(r80)))
+	r84 = float32(r81 * float32(0x1.82483ep+08))
+	r85 = float32(r84 + float32(-0x1.463f4ap+03))
+	r88 = float32(r81 * float32(0x1.f57c4cp+08))
+	r89 = float32(r88 + float32(-0x1.5ff28ap+08))
+	r92 = float32(r81 * float32(0x1.eccbcep+06))
+	r93 = float32(r92 + float32(-0x1.89d2fap+08))
+	r94 = float32(r80 * r93)
+	r95 = float32(r89 + r94)
+	r96 = float32(r80 * r95)
+	r97 = float32(r85 + r96)
+	r99 = r80 < float32(0x1.9a5c38p-09)
+	r101 = float32(r80 * float32(0x1.9bd334p+11))
+	r102 = simd.Select(r99, r101, r97)
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r33
+	*(*float32)(unsafe.Add(r0, 1280+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 1536+4*r5)) = r80
+	*(*float32)(unsafe.Add(r0, 1792+4*r5)) = r102
+	r106 = *(*float32)(unsafe.Add(r0, 256+4*r5))
 	r107 = float32(r106 + float32(0x1.8p+23))
 	r108 = int32(math.Float32bits(r107))
 	r109 = r108 - int32(1262485504)
-	*(*int32)(unsafe.Add(r0, 5120+4*r4)) = r109
+	*(*int32)(unsafe.Add(r0, 5120+4*r5)) = r109
 	r110 = r3
 	r111 = r110 + (1)
 	r3 = r111
-	goto L1
+	if r111 < (64) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func gathersPortable(r *record, list []int32) int {
-	var r2, r5, r6, r10, r13, r18, r21, r27, r30, r37, r38 int
+	var r2, r5, r7, r10, r13, r18, r21, r27, r30, r37, r38 int
 	var r0, r1 unsafe.Pointer
-	var r8, r11, r12, r14, r16, r19, r20, r22, r23, r24, r28, r29, r31, r32, r33, r34 int32
+	var r9, r11, r12, r14, r16, r19, r20, r22, r23, r24, r28, r29, r31, r32, r33, r34 int32
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(unsafe.SliceData(list))
 	r2 = len(list)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r8 = *(*int32)(unsafe.Add(r0, 512+4*r6))
 	if uint((0)) >= uint(r2) {
 		return -1
 	}
 	r10 = r2 - (1)
 	r11 = int32(r10)
-	r12 = int32(min(uint32(r8), uint32(r11)))
-	r13 = int(r12)
-	r14 = *(*int32)(unsafe.Add(r1, 0+4*r13))
-	*(*int32)(unsafe.Add(r0, 5120+4*r6)) = r14
-	r16 = *(*int32)(unsafe.Add(r0, 512+4*r6))
 	if uint((1)) >= uint(r2) {
 		return -1
 	}
 	r18 = r2 - (2)
 	r19 = int32(r18)
-	r20 = int32(min(uint32(r16), uint32(r19)))
-	r21 = int(r20)
-	r22 = *(*int32)(unsafe.Add(r1, 0+4*r21))
-	r23 = *(*int32)(unsafe.Add(r1, 4+4*r21))
-	*(*int32)(unsafe.Add(r0, 5376+4*r6)) = r22
-	*(*int32)(unsafe.Add(r0, 5632+4*r6)) = r23
-	r24 = *(*int32)(unsafe.Add(r0, 512+4*r6))
 	if uint((3)) >= uint(r2) {
 		return -1
 	}
 	r27 = r2 - (4)
 	r28 = int32(r27)
+L1:
+	r7 = r5
+	r9 = *(*int32)(unsafe.Add(r0, 512+4*r7))
+	r12 = int32(min(uint32(r9), uint32(r11)))
+	r13 = int(r12)
+	r14 = *(*int32)(unsafe.Add(r1, 0+4*r13))
+	*(*int32)(unsafe.Add(r0, 5120+4*r7)) = r14
+	r16 = *(*int32)(unsafe.Add(r0, 512+4*r7))
+	r20 = int32(min(uint32(r16), uint32(r19)))
+	r21 = int(r20)
+	r22 = *(*int32)(unsafe.Add(r1, 0+4*r21))
+	r23 = *(*int32)(unsafe.Add(r1, 4+4*r21))
+	*(*int32)(unsafe.Add(r0, 5376+4*r7)) = r22
+	*(*int32)(unsafe.Add(r0, 5632+4*r7)) = r23
+	r24 = *(*int32)(unsafe.Add(r0, 512+4*r7))
 	r29 = int32(min(uint32(r24), uint32(r28)))
 	r30 = int(r29)
 	r31 = *(*int32)(unsafe.Add(r1, 0+4*r30))
 	r32 = *(*int32)(unsafe.Add(r1, 4+4*r30))
 	r33 = *(*int32)(unsafe.Add(r1, 8+4*r30))
 	r34 = *(*int32)(unsafe.Add(r1, 12+4*r30))
-	*(*int32)(unsafe.Add(r0, 5888+4*r6)) = r31
-	*(*int32)(unsafe.Add(r0, 6144+4*r6)) = r32
-	*(*int32)(unsafe.Add(r0, 6400+4*r6)) = r33
-	*(*int32)(unsafe.Add(r0, 6656+4*r6)) = r34
+	*(*int32)(unsafe.Add(r0, 5888+4*r7)) = r31
+	*(*int32)(unsafe.Add(r0, 6144+4*r7)) = r32
+	*(*int32)(unsafe.Add(r0, 6400+4*r7)) = r33
+	*(*int32)(unsafe.Add(r0, 6656+4*r7)) = r34
 	r37 = r5
 	r38 = r37 + (1)
 	r5 = r38
-	goto L1
+	if r38 < (64) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func packsPortable(r *record, list []int32) int {
-	var r2, r5, r6, r7, r8, r19, r20, r22, r24, r25 int
+	var r2, r5, r6, r8, r9, r19, r20, r22, r23, r25 int
 	var r0, r1 unsafe.Pointer
-	var r10, r13, r15, r16, r17 int32
-	var r12 bool
+	var r11, r15, r16, r17 int32
+	var r13 bool
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(unsafe.SliceData(list))
 	r2 = len(list)
 	r5 = (0)
 	r6 = (0)
-L1:
-	r7 = r5
-	r8 = r6
-	if r8 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r10 = *(*int32)(unsafe.Add(r0, 512+4*r8))
-	r12 = int32(0) < r10
-	r13 = *(*int32)(unsafe.Add(r0, 512+4*r8))
-	if uint(r7) >= uint(r2) {
+L1:
+	r8 = r5
+	r9 = r6
+	r11 = *(*int32)(unsafe.Add(r0, 512+4*r9))
+	r13 = int32(0) < r11
+	if uint(r8) >= uint(r2) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r1, 0+4*r7)) = r13
-	r15 = *(*int32)(unsafe.Add(r1, 0+4*r7))
+	*(*int32)(unsafe.Add(r1, 0+4*r8)) = r11
+	r15 = *(*int32)(unsafe.Add(r1, 0+4*r8))
 	r16 = r15 << 1
-	r17 = simd.Select(r12, r16, int32(0))
-	*(*int32)(unsafe.Add(r0, 5120+4*r8)) = r17
-	r19 = simd.Bit(r12)
-	r20 = r7 + r19
+	r17 = simd.Select(r13, r16, int32(0))
+	*(*int32)(unsafe.Add(r0, 5120+4*r9)) = r17
+	r19 = simd.Bit(r13)
+	r20 = r8 + r19
 	r5 = r20
 	r22 = r6
-	r24 = r22 + (1)
-	r6 = r24
-	goto L1
+	r23 = r22 + (1)
+	r6 = r23
+	if r23 < (64) {
+		goto L1
+	}
 L3:
 	r25 = r5
 	return r25
 }
 
 func collatzPortable(r *record, limit int, increment int32) int {
-	var r1, r2, r6, r7, r11, r14, r20, r26, r38, r41, r46, r47 int
+	var r1, r2, r6, r8, r12, r18, r20, r25, r31, r42, r45, r48, r54, r55 int
 	var r0 unsafe.Pointer
-	var r3, r9, r12, r13, r15, r16, r23, r24, r28, r29, r31, r32, r43 int32
-	var r18, r19, r25 bool
+	var r3, r10, r13, r14, r21, r22, r28, r29, r32, r33, r35, r36, r44, r51 int32
+	var r16, r17, r23, r24, r30, r46, r47 bool
 	r0 = unsafe.Pointer(r)
 	r1 = int(limit)
 	r2 = int(increment)
 	r3 = int32(r2)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r9 = *(*int32)(unsafe.Add(r0, 512+4*r7))
-	r11 = (0)
-	r12 = int32(0)
-	r13 = r9
-L4:
-	r14 = r11
-	r15 = r12
-	r16 = r13
-	r18 = r16 == int32(1)
-	r19 = !r18
-	r20 = simd.Bit(r19)
-	if r20 == (0) {
+L1:
+	r8 = r6
+	r10 = *(*int32)(unsafe.Add(r0, 512+4*r8))
+	r12 = (0)
+	r13 = int32(0)
+	r14 = r10
+	r16 = r10 == int32(1)
+	r17 = !r16
+	r18 = simd.Bit(r17)
+	if r18 == (0) {
 		goto L6
 	}
-	if r14 < r1 {
+L4:
+	r20 = r12
+	r21 = r13
+	r22 = r14
+	r23 = r22 == int32(1)
+	r24 = !r23
+	r25 = simd.Bit(r24)
+	if r20 < r1 {
 		goto L7
 	}
 	goto L6
 L7:
-	if r20 == (0) {
+	if r25 == (0) {
 		goto L9
 	}
-	r23 = r15 + r3
-	r12 = r23
-	r24 = r16 & int32(1)
-	r25 = r24 == int32(0)
-	r26 = simd.Bit(r25)
-	if r26 == (0) {
+	r28 = r21 + r3
+	r13 = r28
+	r29 = r22 & int32(1)
+	r30 = r29 == int32(0)
+	r31 = simd.Bit(r30)
+	if r31 == (0) {
 		goto L11
 	}
-	r28 = r16 >> 1
-	r13 = r28
+	r32 = r22 >> 1
+	r14 = r32
 	goto L12
 L11:
-	r29 = r13
-	r31 = r29 * int32(3)
-	r32 = r31 + int32(1)
-	r13 = r32
+	r33 = r14
+	r35 = r33 * int32(3)
+	r36 = r35 + int32(1)
+	r14 = r36
 L12:
 L9:
-	r38 = r11
-	r41 = r38 + (1)
-	r11 = r41
-	goto L4
+	r42 = r12
+	r44 = r14
+	r45 = r42 + (1)
+	r12 = r45
+	r46 = r44 == int32(1)
+	r47 = !r46
+	r48 = simd.Bit(r47)
+	if r48 != (0) {
+		goto L4
+	}
 L6:
-	r43 = r12
-	*(*int32)(unsafe.Add(r0, 5120+4*r7)) = r43
-	r46 = r6
-	r47 = r46 + (1)
-	r6 = r47
-	goto L1
+	r51 = r13
+	*(*int32)(unsafe.Add(r0, 5120+4*r8)) = r51
+	r54 = r6
+	r55 = r54 + (1)
+	r6 = r55
+	if r55 < (64) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func crowdedPortable(r *record) int {
-	var r3, r4, r335, r336 int
+	var r3, r5, r272, r273 int
 	var r0 unsafe.Pointer
-	var r7, r10, r11, r12, r14, r15, r16, r18, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333 int32
+	var r8, r11, r12, r13, r14, r15, r17, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270 int32
 	r0 = unsafe.Pointer(r)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= (64) {
+	if (1) == (0) {
 		goto L3
 	}
-	r7 = *(*int32)(unsafe.Add(r0, 512+4*r4))
-	r10 = r7 * int32(5)
-	r11 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r12 = r10 + r11
-	r14 = r12 * int32(5)
-	r15 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r16 = r14 + r15
-	r18 = r16 * int32(5)
-	r19 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r20 = r18 + r19
-	r22 = r20 * int32(5)
-	r23 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r24 = r22 + r23
-	r25 = r24 * int32(5)
-	r26 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r27 = r25 + r26
+L1:
+	r5 = r3
+	r8 = *(*int32)(unsafe.Add(r0, 512+4*r5))
+	r11 = r8 * int32(5)
+	r12 = *(*int32)(unsafe.Add(r0, 768+4*r5))
+	r13 = r11 + r12
+	r14 = r13 * int32(5)
+	r15 = r14 + r12
+	r17 = r15 * int32(5)
+	r18 = r17 + r12
+	r20 = r18 * int32(5)
+	r21 = r20 + r12
+	r22 = r21 * int32(5)
+	r23 = r22 + r12
+	r24 = r23 * int32(5)
+	r25 = r24 + r12
+	r26 = r25 * int32(5)
+	r27 = r26 + r12
 	r28 = r27 * int32(5)
-	r29 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r30 = r28 + r29
-	r31 = r30 * int32(5)
-	r32 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r33 = r31 + r32
+	r29 = r28 + r12
+	r30 = r29 * int32(5)
+	r31 = r30 + r12
+	r32 = r31 * int32(5)
+	r33 = r32 + r12
 	r34 = r33 * int32(5)
-	r35 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r36 = r34 + r35
-	r37 = r36 * int32(5)
-	r38 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r39 = r37 + r38
+	r35 = r34 + r12
+	r36 = r35 * int32(5)
+	r37 = r36 + r12
+	r38 = r37 * int32(5)
+	r39 = r38 + r12
 	r40 = r39 * int32(5)
-	r41 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r42 = r40 + r41
-	r43 = r42 * int32(5)
-	r44 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r45 = r43 + r44
+	r41 = r40 + r12
+	r42 = r41 * int32(5)
+	r43 = r42 + r12
+	r44 = r43 * int32(5)
+	r45 = r44 + r12
 	r46 = r45 * int32(5)
-	r47 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r48 = r46 + r47
-	r49 = r48 * int32(5)
-	r50 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r51 = r49 + r50
+	r47 = r46 + r12
+	r48 = r47 * int32(5)
+	r49 = r48 + r12
+	r50 = r49 * int32(5)
+	r51 = r50 + r12
 	r52 = r51 * int32(5)
-	r53 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r54 = r52 + r53
-	r55 = r54 * int32(5)
-	r56 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r57 = r55 + r56
+	r53 = r52 + r12
+	r54 = r53 * int32(5)
+	r55 = r54 + r12
+	r56 = r55 * int32(5)
+	r57 = r56 + r12
 	r58 = r57 * int32(5)
-	r59 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r60 = r58 + r59
-	r61 = r60 * int32(5)
-	r62 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r63 = r61 + r62
+	r59 = r58 + r12
+	r60 = r59 * int32(5)
+	r61 = r60 + r12
+	r62 = r61 * int32(5)
+	r63 = r62 + r12
 	r64 = r63 * int32(5)
-	r65 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r66 = r64 + r65
-	r67 = r66 * int32(5)
-	r68 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r69 = r67 + r68
+	r65 = r64 + r12
+	r66 = r65 * int32(5)
+	r67 = r66 + r12
+	r68 = r67 * int32(5)
+	r69 = r68 + r12
 	r70 = r69 * int32(5)
-	r71 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r72 = r70 + r71
-	r73 = r72 * int32(5)
-	r74 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r75 = r73 + r74
+	r71 = r70 + r12
+	r72 = r71 * int32(5)
+	r73 = r72 + r12
+	r74 = r73 * int32(5)
+	r75 = r74 + r12
 	r76 = r75 * int32(5)
-	r77 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r78 = r76 + r77
-	r79 = r78 * int32(5)
-	r80 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r81 = r79 + r80
+	r77 = r76 + r12
+	r78 = r77 * int32(5)
+	r79 = r78 + r12
+	r80 = r79 * int32(5)
+	r81 = r80 + r12
 	r82 = r81 * int32(5)
-	r83 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r84 = r82 + r83
-	r85 = r84 * int32(5)
-	r86 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r87 = r85 + r86
+	r83 = r82 + r12
+	r84 = r83 * int32(5)
+	r85 = r84 + r12
+	r86 = r85 * int32(5)
+	r87 = r86 + r12
 	r88 = r87 * int32(5)
-	r89 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r90 = r88 + r89
-	r91 = r90 * int32(5)
-	r92 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r93 = r91 + r92
+	r89 = r88 + r12
+	r90 = r89 * int32(5)
+	r91 = r90 + r12
+	r92 = r91 * int32(5)
+	r93 = r92 + r12
 	r94 = r93 * int32(5)
-	r95 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r96 = r94 + r95
-	r97 = r96 * int32(5)
-	r98 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r99 = r97 + r98
+	r95 = r94 + r12
+	r96 = r95 * int32(5)
+	r97 = r96 + r12
+	r98 = r97 * int32(5)
+	r99 = r98 + r12
 	r100 = r99 * int32(5)
-	r101 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r102 = r100 + r101
-	r103 = r102 * int32(5)
-	r104 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r105 = r103 + r104
+	r101 = r100 + r12
+	r102 = r101 * int32(5)
+	r103 = r102 + r12
+	r104 = r103 * int32(5)
+	r105 = r104 + r12
 	r106 = r105 * int32(5)
-	r107 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r108 = r106 + r107
-	r109 = r108 * int32(5)
-	r110 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r111 = r109 + r110
+	r107 = r106 + r12
+	r108 = r107 * int32(5)
+	r109 = r108 + r12
+	r110 = r109 * int32(5)
+	r111 = r110 + r12
 	r112 = r111 * int32(5)
-	r113 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r114 = r112 + r113
-	r115 = r114 * int32(5)
-	r116 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r117 = r115 + r116
+	r113 = r112 + r12
+	r114 = r113 * int32(5)
+	r115 = r114 + r12
+	r116 = r115 * int32(5)
+	r117 = r116 + r12
 	r118 = r117 * int32(5)
-	r119 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r120 = r118 + r119
-	r121 = r120 * int32(5)
-	r122 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r123 = r121 + r122
+	r119 = r118 + r12
+	r120 = r119 * int32(5)
+	r121 = r120 + r12
+	r122 = r121 * int32(5)
+	r123 = r122 + r12
 	r124 = r123 * int32(5)
-	r125 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r126 = r124 + r125
-	r127 = r126 * int32(5)
-	r128 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r129 = r127 + r128
+	r125 = r124 + r12
+	r126 = r125 * int32(5)
+	r127 = r126 + r12
+	r128 = r127 * int32(5)
+	r129 = r128 + r12
 	r130 = r129 * int32(5)
-	r131 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r132 = r130 + r131
-	r133 = r132 * int32(5)
-	r134 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r135 = r133 + r134
+	r131 = r130 + r12
+	r132 = r131 * int32(5)
+	r133 = r132 + r12
+	r134 = r133 * int32(5)
+	r135 = r134 + r12
 	r136 = r135 * int32(5)
-	r137 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r138 = r136 + r137
-	r139 = r138 * int32(5)
-	r140 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r141 = r139 + r140
-	r142 = r141 * int32(5)
-	r143 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r144 = r142 + r143
-	r145 = r144 * int32(5)
-	r146 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r147 = r145 + r146
-	r148 = r147 * int32(5)
-	r149 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r150 = r148 + r149
-	r151 = r150 * int32(5)
-	r152 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r153 = r151 + r152
-	r154 = r153 * int32(5)
-	r155 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r156 = r154 + r155
-	r157 = r156 * int32(5)
-	r158 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r159 = r157 + r158
-	r160 = r159 * int32(5)
-	r161 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r162 = r160 + r161
-	r163 = r162 * int32(5)
-	r164 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r165 = r163 + r164
-	r166 = r165 * int32(5)
-	r167 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r168 = r166 + r167
-	r169 = r168 * int32(5)
-	r170 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r171 = r169 + r170
-	r172 = r171 * int32(5)
-	r173 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r174 = r172 + r173
-	r175 = r174 * int32(5)
-	r176 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r177 = r175 + r176
-	r178 = r177 * int32(5)
-	r179 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r180 = r178 + r179
-	r181 = r180 * int32(5)
-	r182 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r183 = r181 + r182
-	r184 = r183 * int32(5)
-	r185 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r186 = r184 + r185
-	r187 = r186 * int32(5)
-	r188 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r189 = r187 + r188
-	r190 = r189 * int32(5)
-	r191 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r192 = r190 + r191
-	r193 = r192 * int32(5)
-	r194 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r195 = r193 + r194
-	r196 = r195 * int32(5)
-	r197 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r198 = r196 + r197
-	r199 = r198 * int32(5)
-	r200 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r201 = r199 + r200
-	r202 = r201 * int32(5)
-	r203 = *(*int32)(unsafe.Add(r0, 768+4*r4))
-	r204 = r202 + r203
-	r206 = r204 * int32(3)
-	r207 = r206 ^ r204
-	r208 = r207 * int32(3)
-	r209 = r208 ^ r201
-	r210 = r209 * int32(3)
-	r211 = r210 ^ r198
-	r212 = r211 * int32(3)
-	r213 = r212 ^ r195
-	r214 = r213 * int32(3)
-	r215 = r214 ^ r192
-	r216 = r215 * int32(3)
-	r217 = r216 ^ r189
-	r218 = r217 * int32(3)
-	r219 = r218 ^ r186
-	r220 = r219 * int32(3)
-	r221 = r220 ^ r183
-	r222 = r221 * int32(3)
-	r223 = r222 ^ r180
-	r224 = r223 * int32(3)
-	r225 = r224 ^ r177
-	r226 = r225 * int32(3)
-	r227 = r226 ^ r174
-	r228 = r227 * int32(3)
-	r229 = r228 ^ r171
-	r230 = r229 * int32(3)
-	r231 = r230 ^ r168
-	r232 = r231 * int32(3)
-	r233 = r232 ^ r165
-	r234 = r233 * int32(3)
-	r235 = r234 ^ r162
-	r236 = r235 * int32(3)
-	r237 = r236 ^ r159
-	r238 = r237 * int32(3)
-	r239 = r238 ^ r156
-	r240 = r239 * int32(3)
-	r241 = r240 ^ r153
-	r242 = r241 * int32(3)
-	r243 = r242 ^ r150
-	r244 = r243 * int32(3)
-	r245 = r244 ^ r147
-	r246 = r245 * int32(3)
-	r247 = r246 ^ r144
-	r248 = r247 * int32(3)
-	r249 = r248 ^ r141
-	r250 = r249 * int32(3)
-	r251 = r250 ^ r138
-	r252 = r251 * int32(3)
-	r253 = r252 ^ r135
-	r254 = r253 * int32(3)
-	r255 = r254 ^ r132
-	r256 = r255 * int32(3)
-	r257 = r256 ^ r129
-	r258 = r257 * int32(3)
-	r259 = r258 ^ r126
-	r260 = r259 * int32(3)
-	r261 = r260 ^ r123
-	r262 = r261 * int32(3)
-	r263 = r262 ^ r120
-	r264 = r263 * int32(3)
-	r265 = r264 ^ r117
-	r266 = r265 * int32(3)
-	r267 = r266 ^ r114
-	r268 = r267 * int32(3)
-	r269 = r268 ^ r111
-	r270 = r269 * int32(3)
-	r271 = r270 ^ r108
-	r272 = r271 * int32(3)
-	r273 = r272 ^ r105
-	r274 = r273 * int32(3)
-	r275 = r274 ^ r102
-	r276 = r275 * int32(3)
-	r277 = r276 ^ r99
-	r278 = r277 * int32(3)
-	r279 = r278 ^ r96
-	r280 = r279 * int32(3)
-	r281 = r280 ^ r93
-	r282 = r281 * int32(3)
-	r283 = r282 ^ r90
-	r284 = r283 * int32(3)
-	r285 = r284 ^ r87
-	r286 = r285 * int32(3)
-	r287 = r286 ^ r84
-	r288 = r287 * int32(3)
-	r289 = r288 ^ r81
-	r290 = r289 * int32(3)
-	r291 = r290 ^ r78
-	r292 = r291 * int32(3)
-	r293 = r292 ^ r75
-	r294 = r293 * int32(3)
-	r295 = r294 ^ r72
-	r296 = r295 * int32(3)
-	r297 = r296 ^ r69
-	r298 = r297 * int32(3)
-	r299 = r298 ^ r66
-	r300 = r299 * int32(3)
-	r301 = r300 ^ r63
-	r302 = r301 * int32(3)
-	r303 = r302 ^ r60
-	r304 = r303 * int32(3)
-	r305 = r304 ^ r57
-	r306 = r305 * int32(3)
-	r307 = r306 ^ r54
-	r308 = r307 * int32(3)
-	r309 = r308 ^ r51
-	r310 = r309 * int32(3)
-	r311 = r310 ^ r48
-	r312 = r311 * int32(3)
-	r313 = r312 ^ r45
-	r314 = r313 * int32(3)
-	r315 = r314 ^ r42
-	r316 = r315 * int32(3)
-	r317 = r316 ^ r39
-	r318 = r317 * int32(3)
-	r319 = r318 ^ r36
-	r320 = r319 * int32(3)
-	r321 = r320 ^ r33
-	r322 = r321 * int32(3)
-	r323 = r322 ^ r30
-	r324 = r323 * int32(3)
-	r325 = r324 ^ r27
-	r326 = r325 * int32(3)
-	r327 = r326 ^ r24
-	r328 = r327 * int32(3)
-	r329 = r328 ^ r20
-	r330 = r329 * int32(3)
-	r331 = r330 ^ r16
-	r332 = r331 * int32(3)
-	r333 = r332 ^ r12
-	*(*int32)(unsafe.Add(r0, 5120+4*r4)) = r333
-	r335 = r3
-	r336 = r335 + (1)
-	r3 = r336
-	goto L1
+	r137 = r136 + r12
+	r138 = r137 * int32(5)
+	r139 = r138 + r12
+	r140 = r139 * int32(5)
+	r141 = r140 + r12
+	r143 = r141 * int32(3)
+	r144 = r143 ^ r141
+	r145 = r144 * int32(3)
+	r146 = r145 ^ r139
+	r147 = r146 * int32(3)
+	r148 = r147 ^ r137
+	r149 = r148 * int32(3)
+	r150 = r149 ^ r135
+	r151 = r150 * int32(3)
+	r152 = r151 ^ r133
+	r153 = r152 * int32(3)
+	r154 = r153 ^ r131
+	r155 = r154 * int32(3)
+	r156 = r155 ^ r129
+	r157 = r156 * int32(3)
+	r158 = r157 ^ r127
+	r159 = r158 * int32(3)
+	r160 = r159 ^ r125
+	r161 = r160 * int32(3)
+	r162 = r161 ^ r123
+	r163 = r162 * int32(3)
+	r164 = r163 ^ r121
+	r165 = r164 * int32(3)
+	r166 = r165 ^ r119
+	r167 = r166 * int32(3)
+	r168 = r167 ^ r117
+	r169 = r168 * int32(3)
+	r170 = r169 ^ r115
+	r171 = r170 * int32(3)
+	r172 = r171 ^ r113
+	r173 = r172 * int32(3)
+	r174 = r173 ^ r111
+	r175 = r174 * int32(3)
+	r176 = r175 ^ r109
+	r177 = r176 * int32(3)
+	r178 = r177 ^ r107
+	r179 = r178 * int32(3)
+	r180 = r179 ^ r105
+	r181 = r180 * int32(3)
+	r182 = r181 ^ r103
+	r183 = r182 * int32(3)
+	r184 = r183 ^ r101
+	r185 = r184 * int32(3)
+	r186 = r185 ^ r99
+	r187 = r186 * int32(3)
+	r188 = r187 ^ r97
+	r189 = r188 * int32(3)
+	r190 = r189 ^ r95
+	r191 = r190 * int32(3)
+	r192 = r191 ^ r93
+	r193 = r192 * int32(3)
+	r194 = r193 ^ r91
+	r195 = r194 * int32(3)
+	r196 = r195 ^ r89
+	r197 = r196 * int32(3)
+	r198 = r197 ^ r87
+	r199 = r198 * int32(3)
+	r200 = r199 ^ r85
+	r201 = r200 * int32(3)
+	r202 = r201 ^ r83
+	r203 = r202 * int32(3)
+	r204 = r203 ^ r81
+	r205 = r204 * int32(3)
+	r206 = r205 ^ r79
+	r207 = r206 * int32(3)
+	r208 = r207 ^ r77
+	r209 = r208 * int32(3)
+	r210 = r209 ^ r75
+	r211 = r210 * int32(3)
+	r212 = r211 ^ r73
+	r213 = r212 * int32(3)
+	r214 = r213 ^ r71
+	r215 = r214 * int32(3)
+	r216 = r215 ^ r69
+	r217 = r216 * int32(3)
+	r218 = r217 ^ r67
+	r219 = r218 * int32(3)
+	r220 = r219 ^ r65
+	r221 = r220 * int32(3)
+	r222 = r221 ^ r63
+	r223 = r222 * int32(3)
+	r224 = r223 ^ r61
+	r225 = r224 * int32(3)
+	r226 = r225 ^ r59
+	r227 = r226 * int32(3)
+	r228 = r227 ^ r57
+	r229 = r228 * int32(3)
+	r230 = r229 ^ r55
+	r231 = r230 * int32(3)
+	r232 = r231 ^ r53
+	r233 = r232 * int32(3)
+	r234 = r233 ^ r51
+	r235 = r234 * int32(3)
+	r236 = r235 ^ r49
+	r237 = r236 * int32(3)
+	r238 = r237 ^ r47
+	r239 = r238 * int32(3)
+	r240 = r239 ^ r45
+	r241 = r240 * int32(3)
+	r242 = r241 ^ r43
+	r243 = r242 * int32(3)
+	r244 = r243 ^ r41
+	r245 = r244 * int32(3)
+	r246 = r245 ^ r39
+	r247 = r246 * int32(3)
+	r248 = r247 ^ r37
+	r249 = r248 * int32(3)
+	r250 = r249 ^ r35
+	r251 = r250 * int32(3)
+	r252 = r251 ^ r33
+	r253 = r252 * int32(3)
+	r254 = r253 ^ r31
+	r255 = r254 * int32(3)
+	r256 = r255 ^ r29
+	r257 = r256 * int32(3)
+	r258 = r257 ^ r27
+	r259 = r258 * int32(3)
+	r260 = r259 ^ r25
+	r261 = r260 * int32(3)
+	r262 = r261 ^ r23
+	r263 = r262 * int32(3)
+	r264 = r263 ^ r21
+	r265 = r264 * int32(3)
+	r266 = r265 ^ r18
+	r267 = r266 * int32(3)
+	r268 = r267 ^ r15
+	r269 = r268 * int32(3)
+	r270 = r269 ^ r13
+	*(*int32)(unsafe.Add(r0, 5120+4*r5)) = r270
+	r272 = r3
+	r273 = r272 + (1)
+	r3 = r273
+	if r273 < (64) {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func shiftedPortable(r *record, list []int32, offset int, n int) int {
-	var r2, r3, r4, r6, r7, r9, r13, r15 int
+	var r2, r3, r4, r6, r8, r10, r14, r16 int
 	var r0, r1 unsafe.Pointer
-	var r10 int32
+	var r11 int32
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(unsafe.SliceData(list))
 	r2 = len(list)
 	r3 = int(offset)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	r9 = r3 + r7
-	if uint(r9) >= uint(r2) {
+L1:
+	r8 = r6
+	r10 = r3 + r8
+	if uint(r10) >= uint(r2) {
 		return -1
 	}
-	r10 = *(*int32)(unsafe.Add(r1, 0+4*r9))
-	if uint(r7) >= uint((64)) {
+	r11 = *(*int32)(unsafe.Add(r1, 0+4*r10))
+	if uint(r8) >= uint((64)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 5120+4*r7)) = r10
-	r13 = r6
-	r15 = r13 + (1)
-	r6 = r15
-	goto L1
+	*(*int32)(unsafe.Add(r0, 5120+4*r8)) = r11
+	r14 = r6
+	r16 = r14 + (1)
+	r6 = r16
+	if r16 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }

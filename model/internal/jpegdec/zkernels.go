@@ -11,148 +11,148 @@ import (
 )
 
 func inverseDCTPortable(samples *[256]int32, work *[1024]float32, coefficients *group, steps *[64]float32) int {
-	var r5, r6, r10, r11, r16, r18, r19, r23, r28, r29, r30, r33, r37, r38, r39, r42, r47, r48, r49, r52, r56, r57, r58, r61, r65, r66, r67, r70, r75, r76, r77, r80, r85, r86, r87, r90, r132, r133, r135, r136, r138, r139, r141, r142, r144, r145, r147, r148, r149, r151, r152, r153, r156, r157, r158, r161, r162, r163, r166, r167, r168, r171, r172, r173, r176, r177, r178, r283, r284, r286, r287 int
-	var r0, r1, r2, r3, r24, r34, r43, r53, r62, r71, r81, r91 unsafe.Pointer
-	var r21, r25, r26, r32, r35, r36, r41, r44, r45, r51, r54, r55, r60, r63, r64, r69, r72, r73, r79, r82, r83, r89, r92, r93, r95, r96, r97, r98, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r112, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r146, r150, r154, r159, r164, r169, r174, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r217, r219, r220, r222, r228, r229, r230, r231, r236, r237, r238, r239, r244, r245, r246, r247, r252, r253, r254, r255, r260, r261, r262, r263, r268, r269, r270, r271, r276, r277, r278, r279 float32
-	var r20, r31, r40, r50, r59, r68, r78, r88, r215, r223, r225, r226, r227, r232, r233, r234, r235, r240, r241, r242, r243, r248, r249, r250, r256, r257, r258, r259, r264, r265, r266, r267, r272, r273, r274, r275, r280, r281, r282 int32
+	var r5, r8, r11, r12, r17, r19, r20, r24, r28, r29, r30, r33, r37, r38, r39, r42, r47, r48, r49, r52, r56, r57, r58, r61, r65, r66, r67, r70, r75, r76, r77, r80, r85, r86, r87, r90, r132, r133, r136, r137, r140, r141, r143, r144, r146, r147, r149, r150, r151, r153, r154, r155, r158, r159, r160, r163, r164, r165, r168, r169, r170, r173, r174, r175, r178, r179, r180, r285, r286, r289, r290 int
+	var r0, r1, r2, r3, r25, r34, r43, r53, r62, r71, r81, r91 unsafe.Pointer
+	var r22, r26, r27, r32, r35, r36, r41, r44, r45, r51, r54, r55, r60, r63, r64, r69, r72, r73, r79, r82, r83, r89, r92, r93, r95, r96, r97, r98, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r112, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r148, r152, r156, r161, r166, r171, r176, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r219, r221, r222, r224, r230, r231, r232, r233, r238, r239, r240, r241, r246, r247, r248, r249, r254, r255, r256, r257, r262, r263, r264, r265, r270, r271, r272, r273, r278, r279, r280, r281 float32
+	var r21, r31, r40, r50, r59, r68, r78, r88, r217, r225, r227, r228, r229, r234, r235, r236, r237, r242, r243, r244, r245, r250, r251, r252, r258, r259, r260, r261, r266, r267, r268, r269, r274, r275, r276, r277, r282, r283, r284 int32
 	r0 = unsafe.Pointer(samples)
 	r1 = unsafe.Pointer(work)
 	r2 = unsafe.Pointer(coefficients)
 	r3 = unsafe.Pointer(steps)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= (8) {
+	if (1) == (0) {
 		goto L3
 	}
-	r10 = (0)
-L4:
-	r11 = r10
-	if r11 >= (16) {
+L1:
+	r8 = r5
+	r11 = (0)
+	if (1) == (0) {
 		goto L6
 	}
-	r16 = r6 << 3
-	r18 = r16 << 4
-	r19 = r18 + r11
-	if uint(r19) >= uint((1024)) {
+	r17 = r8 << 3
+	r19 = r17 << 4
+	if uint(r17) >= uint((64)) {
 		return -1
 	}
-	r20 = *(*int32)(unsafe.Add(r2, 0+4*r19))
-	r21 = float32(r20)
-	if uint(r16) >= uint((64)) {
-		return -1
-	}
-	r23 = r16 << 2
-	r24 = unsafe.Add(r3, r23)
-	r25 = *(*float32)(unsafe.Add(r24, 0))
-	r26 = float32(r21 * r25)
-	r28 = r16 + (1)
+	r24 = r17 << 2
+	r25 = unsafe.Add(r3, r24)
+	r26 = *(*float32)(unsafe.Add(r25, 0))
+	r28 = r17 + (1)
 	r29 = r28 << 4
-	r30 = r29 + r11
-	if uint(r30) >= uint((1024)) {
-		return -1
-	}
-	r31 = *(*int32)(unsafe.Add(r2, 0+4*r30))
-	r32 = float32(r31)
 	if uint(r28) >= uint((64)) {
 		return -1
 	}
 	r33 = r28 << 2
 	r34 = unsafe.Add(r3, r33)
 	r35 = *(*float32)(unsafe.Add(r34, 0))
-	r36 = float32(r32 * r35)
-	r37 = r16 + (2)
+	r37 = r17 + (2)
 	r38 = r37 << 4
-	r39 = r38 + r11
-	if uint(r39) >= uint((1024)) {
-		return -1
-	}
-	r40 = *(*int32)(unsafe.Add(r2, 0+4*r39))
-	r41 = float32(r40)
 	if uint(r37) >= uint((64)) {
 		return -1
 	}
 	r42 = r37 << 2
 	r43 = unsafe.Add(r3, r42)
 	r44 = *(*float32)(unsafe.Add(r43, 0))
-	r45 = float32(r41 * r44)
-	r47 = r16 + (3)
+	r47 = r17 + (3)
 	r48 = r47 << 4
-	r49 = r48 + r11
-	if uint(r49) >= uint((1024)) {
-		return -1
-	}
-	r50 = *(*int32)(unsafe.Add(r2, 0+4*r49))
-	r51 = float32(r50)
 	if uint(r47) >= uint((64)) {
 		return -1
 	}
 	r52 = r47 << 2
 	r53 = unsafe.Add(r3, r52)
 	r54 = *(*float32)(unsafe.Add(r53, 0))
-	r55 = float32(r51 * r54)
-	r56 = r16 + (4)
+	r56 = r17 + (4)
 	r57 = r56 << 4
-	r58 = r57 + r11
-	if uint(r58) >= uint((1024)) {
-		return -1
-	}
-	r59 = *(*int32)(unsafe.Add(r2, 0+4*r58))
-	r60 = float32(r59)
 	if uint(r56) >= uint((64)) {
 		return -1
 	}
 	r61 = r56 << 2
 	r62 = unsafe.Add(r3, r61)
 	r63 = *(*float32)(unsafe.Add(r62, 0))
-	r64 = float32(r60 * r63)
 	r65 = r56 + (1)
 	r66 = r65 << 4
-	r67 = r66 + r11
-	if uint(r67) >= uint((1024)) {
-		return -1
-	}
-	r68 = *(*int32)(unsafe.Add(r2, 0+4*r67))
-	r69 = float32(r68)
 	if uint(r65) >= uint((64)) {
 		return -1
 	}
 	r70 = r65 << 2
 	r71 = unsafe.Add(r3, r70)
 	r72 = *(*float32)(unsafe.Add(r71, 0))
-	r73 = float32(r69 * r72)
 	r75 = r56 + (2)
 	r76 = r75 << 4
-	r77 = r76 + r11
-	if uint(r77) >= uint((1024)) {
-		return -1
-	}
-	r78 = *(*int32)(unsafe.Add(r2, 0+4*r77))
-	r79 = float32(r78)
 	if uint(r75) >= uint((64)) {
 		return -1
 	}
 	r80 = r75 << 2
 	r81 = unsafe.Add(r3, r80)
 	r82 = *(*float32)(unsafe.Add(r81, 0))
-	r83 = float32(r79 * r82)
 	r85 = r56 + (3)
 	r86 = r85 << 4
-	r87 = r86 + r11
-	if uint(r87) >= uint((1024)) {
-		return -1
-	}
-	r88 = *(*int32)(unsafe.Add(r2, 0+4*r87))
-	r89 = float32(r88)
 	if uint(r85) >= uint((64)) {
 		return -1
 	}
 	r90 = r85 << 2
 	r91 = unsafe.Add(r3, r90)
 	r92 = *(*float32)(unsafe.Add(r91, 0))
+L4:
+	r12 = r11
+	r20 = r19 + r12
+	if uint(r20) >= uint((1024)) {
+		return -1
+	}
+	r21 = *(*int32)(unsafe.Add(r2, 0+4*r20))
+	r22 = float32(r21)
+	r27 = float32(r22 * r26)
+	r30 = r29 + r12
+	if uint(r30) >= uint((1024)) {
+		return -1
+	}
+	r31 = *(*int32)(unsafe.Add(r2, 0+4*r30))
+	r32 = float32(r31)
+	r36 = float32(r32 * r35)
+	r39 = r38 + r12
+	if uint(r39) >= uint((1024)) {
+		return -1
+	}
+	r40 = *(*int32)(unsafe.Add(r2, 0+4*r39))
+	r41 = float32(r40)
+	r45 = float32(r41 * r44)
+	r49 = r48 + r12
+	if uint(r49) >= uint((1024)) {
+		return -1
+	}
+	r50 = *(*int32)(unsafe.Add(r2, 0+4*r49))
+	r51 = float32(r50)
+	r55 = float32(r51 * r54)
+	r58 = r57 + r12
+	if uint(r58) >= uint((1024)) {
+		return -1
+	}
+	r59 = *(*int32)(unsafe.Add(r2, 0+4*r58))
+	r60 = float32(r59)
+	r64 = float32(r60 * r63)
+	r67 = r66 + r12
+	if uint(r67) >= uint((1024)) {
+		return -1
+	}
+	r68 = *(*int32)(unsafe.Add(r2, 0+4*r67))
+	r69 = float32(r68)
+	r73 = float32(r69 * r72)
+	r77 = r76 + r12
+	if uint(r77) >= uint((1024)) {
+		return -1
+	}
+	r78 = *(*int32)(unsafe.Add(r2, 0+4*r77))
+	r79 = float32(r78)
+	r83 = float32(r79 * r82)
+	r87 = r86 + r12
+	if uint(r87) >= uint((1024)) {
+		return -1
+	}
+	r88 = *(*int32)(unsafe.Add(r2, 0+4*r87))
+	r89 = float32(r88)
 	r93 = float32(r89 * r92)
-	r95 = float32(r26 + r64)
-	r96 = float32(r26 - r64)
+	r95 = float32(r27 + r64)
+	r96 = float32(r27 - r64)
 	r97 = float32(r45 + r83)
 	r98 = float32(r45 - r83)
 	r100 = float32(r98 * float32(0x1.6a09e6p+00))
@@ -185,7 +185,7 @@ L4:
 	r129 = float32(r104 - r119)
 	r130 = float32(r103 - r116)
 	r131 = float32(r102 - r110)
-	*(*float32)(unsafe.Add(r1, 0+4*r19)) = r124
+	*(*float32)(unsafe.Add(r1, 0+4*r20)) = r124
 	*(*float32)(unsafe.Add(r1, 0+4*r30)) = r125
 	*(*float32)(unsafe.Add(r1, 0+4*r39)) = r126
 	*(*float32)(unsafe.Add(r1, 0+4*r49)) = r127
@@ -193,205 +193,213 @@ L4:
 	*(*float32)(unsafe.Add(r1, 0+4*r67)) = r129
 	*(*float32)(unsafe.Add(r1, 0+4*r77)) = r130
 	*(*float32)(unsafe.Add(r1, 0+4*r87)) = r131
-	r132 = r10
+	r132 = r11
 	r133 = r132 + (1)
-	r10 = r133
-	goto L4
+	r11 = r133
+	if r133 < (16) {
+		goto L4
+	}
 L6:
-	r135 = r5
-	r136 = r135 + (1)
-	r5 = r136
-	goto L1
+	r136 = r5
+	r137 = r136 + (1)
+	r5 = r137
+	if r137 < (8) {
+		goto L1
+	}
 L3:
-	r138 = (0)
-L7:
-	r139 = r138
-	if r139 >= (8) {
+	r140 = (0)
+	if (1) == (0) {
 		goto L9
 	}
-	r141 = (0)
-L10:
-	r142 = r141
-	if r142 >= (16) {
+L7:
+	r141 = r140
+	r143 = (0)
+	if (1) == (0) {
 		goto L12
 	}
-	r144 = r139 << 4
-	r145 = r144 + r142
-	if uint(r145) >= uint((1024)) {
+	r146 = r141 << 4
+	r149 = r141 + (8)
+	r150 = r149 << 4
+	r153 = r141 + (16)
+	r154 = r153 << 4
+	r158 = r141 + (24)
+	r159 = r158 << 4
+	r163 = r141 + (32)
+	r164 = r163 << 4
+	r168 = r141 + (40)
+	r169 = r168 << 4
+	r173 = r141 + (48)
+	r174 = r173 << 4
+	r178 = r141 + (56)
+	r179 = r178 << 4
+	r217 = int32(0) << 8
+L10:
+	r144 = r143
+	r147 = r146 + r144
+	if uint(r147) >= uint((1024)) {
 		return -1
 	}
-	r146 = *(*float32)(unsafe.Add(r1, 0+4*r145))
-	r147 = r139 + (8)
-	r148 = r147 << 4
-	r149 = r148 + r142
-	if uint(r149) >= uint((1024)) {
+	r148 = *(*float32)(unsafe.Add(r1, 0+4*r147))
+	r151 = r150 + r144
+	if uint(r151) >= uint((1024)) {
 		return -1
 	}
-	r150 = *(*float32)(unsafe.Add(r1, 0+4*r149))
-	r151 = r139 + (16)
-	r152 = r151 << 4
-	r153 = r152 + r142
-	if uint(r153) >= uint((1024)) {
+	r152 = *(*float32)(unsafe.Add(r1, 0+4*r151))
+	r155 = r154 + r144
+	if uint(r155) >= uint((1024)) {
 		return -1
 	}
-	r154 = *(*float32)(unsafe.Add(r1, 0+4*r153))
-	r156 = r139 + (24)
-	r157 = r156 << 4
-	r158 = r157 + r142
-	if uint(r158) >= uint((1024)) {
+	r156 = *(*float32)(unsafe.Add(r1, 0+4*r155))
+	r160 = r159 + r144
+	if uint(r160) >= uint((1024)) {
 		return -1
 	}
-	r159 = *(*float32)(unsafe.Add(r1, 0+4*r158))
-	r161 = r139 + (32)
-	r162 = r161 << 4
-	r163 = r162 + r142
-	if uint(r163) >= uint((1024)) {
+	r161 = *(*float32)(unsafe.Add(r1, 0+4*r160))
+	r165 = r164 + r144
+	if uint(r165) >= uint((1024)) {
 		return -1
 	}
-	r164 = *(*float32)(unsafe.Add(r1, 0+4*r163))
-	r166 = r139 + (40)
-	r167 = r166 << 4
-	r168 = r167 + r142
-	if uint(r168) >= uint((1024)) {
+	r166 = *(*float32)(unsafe.Add(r1, 0+4*r165))
+	r170 = r169 + r144
+	if uint(r170) >= uint((1024)) {
 		return -1
 	}
-	r169 = *(*float32)(unsafe.Add(r1, 0+4*r168))
-	r171 = r139 + (48)
-	r172 = r171 << 4
-	r173 = r172 + r142
-	if uint(r173) >= uint((1024)) {
+	r171 = *(*float32)(unsafe.Add(r1, 0+4*r170))
+	r175 = r174 + r144
+	if uint(r175) >= uint((1024)) {
 		return -1
 	}
-	r174 = *(*float32)(unsafe.Add(r1, 0+4*r173))
-	r176 = r139 + (56)
-	r177 = r176 << 4
-	r178 = r177 + r142
-	if uint(r178) >= uint((1024)) {
+	r176 = *(*float32)(unsafe.Add(r1, 0+4*r175))
+	r180 = r179 + r144
+	if uint(r180) >= uint((1024)) {
 		return -1
 	}
-	r179 = *(*float32)(unsafe.Add(r1, 0+4*r178))
-	r180 = float32(r146 + r164)
-	r181 = float32(r146 - r164)
-	r182 = float32(r154 + r174)
-	r183 = float32(r154 - r174)
-	r184 = float32(r183 * float32(0x1.6a09e6p+00))
-	r185 = float32(r184 - r182)
-	r186 = float32(r180 + r182)
-	r187 = float32(r181 + r185)
-	r188 = float32(r181 - r185)
-	r189 = float32(r180 - r182)
-	r190 = float32(r150 + r179)
-	r191 = float32(r150 - r179)
-	r192 = float32(r169 + r159)
-	r193 = float32(r169 - r159)
-	r194 = float32(r190 + r192)
-	r195 = float32(r191 * float32(0x1.d906bcp+00))
-	r196 = float32(r193 * float32(0x1.87de2ap-01))
-	r197 = float32(r195 - r196)
-	r198 = float32(r197 - r194)
-	r199 = float32(r190 - r192)
-	r200 = float32(r199 * float32(0x1.6a09e6p+00))
-	r201 = float32(r200 - r198)
-	r202 = float32(r191 * float32(0x1.87de2ap-01))
-	r203 = float32(r193 * float32(0x1.d906bcp+00))
-	r204 = float32(r202 + r203)
-	r205 = float32(r204 - r201)
-	r206 = float32(r186 + r194)
-	r207 = float32(r187 + r198)
-	r208 = float32(r188 + r201)
-	r209 = float32(r189 + r205)
-	r210 = float32(r189 - r205)
-	r211 = float32(r188 - r201)
-	r212 = float32(r187 - r198)
-	r213 = float32(r186 - r194)
-	r215 = int32(0) << 8
-	r217 = float32(r206 + float32(0x1p+07))
-	r219 = simd.Select(r217 > float32(0x0p+00), r217, float32(0x0p+00))
-	r220 = simd.Select(r219 < float32(0x1.fep+07), r219, float32(0x1.fep+07))
-	r222 = float32(r220 + float32(0x1.8p+23))
-	r223 = int32(math.Float32bits(r222))
-	r225 = r223 - int32(1262485504)
-	r226 = r215 | r225
-	r227 = r226 << 8
-	r228 = float32(r207 + float32(0x1p+07))
-	r229 = simd.Select(r228 > float32(0x0p+00), r228, float32(0x0p+00))
-	r230 = simd.Select(r229 < float32(0x1.fep+07), r229, float32(0x1.fep+07))
-	r231 = float32(r230 + float32(0x1.8p+23))
-	r232 = int32(math.Float32bits(r231))
-	r233 = r232 - int32(1262485504)
-	r234 = r227 | r233
-	r235 = r234 << 8
-	r236 = float32(r208 + float32(0x1p+07))
-	r237 = simd.Select(r236 > float32(0x0p+00), r236, float32(0x0p+00))
-	r238 = simd.Select(r237 < float32(0x1.fep+07), r237, float32(0x1.fep+07))
-	r239 = float32(r238 + float32(0x1.8p+23))
-	r240 = int32(math.Float32bits(r239))
-	r241 = r240 - int32(1262485504)
-	r242 = r235 | r241
-	r243 = r242 << 8
-	r244 = float32(r209 + float32(0x1p+07))
-	r245 = simd.Select(r244 > float32(0x0p+00), r244, float32(0x0p+00))
-	r246 = simd.Select(r245 < float32(0x1.fep+07), r245, float32(0x1.fep+07))
-	r247 = float32(r246 + float32(0x1.8p+23))
-	r248 = int32(math.Float32bits(r247))
-	r249 = r248 - int32(1262485504)
-	r250 = r243 | r249
-	if uint(r145) >= uint((256)) {
+	r181 = *(*float32)(unsafe.Add(r1, 0+4*r180))
+	r182 = float32(r148 + r166)
+	r183 = float32(r148 - r166)
+	r184 = float32(r156 + r176)
+	r185 = float32(r156 - r176)
+	r186 = float32(r185 * float32(0x1.6a09e6p+00))
+	r187 = float32(r186 - r184)
+	r188 = float32(r182 + r184)
+	r189 = float32(r183 + r187)
+	r190 = float32(r183 - r187)
+	r191 = float32(r182 - r184)
+	r192 = float32(r152 + r181)
+	r193 = float32(r152 - r181)
+	r194 = float32(r171 + r161)
+	r195 = float32(r171 - r161)
+	r196 = float32(r192 + r194)
+	r197 = float32(r193 * float32(0x1.d906bcp+00))
+	r198 = float32(r195 * float32(0x1.87de2ap-01))
+	r199 = float32(r197 - r198)
+	r200 = float32(r199 - r196)
+	r201 = float32(r192 - r194)
+	r202 = float32(r201 * float32(0x1.6a09e6p+00))
+	r203 = float32(r202 - r200)
+	r204 = float32(r193 * float32(0x1.87de2ap-01))
+	r205 = float32(r195 * float32(0x1.d906bcp+00))
+	r206 = float32(r204 + r205)
+	r207 = float32(r206 - r203)
+	r208 = float32(r188 + r196)
+	r209 = float32(r189 + r200)
+	r210 = float32(r190 + r203)
+	r211 = float32(r191 + r207)
+	r212 = float32(r191 - r207)
+	r213 = float32(r190 - r203)
+	r214 = float32(r189 - r200)
+	r215 = float32(r188 - r196)
+	r219 = float32(r208 + float32(0x1p+07))
+	r221 = simd.Select(r219 > float32(0x0p+00), r219, float32(0x0p+00))
+	r222 = simd.Select(r221 < float32(0x1.fep+07), r221, float32(0x1.fep+07))
+	r224 = float32(r222 + float32(0x1.8p+23))
+	r225 = int32(math.Float32bits(r224))
+	r227 = r225 - int32(1262485504)
+	r228 = r217 | r227
+	r229 = r228 << 8
+	r230 = float32(r209 + float32(0x1p+07))
+	r231 = simd.Select(r230 > float32(0x0p+00), r230, float32(0x0p+00))
+	r232 = simd.Select(r231 < float32(0x1.fep+07), r231, float32(0x1.fep+07))
+	r233 = float32(r232 + float32(0x1.8p+23))
+	r234 = int32(math.Float32bits(r233))
+	r235 = r234 - int32(1262485504)
+	r236 = r229 | r235
+	r237 = r236 << 8
+	r238 = float32(r210 + float32(0x1p+07))
+	r239 = simd.Select(r238 > float32(0x0p+00), r238, float32(0x0p+00))
+	r240 = simd.Select(r239 < float32(0x1.fep+07), r239, float32(0x1.fep+07))
+	r241 = float32(r240 + float32(0x1.8p+23))
+	r242 = int32(math.Float32bits(r241))
+	r243 = r242 - int32(1262485504)
+	r244 = r237 | r243
+	r245 = r244 << 8
+	r246 = float32(r211 + float32(0x1p+07))
+	r247 = simd.Select(r246 > float32(0x0p+00), r246, float32(0x0p+00))
+	r248 = simd.Select(r247 < float32(0x1.fep+07), r247, float32(0x1.fep+07))
+	r249 = float32(r248 + float32(0x1.8p+23))
+	r250 = int32(math.Float32bits(r249))
+	r251 = r250 - int32(1262485504)
+	r252 = r245 | r251
+	if uint(r147) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r145)) = r250
-	r252 = float32(r210 + float32(0x1p+07))
-	r253 = simd.Select(r252 > float32(0x0p+00), r252, float32(0x0p+00))
-	r254 = simd.Select(r253 < float32(0x1.fep+07), r253, float32(0x1.fep+07))
-	r255 = float32(r254 + float32(0x1.8p+23))
-	r256 = int32(math.Float32bits(r255))
-	r257 = r256 - int32(1262485504)
-	r258 = r215 | r257
-	r259 = r258 << 8
-	r260 = float32(r211 + float32(0x1p+07))
-	r261 = simd.Select(r260 > float32(0x0p+00), r260, float32(0x0p+00))
-	r262 = simd.Select(r261 < float32(0x1.fep+07), r261, float32(0x1.fep+07))
-	r263 = float32(r262 + float32(0x1.8p+23))
-	r264 = int32(math.Float32bits(r263))
-	r265 = r264 - int32(1262485504)
-	r266 = r259 | r265
-	r267 = r266 << 8
-	r268 = float32(r212 + float32(0x1p+07))
-	r269 = simd.Select(r268 > float32(0x0p+00), r268, float32(0x0p+00))
-	r270 = simd.Select(r269 < float32(0x1.fep+07), r269, float32(0x1.fep+07))
-	r271 = float32(r270 + float32(0x1.8p+23))
-	r272 = int32(math.Float32bits(r271))
-	r273 = r272 - int32(1262485504)
-	r274 = r267 | r273
-	r275 = r274 << 8
-	r276 = float32(r213 + float32(0x1p+07))
-	r277 = simd.Select(r276 > float32(0x0p+00), r276, float32(0x0p+00))
-	r278 = simd.Select(r277 < float32(0x1.fep+07), r277, float32(0x1.fep+07))
-	r279 = float32(r278 + float32(0x1.8p+23))
-	r280 = int32(math.Float32bits(r279))
-	r281 = r280 - int32(1262485504)
-	r282 = r275 | r281
-	if uint(r149) >= uint((256)) {
+	*(*int32)(unsafe.Add(r0, 0+4*r147)) = r252
+	r254 = float32(r212 + float32(0x1p+07))
+	r255 = simd.Select(r254 > float32(0x0p+00), r254, float32(0x0p+00))
+	r256 = simd.Select(r255 < float32(0x1.fep+07), r255, float32(0x1.fep+07))
+	r257 = float32(r256 + float32(0x1.8p+23))
+	r258 = int32(math.Float32bits(r257))
+	r259 = r258 - int32(1262485504)
+	r260 = r217 | r259
+	r261 = r260 << 8
+	r262 = float32(r213 + float32(0x1p+07))
+	r263 = simd.Select(r262 > float32(0x0p+00), r262, float32(0x0p+00))
+	r264 = simd.Select(r263 < float32(0x1.fep+07), r263, float32(0x1.fep+07))
+	r265 = float32(r264 + float32(0x1.8p+23))
+	r266 = int32(math.Float32bits(r265))
+	r267 = r266 - int32(1262485504)
+	r268 = r261 | r267
+	r269 = r268 << 8
+	r270 = float32(r214 + float32(0x1p+07))
+	r271 = simd.Select(r270 > float32(0x0p+00), r270, float32(0x0p+00))
+	r272 = simd.Select(r271 < float32(0x1.fep+07), r271, float32(0x1.fep+07))
+	r273 = float32(r272 + float32(0x1.8p+23))
+	r274 = int32(math.Float32bits(r273))
+	r275 = r274 - int32(1262485504)
+	r276 = r269 | r275
+	r277 = r276 << 8
+	r278 = float32(r215 + float32(0x1p+07))
+	r279 = simd.Select(r278 > float32(0x0p+00), r278, float32(0x0p+00))
+	r280 = simd.Select(r279 < float32(0x1.fep+07), r279, float32(0x1.fep+07))
+	r281 = float32(r280 + float32(0x1.8p+23))
+	r282 = int32(math.Float32bits(r281))
+	r283 = r282 - int32(1262485504)
+	r284 = r277 | r283
+	if uint(r151) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r149)) = r282
-	r283 = r141
-	r284 = r283 + (1)
-	r141 = r284
-	goto L10
+	*(*int32)(unsafe.Add(r0, 0+4*r151)) = r284
+	r285 = r143
+	r286 = r285 + (1)
+	r143 = r286
+	if r286 < (16) {
+		goto L10
+	}
 L12:
-	r286 = r138
-	r287 = r286 + (1)
-	r138 = r287
-	goto L7
+	r289 = r140
+	r290 = r289 + (1)
+	r140 = r290
+	if r290 < (8) {
+		goto L7
+	}
 L9:
 	return (0)
 }
 
 func spreadPortable(band []int32, samples []int32, columns []int32) int {
-	var r1, r3, r5, r7, r8, r12, r15, r17, r18 int
+	var r1, r3, r5, r7, r9, r13, r16, r18, r19 int
 	var r0, r2, r4 unsafe.Pointer
-	var r10, r13, r14, r16 int32
+	var r11, r14, r15, r17 int32
 	r0 = unsafe.Pointer(unsafe.SliceData(band))
 	r1 = len(band)
 	r2 = unsafe.Pointer(unsafe.SliceData(samples))
@@ -399,175 +407,177 @@ func spreadPortable(band []int32, samples []int32, columns []int32) int {
 	r4 = unsafe.Pointer(unsafe.SliceData(columns))
 	r5 = len(columns)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r8) >= uint(r5) {
-		return -1
-	}
-	r10 = *(*int32)(unsafe.Add(r4, 0+4*r8))
 	if uint((0)) >= uint(r3) {
 		return -1
 	}
-	r12 = r3 - (1)
-	r13 = int32(r12)
-	r14 = int32(min(uint32(r10), uint32(r13)))
-	r15 = int(r14)
-	r16 = *(*int32)(unsafe.Add(r2, 0+4*r15))
-	if uint(r8) >= uint(r1) {
+	r13 = r3 - (1)
+	r14 = int32(r13)
+L1:
+	r9 = r7
+	if uint(r9) >= uint(r5) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r8)) = r16
-	r17 = r7
-	r18 = r17 + (1)
-	r7 = r18
-	goto L1
+	r11 = *(*int32)(unsafe.Add(r4, 0+4*r9))
+	r15 = int32(min(uint32(r11), uint32(r14)))
+	r16 = int(r15)
+	r17 = *(*int32)(unsafe.Add(r2, 0+4*r16))
+	if uint(r9) >= uint(r1) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 0+4*r9)) = r17
+	r18 = r7
+	r19 = r18 + (1)
+	r7 = r19
+	if r19 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func convertLinePortable(pixels []uint32, in *line, width int) int {
-	var r1, r3, r5, r6, r11, r24, r34, r80, r86, r126, r127 int
-	var r0, r2, r10, r23, r33, r85 unsafe.Pointer
-	var r21, r31, r41, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r82, r83, r84, r93, r95, r96, r97, r98, r99, r103, r104, r105, r108, r112, r118 float32
-	var r12, r13, r14, r16, r18, r20, r25, r26, r27, r28, r29, r30, r35, r36, r37, r38, r39, r40, r87, r88, r89, r90, r91, r92, r109, r111, r113, r114, r116, r117, r119, r120, r122, r123, r125 int32
+	var r1, r3, r5, r7, r12, r25, r35, r79, r85, r125, r126 int
+	var r0, r2, r11, r24, r34, r84 unsafe.Pointer
+	var r22, r32, r42, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r81, r82, r83, r92, r94, r95, r96, r97, r98, r102, r103, r104, r107, r111, r117 float32
+	var r13, r14, r15, r17, r19, r21, r26, r27, r28, r29, r30, r31, r36, r37, r38, r39, r40, r41, r86, r87, r88, r89, r90, r91, r108, r110, r112, r113, r115, r116, r118, r119, r121, r122, r124 int32
 	r0 = unsafe.Pointer(unsafe.SliceData(pixels))
 	r1 = len(pixels)
 	r2 = unsafe.Pointer(in)
 	r3 = int(width)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	r10 = *(*unsafe.Pointer)(unsafe.Add(r2, 0))
-	r11 = int(*(*int64)(unsafe.Add(r2, 8)))
-	if uint(r6) >= uint(r11) {
-		return -1
-	}
-	r12 = *(*int32)(unsafe.Add(r10, 0+4*r6))
-	r13 = *(*int32)(unsafe.Add(r2, 96))
-	r14 = r12 * r13
-	r16 = r14 >> 24
-	r18 = r16 & int32(255)
-	r20 = r18 - int32(128)
-	r21 = float32(r20)
-	r23 = *(*unsafe.Pointer)(unsafe.Add(r2, 24))
-	r24 = int(*(*int64)(unsafe.Add(r2, 32)))
-	if uint(r6) >= uint(r24) {
-		return -1
-	}
-	r25 = *(*int32)(unsafe.Add(r23, 0+4*r6))
-	r26 = *(*int32)(unsafe.Add(r2, 100))
-	r27 = r25 * r26
-	r28 = r27 >> 24
-	r29 = r28 & int32(255)
-	r30 = r29 - int32(128)
-	r31 = float32(r30)
-	r33 = *(*unsafe.Pointer)(unsafe.Add(r2, 48))
-	r34 = int(*(*int64)(unsafe.Add(r2, 56)))
-	if uint(r6) >= uint(r34) {
-		return -1
-	}
-	r35 = *(*int32)(unsafe.Add(r33, 0+4*r6))
-	r36 = *(*int32)(unsafe.Add(r2, 104))
-	r37 = r35 * r36
-	r38 = r37 >> 24
-	r39 = r38 & int32(255)
-	r40 = r39 - int32(128)
-	r41 = float32(r40)
-	r43 = *(*float32)(unsafe.Add(r2, 112))
-	r44 = *(*float32)(unsafe.Add(r2, 116))
-	r45 = *(*float32)(unsafe.Add(r2, 120))
-	r46 = float32(r43 * r21)
-	r47 = float32(r44 * r31)
-	r48 = float32(r46 + r47)
-	r49 = float32(r45 * r41)
-	r50 = float32(r48 + r49)
-	r51 = *(*float32)(unsafe.Add(r2, 148))
-	r52 = float32(r50 + r51)
-	r54 = simd.Select(r52 > float32(0x0p+00), r52, float32(0x0p+00))
-	r55 = simd.Select(r54 < float32(0x1.fep+07), r54, float32(0x1.fep+07))
-	r56 = *(*float32)(unsafe.Add(r2, 124))
-	r57 = *(*float32)(unsafe.Add(r2, 128))
-	r58 = *(*float32)(unsafe.Add(r2, 132))
-	r59 = float32(r56 * r21)
-	r60 = float32(r57 * r31)
-	r61 = float32(r59 + r60)
-	r62 = float32(r58 * r41)
-	r63 = float32(r61 + r62)
-	r64 = *(*float32)(unsafe.Add(r2, 148))
-	r65 = float32(r63 + r64)
-	r66 = simd.Select(r65 > float32(0x0p+00), r65, float32(0x0p+00))
-	r67 = simd.Select(r66 < float32(0x1.fep+07), r66, float32(0x1.fep+07))
+	r11 = *(*unsafe.Pointer)(unsafe.Add(r2, 0))
+	r12 = int(*(*int64)(unsafe.Add(r2, 8)))
+	r14 = *(*int32)(unsafe.Add(r2, 96))
+	r24 = *(*unsafe.Pointer)(unsafe.Add(r2, 24))
+	r25 = int(*(*int64)(unsafe.Add(r2, 32)))
+	r27 = *(*int32)(unsafe.Add(r2, 100))
+	r34 = *(*unsafe.Pointer)(unsafe.Add(r2, 48))
+	r35 = int(*(*int64)(unsafe.Add(r2, 56)))
+	r37 = *(*int32)(unsafe.Add(r2, 104))
+	r44 = *(*float32)(unsafe.Add(r2, 112))
+	r45 = *(*float32)(unsafe.Add(r2, 116))
+	r46 = *(*float32)(unsafe.Add(r2, 120))
+	r52 = *(*float32)(unsafe.Add(r2, 148))
+	r57 = *(*float32)(unsafe.Add(r2, 124))
+	r58 = *(*float32)(unsafe.Add(r2, 128))
+	r59 = *(*float32)(unsafe.Add(r2, 132))
 	r68 = *(*float32)(unsafe.Add(r2, 136))
 	r69 = *(*float32)(unsafe.Add(r2, 140))
 	r70 = *(*float32)(unsafe.Add(r2, 144))
-	r71 = float32(r68 * r21)
-	r72 = float32(r69 * r31)
+	r79 = int(*(*int64)(unsafe.Add(r2, 152)))
+L1:
+	r7 = r5
+	if uint(r7) >= uint(r12) {
+		return -1
+	}
+	r13 = *(*int32)(unsafe.Add(r11, 0+4*r7))
+	r15 = r13 * r14
+	r17 = r15 >> 24
+	r19 = r17 & int32(255)
+	r21 = r19 - int32(128)
+	r22 = float32(r21)
+	if uint(r7) >= uint(r25) {
+		return -1
+	}
+	r26 = *(*int32)(unsafe.Add(r24, 0+4*r7))
+	r28 = r26 * r27
+	r29 = r28 >> 24
+	r30 = r29 & int32(255)
+	r31 = r30 - int32(128)
+	r32 = float32(r31)
+	if uint(r7) >= uint(r35) {
+		return -1
+	}
+	r36 = *(*int32)(unsafe.Add(r34, 0+4*r7))
+	r38 = r36 * r37
+	r39 = r38 >> 24
+	r40 = r39 & int32(255)
+	r41 = r40 - int32(128)
+	r42 = float32(r41)
+	r47 = float32(r44 * r22)
+	r48 = float32(r45 * r32)
+	r49 = float32(r47 + r48)
+	r50 = float32(r46 * r42)
+	r51 = float32(r49 + r50)
+	r53 = float32(r51 + r52)
+	r55 = simd.Select(r53 > float32(0x0p+00), r53, float32(0x0p+00))
+	r56 = simd.Select(r55 < float32(0x1.fep+07), r55, float32(0x1.fep+07))
+	r60 = float32(r57 * r22)
+	r61 = float32(r58 * r32)
+	r62 = float32(r60 + r61)
+	r63 = float32(r59 * r42)
+	r64 = float32(r62 + r63)
+	r65 = float32(r64 + r52)
+	r66 = simd.Select(r65 > float32(0x0p+00), r65, float32(0x0p+00))
+	r67 = simd.Select(r66 < float32(0x1.fep+07), r66, float32(0x1.fep+07))
+	r71 = float32(r68 * r22)
+	r72 = float32(r69 * r32)
 	r73 = float32(r71 + r72)
-	r74 = float32(r70 * r41)
+	r74 = float32(r70 * r42)
 	r75 = float32(r73 + r74)
-	r76 = *(*float32)(unsafe.Add(r2, 148))
-	r77 = float32(r75 + r76)
-	r78 = simd.Select(r77 > float32(0x0p+00), r77, float32(0x0p+00))
-	r79 = simd.Select(r78 < float32(0x1.fep+07), r78, float32(0x1.fep+07))
-	r80 = int(*(*int64)(unsafe.Add(r2, 152)))
-	r82 = r55
-	r83 = r67
-	r84 = r79
-	if r80 == (0) {
+	r76 = float32(r75 + r52)
+	r77 = simd.Select(r76 > float32(0x0p+00), r76, float32(0x0p+00))
+	r78 = simd.Select(r77 < float32(0x1.fep+07), r77, float32(0x1.fep+07))
+	r81 = r56
+	r82 = r67
+	r83 = r78
+	if r79 == (0) {
 		goto L4
 	}
-	r85 = *(*unsafe.Pointer)(unsafe.Add(r2, 72))
-	r86 = int(*(*int64)(unsafe.Add(r2, 80)))
-	if uint(r6) >= uint(r86) {
+	r84 = *(*unsafe.Pointer)(unsafe.Add(r2, 72))
+	r85 = int(*(*int64)(unsafe.Add(r2, 80)))
+	if uint(r7) >= uint(r85) {
 		return -1
 	}
-	r87 = *(*int32)(unsafe.Add(r85, 0+4*r6))
-	r88 = *(*int32)(unsafe.Add(r2, 108))
-	r89 = r87 * r88
-	r90 = r89 >> 24
-	r91 = r90 & int32(255)
-	r92 = r91 - int32(128)
-	r93 = float32(r92)
-	r95 = float32(r93 + float32(0x1p+07))
-	r96 = float32(r95 / float32(0x1.fep+07))
-	r97 = float32(r55 * r96)
-	r98 = float32(r67 * r96)
-	r99 = float32(r79 * r96)
+	r86 = *(*int32)(unsafe.Add(r84, 0+4*r7))
+	r87 = *(*int32)(unsafe.Add(r2, 108))
+	r88 = r86 * r87
+	r89 = r88 >> 24
+	r90 = r89 & int32(255)
+	r91 = r90 - int32(128)
+	r92 = float32(r91)
+	r94 = float32(r92 + float32(0x1p+07))
+	r95 = float32(r94 / float32(0x1.fep+07))
+	r96 = float32(r56 * r95)
+	r97 = float32(r67 * r95)
+	r98 = float32(r78 * r95)
+	r81 = r96
 	r82 = r97
 	r83 = r98
-	r84 = r99
 L4:
+	r102 = r81
 	r103 = r82
 	r104 = r83
-	r105 = r84
-	r108 = float32(r103 + float32(0x1.8p+23))
-	r109 = int32(math.Float32bits(r108))
-	r111 = r109 - int32(1262485504)
-	r112 = float32(r104 + float32(0x1.8p+23))
-	r113 = int32(math.Float32bits(r112))
-	r114 = r113 - int32(1262485504)
-	r116 = r114 << 8
-	r117 = r111 | r116
-	r118 = float32(r105 + float32(0x1.8p+23))
-	r119 = int32(math.Float32bits(r118))
-	r120 = r119 - int32(1262485504)
-	r122 = r120 << 16
-	r123 = r117 | r122
-	r125 = r123 | int32(-16777216)
-	if uint(r6) >= uint(r1) {
+	r107 = float32(r102 + float32(0x1.8p+23))
+	r108 = int32(math.Float32bits(r107))
+	r110 = r108 - int32(1262485504)
+	r111 = float32(r103 + float32(0x1.8p+23))
+	r112 = int32(math.Float32bits(r111))
+	r113 = r112 - int32(1262485504)
+	r115 = r113 << 8
+	r116 = r110 | r115
+	r117 = float32(r104 + float32(0x1.8p+23))
+	r118 = int32(math.Float32bits(r117))
+	r119 = r118 - int32(1262485504)
+	r121 = r119 << 16
+	r122 = r116 | r121
+	r124 = r122 | int32(-16777216)
+	if uint(r7) >= uint(r1) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r6)) = r125
-	r126 = r5
-	r127 = r126 + (1)
-	r5 = r127
-	goto L1
+	*(*int32)(unsafe.Add(r0, 0+4*r7)) = r124
+	r125 = r5
+	r126 = r125 + (1)
+	r5 = r126
+	if r126 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }

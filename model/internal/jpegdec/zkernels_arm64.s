@@ -4,308 +4,322 @@
 
 #include "textflag.h"
 
-TEXT ·inverseDCTNEON(SB), 0, $80-40
+TEXT ·inverseDCTNEON(SB), 0, $112-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD samples+0(FP), R9
-	MOVD work+8(FP), R8
+	MOVD samples+0(FP), R25
+	MOVD work+8(FP), R24
 	MOVD coefficients+16(FP), R23
 	MOVD steps+24(FP), R22
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $8, R3
-	BGE L3
 	MOVD $0, R4
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L6
+	LSL $3, R3, R6
+	LSL $4, R6, R0
+	MOVD R0, 40(R19)
+	CMP $64, R6
+	BHS fault
+	LSL $2, R6, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $1, R6, R5
+	LSL $4, R5, R0
+	MOVD R0, 32(R19)
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $2, R6, R5
+	LSL $4, R5, R0
+	MOVD R0, 24(R19)
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $3, R6, R5
+	LSL $4, R5, R0
+	MOVD R0, 16(R19)
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $4, R6, R6
+	LSL $4, R6, R12
+	CMP $64, R6
+	BHS fault
+	LSL $2, R6, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $1, R6, R5
+	LSL $4, R5, R10
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $2, R6, R5
+	LSL $4, R5, R8
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $3, R6, R5
+	LSL $4, R5, R6
+	CMP $64, R5
+	BHS fault
+	LSL $2, R5, R5
+	ADD R5, R22, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c84d // ld1r F13, R2
 L4:
-	CMP $16, R4
-	BGE L6
-	LSL $3, R3, R7
-	LSL $4, R7, R5
-	ADD R4, R5, R21
+	MOVD 40(R19), R0
+	ADD R4, R0, R21
 	CMP $1021, R21
 	BHS fault
 	ADD R21<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R7
-	BHS fault
-	LSL $2, R7, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc8d // fmul F13, F4, F3
-	ADD $1, R7, R6
-	LSL $4, R6, R5
-	ADD R4, R5, R15
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e34dc65 // fmul F5, F3, F20
+	MOVD 32(R19), R0
+	ADD R4, R0, R15
 	CMP $1021, R15
 	BHS fault
 	ADD R15<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R6
-	BHS fault
-	LSL $2, R6, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc8b // fmul F11, F4, F3
-	ADD $2, R7, R6
-	LSL $4, R6, R5
-	ADD R4, R5, R14
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e33dc6c // fmul F12, F3, F19
+	MOVD 24(R19), R0
+	ADD R4, R0, R14
 	CMP $1021, R14
 	BHS fault
 	ADD R14<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R6
-	BHS fault
-	LSL $2, R6, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc8c // fmul F12, F4, F3
-	ADD $3, R7, R6
-	LSL $4, R6, R5
-	ADD R4, R5, R13
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e32dc69 // fmul F9, F3, F18
+	MOVD 16(R19), R0
+	ADD R4, R0, R13
 	CMP $1021, R13
 	BHS fault
 	ADD R13<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R6
-	BHS fault
-	LSL $2, R6, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc8a // fmul F10, F4, F3
-	ADD $4, R7, R7
-	LSL $4, R7, R5
-	ADD R4, R5, R12
-	CMP $1021, R12
-	BHS fault
-	ADD R12<<2, R23, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R7
-	BHS fault
-	LSL $2, R7, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $1, R7, R6
-	LSL $4, R6, R5
-	ADD R4, R5, R11
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e31dc6b // fmul F11, F3, F17
+	ADD R4, R12, R11
 	CMP $1021, R11
 	BHS fault
 	ADD R11<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R6
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e30dc64 // fmul F4, F3, F16
+	ADD R4, R10, R9
+	CMP $1021, R9
 	BHS fault
-	LSL $2, R6, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc89 // fmul F9, F4, F3
-	ADD $2, R7, R6
-	LSL $4, R6, R5
-	ADD R4, R5, R10
-	CMP $1021, R10
-	BHS fault
-	ADD R10<<2, R23, R2
+	ADD R9<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R6
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e2fdc6a // fmul F10, F3, F15
+	ADD R4, R8, R7
+	CMP $1021, R7
 	BHS fault
-	LSL $2, R6, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc88 // fmul F8, F4, F3
-	ADD $3, R7, R7
-	LSL $4, R7, R5
-	ADD R4, R5, R6
-	CMP $1021, R6
-	BHS fault
-	ADD R6<<2, R23, R2
+	ADD R7<<2, R23, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e21d864 // scvtf F4, F3
-	CMP $64, R7
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e2edc68 // fmul F8, F3, F14
+	ADD R4, R6, R5
+	CMP $1021, R5
 	BHS fault
-	LSL $2, R7, R5
-	ADD R5, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc87 // fmul F7, F4, F3
-	WORD $0x4e25d5a6 // fadd F6, F13, F5
-	WORD $0x4ea5d5a5 // fsub F5, F13, F5
-	WORD $0x4e28d584 // fadd F4, F12, F8
-	WORD $0x4ea8d583 // fsub F3, F12, F8
+	ADD R5<<2, R23, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x6e2ddc67 // fmul F7, F3, F13
+	WORD $0x4e24d4a6 // fadd F6, F5, F4
+	WORD $0x4ea4d4a5 // fsub F5, F5, F4
+	WORD $0x4e28d524 // fadd F4, F9, F8
+	WORD $0x4ea8d523 // fsub F3, F9, F8
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea4d463 // fsub F3, F3, F4
-	WORD $0x4e24d4d0 // fadd F16, F6, F4
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	WORD $0x4ea3d4ae // fsub F14, F5, F3
-	WORD $0x4ea4d4cd // fsub F13, F6, F4
-	WORD $0x4e27d568 // fadd F8, F11, F7
-	WORD $0x4ea7d567 // fsub F7, F11, F7
-	WORD $0x4e2ad525 // fadd F5, F9, F10
-	WORD $0x4eaad526 // fsub F6, F9, F10
-	WORD $0x4e25d50c // fadd F12, F8, F5
+	WORD $0x4e24d4d5 // fadd F21, F6, F4
+	WORD $0x4e23d4b6 // fadd F22, F5, F3
+	WORD $0x4ea3d4b7 // fsub F23, F5, F3
+	WORD $0x4ea4d4c6 // fsub F6, F6, F4
+	WORD $0x4e27d589 // fadd F9, F12, F7
+	WORD $0x4ea7d588 // fsub F8, F12, F7
+	WORD $0x4e2bd545 // fadd F5, F10, F11
+	WORD $0x4eabd547 // fsub F7, F10, F11
+	WORD $0x4e25d52c // fadd F12, F9, F5
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dce4 // fmul F4, F7, F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
 	FMOVQ 32(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	WORD $0x4ea3d483 // fsub F3, F4, F3
 	WORD $0x4eacd46b // fsub F11, F3, F12
-	WORD $0x4ea5d503 // fsub F3, F8, F5
+	WORD $0x4ea5d523 // fsub F3, F9, F5
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4eabd465 // fsub F5, F3, F11
 	FMOVQ 32(R20), F0
-	WORD $0x6e20dce4 // fmul F4, F7, F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4ea5d463 // fsub F3, F3, F5
-	WORD $0x4e2cd60a // fadd F10, F16, F12
-	WORD $0x4e2bd5e9 // fadd F9, F15, F11
-	WORD $0x4e25d5c8 // fadd F8, F14, F5
-	WORD $0x4e23d5a7 // fadd F7, F13, F3
-	WORD $0x4ea3d5a6 // fsub F6, F13, F3
-	WORD $0x4ea5d5c5 // fsub F5, F14, F5
-	WORD $0x4eabd5e4 // fsub F4, F15, F11
-	WORD $0x4eacd603 // fsub F3, F16, F12
-	ADD R21<<2, R8, R2
+	WORD $0x4e2cd6aa // fadd F10, F21, F12
+	WORD $0x4e2bd6c9 // fadd F9, F22, F11
+	WORD $0x4e25d6e8 // fadd F8, F23, F5
+	WORD $0x4e23d4c7 // fadd F7, F6, F3
+	WORD $0x4ea3d4c6 // fsub F6, F6, F3
+	WORD $0x4ea5d6e5 // fsub F5, F23, F5
+	WORD $0x4eabd6c4 // fsub F4, F22, F11
+	WORD $0x4eacd6a3 // fsub F3, F21, F12
+	ADD R21<<2, R24, R2
 	FMOVQ F10, 0(R2)
-	ADD R15<<2, R8, R2
+	ADD R15<<2, R24, R2
 	FMOVQ F9, 0(R2)
-	ADD R14<<2, R8, R2
+	ADD R14<<2, R24, R2
 	FMOVQ F8, 0(R2)
-	ADD R13<<2, R8, R2
+	ADD R13<<2, R24, R2
 	FMOVQ F7, 0(R2)
-	ADD R12<<2, R8, R2
+	ADD R11<<2, R24, R2
 	FMOVQ F6, 0(R2)
-	ADD R11<<2, R8, R2
+	ADD R9<<2, R24, R2
 	FMOVQ F5, 0(R2)
-	ADD R10<<2, R8, R2
+	ADD R7<<2, R24, R2
 	FMOVQ F4, 0(R2)
-	ADD R6<<2, R8, R2
+	ADD R5<<2, R24, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R4, R4
-	JMP L4
+	CMP $16, R4
+	BLT L4
 L6:
 	ADD $1, R3, R3
-	JMP L1
+	CMP $8, R3
+	BLT L1
 L3:
 	MOVD $0, R3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L9
 L7:
-	CMP $8, R3
-	BGE L9
 	MOVD $0, R4
-L10:
-	CMP $16, R4
-	BGE L12
-	LSL $4, R3, R5
-	ADD R4, R5, R7
-	CMP $1021, R7
-	BHS fault
-	ADD R7<<2, R8, R2
-	FMOVQ 0(R2), F5
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L12
+	LSL $4, R3, R13
 	ADD $8, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R6
-	CMP $1021, R6
-	BHS fault
-	ADD R6<<2, R8, R2
-	FMOVQ 0(R2), F12
+	LSL $4, R5, R12
 	ADD $16, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
-	CMP $1021, R5
-	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F9
+	LSL $4, R5, R11
 	ADD $24, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
-	CMP $1021, R5
-	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F11
+	LSL $4, R5, R10
 	ADD $32, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
-	CMP $1021, R5
-	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F4
+	LSL $4, R5, R9
 	ADD $40, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
-	CMP $1021, R5
-	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F8
+	LSL $4, R5, R8
 	ADD $48, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
-	CMP $1021, R5
-	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F3
+	LSL $4, R5, R7
 	ADD $56, R3, R5
-	LSL $4, R5, R5
-	ADD R4, R5, R5
+	LSL $4, R5, R6
+	FMOVQ 48(R20), F0
+	VSHL $8, V0.S4, V5.S4
+L10:
+	ADD R4, R13, R15
+	CMP $1021, R15
+	BHS fault
+	ADD R15<<2, R24, R2
+	FMOVQ 0(R2), F6
+	ADD R4, R12, R14
+	CMP $1021, R14
+	BHS fault
+	ADD R14<<2, R24, R2
+	FMOVQ 0(R2), F13
+	ADD R4, R11, R5
 	CMP $1021, R5
 	BHS fault
-	ADD R5<<2, R8, R2
-	FMOVQ 0(R2), F7
-	WORD $0x4e24d4a6 // fadd F6, F5, F4
-	WORD $0x4ea4d4a5 // fsub F5, F5, F4
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F9
+	ADD R4, R10, R5
+	CMP $1021, R5
+	BHS fault
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F12
+	ADD R4, R9, R5
+	CMP $1021, R5
+	BHS fault
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F4
+	ADD R4, R8, R5
+	CMP $1021, R5
+	BHS fault
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F11
+	ADD R4, R7, R5
+	CMP $1021, R5
+	BHS fault
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F3
+	ADD R4, R6, R5
+	CMP $1021, R5
+	BHS fault
+	ADD R5<<2, R24, R2
+	FMOVQ 0(R2), F8
+	WORD $0x4e24d4c7 // fadd F7, F6, F4
+	WORD $0x4ea4d4c6 // fsub F6, F6, F4
 	WORD $0x4e23d524 // fadd F4, F9, F3
 	WORD $0x4ea3d523 // fsub F3, F9, F3
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea4d463 // fsub F3, F3, F4
-	WORD $0x4e24d4d0 // fadd F16, F6, F4
-	WORD $0x4e23d4af // fadd F15, F5, F3
-	WORD $0x4ea3d4ae // fsub F14, F5, F3
-	WORD $0x4ea4d4cd // fsub F13, F6, F4
-	WORD $0x4e27d58a // fadd F10, F12, F7
-	WORD $0x4ea7d589 // fsub F9, F12, F7
-	WORD $0x4e2bd505 // fadd F5, F8, F11
-	WORD $0x4eabd507 // fsub F7, F8, F11
-	WORD $0x4e25d548 // fadd F8, F10, F5
+	WORD $0x4e24d4f1 // fadd F17, F7, F4
+	WORD $0x4e23d4d0 // fadd F16, F6, F3
+	WORD $0x4ea3d4cf // fsub F15, F6, F3
+	WORD $0x4ea4d4ee // fsub F14, F7, F4
+	WORD $0x4e28d5aa // fadd F10, F13, F8
+	WORD $0x4ea8d5a9 // fsub F9, F13, F8
+	WORD $0x4e2cd566 // fadd F6, F11, F12
+	WORD $0x4eacd568 // fsub F8, F11, F12
+	WORD $0x4e26d54d // fadd F13, F10, F6
 	FMOVQ 16(R20), F0
 	WORD $0x6e20dd24 // fmul F4, F9, F0
 	FMOVQ 32(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x4ea8d466 // fsub F6, F3, F8
-	WORD $0x4ea5d543 // fsub F3, F10, F5
+	WORD $0x4eadd467 // fsub F7, F3, F13
+	WORD $0x4ea6d543 // fsub F3, F10, F6
 	FMOVQ 0(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x4ea6d465 // fsub F5, F3, F6
+	WORD $0x4ea7d466 // fsub F6, F3, F7
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dd24 // fmul F4, F9, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4ea5d464 // fsub F4, F3, F5
-	WORD $0x4e28d603 // fadd F3, F16, F8
-	WORD $0x4e26d5ec // fadd F12, F15, F6
-	WORD $0x4e25d5cb // fadd F11, F14, F5
-	WORD $0x4e24d5aa // fadd F10, F13, F4
-	WORD $0x4ea4d5a9 // fsub F9, F13, F4
-	WORD $0x4ea5d5c7 // fsub F7, F14, F5
-	WORD $0x4ea6d5e6 // fsub F6, F15, F6
-	WORD $0x4ea8d605 // fsub F5, F16, F8
-	FMOVQ 48(R20), F0
-	VSHL $8, V0.S4, V8.S4
+	WORD $0x4ea6d464 // fsub F4, F3, F6
+	WORD $0x4e2dd623 // fadd F3, F17, F13
+	WORD $0x4e27d60c // fadd F12, F16, F7
+	WORD $0x4e26d5eb // fadd F11, F15, F6
+	WORD $0x4e24d5ca // fadd F10, F14, F4
+	WORD $0x4ea4d5c9 // fsub F9, F14, F4
+	WORD $0x4ea6d5e8 // fsub F8, F15, F6
+	WORD $0x4ea7d607 // fsub F7, F16, F7
+	WORD $0x4eadd626 // fsub F6, F17, F13
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 48(R20), F0
@@ -320,7 +334,7 @@ L10:
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea31d03 // orr F3, F8, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
 	VSHL $8, V3.S4, V4.S4
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d583 // fadd F3, F12, F0
@@ -369,9 +383,9 @@ L10:
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $253, R7
+	CMP $253, R15
 	BHS fault
-	ADD R7<<2, R9, R2
+	ADD R15<<2, R25, R2
 	FMOVQ F3, 0(R2)
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d523 // fadd F3, F9, F0
@@ -387,7 +401,23 @@ L10:
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea31d03 // orr F3, F8, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
+	VSHL $8, V3.S4, V4.S4
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d503 // fadd F3, F8, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 80(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 96(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 96(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea31c83 // orr F3, F4, F3
 	VSHL $8, V3.S4, V4.S4
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d4e3 // fadd F3, F7, F0
@@ -420,31 +450,17 @@ L10:
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	VSHL $8, V3.S4, V4.S4
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d4a3 // fadd F3, F5, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 80(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 96(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 96(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	CMP $253, R6
+	CMP $253, R14
 	BHS fault
-	ADD R6<<2, R9, R2
+	ADD R14<<2, R25, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R4, R4
-	JMP L10
+	CMP $16, R4
+	BLT L10
 L12:
 	ADD $1, R3, R3
-	JMP L7
+	CMP $8, R3
+	BLT L7
 L9:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -457,50 +473,52 @@ fault:
 TEXT ·spreadNEON(SB), 0, $80-80
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD band_base+0(FP), R11
-	MOVD band_len+8(FP), R10
-	MOVD samples_base+24(FP), R9
-	MOVD samples_len+32(FP), R8
-	MOVD columns_base+48(FP), R7
-	MOVD columns_len+56(FP), R6
+	MOVD band_base+0(FP), R9
+	MOVD band_len+8(FP), R8
+	MOVD samples_base+24(FP), R7
+	MOVD samples_len+32(FP), R4
+	MOVD columns_base+48(FP), R6
+	MOVD columns_len+56(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R10, R3
-	BGE L3
-	CMP R6, R3
-	BHS fault
-	ADD $3, R3, R5
-	CMP R6, R5
-	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F4
 	MOVD $0, R0
 	CMP R8, R0
+	BGE L3
+	MOVD $0, R0
+	CMP R4, R0
 	BHS fault
-	SUB $1, R8, R4
-	WORD $0x4e040c83 // dup F3, R4
-	WORD $0x6ea36c83 // umin F3, F4, F3
+	SUB $1, R4, R4
+	WORD $0x4e040c84 // dup F4, R4
+L1:
+	CMP R5, R3
+	BHS fault
+	ADD $3, R3, R4
+	CMP R5, R4
+	BHS fault
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F3
+	WORD $0x6ea46c63 // umin F3, F3, F4
 	FMOVQ F3, (R19)
 	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
+	ADD R2<<2, R7, R2
 	FMOVS 0(R2), F3
 	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
+	ADD R2<<2, R7, R2
 	VLD1 (R2), V3.S[1]
 	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
+	ADD R2<<2, R7, R2
 	VLD1 (R2), V3.S[2]
 	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
+	ADD R2<<2, R7, R2
 	VLD1 (R2), V3.S[3]
-	CMP R10, R3
+	CMP R8, R3
 	BHS fault
-	CMP R10, R5
+	CMP R8, R4
 	BHS fault
-	ADD R3<<2, R11, R2
+	ADD R3<<2, R9, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+72(FP)
@@ -513,80 +531,94 @@ fault:
 TEXT ·convertLineNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD pixels_base+0(FP), R10
-	MOVD pixels_len+8(FP), R9
-	MOVD in+24(FP), R8
-	MOVD width+32(FP), R7
+	MOVD pixels_base+0(FP), R22
+	MOVD pixels_len+8(FP), R21
+	MOVD in+24(FP), R15
+	MOVD width+32(FP), R14
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R14, R0
 	BGE L3
-	MOVD 0(R8), R5
-	MOVD 8(R8), R4
-	CMP R4, R3
-	BHS fault
-	ADD $3, R3, R6
-	CMP R4, R6
-	BHS fault
-	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F4
-	ADD $96, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c83 // mul F3, F4, F3
-	WORD $0x4f280463 // sshr F3, F3, $24
-	FMOVQ 112(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 128(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d86a // scvtf F10, F3
-	MOVD 24(R8), R5
-	MOVD 32(R8), R4
-	CMP R4, R3
-	BHS fault
-	CMP R4, R6
-	BHS fault
-	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F4
-	ADD $100, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c83 // mul F3, F4, F3
-	WORD $0x4f280463 // sshr F3, F3, $24
-	FMOVQ 112(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 128(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d869 // scvtf F9, F3
-	MOVD 48(R8), R5
-	MOVD 56(R8), R4
-	CMP R4, R3
-	BHS fault
-	CMP R4, R6
-	BHS fault
-	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F4
-	ADD $104, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c83 // mul F3, F4, F3
-	WORD $0x4f280463 // sshr F3, F3, $24
-	FMOVQ 112(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 128(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e21d868 // scvtf F8, F3
-	ADD $112, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $116, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $120, R8, R2
+	MOVD 0(R15), R13
+	MOVD 8(R15), R12
+	ADD $96, R15, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	MOVD 24(R15), R10
+	MOVD 32(R15), R9
+	ADD $100, R15, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	MOVD 48(R15), R8
+	MOVD 56(R15), R7
+	ADD $104, R15, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $112, R15, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $116, R15, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $120, R15, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $148, R15, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $124, R15, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $128, R15, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $132, R15, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $136, R15, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $140, R15, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $144, R15, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dc63 // fmul F3, F3, F9
+	MOVD 152(R15), R6
+L1:
+	CMP R12, R3
+	BHS fault
+	ADD $3, R3, R11
+	CMP R12, R11
+	BHS fault
+	ADD R3<<2, R13, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4eb19c63 // mul F3, F3, F17
+	WORD $0x4f280463 // sshr F3, F3, $24
+	FMOVQ 112(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 128(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e21d876 // scvtf F22, F3
+	CMP R9, R3
+	BHS fault
+	CMP R9, R11
+	BHS fault
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4eb09c63 // mul F3, F3, F16
+	WORD $0x4f280463 // sshr F3, F3, $24
+	FMOVQ 112(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 128(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e21d875 // scvtf F21, F3
+	CMP R7, R3
+	BHS fault
+	CMP R7, R11
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4eaf9c63 // mul F3, F3, F15
+	WORD $0x4f280463 // sshr F3, F3, $24
+	FMOVQ 112(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 128(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4e21d872 // scvtf F18, F3
+	WORD $0x6e36ddc4 // fmul F4, F14, F22
+	WORD $0x6e35dda3 // fmul F3, F13, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e28dca3 // fmul F3, F5, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $148, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e32dd83 // fmul F3, F12, F18
 	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2bd463 // fadd F3, F3, F11
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -594,21 +626,13 @@ L1:
 	FMOVQ 80(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD $124, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $128, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $132, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	WORD $0x6e36dd44 // fmul F4, F10, F22
+	WORD $0x6e35dd23 // fmul F3, F9, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e28dca3 // fmul F3, F5, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $148, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e32dd03 // fmul F3, F8, F18
 	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2bd463 // fadd F3, F3, F11
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -616,21 +640,13 @@ L1:
 	FMOVQ 80(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD $136, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $140, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $144, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x6e36dce4 // fmul F4, F7, F22
+	WORD $0x6e35dcc3 // fmul F3, F6, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e28dca3 // fmul F3, F5, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $148, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e32dca3 // fmul F3, F5, F18
 	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2bd463 // fadd F3, F3, F11
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -638,20 +654,19 @@ L1:
 	FMOVQ 80(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	MOVD 152(R8), R4
-	CMP $0, R4
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	CMP $0, R6
 	BEQ L4
-	MOVD 72(R8), R5
-	MOVD 80(R8), R4
+	MOVD 72(R15), R5
+	MOVD 80(R15), R4
 	CMP R4, R3
 	BHS fault
-	CMP R4, R6
+	CMP R4, R11
 	BHS fault
+	ADD $108, R15, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	ADD R3<<2, R5, R2
 	FMOVQ 0(R2), F4
-	ADD $108, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea39c83 // mul F3, F4, F3
 	WORD $0x4f280463 // sshr F3, F3, $24
 	FMOVQ 112(R20), F0
@@ -663,36 +678,37 @@ L1:
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
 	WORD $0x6e20fc63 // fdiv F3, F3, F0
-	WORD $0x6e23dce7 // fmul F7, F7, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6e23de94 // fmul F20, F20, F3
+	WORD $0x6e23de73 // fmul F19, F19, F3
+	WORD $0x6e23de52 // fmul F18, F18, F3
 L4:
 	FMOVQ 96(R20), F0
-	WORD $0x4e20d4e3 // fadd F3, F7, F0
+	WORD $0x4e20d683 // fadd F3, F20, F0
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08464 // sub F4, F3, F0
 	FMOVQ 96(R20), F0
-	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	WORD $0x4e20d663 // fadd F3, F19, F0
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	VSHL $8, V3.S4, V3.S4
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 96(R20), F0
-	WORD $0x4e20d4a3 // fadd F3, F5, F0
+	WORD $0x4e20d643 // fadd F3, F18, F0
 	FMOVQ 96(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	VSHL $16, V3.S4, V3.S4
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 144(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
-	CMP R9, R3
+	CMP R21, R3
 	BHS fault
-	CMP R9, R6
+	CMP R21, R11
 	BHS fault
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R22, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R14, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)

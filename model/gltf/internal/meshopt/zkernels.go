@@ -11,85 +11,87 @@ import (
 )
 
 func unfoldBytesPortable(elements []int32) int {
-	var r1, r3, r4, r76, r78 int
+	var r1, r3, r5, r77, r79 int
 	var r0 unsafe.Pointer
-	var r10, r14, r18, r23, r24, r27, r28, r29, r34, r35, r36, r38, r39, r41, r42, r43, r44, r45, r47, r48, r49, r50, r53, r59, r60, r66, r67 float32
-	var r6, r8, r9, r12, r13, r16, r17, r20, r22, r25, r26, r31, r33, r54, r56, r58, r61, r62, r63, r64, r65, r68, r69, r70, r71, r72, r73, r74, r75 int32
-	var r30, r37 bool
+	var r11, r15, r19, r24, r25, r28, r29, r30, r35, r36, r37, r39, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r54, r60, r61, r67, r68 float32
+	var r7, r9, r10, r13, r14, r17, r18, r21, r23, r26, r27, r32, r34, r55, r57, r59, r62, r63, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76 int32
+	var r31, r38 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(elements))
 	r1 = len(elements)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint(r1) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint(r1) {
 		return -1
 	}
-	r6 = *(*int32)(unsafe.Add(r0, 0+4*r4))
-	r8 = r6 << 24
-	r9 = r8 >> 24
-	r10 = float32(r9)
-	r12 = r6 << 16
-	r13 = r12 >> 24
-	r14 = float32(r13)
-	r16 = r6 << 8
-	r17 = r16 >> 24
-	r18 = float32(r17)
-	r20 = int32(math.Float32bits(r10))
-	r22 = r20 & int32(2147483647)
-	r23 = math.Float32frombits(uint32(r22))
-	r24 = float32(r18 - r23)
-	r25 = int32(math.Float32bits(r14))
-	r26 = r25 & int32(2147483647)
-	r27 = math.Float32frombits(uint32(r26))
-	r28 = float32(r24 - r27)
-	r29 = simd.Select(r28 < float32(0x0p+00), r28, float32(0x0p+00))
-	r30 = r10 < float32(0x0p+00)
-	r31 = int32(math.Float32bits(r29))
-	r33 = r31 ^ int32(-2147483648)
-	r34 = math.Float32frombits(uint32(r33))
-	r35 = simd.Select(r30, r34, r29)
-	r36 = float32(r10 + r35)
-	r37 = r14 < float32(0x0p+00)
-	r38 = simd.Select(r37, r34, r29)
-	r39 = float32(r14 + r38)
-	r41 = float32(r36 * r36)
-	r42 = float32(r39 * r39)
-	r43 = float32(r28 * r28)
-	r44 = float32(r42 + r43)
-	r45 = float32(r41 + r44)
-	r47 = simd.Select(r45 > float32(0x1p+00), r45, float32(0x1p+00))
-	r48 = float32(math.Sqrt(float64(r47)))
-	r49 = float32(float32(0x1.fcp+06) / r48)
-	r50 = float32(r36 * r49)
-	r53 = float32(r50 + float32(0x1.8p+23))
-	r54 = int32(math.Float32bits(r53))
-	r56 = r54 - int32(1262485504)
-	r58 = r56 & int32(255)
-	r59 = float32(r39 * r49)
-	r60 = float32(r59 + float32(0x1.8p+23))
-	r61 = int32(math.Float32bits(r60))
-	r62 = r61 - int32(1262485504)
-	r63 = r62 & int32(255)
-	r64 = r63 << 8
-	r65 = r58 | r64
-	r66 = float32(r28 * r49)
-	r67 = float32(r66 + float32(0x1.8p+23))
-	r68 = int32(math.Float32bits(r67))
-	r69 = r68 - int32(1262485504)
-	r70 = r69 & int32(255)
-	r71 = r70 << 16
-	r72 = r65 | r71
-	r73 = r6 >> 24
-	r74 = r73 << 24
-	r75 = r72 | r74
-	*(*int32)(unsafe.Add(r0, 0+4*r4)) = r75
-	r76 = r3
-	r78 = r76 + (1)
-	r3 = r78
-	goto L1
+	r7 = *(*int32)(unsafe.Add(r0, 0+4*r5))
+	r9 = r7 << 24
+	r10 = r9 >> 24
+	r11 = float32(r10)
+	r13 = r7 << 16
+	r14 = r13 >> 24
+	r15 = float32(r14)
+	r17 = r7 << 8
+	r18 = r17 >> 24
+	r19 = float32(r18)
+	r21 = int32(math.Float32bits(r11))
+	r23 = r21 & int32(2147483647)
+	r24 = math.Float32frombits(uint32(r23))
+	r25 = float32(r19 - r24)
+	r26 = int32(math.Float32bits(r15))
+	r27 = r26 & int32(2147483647)
+	r28 = math.Float32frombits(uint32(r27))
+	r29 = float32(r25 - r28)
+	r30 = simd.Select(r29 < float32(0x0p+00), r29, float32(0x0p+00))
+	r31 = r11 < float32(0x0p+00)
+	r32 = int32(math.Float32bits(r30))
+	r34 = r32 ^ int32(-2147483648)
+	r35 = math.Float32frombits(uint32(r34))
+	r36 = simd.Select(r31, r35, r30)
+	r37 = float32(r11 + r36)
+	r38 = r15 < float32(0x0p+00)
+	r39 = simd.Select(r38, r35, r30)
+	r40 = float32(r15 + r39)
+	r42 = float32(r37 * r37)
+	r43 = float32(r40 * r40)
+	r44 = float32(r29 * r29)
+	r45 = float32(r43 + r44)
+	r46 = float32(r42 + r45)
+	r48 = simd.Select(r46 > float32(0x1p+00), r46, float32(0x1p+00))
+	r49 = float32(math.Sqrt(float64(r48)))
+	r50 = float32(float32(0x1.fcp+06) / r49)
+	r51 = float32(r37 * r50)
+	r54 = float32(r51 + float32(0x1.8p+23))
+	r55 = int32(math.Float32bits(r54))
+	r57 = r55 - int32(1262485504)
+	r59 = r57 & int32(255)
+	r60 = float32(r40 * r50)
+	r61 = float32(r60 + float32(0x1.8p+23))
+	r62 = int32(math.Float32bits(r61))
+	r63 = r62 - int32(1262485504)
+	r64 = r63 & int32(255)
+	r65 = r64 << 8
+	r66 = r59 | r65
+	r67 = float32(r29 * r50)
+	r68 = float32(r67 + float32(0x1.8p+23))
+	r69 = int32(math.Float32bits(r68))
+	r70 = r69 - int32(1262485504)
+	r71 = r70 & int32(255)
+	r72 = r71 << 16
+	r73 = r66 | r72
+	r74 = r7 >> 24
+	r75 = r74 << 24
+	r76 = r73 | r75
+	*(*int32)(unsafe.Add(r0, 0+4*r5)) = r76
+	r77 = r3
+	r79 = r77 + (1)
+	r3 = r79
+	if r79 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }

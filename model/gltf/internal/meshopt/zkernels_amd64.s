@@ -10,9 +10,10 @@ TEXT ·unfoldBytesAVX512(SB), 0, $128-32
 	MOVQ elements_base+0(FP), R8
 	MOVQ elements_len+8(FP), DI
 	MOVQ $0, BX
-L1:
-	CMPQ BX, DI
+	MOVQ $0, AX
+	CMPQ AX, DI
 	JGE L3
+L1:
 	CMPQ BX, DI
 	JCC fault
 	MOVQ BX, SI
@@ -71,7 +72,8 @@ L1:
 	VPORD Z3, Z4, Z3
 	VMOVUPS Z3, 0(R8)(BX*4)
 	ADDQ $16, BX
-	JMP L1
+	CMPQ BX, DI
+	JLT L1
 L3:
 	MOVQ $0, AX
 	MOVQ AX, ret+24(FP)
@@ -106,9 +108,10 @@ TEXT ·unfoldBytesAVX2(SB), 0, $96-32
 	MOVQ elements_base+0(FP), R8
 	MOVQ elements_len+8(FP), DI
 	MOVQ $0, BX
-L1:
-	CMPQ BX, DI
+	MOVQ $0, AX
+	CMPQ AX, DI
 	JGE L3
+L1:
 	CMPQ BX, DI
 	JCC fault
 	MOVQ BX, SI
@@ -167,7 +170,8 @@ L1:
 	VPOR Y3, Y4, Y3
 	VMOVUPS Y3, 0(R8)(BX*4)
 	ADDQ $8, BX
-	JMP L1
+	CMPQ BX, DI
+	JLT L1
 L3:
 	MOVQ $0, AX
 	MOVQ AX, ret+24(FP)

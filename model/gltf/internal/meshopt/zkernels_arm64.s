@@ -10,9 +10,10 @@ TEXT ·unfoldBytesNEON(SB), 0, $80-32
 	MOVD elements_base+0(FP), R6
 	MOVD elements_len+8(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP R5, R3
 	BHS fault
 	ADD $3, R3, R4
@@ -96,7 +97,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
