@@ -154,7 +154,7 @@ func (f *Fragments) place() *placement {
 	return &f.placement
 }
 
-// Mesh returns the mesh being drawn.
+// Mesh returns the mesh being drawn, which must not be kept. After a vertex shader it has that shader's results, and no bounds.
 func (f *Fragments) Mesh() *Mesh { return f.draw.mesh }
 
 // State returns the draw's state, which must not be changed.
