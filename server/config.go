@@ -67,7 +67,19 @@ func (c Config) complete() (Config, error) {
 	if upload, room := int64(c.Settings.MaxFileSize), c.shares().largeTransfers; upload > room {
 		return c, fmt.Errorf("max-file-size is %d bytes, and uploads have room for %d: raise memory", upload, room)
 	}
-	return c, nil
+	_, err := c.environmentStamp()
+	return c, err
+}
+
+func (c Config) environmentStamp() (string, error) {
+	if c.Settings.Environment == "" {
+		return "", nil
+	}
+	info, err := os.Stat(c.Settings.Environment)
+	if err != nil {
+		return "", fmt.Errorf("environment: %w", err)
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano()), nil
 }
 
 func sameFile(a, b string) bool {

@@ -18,6 +18,7 @@ type order struct {
 	info          bool // its description, not its picture
 	options       thumbnail.Options
 	pictureMemory int64
+	environment   string // changes when the renderer would read the panorama again
 }
 
 // parameters lists the options that an order takes.
@@ -37,7 +38,8 @@ func (s *Server) parseOrder(query string, info bool) (o order, err error) {
 		return o, problemf(http.StatusBadRequest, "the picture takes %d MiB to draw, more than the limit of %d MiB: ask for a smaller size, a lower quality or fewer frames",
 			o.pictureMemory>>20+1, s.shares.largestPicture>>20)
 	}
-	return o, nil
+	o.environment, err = s.config.environmentStamp()
+	return o, err
 }
 
 func parseOptions(query string, fields []thumbnail.Field) (options thumbnail.Options, _ error) {
@@ -73,5 +75,5 @@ type digest [sha256.Size]byte
 
 // key names the answer to an order, for a model that origin identifies.
 func (o order) key(origin string) digest {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q", thumbnail.Version(), o.info, o.options, origin))
+	return sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q %q", thumbnail.Version(), o.info, o.options, o.environment, origin))
 }
