@@ -115,7 +115,7 @@ func (c check) judge(ctx context.Context, picture *thumbnail.Picture, now *recor
 	case errors.Is(err, fs.ErrNotExist):
 		return report.Entry{Status: report.Missing, Summary: path + " is missing", Got: picture.Image}, nil
 	case err != nil:
-		return report.Entry{Status: report.Failed, Summary: err.Error(), Got: picture.Image}, nil
+		return report.Entry{Status: report.Failed, Summary: err.Error(), Got: picture.Image}, nil //nolint:nilerr // A damaged golden fails, and an update mends it.
 	}
 	result, err := c.compare(want, picture)
 	if err != nil {

@@ -100,9 +100,40 @@ func point(v geom.Vec3, size float64) string {
 	return fmt.Sprintf("(%.12g, %.12g, %.12g)", v[0], v[1], v[2])
 }
 
+// partChanges names the parts whose geometry changed, where others' did not. The changed pixels
+// alone may point elsewhere, since a part's shadow falls on its neighbours.
+func (r *record) partChanges(now *record) []string {
+	inFile := func(r *record, s surface) (area float64, centre geom.Vec3) {
+		size := r.bounds().Size().Length()
+		return float64(s.Area * size * size), s.Centre.Scale(size).Add(r.bounds().Center())
+	}
+	var changes []string
+	size, kept := r.bounds().Size().Length(), false
+	for _, s := range now.Surfaces {
+		at := indexOf(r.Surfaces, s.Name)
+		if at < 0 || s.Area == 0 {
+			continue
+		}
+		wasArea, wasCentre := inFile(r, r.Surfaces[at])
+		area, centre := inFile(now, s)
+		switch move := centre.Sub(wasCentre); {
+		case math.Abs(area/wasArea-1) > 1e-4:
+			changes = append(changes, s.Name+" has another shape or size")
+		case move.Length() > defaultMaxMove*size:
+			changes = append(changes, s.Name+" moved by "+point(move, size))
+		default:
+			kept = true
+		}
+	}
+	if !kept || changes == nil {
+		return nil
+	}
+	return []string{someOf(changes)}
+}
+
 // circumstances returns what else differs from when the golden was made, to explain a failure.
 func (r *record) circumstances(now *record) (notes []string) {
-	notes = presenceChanges(r.Surfaces, now.Surfaces)
+	notes = append(r.partChanges(now), presenceChanges(r.Surfaces, now.Surfaces)...)
 	if r.Options != now.Options {
 		flags := func(options string) string { return cmp.Or(options, "no options") }
 		notes = append(notes, fmt.Sprintf("the golden was drawn with %s, and this picture with %s", flags(r.Options), flags(now.Options)))

@@ -90,11 +90,11 @@ func TestAFailureNamesTheNode(t *testing.T) {
 		now  []node
 		want []string
 	}{
-		"moved":    {[]node{body, {"lamp", lamp.moved(1, 0, 0)}, mast}, []string{`node "lamp" (`, `node "body" (`, "!mast", "!framing", "!other way"}},
+		"moved":    {[]node{body, {"lamp", lamp.moved(1, 0, 0)}, mast}, []string{`node "lamp" (`, `node "body" (`, `node "lamp" moved by (1, 0, 0)`, "!mast", "!framing", "!other way"}},
 		"flipped":  {[]node{body, {"lamp", lamp.flipped()}, mast}, []string{`turned inside out: node "lamp"`, "no pixels differ", "!body"}},
 		"the most": {[]node{{"body", body.flipped()}, lamp, mast}, []string{`turned inside out: node "body"` + "\n"}},
 		"gone":     {[]node{body, lamp}, []string{`gone from the model: node "mast"`, "show the background (", "!lamp"}},
-		"grown":    {[]node{body, lamp, {"mast", cube().scaled(1, 2, 1).moved(0, 2, 0)}}, []string{"golden's camera", `show node "mast" (`, "!body", "!lamp"}},
+		"grown":    {[]node{body, lamp, {"mast", cube().scaled(1, 2, 1).moved(0, 2, 0)}}, []string{"golden's camera", `show node "mast" (`, `node "mast" has another shape`, "!body", "!lamp"}},
 	} {
 		for _, orthographic := range []string{"false", "true"} {
 			t.Run(name+" "+orthographic, func(t *testing.T) {

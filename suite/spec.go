@@ -168,11 +168,13 @@ func (t Tolerance) validate() error {
 	return t.Validate()
 }
 
-// maxMove returns a share of the diagonal. The default is a twentieth of a pixel at 512x512,
-// and well over what an exporter's rounding does.
+// defaultMaxMove is a twentieth of a pixel at 512x512, and well over what an exporter's rounding does.
+const defaultMaxMove = 1e-4
+
+// maxMove returns a share of the diagonal.
 func (t Tolerance) maxMove() float64 {
 	if t.MaxMovePercent == nil {
-		return 1e-4
+		return defaultMaxMove
 	}
 	return *t.MaxMovePercent / 100
 }
