@@ -25,7 +25,7 @@ func refract(s *surface, medium *glass, n int) {
 		inward := lane.Sqrt(max(1-medium.perIOR*medium.perIOR*(1-nv*nv), 0))
 		bent := normal.Scale(medium.perIOR*nv - inward).Sub(view.Scale(medium.perIOR)).Unit()
 		lane.Select(thickness > 0, bent, view.Scale(-1)).Put(&s.bent, i)
-		s.haze[i] = s.roughness[i] * medium.haze
+		s.haze[i] = (s.roughness[i] - smoothest) * (1 / (1 - smoothest)) * medium.haze
 	}
 }
 

@@ -13,318 +13,320 @@ import (
 )
 
 func mirrorPortable(s *surface, n int) int {
-	var r1, r3, r4, r20, r126, r127 int
+	var r1, r3, r5, r20, r125, r126 int
 	var r0 unsafe.Pointer
-	var r9, r11, r13, r14, r15, r16, r17, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r90, r91, r92, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125 float32
+	var r10, r12, r14, r15, r16, r17, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r89, r90, r91, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124 float32
 	r0 = unsafe.Pointer(s)
 	r1 = int(n)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+	r20 = int(*(*uint8)(unsafe.Add(r0, 51201)))
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r9 = *(*float32)(unsafe.Add(r0, 0+4*r4))
-	r11 = *(*float32)(unsafe.Add(r0, 1024+4*r4))
-	r13 = *(*float32)(unsafe.Add(r0, 2048+4*r4))
-	r14 = *(*float32)(unsafe.Add(r0, 3072+4*r4))
-	r15 = *(*float32)(unsafe.Add(r0, 4096+4*r4))
-	r16 = *(*float32)(unsafe.Add(r0, 5120+4*r4))
-	r17 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	r18 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	r19 = float32(r17 * r18)
-	r20 = int(*(*uint8)(unsafe.Add(r0, 51201)))
-	r21 = r9
-	r22 = r11
-	r23 = r13
+	r10 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r12 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r14 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
+	r16 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r17 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r18 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	r19 = float32(r18 * r18)
+	r21 = r10
+	r22 = r12
+	r23 = r14
 	if r20 == (0) {
 		goto L4
 	}
-	r24 = *(*float32)(unsafe.Add(r0, 37888+4*r4))
-	r25 = *(*float32)(unsafe.Add(r0, 38912+4*r4))
-	r26 = *(*float32)(unsafe.Add(r0, 39936+4*r4))
-	r27 = float32(r11 * r26)
-	r28 = float32(r13 * r25)
+	r24 = *(*float32)(unsafe.Add(r0, 37888+4*r5))
+	r25 = *(*float32)(unsafe.Add(r0, 38912+4*r5))
+	r26 = *(*float32)(unsafe.Add(r0, 39936+4*r5))
+	r27 = float32(r12 * r26)
+	r28 = float32(r14 * r25)
 	r29 = float32(r27 - r28)
-	r30 = float32(r13 * r24)
-	r31 = float32(r9 * r26)
+	r30 = float32(r14 * r24)
+	r31 = float32(r10 * r26)
 	r32 = float32(r30 - r31)
-	r33 = float32(r9 * r25)
-	r34 = float32(r11 * r24)
+	r33 = float32(r10 * r25)
+	r34 = float32(r12 * r24)
 	r35 = float32(r33 - r34)
-	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r4))
-	r38 = *(*float32)(unsafe.Add(r0, 7168+4*r4))
-	r39 = float32(float32(0x1p+00) - r38)
-	r40 = float32(r37 * r39)
-	r41 = float32(float32(0x1p+00) - r40)
+	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r5))
+	r38 = float32(float32(0x1p+00) - r18)
+	r39 = float32(r37 * r38)
+	r40 = float32(float32(0x1p+00) - r39)
+	r41 = float32(r40 * r40)
 	r42 = float32(r41 * r41)
-	r43 = float32(r42 * r42)
-	r44 = float32(r29 * r14)
-	r45 = float32(r32 * r15)
-	r46 = float32(r44 + r45)
-	r47 = float32(r35 * r16)
-	r48 = float32(r46 + r47)
-	r49 = float32(r29 * r48)
-	r50 = float32(r32 * r48)
-	r51 = float32(r35 * r48)
-	r52 = float32(r14 - r49)
-	r53 = float32(r15 - r50)
-	r54 = float32(r16 - r51)
+	r43 = float32(r29 * r15)
+	r44 = float32(r32 * r16)
+	r45 = float32(r43 + r44)
+	r46 = float32(r35 * r17)
+	r47 = float32(r45 + r46)
+	r48 = float32(r29 * r47)
+	r49 = float32(r32 * r47)
+	r50 = float32(r35 * r47)
+	r51 = float32(r15 - r48)
+	r52 = float32(r16 - r49)
+	r53 = float32(r17 - r50)
+	r54 = float32(r51 * r51)
 	r55 = float32(r52 * r52)
-	r56 = float32(r53 * r53)
-	r57 = float32(r55 + r56)
-	r58 = float32(r54 * r54)
-	r59 = float32(r57 + r58)
-	r61 = simd.Select(r59 > float32(0x1.1039d4p-123), r59, float32(0x1.1039d4p-123))
-	r62 = float32(math.Sqrt(float64(r61)))
-	r63 = float32(float32(0x1p+00) / r62)
-	r64 = float32(r52 * r63)
-	r65 = float32(r53 * r63)
-	r66 = float32(r54 * r63)
-	r67 = float32(r9 - r64)
-	r68 = float32(r11 - r65)
-	r69 = float32(r13 - r66)
-	r70 = float32(r67 * r43)
-	r71 = float32(r68 * r43)
-	r72 = float32(r69 * r43)
+	r56 = float32(r54 + r55)
+	r57 = float32(r53 * r53)
+	r58 = float32(r56 + r57)
+	r60 = simd.Select(r58 > float32(0x1.1039d4p-123), r58, float32(0x1.1039d4p-123))
+	r61 = float32(math.Sqrt(float64(r60)))
+	r62 = float32(float32(0x1p+00) / r61)
+	r63 = float32(r51 * r62)
+	r64 = float32(r52 * r62)
+	r65 = float32(r53 * r62)
+	r66 = float32(r10 - r63)
+	r67 = float32(r12 - r64)
+	r68 = float32(r14 - r65)
+	r69 = float32(r66 * r42)
+	r70 = float32(r67 * r42)
+	r71 = float32(r68 * r42)
+	r72 = float32(r63 + r69)
 	r73 = float32(r64 + r70)
 	r74 = float32(r65 + r71)
-	r75 = float32(r66 + r72)
+	r75 = float32(r72 * r72)
 	r76 = float32(r73 * r73)
-	r77 = float32(r74 * r74)
-	r78 = float32(r76 + r77)
-	r79 = float32(r75 * r75)
-	r80 = float32(r78 + r79)
-	r81 = simd.Select(r80 > float32(0x1.1039d4p-123), r80, float32(0x1.1039d4p-123))
-	r82 = float32(math.Sqrt(float64(r81)))
-	r83 = float32(float32(0x1p+00) / r82)
-	r84 = float32(r73 * r83)
-	r85 = float32(r74 * r83)
-	r86 = float32(r75 * r83)
-	r21 = r84
-	r22 = r85
-	r23 = r86
+	r77 = float32(r75 + r76)
+	r78 = float32(r74 * r74)
+	r79 = float32(r77 + r78)
+	r80 = simd.Select(r79 > float32(0x1.1039d4p-123), r79, float32(0x1.1039d4p-123))
+	r81 = float32(math.Sqrt(float64(r80)))
+	r82 = float32(float32(0x1p+00) / r81)
+	r83 = float32(r72 * r82)
+	r84 = float32(r73 * r82)
+	r85 = float32(r74 * r82)
+	r21 = r83
+	r22 = r84
+	r23 = r85
 L4:
-	r90 = r21
-	r91 = r22
-	r92 = r23
-	r94 = float32(r90 * r14)
-	r95 = float32(r91 * r15)
-	r96 = float32(r94 + r95)
-	r97 = float32(r92 * r16)
-	r98 = float32(r96 + r97)
-	r99 = float32(r98 * float32(0x1p+01))
-	r100 = float32(r90 * r99)
-	r101 = float32(r91 * r99)
-	r102 = float32(r92 * r99)
-	r103 = float32(r100 - r14)
-	r104 = float32(r101 - r15)
-	r105 = float32(r102 - r16)
+	r89 = r21
+	r90 = r22
+	r91 = r23
+	r93 = float32(r89 * r15)
+	r94 = float32(r90 * r16)
+	r95 = float32(r93 + r94)
+	r96 = float32(r91 * r17)
+	r97 = float32(r95 + r96)
+	r98 = float32(r97 * float32(0x1p+01))
+	r99 = float32(r89 * r98)
+	r100 = float32(r90 * r98)
+	r101 = float32(r91 * r98)
+	r102 = float32(r99 - r15)
+	r103 = float32(r100 - r16)
+	r104 = float32(r101 - r17)
+	r105 = float32(r89 - r102)
 	r106 = float32(r90 - r103)
 	r107 = float32(r91 - r104)
-	r108 = float32(r92 - r105)
+	r108 = float32(r105 * r19)
 	r109 = float32(r106 * r19)
 	r110 = float32(r107 * r19)
-	r111 = float32(r108 * r19)
+	r111 = float32(r102 + r108)
 	r112 = float32(r103 + r109)
 	r113 = float32(r104 + r110)
-	r114 = float32(r105 + r111)
+	r114 = float32(r111 * r111)
 	r115 = float32(r112 * r112)
-	r116 = float32(r113 * r113)
-	r117 = float32(r115 + r116)
-	r118 = float32(r114 * r114)
-	r119 = float32(r117 + r118)
-	r120 = simd.Select(r119 > float32(0x1.1039d4p-123), r119, float32(0x1.1039d4p-123))
-	r121 = float32(math.Sqrt(float64(r120)))
-	r122 = float32(float32(0x1p+00) / r121)
-	r123 = float32(r112 * r122)
-	r124 = float32(r113 * r122)
-	r125 = float32(r114 * r122)
-	*(*float32)(unsafe.Add(r0, 17408+4*r4)) = r123
-	*(*float32)(unsafe.Add(r0, 18432+4*r4)) = r124
-	*(*float32)(unsafe.Add(r0, 19456+4*r4)) = r125
-	r126 = r3
-	r127 = r126 + (1)
-	r3 = r127
-	goto L1
+	r116 = float32(r114 + r115)
+	r117 = float32(r113 * r113)
+	r118 = float32(r116 + r117)
+	r119 = simd.Select(r118 > float32(0x1.1039d4p-123), r118, float32(0x1.1039d4p-123))
+	r120 = float32(math.Sqrt(float64(r119)))
+	r121 = float32(float32(0x1p+00) / r120)
+	r122 = float32(r111 * r121)
+	r123 = float32(r112 * r121)
+	r124 = float32(r113 * r121)
+	*(*float32)(unsafe.Add(r0, 17408+4*r5)) = r122
+	*(*float32)(unsafe.Add(r0, 18432+4*r5)) = r123
+	*(*float32)(unsafe.Add(r0, 19456+4*r5)) = r124
+	r125 = r3
+	r126 = r125 + (1)
+	r3 = r126
+	if r126 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func addAmbientPortable(s *surface, colors *[4]geom.Lanes, irradiance *[3]geom.Lanes, occlusion *geom.Lanes, n int) int {
-	var r4, r6, r7, r10, r145, r146 int
+	var r4, r6, r8, r11, r146, r147 int
 	var r0, r1, r2, r3 unsafe.Pointer
-	var r11, r12, r13, r14, r15, r16, r17, r20, r22, r24, r25, r26, r27, r28, r37, r38, r39, r40, r42, r44, r45, r46, r47, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r82, r83, r84, r85, r86, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144 float32
-	var r78, r80 int32
+	var r12, r13, r14, r15, r16, r17, r18, r21, r23, r25, r26, r27, r28, r29, r38, r39, r40, r41, r43, r45, r46, r47, r48, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r82, r83, r84, r85, r86, r87, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145 float32
+	var r79, r81 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
 	r2 = unsafe.Pointer(irradiance)
 	r3 = unsafe.Pointer(occlusion)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	r10 = int(*(*uint8)(unsafe.Add(r0, 51200)))
-	if r10 == (0) {
+	r11 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+L1:
+	r8 = r6
+	if r11 == (0) {
 		goto L4
 	}
-	if uint(r7) >= uint((256)) {
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r0, 30720+4*r7))
-	r22 = *(*float32)(unsafe.Add(r0, 31744+4*r7))
-	r24 = *(*float32)(unsafe.Add(r0, 32768+4*r7))
-	r25 = *(*float32)(unsafe.Add(r0, 33792+4*r7))
-	r26 = *(*float32)(unsafe.Add(r0, 34816+4*r7))
-	r27 = *(*float32)(unsafe.Add(r0, 35840+4*r7))
-	r28 = *(*float32)(unsafe.Add(r0, 36864+4*r7))
-	r11 = r20
-	r12 = r22
-	r13 = r24
+	r21 = *(*float32)(unsafe.Add(r0, 30720+4*r8))
+	r23 = *(*float32)(unsafe.Add(r0, 31744+4*r8))
+	r25 = *(*float32)(unsafe.Add(r0, 32768+4*r8))
+	r26 = *(*float32)(unsafe.Add(r0, 33792+4*r8))
+	r27 = *(*float32)(unsafe.Add(r0, 34816+4*r8))
+	r28 = *(*float32)(unsafe.Add(r0, 35840+4*r8))
+	r29 = *(*float32)(unsafe.Add(r0, 36864+4*r8))
+	r12 = r21
+	r13 = r23
 	r14 = r25
 	r15 = r26
 	r16 = r27
 	r17 = r28
+	r18 = r29
 	goto L5
 L4:
-	if uint(r7) >= uint((256)) {
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r37 = *(*float32)(unsafe.Add(r1, 0+4*r7))
-	r38 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
-	r39 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
-	r40 = *(*float32)(unsafe.Add(r0, 6144+4*r7))
-	r42 = float32(float32(0x1p+00) - r40)
-	r44 = float32(r42 * float32(0x1.eb851ep-01))
-	r45 = float32(r37 * r44)
-	r46 = float32(r38 * r44)
-	r47 = float32(r39 * r44)
-	r49 = float32(r37 - float32(0x1.47ae14p-05))
+	r38 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r39 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r40 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r41 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
+	r43 = float32(float32(0x1p+00) - r41)
+	r45 = float32(r43 * float32(0x1.eb851ep-01))
+	r46 = float32(r38 * r45)
+	r47 = float32(r39 * r45)
+	r48 = float32(r40 * r45)
 	r50 = float32(r38 - float32(0x1.47ae14p-05))
 	r51 = float32(r39 - float32(0x1.47ae14p-05))
-	r52 = float32(r49 * r40)
-	r53 = float32(r50 * r40)
-	r54 = float32(r51 * r40)
-	r55 = float32(r52 + float32(0x1.47ae14p-05))
+	r52 = float32(r40 - float32(0x1.47ae14p-05))
+	r53 = float32(r50 * r41)
+	r54 = float32(r51 * r41)
+	r55 = float32(r52 * r41)
 	r56 = float32(r53 + float32(0x1.47ae14p-05))
 	r57 = float32(r54 + float32(0x1.47ae14p-05))
-	r11 = r45
+	r58 = float32(r55 + float32(0x1.47ae14p-05))
 	r12 = r46
 	r13 = r47
-	r14 = r55
+	r14 = r48
 	r15 = r56
 	r16 = r57
-	r17 = float32(0x1p+00)
+	r17 = r58
+	r18 = float32(0x1p+00)
 L5:
-	r58 = r11
 	r59 = r12
 	r60 = r13
 	r61 = r14
 	r62 = r15
 	r63 = r16
 	r64 = r17
-	if uint(r7) >= uint((256)) {
+	r65 = r18
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r65 = *(*float32)(unsafe.Add(r0, 7168+4*r7))
-	r66 = float32(float32(0x1p+00) - r65)
-	r67 = *(*float32)(unsafe.Add(r0, 3072+4*r7))
-	r68 = *(*float32)(unsafe.Add(r0, 4096+4*r7))
-	r69 = *(*float32)(unsafe.Add(r0, 5120+4*r7))
-	r70 = *(*float32)(unsafe.Add(r0, 0+4*r7))
-	r71 = *(*float32)(unsafe.Add(r0, 1024+4*r7))
-	r72 = *(*float32)(unsafe.Add(r0, 2048+4*r7))
-	r73 = float32(r70 * r67)
+	r66 = *(*float32)(unsafe.Add(r0, 7168+4*r8))
+	r67 = float32(float32(0x1p+00) - r66)
+	r68 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
+	r69 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
+	r70 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
+	r71 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r72 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
+	r73 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
 	r74 = float32(r71 * r68)
-	r75 = float32(r73 + r74)
-	r76 = float32(r72 * r69)
-	r77 = float32(r75 + r76)
-	r78 = int32(math.Float32bits(r77))
-	r80 = r78 & int32(2147483647)
-	r81 = math.Float32frombits(uint32(r80))
-	r82 = simd.Select(r81 < float32(0x1p+00), r81, float32(0x1p+00))
-	r83 = float32(float32(0x1p+00) - r82)
-	r84 = float32(r83 * r83)
+	r75 = float32(r72 * r69)
+	r76 = float32(r74 + r75)
+	r77 = float32(r73 * r70)
+	r78 = float32(r76 + r77)
+	r79 = int32(math.Float32bits(r78))
+	r81 = r79 & int32(2147483647)
+	r82 = math.Float32frombits(uint32(r81))
+	r83 = simd.Select(r82 < float32(0x1p+00), r82, float32(0x1p+00))
+	r84 = float32(float32(0x1p+00) - r83)
 	r85 = float32(r84 * r84)
-	r86 = float32(r85 * r83)
-	r89 = float32(r66 * float32(0x1.d70a3ep-01))
-	r90 = float32(r89 * r66)
-	r91 = float32(r90 + float32(0x1.47ae14p-04))
-	r92 = float32(r86 * r91)
-	r93 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r94 = float32(r64 - r61)
-	r95 = float32(r64 - r62)
-	r96 = float32(r64 - r63)
-	r97 = float32(r94 * r92)
-	r98 = float32(r95 * r92)
-	r99 = float32(r96 * r92)
-	r100 = float32(r61 + r97)
+	r86 = float32(r85 * r85)
+	r87 = float32(r86 * r84)
+	r90 = float32(r67 * float32(0x1.d70a3ep-01))
+	r91 = float32(r90 * r67)
+	r92 = float32(r91 + float32(0x1.47ae14p-04))
+	r93 = float32(r87 * r92)
+	r94 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	r95 = float32(r65 - r62)
+	r96 = float32(r65 - r63)
+	r97 = float32(r65 - r64)
+	r98 = float32(r95 * r93)
+	r99 = float32(r96 * r93)
+	r100 = float32(r97 * r93)
 	r101 = float32(r62 + r98)
 	r102 = float32(r63 + r99)
-	r103 = float32(float32(0x1p+00) - r93)
-	r104 = float32(r93 * r103)
-	r106 = float32(r104 * float32(0x1.333334p-01))
-	r107 = float32(r58 * r106)
-	r108 = float32(r59 * r106)
-	r109 = float32(r60 * r106)
-	r110 = float32(r107 + r93)
-	r111 = float32(r108 + r93)
-	r112 = float32(r109 + r93)
-	r113 = *(*float32)(unsafe.Add(r2, 0+4*r7))
-	r114 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
-	r115 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
-	r116 = float32(r92 * r64)
-	r117 = float32(float32(0x1p+00) - r116)
-	r118 = float32(r58 * r117)
-	r119 = float32(r59 * r117)
-	r120 = float32(r60 * r117)
-	r121 = float32(r118 * r110)
+	r103 = float32(r64 + r100)
+	r104 = float32(float32(0x1p+00) - r94)
+	r105 = float32(r94 * r104)
+	r107 = float32(r105 * float32(0x1.333334p-01))
+	r108 = float32(r59 * r107)
+	r109 = float32(r60 * r107)
+	r110 = float32(r61 * r107)
+	r111 = float32(r108 + r94)
+	r112 = float32(r109 + r94)
+	r113 = float32(r110 + r94)
+	r114 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r115 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r116 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
+	r117 = float32(r93 * r65)
+	r118 = float32(float32(0x1p+00) - r117)
+	r119 = float32(r59 * r118)
+	r120 = float32(r60 * r118)
+	r121 = float32(r61 * r118)
 	r122 = float32(r119 * r111)
 	r123 = float32(r120 * r112)
 	r124 = float32(r121 * r113)
 	r125 = float32(r122 * r114)
 	r126 = float32(r123 * r115)
-	r127 = *(*float32)(unsafe.Add(r0, 20480+4*r7))
-	r128 = *(*float32)(unsafe.Add(r0, 21504+4*r7))
-	r129 = *(*float32)(unsafe.Add(r0, 22528+4*r7))
-	r130 = float32(r100 * r127)
+	r127 = float32(r124 * r116)
+	r128 = *(*float32)(unsafe.Add(r0, 20480+4*r8))
+	r129 = *(*float32)(unsafe.Add(r0, 21504+4*r8))
+	r130 = *(*float32)(unsafe.Add(r0, 22528+4*r8))
 	r131 = float32(r101 * r128)
 	r132 = float32(r102 * r129)
-	r133 = float32(r130 * r93)
-	r134 = float32(r131 * r93)
-	r135 = float32(r132 * r93)
-	r136 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
-	r137 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
-	r138 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
-	r139 = float32(r136 + r124)
+	r133 = float32(r103 * r130)
+	r134 = float32(r131 * r94)
+	r135 = float32(r132 * r94)
+	r136 = float32(r133 * r94)
+	r137 = *(*float32)(unsafe.Add(r0, 8192+4*r8))
+	r138 = *(*float32)(unsafe.Add(r0, 9216+4*r8))
+	r139 = *(*float32)(unsafe.Add(r0, 10240+4*r8))
 	r140 = float32(r137 + r125)
 	r141 = float32(r138 + r126)
-	r142 = float32(r139 + r133)
+	r142 = float32(r139 + r127)
 	r143 = float32(r140 + r134)
 	r144 = float32(r141 + r135)
-	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r142
-	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r143
-	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r144
-	r145 = r6
-	r146 = r145 + (1)
-	r6 = r146
-	goto L1
+	r145 = float32(r142 + r136)
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r143
+	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r144
+	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r145
+	r146 = r6
+	r147 = r146 + (1)
+	r6 = r147
+	if r147 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func addFilmPortable(s *surface, ior float32, thinnest float32, thickest float32, mapped bool, n int) int {
-	var r1, r4, r7, r10, r11, r13, r14, r612, r613 int
+	var r1, r4, r7, r10, r11, r13, r15, r613, r614 int
 	var r0 unsafe.Pointer
-	var r3, r6, r9, r16, r20, r22, r23, r24, r26, r28, r29, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r50, r52, r53, r54, r55, r56, r57, r58, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r81, r83, r84, r86, r89, r90, r91, r93, r96, r97, r98, r99, r100, r101, r102, r103, r105, r107, r110, r111, r112, r113, r116, r124, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r142, r143, r144, r145, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r185, r186, r187, r188, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r227, r228, r229, r230, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r267, r269, r270, r272, r273, r275, r277, r278, r280, r281, r283, r285, r286, r288, r289, r290, r291, r292, r293, r294, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r480, r481, r482, r483, r484, r485, r486, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r502, r503, r504, r505, r506, r507, r508, r509, r510, r511, r512, r513, r514, r515, r516, r517, r518, r519, r520, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538, r539, r540, r541, r542, r543, r544, r545, r546, r547, r548, r549, r550, r551, r552, r553, r557, r558, r559, r560, r561, r562, r563, r564, r565, r566, r567, r568, r570, r571, r572, r573, r574, r575, r576, r577, r578, r579, r580, r581, r582, r583, r585, r586, r587, r588, r589, r590, r591, r592, r593, r594, r595, r596, r597, r598, r599, r600, r601, r602, r603, r604, r605, r606, r607, r608, r609, r610, r611 float32
-	var r2, r5, r8, r47, r49, r87, r88, r117, r119, r121, r123, r146, r147, r166, r167, r168, r169, r189, r190, r209, r210, r211, r212, r231, r232, r251, r252, r253, r254, r295, r296, r316, r317, r318, r319, r335, r336, r355, r356, r357, r358, r375, r376, r395, r396, r397, r398, r414, r415, r434, r435, r436, r437, r488, r490, r522, r523, r555, r556 int32
-	var r487, r521, r554, r584 bool
+	var r3, r6, r9, r17, r21, r23, r24, r25, r27, r29, r30, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r51, r53, r54, r55, r56, r57, r58, r59, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r82, r84, r85, r87, r90, r91, r92, r94, r97, r98, r99, r100, r101, r102, r103, r104, r106, r108, r111, r112, r113, r114, r117, r125, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r143, r144, r145, r146, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r186, r187, r188, r189, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r228, r229, r230, r231, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r268, r270, r271, r273, r274, r276, r278, r279, r281, r282, r284, r286, r287, r289, r290, r291, r292, r293, r294, r295, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r479, r481, r482, r483, r484, r485, r486, r487, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r502, r503, r504, r505, r506, r507, r508, r509, r510, r511, r512, r513, r514, r515, r516, r517, r518, r519, r520, r521, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538, r539, r540, r541, r542, r543, r544, r545, r546, r547, r548, r549, r550, r551, r552, r553, r554, r558, r559, r560, r561, r562, r563, r564, r565, r566, r567, r568, r569, r571, r572, r573, r574, r575, r576, r577, r578, r579, r580, r581, r582, r583, r584, r586, r587, r588, r589, r590, r591, r592, r593, r594, r595, r596, r597, r598, r599, r600, r601, r602, r603, r604, r605, r606, r607, r608, r609, r610, r611, r612 float32
+	var r2, r5, r8, r48, r50, r88, r89, r118, r120, r122, r124, r147, r148, r167, r168, r169, r170, r190, r191, r210, r211, r212, r213, r232, r233, r252, r253, r254, r255, r296, r297, r317, r318, r319, r320, r336, r337, r356, r357, r358, r359, r376, r377, r396, r397, r398, r399, r415, r416, r435, r436, r437, r438, r489, r491, r523, r524, r556, r557 int32
+	var r488, r522, r555, r585 bool
 	r0 = unsafe.Pointer(s)
 	r1 = int(math.Float32bits(ior))
 	r2 = int32(r1)
@@ -338,935 +340,935 @@ func addFilmPortable(s *surface, ior float32, thinnest float32, thickest float32
 	r10 = simd.Bit(mapped)
 	r11 = int(n)
 	r13 = (0)
-L1:
-	r14 = r13
-	if r14 >= r11 {
+	if (0) >= r11 {
 		goto L3
 	}
-	r16 = r9
+	r56 = float32(r3 * r3)
+	r61 = float32(r3 * float32(0x1p+01))
+	r68 = float32(r3 - float32(0x1p+00))
+	r69 = float32(r3 + float32(0x1p+00))
+	r70 = float32(r68 / r69)
+	r71 = float32(r70 * r70)
+	r72 = float32(float32(0x1p+00) - r71)
+L1:
+	r15 = r13
+	r17 = r9
 	if r10 == (0) {
 		goto L4
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r0, 12288+4*r14))
-	r22 = float32(r9 - r6)
-	r23 = float32(r22 * r20)
-	r24 = float32(r6 + r23)
-	r16 = r24
+	r21 = *(*float32)(unsafe.Add(r0, 12288+4*r15))
+	r23 = float32(r9 - r6)
+	r24 = float32(r23 * r21)
+	r25 = float32(r6 + r24)
+	r17 = r25
 L4:
-	r26 = r16
-	if uint(r14) >= uint((256)) {
+	r27 = r17
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r28 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
-	r29 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
-	r31 = *(*float32)(unsafe.Add(r0, 32768+4*r14))
-	r32 = *(*float32)(unsafe.Add(r0, 33792+4*r14))
-	r33 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
-	r34 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
-	r35 = *(*float32)(unsafe.Add(r0, 36864+4*r14))
-	r36 = *(*float32)(unsafe.Add(r0, 3072+4*r14))
-	r37 = *(*float32)(unsafe.Add(r0, 4096+4*r14))
-	r38 = *(*float32)(unsafe.Add(r0, 5120+4*r14))
-	r39 = *(*float32)(unsafe.Add(r0, 0+4*r14))
-	r40 = *(*float32)(unsafe.Add(r0, 1024+4*r14))
-	r41 = *(*float32)(unsafe.Add(r0, 2048+4*r14))
-	r42 = float32(r39 * r36)
+	r29 = *(*float32)(unsafe.Add(r0, 30720+4*r15))
+	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r15))
+	r32 = *(*float32)(unsafe.Add(r0, 32768+4*r15))
+	r33 = *(*float32)(unsafe.Add(r0, 33792+4*r15))
+	r34 = *(*float32)(unsafe.Add(r0, 34816+4*r15))
+	r35 = *(*float32)(unsafe.Add(r0, 35840+4*r15))
+	r36 = *(*float32)(unsafe.Add(r0, 36864+4*r15))
+	r37 = *(*float32)(unsafe.Add(r0, 3072+4*r15))
+	r38 = *(*float32)(unsafe.Add(r0, 4096+4*r15))
+	r39 = *(*float32)(unsafe.Add(r0, 5120+4*r15))
+	r40 = *(*float32)(unsafe.Add(r0, 0+4*r15))
+	r41 = *(*float32)(unsafe.Add(r0, 1024+4*r15))
+	r42 = *(*float32)(unsafe.Add(r0, 2048+4*r15))
 	r43 = float32(r40 * r37)
-	r44 = float32(r42 + r43)
-	r45 = float32(r41 * r38)
-	r46 = float32(r44 + r45)
-	r47 = int32(math.Float32bits(r46))
-	r49 = r47 & int32(2147483647)
-	r50 = math.Float32frombits(uint32(r49))
-	r52 = simd.Select(r50 < float32(0x1p+00), r50, float32(0x1p+00))
-	r53 = float32(r52 * r52)
-	r54 = float32(float32(0x1p+00) - r53)
-	r55 = float32(r3 * r3)
-	r56 = float32(r54 / r55)
-	r57 = float32(float32(0x1p+00) - r56)
-	r58 = float32(math.Sqrt(float64(r57)))
-	r60 = float32(r3 * float32(0x1p+01))
-	r61 = float32(r60 * r26)
-	r62 = float32(r61 * r58)
-	r63 = float32(float32(0x1p+00) - r52)
-	r64 = float32(r63 * r63)
+	r44 = float32(r41 * r38)
+	r45 = float32(r43 + r44)
+	r46 = float32(r42 * r39)
+	r47 = float32(r45 + r46)
+	r48 = int32(math.Float32bits(r47))
+	r50 = r48 & int32(2147483647)
+	r51 = math.Float32frombits(uint32(r50))
+	r53 = simd.Select(r51 < float32(0x1p+00), r51, float32(0x1p+00))
+	r54 = float32(r53 * r53)
+	r55 = float32(float32(0x1p+00) - r54)
+	r57 = float32(r55 / r56)
+	r58 = float32(float32(0x1p+00) - r57)
+	r59 = float32(math.Sqrt(float64(r58)))
+	r62 = float32(r61 * r27)
+	r63 = float32(r62 * r59)
+	r64 = float32(float32(0x1p+00) - r53)
 	r65 = float32(r64 * r64)
-	r66 = float32(r65 * r63)
-	r67 = float32(r3 - float32(0x1p+00))
-	r68 = float32(r3 + float32(0x1p+00))
-	r69 = float32(r67 / r68)
-	r70 = float32(r69 * r69)
-	r71 = float32(float32(0x1p+00) - r70)
-	r72 = float32(r71 * r66)
-	r73 = float32(r70 + r72)
-	r74 = float32(float32(0x1p+00) - r58)
-	r75 = float32(r74 * r74)
+	r66 = float32(r65 * r65)
+	r67 = float32(r66 * r64)
+	r73 = float32(r72 * r67)
+	r74 = float32(r71 + r73)
+	r75 = float32(float32(0x1p+00) - r59)
 	r76 = float32(r75 * r75)
-	r77 = float32(r76 * r74)
-	r81 = float32(r62 * float32(0x1.b8aap-10))
-	r83 = float32(math.Floor(float64(r81)))
-	r84 = float32(r81 - r83)
-	r86 = float32(r84 - float32(0x1p-01))
-	r87 = int32(math.Float32bits(r86))
-	r88 = r87 & int32(2147483647)
-	r89 = math.Float32frombits(uint32(r88))
-	r90 = float32(r89 * float32(0x1p+02))
-	r91 = float32(r90 - float32(0x1p+00))
-	r93 = float32(r91 * r91)
-	r96 = float32(r93 * float32(0x1.29d1f6p-04))
-	r97 = float32(r96 + float32(-0x1.49555p-01))
-	r98 = float32(r93 * r97)
-	r99 = float32(r98 + float32(0x1.92149cp+00))
-	r100 = float32(r91 * r99)
-	r101 = float32(r100 * float32(0x1.b1743ep-01))
-	r102 = float32(r62 * r62)
-	r103 = float32(r102 * float32(0x1.296776p-28))
-	r105 = float32(r103 * float32(-0x1.c7a47ep+05))
-	r107 = simd.Select(r105 > float32(-0x1.4p+05), r105, float32(-0x1.4p+05))
-	r110 = simd.Select(r107 > float32(-0x1.f8p+06), r107, float32(-0x1.f8p+06))
-	r111 = simd.Select(r110 < float32(0x1.f8p+06), r110, float32(0x1.f8p+06))
-	r112 = float32(math.Floor(float64(r111)))
-	r113 = float32(r111 - r112)
-	r116 = float32(r112 + float32(0x1.8p+23))
-	r117 = int32(math.Float32bits(r116))
-	r119 = r117 - int32(1262485504)
-	r121 = r119 + int32(127)
-	r123 = r121 << 23
-	r124 = math.Float32frombits(uint32(r123))
-	r129 = float32(r113 * float32(0x1.bc31ep-07))
-	r130 = float32(r129 + float32(0x1.aa3fcap-05))
-	r131 = float32(r113 * r130)
-	r132 = float32(r131 + float32(0x1.ee5882p-03))
-	r133 = float32(r113 * r132)
-	r134 = float32(r133 + float32(0x1.62d51cp-01))
-	r135 = float32(r113 * r134)
-	r136 = float32(r135 + float32(0x1p+00))
-	r137 = float32(r124 * r136)
-	r138 = float32(r101 * r137)
-	r142 = float32(r62 * float32(0x1.259692p-09))
-	r143 = float32(math.Floor(float64(r142)))
-	r144 = float32(r142 - r143)
-	r145 = float32(r144 - float32(0x1p-01))
-	r146 = int32(math.Float32bits(r145))
-	r147 = r146 & int32(2147483647)
-	r148 = math.Float32frombits(uint32(r147))
-	r149 = float32(r148 * float32(0x1p+02))
-	r150 = float32(r149 - float32(0x1p+00))
-	r151 = float32(r150 * r150)
-	r152 = float32(r151 * float32(0x1.29d1f6p-04))
-	r153 = float32(r152 + float32(-0x1.49555p-01))
-	r154 = float32(r151 * r153)
-	r155 = float32(r154 + float32(0x1.92149cp+00))
-	r156 = float32(r150 * r155)
-	r157 = float32(r156 * float32(0x1.3b2032p-03))
-	r158 = float32(r102 * float32(0x1.372cfp-28))
-	r159 = float32(r158 * float32(-0x1.c7a47ep+05))
-	r160 = simd.Select(r159 > float32(-0x1.4p+05), r159, float32(-0x1.4p+05))
-	r161 = simd.Select(r160 > float32(-0x1.f8p+06), r160, float32(-0x1.f8p+06))
-	r162 = simd.Select(r161 < float32(0x1.f8p+06), r161, float32(0x1.f8p+06))
-	r163 = float32(math.Floor(float64(r162)))
-	r164 = float32(r162 - r163)
-	r165 = float32(r163 + float32(0x1.8p+23))
-	r166 = int32(math.Float32bits(r165))
-	r167 = r166 - int32(1262485504)
-	r168 = r167 + int32(127)
-	r169 = r168 << 23
-	r170 = math.Float32frombits(uint32(r169))
-	r171 = float32(r164 * float32(0x1.bc31ep-07))
-	r172 = float32(r171 + float32(0x1.aa3fcap-05))
-	r173 = float32(r164 * r172)
-	r174 = float32(r173 + float32(0x1.ee5882p-03))
-	r175 = float32(r164 * r174)
-	r176 = float32(r175 + float32(0x1.62d51cp-01))
-	r177 = float32(r164 * r176)
-	r178 = float32(r177 + float32(0x1p+00))
-	r179 = float32(r170 * r178)
-	r180 = float32(r157 * r179)
-	r181 = float32(r138 + r180)
-	r185 = float32(r62 * float32(0x1.d6a08cp-10))
-	r186 = float32(math.Floor(float64(r185)))
-	r187 = float32(r185 - r186)
-	r188 = float32(r187 - float32(0x1p-01))
-	r189 = int32(math.Float32bits(r188))
-	r190 = r189 & int32(2147483647)
-	r191 = math.Float32frombits(uint32(r190))
-	r192 = float32(r191 * float32(0x1p+02))
-	r193 = float32(r192 - float32(0x1p+00))
-	r194 = float32(r193 * r193)
-	r195 = float32(r194 * float32(0x1.29d1f6p-04))
-	r196 = float32(r195 + float32(-0x1.49555p-01))
-	r197 = float32(r194 * r196)
-	r198 = float32(r197 + float32(0x1.92149cp+00))
-	r199 = float32(r193 * r198)
-	r200 = float32(r199 * float32(0x1.000e6ap+00))
-	r201 = float32(r102 * float32(0x1.3fb42p-27))
-	r202 = float32(r201 * float32(-0x1.c7a47ep+05))
-	r203 = simd.Select(r202 > float32(-0x1.4p+05), r202, float32(-0x1.4p+05))
-	r204 = simd.Select(r203 > float32(-0x1.f8p+06), r203, float32(-0x1.f8p+06))
-	r205 = simd.Select(r204 < float32(0x1.f8p+06), r204, float32(0x1.f8p+06))
-	r206 = float32(math.Floor(float64(r205)))
-	r207 = float32(r205 - r206)
-	r208 = float32(r206 + float32(0x1.8p+23))
-	r209 = int32(math.Float32bits(r208))
-	r210 = r209 - int32(1262485504)
-	r211 = r210 + int32(127)
-	r212 = r211 << 23
-	r213 = math.Float32frombits(uint32(r212))
-	r214 = float32(r207 * float32(0x1.bc31ep-07))
-	r215 = float32(r214 + float32(0x1.aa3fcap-05))
-	r216 = float32(r207 * r215)
-	r217 = float32(r216 + float32(0x1.ee5882p-03))
-	r218 = float32(r207 * r217)
-	r219 = float32(r218 + float32(0x1.62d51cp-01))
-	r220 = float32(r207 * r219)
-	r221 = float32(r220 + float32(0x1p+00))
-	r222 = float32(r213 * r221)
-	r223 = float32(r200 * r222)
-	r227 = float32(r62 * float32(0x1.21759cp-09))
-	r228 = float32(math.Floor(float64(r227)))
-	r229 = float32(r227 - r228)
-	r230 = float32(r229 - float32(0x1p-01))
-	r231 = int32(math.Float32bits(r230))
-	r232 = r231 & int32(2147483647)
-	r233 = math.Float32frombits(uint32(r232))
-	r234 = float32(r233 * float32(0x1p+02))
-	r235 = float32(r234 - float32(0x1p+00))
-	r236 = float32(r235 * r235)
-	r237 = float32(r236 * float32(0x1.29d1f6p-04))
-	r238 = float32(r237 + float32(-0x1.49555p-01))
-	r239 = float32(r236 * r238)
-	r240 = float32(r239 + float32(0x1.92149cp+00))
-	r241 = float32(r235 * r240)
-	r242 = float32(r241 * float32(0x1.004966p+00))
-	r243 = float32(r102 * float32(0x1.c6614cp-28))
-	r244 = float32(r243 * float32(-0x1.c7a47ep+05))
-	r245 = simd.Select(r244 > float32(-0x1.4p+05), r244, float32(-0x1.4p+05))
-	r246 = simd.Select(r245 > float32(-0x1.f8p+06), r245, float32(-0x1.f8p+06))
-	r247 = simd.Select(r246 < float32(0x1.f8p+06), r246, float32(0x1.f8p+06))
-	r248 = float32(math.Floor(float64(r247)))
-	r249 = float32(r247 - r248)
-	r250 = float32(r248 + float32(0x1.8p+23))
-	r251 = int32(math.Float32bits(r250))
-	r252 = r251 - int32(1262485504)
-	r253 = r252 + int32(127)
-	r254 = r253 << 23
-	r255 = math.Float32frombits(uint32(r254))
-	r256 = float32(r249 * float32(0x1.bc31ep-07))
-	r257 = float32(r256 + float32(0x1.aa3fcap-05))
-	r258 = float32(r249 * r257)
-	r259 = float32(r258 + float32(0x1.ee5882p-03))
-	r260 = float32(r249 * r259)
-	r261 = float32(r260 + float32(0x1.62d51cp-01))
-	r262 = float32(r249 * r261)
-	r263 = float32(r262 + float32(0x1p+00))
-	r264 = float32(r255 * r263)
-	r265 = float32(r242 * r264)
-	r267 = float32(r181 * float32(0x1.9ec734p+01))
-	r269 = float32(r223 * float32(0x1.8981e8p+00))
-	r270 = float32(r267 - r269)
-	r272 = float32(r265 * float32(0x1.fe7f04p-02))
-	r273 = float32(r270 - r272)
-	r275 = float32(r181 * float32(-0x1.f043a2p-01))
-	r277 = float32(r223 * float32(0x1.e0423ep+00))
-	r278 = float32(r275 + r277)
-	r280 = float32(r265 * float32(0x1.546d4p-05))
-	r281 = float32(r278 + r280)
-	r283 = float32(r181 * float32(0x1.c7d4aap-05))
-	r285 = float32(r223 * float32(0x1.a1d854p-03))
-	r286 = float32(r283 - r285)
-	r288 = float32(r265 * float32(0x1.0ea65p+00))
-	r289 = float32(r286 + r288)
-	r290 = float32(r62 * float32(0x1p+01))
-	r291 = float32(r290 * float32(0x1.b8aap-10))
-	r292 = float32(math.Floor(float64(r291)))
-	r293 = float32(r291 - r292)
-	r294 = float32(r293 - float32(0x1p-01))
-	r295 = int32(math.Float32bits(r294))
-	r296 = r295 & int32(2147483647)
-	r297 = math.Float32frombits(uint32(r296))
-	r298 = float32(r297 * float32(0x1p+02))
-	r299 = float32(r298 - float32(0x1p+00))
-	r300 = float32(r299 * r299)
-	r301 = float32(r300 * float32(0x1.29d1f6p-04))
-	r302 = float32(r301 + float32(-0x1.49555p-01))
-	r303 = float32(r300 * r302)
-	r304 = float32(r303 + float32(0x1.92149cp+00))
-	r305 = float32(r299 * r304)
-	r306 = float32(r305 * float32(0x1.b1743ep-01))
-	r307 = float32(r290 * r290)
-	r308 = float32(r307 * float32(0x1.296776p-28))
-	r309 = float32(r308 * float32(-0x1.c7a47ep+05))
-	r310 = simd.Select(r309 > float32(-0x1.4p+05), r309, float32(-0x1.4p+05))
-	r311 = simd.Select(r310 > float32(-0x1.f8p+06), r310, float32(-0x1.f8p+06))
-	r312 = simd.Select(r311 < float32(0x1.f8p+06), r311, float32(0x1.f8p+06))
-	r313 = float32(math.Floor(float64(r312)))
-	r314 = float32(r312 - r313)
-	r315 = float32(r313 + float32(0x1.8p+23))
-	r316 = int32(math.Float32bits(r315))
-	r317 = r316 - int32(1262485504)
-	r318 = r317 + int32(127)
-	r319 = r318 << 23
-	r320 = math.Float32frombits(uint32(r319))
-	r321 = float32(r314 * float32(0x1.bc31ep-07))
-	r322 = float32(r321 + float32(0x1.aa3fcap-05))
-	r323 = float32(r314 * r322)
-	r324 = float32(r323 + float32(0x1.ee5882p-03))
-	r325 = float32(r314 * r324)
-	r326 = float32(r325 + float32(0x1.62d51cp-01))
-	r327 = float32(r314 * r326)
-	r328 = float32(r327 + float32(0x1p+00))
-	r329 = float32(r320 * r328)
-	r330 = float32(r306 * r329)
-	r331 = float32(r290 * float32(0x1.259692p-09))
-	r332 = float32(math.Floor(float64(r331)))
-	r333 = float32(r331 - r332)
-	r334 = float32(r333 - float32(0x1p-01))
-	r335 = int32(math.Float32bits(r334))
-	r336 = r335 & int32(2147483647)
-	r337 = math.Float32frombits(uint32(r336))
-	r338 = float32(r337 * float32(0x1p+02))
-	r339 = float32(r338 - float32(0x1p+00))
-	r340 = float32(r339 * r339)
-	r341 = float32(r340 * float32(0x1.29d1f6p-04))
-	r342 = float32(r341 + float32(-0x1.49555p-01))
-	r343 = float32(r340 * r342)
-	r344 = float32(r343 + float32(0x1.92149cp+00))
-	r345 = float32(r339 * r344)
-	r346 = float32(r345 * float32(0x1.3b2032p-03))
-	r347 = float32(r307 * float32(0x1.372cfp-28))
-	r348 = float32(r347 * float32(-0x1.c7a47ep+05))
-	r349 = simd.Select(r348 > float32(-0x1.4p+05), r348, float32(-0x1.4p+05))
-	r350 = simd.Select(r349 > float32(-0x1.f8p+06), r349, float32(-0x1.f8p+06))
-	r351 = simd.Select(r350 < float32(0x1.f8p+06), r350, float32(0x1.f8p+06))
-	r352 = float32(math.Floor(float64(r351)))
-	r353 = float32(r351 - r352)
-	r354 = float32(r352 + float32(0x1.8p+23))
-	r355 = int32(math.Float32bits(r354))
-	r356 = r355 - int32(1262485504)
-	r357 = r356 + int32(127)
-	r358 = r357 << 23
-	r359 = math.Float32frombits(uint32(r358))
-	r360 = float32(r353 * float32(0x1.bc31ep-07))
-	r361 = float32(r360 + float32(0x1.aa3fcap-05))
-	r362 = float32(r353 * r361)
-	r363 = float32(r362 + float32(0x1.ee5882p-03))
-	r364 = float32(r353 * r363)
-	r365 = float32(r364 + float32(0x1.62d51cp-01))
-	r366 = float32(r353 * r365)
-	r367 = float32(r366 + float32(0x1p+00))
-	r368 = float32(r359 * r367)
-	r369 = float32(r346 * r368)
-	r370 = float32(r330 + r369)
-	r371 = float32(r290 * float32(0x1.d6a08cp-10))
-	r372 = float32(math.Floor(float64(r371)))
-	r373 = float32(r371 - r372)
-	r374 = float32(r373 - float32(0x1p-01))
-	r375 = int32(math.Float32bits(r374))
-	r376 = r375 & int32(2147483647)
-	r377 = math.Float32frombits(uint32(r376))
-	r378 = float32(r377 * float32(0x1p+02))
-	r379 = float32(r378 - float32(0x1p+00))
-	r380 = float32(r379 * r379)
-	r381 = float32(r380 * float32(0x1.29d1f6p-04))
-	r382 = float32(r381 + float32(-0x1.49555p-01))
-	r383 = float32(r380 * r382)
-	r384 = float32(r383 + float32(0x1.92149cp+00))
-	r385 = float32(r379 * r384)
-	r386 = float32(r385 * float32(0x1.000e6ap+00))
-	r387 = float32(r307 * float32(0x1.3fb42p-27))
-	r388 = float32(r387 * float32(-0x1.c7a47ep+05))
-	r389 = simd.Select(r388 > float32(-0x1.4p+05), r388, float32(-0x1.4p+05))
-	r390 = simd.Select(r389 > float32(-0x1.f8p+06), r389, float32(-0x1.f8p+06))
-	r391 = simd.Select(r390 < float32(0x1.f8p+06), r390, float32(0x1.f8p+06))
-	r392 = float32(math.Floor(float64(r391)))
-	r393 = float32(r391 - r392)
-	r394 = float32(r392 + float32(0x1.8p+23))
-	r395 = int32(math.Float32bits(r394))
-	r396 = r395 - int32(1262485504)
-	r397 = r396 + int32(127)
-	r398 = r397 << 23
-	r399 = math.Float32frombits(uint32(r398))
-	r400 = float32(r393 * float32(0x1.bc31ep-07))
-	r401 = float32(r400 + float32(0x1.aa3fcap-05))
-	r402 = float32(r393 * r401)
-	r403 = float32(r402 + float32(0x1.ee5882p-03))
-	r404 = float32(r393 * r403)
-	r405 = float32(r404 + float32(0x1.62d51cp-01))
-	r406 = float32(r393 * r405)
-	r407 = float32(r406 + float32(0x1p+00))
-	r408 = float32(r399 * r407)
-	r409 = float32(r386 * r408)
-	r410 = float32(r290 * float32(0x1.21759cp-09))
-	r411 = float32(math.Floor(float64(r410)))
-	r412 = float32(r410 - r411)
-	r413 = float32(r412 - float32(0x1p-01))
-	r414 = int32(math.Float32bits(r413))
-	r415 = r414 & int32(2147483647)
-	r416 = math.Float32frombits(uint32(r415))
-	r417 = float32(r416 * float32(0x1p+02))
-	r418 = float32(r417 - float32(0x1p+00))
-	r419 = float32(r418 * r418)
-	r420 = float32(r419 * float32(0x1.29d1f6p-04))
-	r421 = float32(r420 + float32(-0x1.49555p-01))
-	r422 = float32(r419 * r421)
-	r423 = float32(r422 + float32(0x1.92149cp+00))
-	r424 = float32(r418 * r423)
-	r425 = float32(r424 * float32(0x1.004966p+00))
-	r426 = float32(r307 * float32(0x1.c6614cp-28))
-	r427 = float32(r426 * float32(-0x1.c7a47ep+05))
-	r428 = simd.Select(r427 > float32(-0x1.4p+05), r427, float32(-0x1.4p+05))
-	r429 = simd.Select(r428 > float32(-0x1.f8p+06), r428, float32(-0x1.f8p+06))
-	r430 = simd.Select(r429 < float32(0x1.f8p+06), r429, float32(0x1.f8p+06))
-	r431 = float32(math.Floor(float64(r430)))
-	r432 = float32(r430 - r431)
-	r433 = float32(r431 + float32(0x1.8p+23))
-	r434 = int32(math.Float32bits(r433))
-	r435 = r434 - int32(1262485504)
-	r436 = r435 + int32(127)
-	r437 = r436 << 23
-	r438 = math.Float32frombits(uint32(r437))
-	r439 = float32(r432 * float32(0x1.bc31ep-07))
-	r440 = float32(r439 + float32(0x1.aa3fcap-05))
-	r441 = float32(r432 * r440)
-	r442 = float32(r441 + float32(0x1.ee5882p-03))
-	r443 = float32(r432 * r442)
-	r444 = float32(r443 + float32(0x1.62d51cp-01))
-	r445 = float32(r432 * r444)
-	r446 = float32(r445 + float32(0x1p+00))
-	r447 = float32(r438 * r446)
-	r448 = float32(r425 * r447)
-	r449 = float32(r370 * float32(0x1.9ec734p+01))
-	r450 = float32(r409 * float32(0x1.8981e8p+00))
-	r451 = float32(r449 - r450)
-	r452 = float32(r448 * float32(0x1.fe7f04p-02))
-	r453 = float32(r451 - r452)
-	r454 = float32(r370 * float32(-0x1.f043a2p-01))
-	r455 = float32(r409 * float32(0x1.e0423ep+00))
-	r456 = float32(r454 + r455)
-	r457 = float32(r448 * float32(0x1.546d4p-05))
-	r458 = float32(r456 + r457)
-	r459 = float32(r370 * float32(0x1.c7d4aap-05))
-	r460 = float32(r409 * float32(0x1.a1d854p-03))
-	r461 = float32(r459 - r460)
-	r462 = float32(r448 * float32(0x1.0ea65p+00))
-	r463 = float32(r461 + r462)
-	r465 = simd.Select(r32 > float32(0x0p+00), r32, float32(0x0p+00))
-	r466 = simd.Select(r465 < float32(0x1.fff2e4p-01), r465, float32(0x1.fff2e4p-01))
-	r467 = float32(math.Sqrt(float64(r466)))
-	r468 = float32(r467 + float32(0x1p+00))
-	r469 = float32(float32(0x1p+00) - r467)
-	r470 = float32(r468 / r469)
-	r471 = float32(r470 - r3)
-	r472 = float32(r470 + r3)
-	r473 = float32(r471 / r472)
-	r474 = float32(r473 * r473)
-	r475 = float32(float32(0x1p+00) - r474)
-	r476 = float32(r475 * r77)
-	r477 = float32(r474 + r476)
-	r478 = float32(r73 * r477)
-	r480 = simd.Select(r478 > float32(0x1.4f8b58p-17), r478, float32(0x1.4f8b58p-17))
-	r481 = simd.Select(r480 < float32(0x1.fff2e4p-01), r480, float32(0x1.fff2e4p-01))
-	r482 = float32(float32(0x1p+00) - r73)
-	r483 = float32(r482 * r482)
-	r484 = float32(r483 * r477)
-	r485 = float32(float32(0x1p+00) - r481)
-	r486 = float32(r484 / r485)
-	r487 = r470 < r3
-	r488 = int32(math.Float32bits(r273))
-	r490 = r488 ^ int32(-2147483648)
-	r491 = math.Float32frombits(uint32(r490))
-	r492 = simd.Select(r487, r273, r491)
-	r493 = float32(r73 + r486)
-	r494 = float32(r486 - r482)
-	r495 = float32(r494 * float32(0x1p+01))
-	r496 = float32(math.Sqrt(float64(r481)))
-	r497 = float32(r496 * r492)
-	r498 = float32(r481 * r453)
-	r499 = float32(r497 + r498)
-	r500 = float32(r495 * r499)
-	r501 = float32(r493 + r500)
-	r502 = simd.Select(r33 > float32(0x0p+00), r33, float32(0x0p+00))
-	r503 = simd.Select(r502 < float32(0x1.fff2e4p-01), r502, float32(0x1.fff2e4p-01))
-	r504 = float32(math.Sqrt(float64(r503)))
-	r505 = float32(r504 + float32(0x1p+00))
-	r506 = float32(float32(0x1p+00) - r504)
-	r507 = float32(r505 / r506)
-	r508 = float32(r507 - r3)
-	r509 = float32(r507 + r3)
-	r510 = float32(r508 / r509)
-	r511 = float32(r510 * r510)
-	r512 = float32(float32(0x1p+00) - r511)
-	r513 = float32(r512 * r77)
-	r514 = float32(r511 + r513)
-	r515 = float32(r73 * r514)
-	r516 = simd.Select(r515 > float32(0x1.4f8b58p-17), r515, float32(0x1.4f8b58p-17))
-	r517 = simd.Select(r516 < float32(0x1.fff2e4p-01), r516, float32(0x1.fff2e4p-01))
-	r518 = float32(r483 * r514)
-	r519 = float32(float32(0x1p+00) - r517)
-	r520 = float32(r518 / r519)
-	r521 = r507 < r3
-	r522 = int32(math.Float32bits(r281))
-	r523 = r522 ^ int32(-2147483648)
-	r524 = math.Float32frombits(uint32(r523))
-	r525 = simd.Select(r521, r281, r524)
-	r526 = float32(r73 + r520)
-	r527 = float32(r520 - r482)
-	r528 = float32(r527 * float32(0x1p+01))
-	r529 = float32(math.Sqrt(float64(r517)))
-	r530 = float32(r529 * r525)
-	r531 = float32(r517 * r458)
-	r532 = float32(r530 + r531)
-	r533 = float32(r528 * r532)
-	r534 = float32(r526 + r533)
-	r535 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
-	r536 = simd.Select(r535 < float32(0x1.fff2e4p-01), r535, float32(0x1.fff2e4p-01))
-	r537 = float32(math.Sqrt(float64(r536)))
-	r538 = float32(r537 + float32(0x1p+00))
-	r539 = float32(float32(0x1p+00) - r537)
-	r540 = float32(r538 / r539)
-	r541 = float32(r540 - r3)
-	r542 = float32(r540 + r3)
-	r543 = float32(r541 / r542)
-	r544 = float32(r543 * r543)
-	r545 = float32(float32(0x1p+00) - r544)
-	r546 = float32(r545 * r77)
-	r547 = float32(r544 + r546)
-	r548 = float32(r73 * r547)
-	r549 = simd.Select(r548 > float32(0x1.4f8b58p-17), r548, float32(0x1.4f8b58p-17))
-	r550 = simd.Select(r549 < float32(0x1.fff2e4p-01), r549, float32(0x1.fff2e4p-01))
-	r551 = float32(r483 * r547)
-	r552 = float32(float32(0x1p+00) - r550)
-	r553 = float32(r551 / r552)
-	r554 = r540 < r3
-	r555 = int32(math.Float32bits(r289))
-	r556 = r555 ^ int32(-2147483648)
-	r557 = math.Float32frombits(uint32(r556))
-	r558 = simd.Select(r554, r289, r557)
-	r559 = float32(r73 + r553)
-	r560 = float32(r553 - r482)
-	r561 = float32(r560 * float32(0x1p+01))
-	r562 = float32(math.Sqrt(float64(r550)))
-	r563 = float32(r562 * r558)
-	r564 = float32(r550 * r463)
-	r565 = float32(r563 + r564)
-	r566 = float32(r561 * r565)
-	r567 = float32(r559 + r566)
-	r568 = float32(float32(0x1p+00) - r66)
-	r570 = simd.Select(r568 > float32(0x1.a36e2ep-14), r568, float32(0x1.a36e2ep-14))
-	r571 = float32(float32(0x1p+00) / r570)
-	r572 = float32(r501 - r66)
-	r573 = float32(r534 - r66)
-	r574 = float32(r567 - r66)
-	r575 = float32(r572 * r571)
-	r576 = float32(r573 * r571)
-	r577 = float32(r574 * r571)
-	r578 = simd.Select(r575 > float32(0x0p+00), r575, float32(0x0p+00))
-	r579 = simd.Select(r578 < float32(0x1p+00), r578, float32(0x1p+00))
-	r580 = simd.Select(r576 > float32(0x0p+00), r576, float32(0x0p+00))
-	r581 = simd.Select(r580 < float32(0x1p+00), r580, float32(0x1p+00))
-	r582 = simd.Select(r577 > float32(0x0p+00), r577, float32(0x0p+00))
-	r583 = simd.Select(r582 < float32(0x1p+00), r582, float32(0x1p+00))
-	r584 = float32(0x0p+00) < r26
-	r585 = *(*float32)(unsafe.Add(r0, 29696+4*r14))
-	r586 = simd.Select(r585 > float32(0x0p+00), r585, float32(0x0p+00))
-	r587 = simd.Select(r586 < float32(0x1p+00), r586, float32(0x1p+00))
-	r588 = simd.Select(r584, r587, float32(0x0p+00))
-	r589 = float32(r579 - r32)
-	r590 = float32(r581 - r33)
-	r591 = float32(r583 - r34)
-	r592 = float32(r589 * r588)
-	r593 = float32(r590 * r588)
-	r594 = float32(r591 * r588)
-	r595 = float32(r32 + r592)
+	r77 = float32(r76 * r76)
+	r78 = float32(r77 * r75)
+	r82 = float32(r63 * float32(0x1.b8aap-10))
+	r84 = float32(math.Floor(float64(r82)))
+	r85 = float32(r82 - r84)
+	r87 = float32(r85 - float32(0x1p-01))
+	r88 = int32(math.Float32bits(r87))
+	r89 = r88 & int32(2147483647)
+	r90 = math.Float32frombits(uint32(r89))
+	r91 = float32(r90 * float32(0x1p+02))
+	r92 = float32(r91 - float32(0x1p+00))
+	r94 = float32(r92 * r92)
+	r97 = float32(r94 * float32(0x1.29d1f6p-04))
+	r98 = float32(r97 + float32(-0x1.49555p-01))
+	r99 = float32(r94 * r98)
+	r100 = float32(r99 + float32(0x1.92149cp+00))
+	r101 = float32(r92 * r100)
+	r102 = float32(r101 * float32(0x1.b1743ep-01))
+	r103 = float32(r63 * r63)
+	r104 = float32(r103 * float32(0x1.296776p-28))
+	r106 = float32(r104 * float32(-0x1.c7a47ep+05))
+	r108 = simd.Select(r106 > float32(-0x1.4p+05), r106, float32(-0x1.4p+05))
+	r111 = simd.Select(r108 > float32(-0x1.f8p+06), r108, float32(-0x1.f8p+06))
+	r112 = simd.Select(r111 < float32(0x1.f8p+06), r111, float32(0x1.f8p+06))
+	r113 = float32(math.Floor(float64(r112)))
+	r114 = float32(r112 - r113)
+	r117 = float32(r113 + float32(0x1.8p+23))
+	r118 = int32(math.Float32bits(r117))
+	r120 = r118 - int32(1262485504)
+	r122 = r120 + int32(127)
+	r124 = r122 << 23
+	r125 = math.Float32frombits(uint32(r124))
+	r130 = float32(r114 * float32(0x1.bc31ep-07))
+	r131 = float32(r130 + float32(0x1.aa3fcap-05))
+	r132 = float32(r114 * r131)
+	r133 = float32(r132 + float32(0x1.ee5882p-03))
+	r134 = float32(r114 * r133)
+	r135 = float32(r134 + float32(0x1.62d51cp-01))
+	r136 = float32(r114 * r135)
+	r137 = float32(r136 + float32(0x1p+00))
+	r138 = float32(r125 * r137)
+	r139 = float32(r102 * r138)
+	r143 = float32(r63 * float32(0x1.259692p-09))
+	r144 = float32(math.Floor(float64(r143)))
+	r145 = float32(r143 - r144)
+	r146 = float32(r145 - float32(0x1p-01))
+	r147 = int32(math.Float32bits(r146))
+	r148 = r147 & int32(2147483647)
+	r149 = math.Float32frombits(uint32(r148))
+	r150 = float32(r149 * float32(0x1p+02))
+	r151 = float32(r150 - float32(0x1p+00))
+	r152 = float32(r151 * r151)
+	r153 = float32(r152 * float32(0x1.29d1f6p-04))
+	r154 = float32(r153 + float32(-0x1.49555p-01))
+	r155 = float32(r152 * r154)
+	r156 = float32(r155 + float32(0x1.92149cp+00))
+	r157 = float32(r151 * r156)
+	r158 = float32(r157 * float32(0x1.3b2032p-03))
+	r159 = float32(r103 * float32(0x1.372cfp-28))
+	r160 = float32(r159 * float32(-0x1.c7a47ep+05))
+	r161 = simd.Select(r160 > float32(-0x1.4p+05), r160, float32(-0x1.4p+05))
+	r162 = simd.Select(r161 > float32(-0x1.f8p+06), r161, float32(-0x1.f8p+06))
+	r163 = simd.Select(r162 < float32(0x1.f8p+06), r162, float32(0x1.f8p+06))
+	r164 = float32(math.Floor(float64(r163)))
+	r165 = float32(r163 - r164)
+	r166 = float32(r164 + float32(0x1.8p+23))
+	r167 = int32(math.Float32bits(r166))
+	r168 = r167 - int32(1262485504)
+	r169 = r168 + int32(127)
+	r170 = r169 << 23
+	r171 = math.Float32frombits(uint32(r170))
+	r172 = float32(r165 * float32(0x1.bc31ep-07))
+	r173 = float32(r172 + float32(0x1.aa3fcap-05))
+	r174 = float32(r165 * r173)
+	r175 = float32(r174 + float32(0x1.ee5882p-03))
+	r176 = float32(r165 * r175)
+	r177 = float32(r176 + float32(0x1.62d51cp-01))
+	r178 = float32(r165 * r177)
+	r179 = float32(r178 + float32(0x1p+00))
+	r180 = float32(r171 * r179)
+	r181 = float32(r158 * r180)
+	r182 = float32(r139 + r181)
+	r186 = float32(r63 * float32(0x1.d6a08cp-10))
+	r187 = float32(math.Floor(float64(r186)))
+	r188 = float32(r186 - r187)
+	r189 = float32(r188 - float32(0x1p-01))
+	r190 = int32(math.Float32bits(r189))
+	r191 = r190 & int32(2147483647)
+	r192 = math.Float32frombits(uint32(r191))
+	r193 = float32(r192 * float32(0x1p+02))
+	r194 = float32(r193 - float32(0x1p+00))
+	r195 = float32(r194 * r194)
+	r196 = float32(r195 * float32(0x1.29d1f6p-04))
+	r197 = float32(r196 + float32(-0x1.49555p-01))
+	r198 = float32(r195 * r197)
+	r199 = float32(r198 + float32(0x1.92149cp+00))
+	r200 = float32(r194 * r199)
+	r201 = float32(r200 * float32(0x1.000e6ap+00))
+	r202 = float32(r103 * float32(0x1.3fb42p-27))
+	r203 = float32(r202 * float32(-0x1.c7a47ep+05))
+	r204 = simd.Select(r203 > float32(-0x1.4p+05), r203, float32(-0x1.4p+05))
+	r205 = simd.Select(r204 > float32(-0x1.f8p+06), r204, float32(-0x1.f8p+06))
+	r206 = simd.Select(r205 < float32(0x1.f8p+06), r205, float32(0x1.f8p+06))
+	r207 = float32(math.Floor(float64(r206)))
+	r208 = float32(r206 - r207)
+	r209 = float32(r207 + float32(0x1.8p+23))
+	r210 = int32(math.Float32bits(r209))
+	r211 = r210 - int32(1262485504)
+	r212 = r211 + int32(127)
+	r213 = r212 << 23
+	r214 = math.Float32frombits(uint32(r213))
+	r215 = float32(r208 * float32(0x1.bc31ep-07))
+	r216 = float32(r215 + float32(0x1.aa3fcap-05))
+	r217 = float32(r208 * r216)
+	r218 = float32(r217 + float32(0x1.ee5882p-03))
+	r219 = float32(r208 * r218)
+	r220 = float32(r219 + float32(0x1.62d51cp-01))
+	r221 = float32(r208 * r220)
+	r222 = float32(r221 + float32(0x1p+00))
+	r223 = float32(r214 * r222)
+	r224 = float32(r201 * r223)
+	r228 = float32(r63 * float32(0x1.21759cp-09))
+	r229 = float32(math.Floor(float64(r228)))
+	r230 = float32(r228 - r229)
+	r231 = float32(r230 - float32(0x1p-01))
+	r232 = int32(math.Float32bits(r231))
+	r233 = r232 & int32(2147483647)
+	r234 = math.Float32frombits(uint32(r233))
+	r235 = float32(r234 * float32(0x1p+02))
+	r236 = float32(r235 - float32(0x1p+00))
+	r237 = float32(r236 * r236)
+	r238 = float32(r237 * float32(0x1.29d1f6p-04))
+	r239 = float32(r238 + float32(-0x1.49555p-01))
+	r240 = float32(r237 * r239)
+	r241 = float32(r240 + float32(0x1.92149cp+00))
+	r242 = float32(r236 * r241)
+	r243 = float32(r242 * float32(0x1.004966p+00))
+	r244 = float32(r103 * float32(0x1.c6614cp-28))
+	r245 = float32(r244 * float32(-0x1.c7a47ep+05))
+	r246 = simd.Select(r245 > float32(-0x1.4p+05), r245, float32(-0x1.4p+05))
+	r247 = simd.Select(r246 > float32(-0x1.f8p+06), r246, float32(-0x1.f8p+06))
+	r248 = simd.Select(r247 < float32(0x1.f8p+06), r247, float32(0x1.f8p+06))
+	r249 = float32(math.Floor(float64(r248)))
+	r250 = float32(r248 - r249)
+	r251 = float32(r249 + float32(0x1.8p+23))
+	r252 = int32(math.Float32bits(r251))
+	r253 = r252 - int32(1262485504)
+	r254 = r253 + int32(127)
+	r255 = r254 << 23
+	r256 = math.Float32frombits(uint32(r255))
+	r257 = float32(r250 * float32(0x1.bc31ep-07))
+	r258 = float32(r257 + float32(0x1.aa3fcap-05))
+	r259 = float32(r250 * r258)
+	r260 = float32(r259 + float32(0x1.ee5882p-03))
+	r261 = float32(r250 * r260)
+	r262 = float32(r261 + float32(0x1.62d51cp-01))
+	r263 = float32(r250 * r262)
+	r264 = float32(r263 + float32(0x1p+00))
+	r265 = float32(r256 * r264)
+	r266 = float32(r243 * r265)
+	r268 = float32(r182 * float32(0x1.9ec734p+01))
+	r270 = float32(r224 * float32(0x1.8981e8p+00))
+	r271 = float32(r268 - r270)
+	r273 = float32(r266 * float32(0x1.fe7f04p-02))
+	r274 = float32(r271 - r273)
+	r276 = float32(r182 * float32(-0x1.f043a2p-01))
+	r278 = float32(r224 * float32(0x1.e0423ep+00))
+	r279 = float32(r276 + r278)
+	r281 = float32(r266 * float32(0x1.546d4p-05))
+	r282 = float32(r279 + r281)
+	r284 = float32(r182 * float32(0x1.c7d4aap-05))
+	r286 = float32(r224 * float32(0x1.a1d854p-03))
+	r287 = float32(r284 - r286)
+	r289 = float32(r266 * float32(0x1.0ea65p+00))
+	r290 = float32(r287 + r289)
+	r291 = float32(r63 * float32(0x1p+01))
+	r292 = float32(r291 * float32(0x1.b8aap-10))
+	r293 = float32(math.Floor(float64(r292)))
+	r294 = float32(r292 - r293)
+	r295 = float32(r294 - float32(0x1p-01))
+	r296 = int32(math.Float32bits(r295))
+	r297 = r296 & int32(2147483647)
+	r298 = math.Float32frombits(uint32(r297))
+	r299 = float32(r298 * float32(0x1p+02))
+	r300 = float32(r299 - float32(0x1p+00))
+	r301 = float32(r300 * r300)
+	r302 = float32(r301 * float32(0x1.29d1f6p-04))
+	r303 = float32(r302 + float32(-0x1.49555p-01))
+	r304 = float32(r301 * r303)
+	r305 = float32(r304 + float32(0x1.92149cp+00))
+	r306 = float32(r300 * r305)
+	r307 = float32(r306 * float32(0x1.b1743ep-01))
+	r308 = float32(r291 * r291)
+	r309 = float32(r308 * float32(0x1.296776p-28))
+	r310 = float32(r309 * float32(-0x1.c7a47ep+05))
+	r311 = simd.Select(r310 > float32(-0x1.4p+05), r310, float32(-0x1.4p+05))
+	r312 = simd.Select(r311 > float32(-0x1.f8p+06), r311, float32(-0x1.f8p+06))
+	r313 = simd.Select(r312 < float32(0x1.f8p+06), r312, float32(0x1.f8p+06))
+	r314 = float32(math.Floor(float64(r313)))
+	r315 = float32(r313 - r314)
+	r316 = float32(r314 + float32(0x1.8p+23))
+	r317 = int32(math.Float32bits(r316))
+	r318 = r317 - int32(1262485504)
+	r319 = r318 + int32(127)
+	r320 = r319 << 23
+	r321 = math.Float32frombits(uint32(r320))
+	r322 = float32(r315 * float32(0x1.bc31ep-07))
+	r323 = float32(r322 + float32(0x1.aa3fcap-05))
+	r324 = float32(r315 * r323)
+	r325 = float32(r324 + float32(0x1.ee5882p-03))
+	r326 = float32(r315 * r325)
+	r327 = float32(r326 + float32(0x1.62d51cp-01))
+	r328 = float32(r315 * r327)
+	r329 = float32(r328 + float32(0x1p+00))
+	r330 = float32(r321 * r329)
+	r331 = float32(r307 * r330)
+	r332 = float32(r291 * float32(0x1.259692p-09))
+	r333 = float32(math.Floor(float64(r332)))
+	r334 = float32(r332 - r333)
+	r335 = float32(r334 - float32(0x1p-01))
+	r336 = int32(math.Float32bits(r335))
+	r337 = r336 & int32(2147483647)
+	r338 = math.Float32frombits(uint32(r337))
+	r339 = float32(r338 * float32(0x1p+02))
+	r340 = float32(r339 - float32(0x1p+00))
+	r341 = float32(r340 * r340)
+	r342 = float32(r341 * float32(0x1.29d1f6p-04))
+	r343 = float32(r342 + float32(-0x1.49555p-01))
+	r344 = float32(r341 * r343)
+	r345 = float32(r344 + float32(0x1.92149cp+00))
+	r346 = float32(r340 * r345)
+	r347 = float32(r346 * float32(0x1.3b2032p-03))
+	r348 = float32(r308 * float32(0x1.372cfp-28))
+	r349 = float32(r348 * float32(-0x1.c7a47ep+05))
+	r350 = simd.Select(r349 > float32(-0x1.4p+05), r349, float32(-0x1.4p+05))
+	r351 = simd.Select(r350 > float32(-0x1.f8p+06), r350, float32(-0x1.f8p+06))
+	r352 = simd.Select(r351 < float32(0x1.f8p+06), r351, float32(0x1.f8p+06))
+	r353 = float32(math.Floor(float64(r352)))
+	r354 = float32(r352 - r353)
+	r355 = float32(r353 + float32(0x1.8p+23))
+	r356 = int32(math.Float32bits(r355))
+	r357 = r356 - int32(1262485504)
+	r358 = r357 + int32(127)
+	r359 = r358 << 23
+	r360 = math.Float32frombits(uint32(r359))
+	r361 = float32(r354 * float32(0x1.bc31ep-07))
+	r362 = float32(r361 + float32(0x1.aa3fcap-05))
+	r363 = float32(r354 * r362)
+	r364 = float32(r363 + float32(0x1.ee5882p-03))
+	r365 = float32(r354 * r364)
+	r366 = float32(r365 + float32(0x1.62d51cp-01))
+	r367 = float32(r354 * r366)
+	r368 = float32(r367 + float32(0x1p+00))
+	r369 = float32(r360 * r368)
+	r370 = float32(r347 * r369)
+	r371 = float32(r331 + r370)
+	r372 = float32(r291 * float32(0x1.d6a08cp-10))
+	r373 = float32(math.Floor(float64(r372)))
+	r374 = float32(r372 - r373)
+	r375 = float32(r374 - float32(0x1p-01))
+	r376 = int32(math.Float32bits(r375))
+	r377 = r376 & int32(2147483647)
+	r378 = math.Float32frombits(uint32(r377))
+	r379 = float32(r378 * float32(0x1p+02))
+	r380 = float32(r379 - float32(0x1p+00))
+	r381 = float32(r380 * r380)
+	r382 = float32(r381 * float32(0x1.29d1f6p-04))
+	r383 = float32(r382 + float32(-0x1.49555p-01))
+	r384 = float32(r381 * r383)
+	r385 = float32(r384 + float32(0x1.92149cp+00))
+	r386 = float32(r380 * r385)
+	r387 = float32(r386 * float32(0x1.000e6ap+00))
+	r388 = float32(r308 * float32(0x1.3fb42p-27))
+	r389 = float32(r388 * float32(-0x1.c7a47ep+05))
+	r390 = simd.Select(r389 > float32(-0x1.4p+05), r389, float32(-0x1.4p+05))
+	r391 = simd.Select(r390 > float32(-0x1.f8p+06), r390, float32(-0x1.f8p+06))
+	r392 = simd.Select(r391 < float32(0x1.f8p+06), r391, float32(0x1.f8p+06))
+	r393 = float32(math.Floor(float64(r392)))
+	r394 = float32(r392 - r393)
+	r395 = float32(r393 + float32(0x1.8p+23))
+	r396 = int32(math.Float32bits(r395))
+	r397 = r396 - int32(1262485504)
+	r398 = r397 + int32(127)
+	r399 = r398 << 23
+	r400 = math.Float32frombits(uint32(r399))
+	r401 = float32(r394 * float32(0x1.bc31ep-07))
+	r402 = float32(r401 + float32(0x1.aa3fcap-05))
+	r403 = float32(r394 * r402)
+	r404 = float32(r403 + float32(0x1.ee5882p-03))
+	r405 = float32(r394 * r404)
+	r406 = float32(r405 + float32(0x1.62d51cp-01))
+	r407 = float32(r394 * r406)
+	r408 = float32(r407 + float32(0x1p+00))
+	r409 = float32(r400 * r408)
+	r410 = float32(r387 * r409)
+	r411 = float32(r291 * float32(0x1.21759cp-09))
+	r412 = float32(math.Floor(float64(r411)))
+	r413 = float32(r411 - r412)
+	r414 = float32(r413 - float32(0x1p-01))
+	r415 = int32(math.Float32bits(r414))
+	r416 = r415 & int32(2147483647)
+	r417 = math.Float32frombits(uint32(r416))
+	r418 = float32(r417 * float32(0x1p+02))
+	r419 = float32(r418 - float32(0x1p+00))
+	r420 = float32(r419 * r419)
+	r421 = float32(r420 * float32(0x1.29d1f6p-04))
+	r422 = float32(r421 + float32(-0x1.49555p-01))
+	r423 = float32(r420 * r422)
+	r424 = float32(r423 + float32(0x1.92149cp+00))
+	r425 = float32(r419 * r424)
+	r426 = float32(r425 * float32(0x1.004966p+00))
+	r427 = float32(r308 * float32(0x1.c6614cp-28))
+	r428 = float32(r427 * float32(-0x1.c7a47ep+05))
+	r429 = simd.Select(r428 > float32(-0x1.4p+05), r428, float32(-0x1.4p+05))
+	r430 = simd.Select(r429 > float32(-0x1.f8p+06), r429, float32(-0x1.f8p+06))
+	r431 = simd.Select(r430 < float32(0x1.f8p+06), r430, float32(0x1.f8p+06))
+	r432 = float32(math.Floor(float64(r431)))
+	r433 = float32(r431 - r432)
+	r434 = float32(r432 + float32(0x1.8p+23))
+	r435 = int32(math.Float32bits(r434))
+	r436 = r435 - int32(1262485504)
+	r437 = r436 + int32(127)
+	r438 = r437 << 23
+	r439 = math.Float32frombits(uint32(r438))
+	r440 = float32(r433 * float32(0x1.bc31ep-07))
+	r441 = float32(r440 + float32(0x1.aa3fcap-05))
+	r442 = float32(r433 * r441)
+	r443 = float32(r442 + float32(0x1.ee5882p-03))
+	r444 = float32(r433 * r443)
+	r445 = float32(r444 + float32(0x1.62d51cp-01))
+	r446 = float32(r433 * r445)
+	r447 = float32(r446 + float32(0x1p+00))
+	r448 = float32(r439 * r447)
+	r449 = float32(r426 * r448)
+	r450 = float32(r371 * float32(0x1.9ec734p+01))
+	r451 = float32(r410 * float32(0x1.8981e8p+00))
+	r452 = float32(r450 - r451)
+	r453 = float32(r449 * float32(0x1.fe7f04p-02))
+	r454 = float32(r452 - r453)
+	r455 = float32(r371 * float32(-0x1.f043a2p-01))
+	r456 = float32(r410 * float32(0x1.e0423ep+00))
+	r457 = float32(r455 + r456)
+	r458 = float32(r449 * float32(0x1.546d4p-05))
+	r459 = float32(r457 + r458)
+	r460 = float32(r371 * float32(0x1.c7d4aap-05))
+	r461 = float32(r410 * float32(0x1.a1d854p-03))
+	r462 = float32(r460 - r461)
+	r463 = float32(r449 * float32(0x1.0ea65p+00))
+	r464 = float32(r462 + r463)
+	r466 = simd.Select(r33 > float32(0x0p+00), r33, float32(0x0p+00))
+	r467 = simd.Select(r466 < float32(0x1.fff2e4p-01), r466, float32(0x1.fff2e4p-01))
+	r468 = float32(math.Sqrt(float64(r467)))
+	r469 = float32(r468 + float32(0x1p+00))
+	r470 = float32(float32(0x1p+00) - r468)
+	r471 = float32(r469 / r470)
+	r472 = float32(r471 - r3)
+	r473 = float32(r471 + r3)
+	r474 = float32(r472 / r473)
+	r475 = float32(r474 * r474)
+	r476 = float32(float32(0x1p+00) - r475)
+	r477 = float32(r476 * r78)
+	r478 = float32(r475 + r477)
+	r479 = float32(r74 * r478)
+	r481 = simd.Select(r479 > float32(0x1.4f8b58p-17), r479, float32(0x1.4f8b58p-17))
+	r482 = simd.Select(r481 < float32(0x1.fff2e4p-01), r481, float32(0x1.fff2e4p-01))
+	r483 = float32(float32(0x1p+00) - r74)
+	r484 = float32(r483 * r483)
+	r485 = float32(r484 * r478)
+	r486 = float32(float32(0x1p+00) - r482)
+	r487 = float32(r485 / r486)
+	r488 = r471 < r3
+	r489 = int32(math.Float32bits(r274))
+	r491 = r489 ^ int32(-2147483648)
+	r492 = math.Float32frombits(uint32(r491))
+	r493 = simd.Select(r488, r274, r492)
+	r494 = float32(r74 + r487)
+	r495 = float32(r487 - r483)
+	r496 = float32(r495 * float32(0x1p+01))
+	r497 = float32(math.Sqrt(float64(r482)))
+	r498 = float32(r497 * r493)
+	r499 = float32(r482 * r454)
+	r500 = float32(r498 + r499)
+	r501 = float32(r496 * r500)
+	r502 = float32(r494 + r501)
+	r503 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
+	r504 = simd.Select(r503 < float32(0x1.fff2e4p-01), r503, float32(0x1.fff2e4p-01))
+	r505 = float32(math.Sqrt(float64(r504)))
+	r506 = float32(r505 + float32(0x1p+00))
+	r507 = float32(float32(0x1p+00) - r505)
+	r508 = float32(r506 / r507)
+	r509 = float32(r508 - r3)
+	r510 = float32(r508 + r3)
+	r511 = float32(r509 / r510)
+	r512 = float32(r511 * r511)
+	r513 = float32(float32(0x1p+00) - r512)
+	r514 = float32(r513 * r78)
+	r515 = float32(r512 + r514)
+	r516 = float32(r74 * r515)
+	r517 = simd.Select(r516 > float32(0x1.4f8b58p-17), r516, float32(0x1.4f8b58p-17))
+	r518 = simd.Select(r517 < float32(0x1.fff2e4p-01), r517, float32(0x1.fff2e4p-01))
+	r519 = float32(r484 * r515)
+	r520 = float32(float32(0x1p+00) - r518)
+	r521 = float32(r519 / r520)
+	r522 = r508 < r3
+	r523 = int32(math.Float32bits(r282))
+	r524 = r523 ^ int32(-2147483648)
+	r525 = math.Float32frombits(uint32(r524))
+	r526 = simd.Select(r522, r282, r525)
+	r527 = float32(r74 + r521)
+	r528 = float32(r521 - r483)
+	r529 = float32(r528 * float32(0x1p+01))
+	r530 = float32(math.Sqrt(float64(r518)))
+	r531 = float32(r530 * r526)
+	r532 = float32(r518 * r459)
+	r533 = float32(r531 + r532)
+	r534 = float32(r529 * r533)
+	r535 = float32(r527 + r534)
+	r536 = simd.Select(r35 > float32(0x0p+00), r35, float32(0x0p+00))
+	r537 = simd.Select(r536 < float32(0x1.fff2e4p-01), r536, float32(0x1.fff2e4p-01))
+	r538 = float32(math.Sqrt(float64(r537)))
+	r539 = float32(r538 + float32(0x1p+00))
+	r540 = float32(float32(0x1p+00) - r538)
+	r541 = float32(r539 / r540)
+	r542 = float32(r541 - r3)
+	r543 = float32(r541 + r3)
+	r544 = float32(r542 / r543)
+	r545 = float32(r544 * r544)
+	r546 = float32(float32(0x1p+00) - r545)
+	r547 = float32(r546 * r78)
+	r548 = float32(r545 + r547)
+	r549 = float32(r74 * r548)
+	r550 = simd.Select(r549 > float32(0x1.4f8b58p-17), r549, float32(0x1.4f8b58p-17))
+	r551 = simd.Select(r550 < float32(0x1.fff2e4p-01), r550, float32(0x1.fff2e4p-01))
+	r552 = float32(r484 * r548)
+	r553 = float32(float32(0x1p+00) - r551)
+	r554 = float32(r552 / r553)
+	r555 = r541 < r3
+	r556 = int32(math.Float32bits(r290))
+	r557 = r556 ^ int32(-2147483648)
+	r558 = math.Float32frombits(uint32(r557))
+	r559 = simd.Select(r555, r290, r558)
+	r560 = float32(r74 + r554)
+	r561 = float32(r554 - r483)
+	r562 = float32(r561 * float32(0x1p+01))
+	r563 = float32(math.Sqrt(float64(r551)))
+	r564 = float32(r563 * r559)
+	r565 = float32(r551 * r464)
+	r566 = float32(r564 + r565)
+	r567 = float32(r562 * r566)
+	r568 = float32(r560 + r567)
+	r569 = float32(float32(0x1p+00) - r67)
+	r571 = simd.Select(r569 > float32(0x1.a36e2ep-14), r569, float32(0x1.a36e2ep-14))
+	r572 = float32(float32(0x1p+00) / r571)
+	r573 = float32(r502 - r67)
+	r574 = float32(r535 - r67)
+	r575 = float32(r568 - r67)
+	r576 = float32(r573 * r572)
+	r577 = float32(r574 * r572)
+	r578 = float32(r575 * r572)
+	r579 = simd.Select(r576 > float32(0x0p+00), r576, float32(0x0p+00))
+	r580 = simd.Select(r579 < float32(0x1p+00), r579, float32(0x1p+00))
+	r581 = simd.Select(r577 > float32(0x0p+00), r577, float32(0x0p+00))
+	r582 = simd.Select(r581 < float32(0x1p+00), r581, float32(0x1p+00))
+	r583 = simd.Select(r578 > float32(0x0p+00), r578, float32(0x0p+00))
+	r584 = simd.Select(r583 < float32(0x1p+00), r583, float32(0x1p+00))
+	r585 = float32(0x0p+00) < r27
+	r586 = *(*float32)(unsafe.Add(r0, 29696+4*r15))
+	r587 = simd.Select(r586 > float32(0x0p+00), r586, float32(0x0p+00))
+	r588 = simd.Select(r587 < float32(0x1p+00), r587, float32(0x1p+00))
+	r589 = simd.Select(r585, r588, float32(0x0p+00))
+	r590 = float32(r580 - r33)
+	r591 = float32(r582 - r34)
+	r592 = float32(r584 - r35)
+	r593 = float32(r590 * r589)
+	r594 = float32(r591 * r589)
+	r595 = float32(r592 * r589)
 	r596 = float32(r33 + r593)
 	r597 = float32(r34 + r594)
-	r598 = simd.Select(r595 > r596, r595, r596)
-	r599 = simd.Select(r598 > r597, r598, r597)
-	r600 = float32(float32(0x1p+00) - r599)
-	r601 = simd.Select(r32 > r33, r32, r33)
-	r602 = simd.Select(r601 > r34, r601, r34)
-	r603 = float32(float32(0x1p+00) - r602)
-	r604 = simd.Select(r603 > float32(0x1.a36e2ep-14), r603, float32(0x1.a36e2ep-14))
-	r605 = float32(r600 / r604)
-	r606 = float32(r28 * r605)
-	r607 = float32(r29 * r605)
-	r608 = float32(r31 * r605)
-	r609 = float32(float32(0x1p+00) - r35)
-	r610 = float32(r609 * r588)
-	r611 = float32(r35 + r610)
-	*(*float32)(unsafe.Add(r0, 30720+4*r14)) = r606
-	*(*float32)(unsafe.Add(r0, 31744+4*r14)) = r607
-	*(*float32)(unsafe.Add(r0, 32768+4*r14)) = r608
-	*(*float32)(unsafe.Add(r0, 33792+4*r14)) = r595
-	*(*float32)(unsafe.Add(r0, 34816+4*r14)) = r596
-	*(*float32)(unsafe.Add(r0, 35840+4*r14)) = r597
-	*(*float32)(unsafe.Add(r0, 36864+4*r14)) = r611
-	r612 = r13
-	r613 = r612 + (1)
-	r13 = r613
-	goto L1
+	r598 = float32(r35 + r595)
+	r599 = simd.Select(r596 > r597, r596, r597)
+	r600 = simd.Select(r599 > r598, r599, r598)
+	r601 = float32(float32(0x1p+00) - r600)
+	r602 = simd.Select(r33 > r34, r33, r34)
+	r603 = simd.Select(r602 > r35, r602, r35)
+	r604 = float32(float32(0x1p+00) - r603)
+	r605 = simd.Select(r604 > float32(0x1.a36e2ep-14), r604, float32(0x1.a36e2ep-14))
+	r606 = float32(r601 / r605)
+	r607 = float32(r29 * r606)
+	r608 = float32(r30 * r606)
+	r609 = float32(r32 * r606)
+	r610 = float32(float32(0x1p+00) - r36)
+	r611 = float32(r610 * r589)
+	r612 = float32(r36 + r611)
+	*(*float32)(unsafe.Add(r0, 30720+4*r15)) = r607
+	*(*float32)(unsafe.Add(r0, 31744+4*r15)) = r608
+	*(*float32)(unsafe.Add(r0, 32768+4*r15)) = r609
+	*(*float32)(unsafe.Add(r0, 33792+4*r15)) = r596
+	*(*float32)(unsafe.Add(r0, 34816+4*r15)) = r597
+	*(*float32)(unsafe.Add(r0, 35840+4*r15)) = r598
+	*(*float32)(unsafe.Add(r0, 36864+4*r15)) = r612
+	r613 = r13
+	r614 = r613 + (1)
+	r13 = r614
+	if r614 < r11 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func refractPortable(s *surface, medium *glass, n int) int {
-	var r2, r4, r5, r210, r211 int
+	var r2, r4, r6, r206, r207 int
 	var r0, r1 unsafe.Pointer
-	var r10, r12, r14, r15, r16, r17, r18, r19, r21, r22, r23, r24, r25, r29, r30, r31, r32, r33, r34, r35, r37, r40, r41, r42, r43, r46, r54, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r124, r125, r126, r127, r128, r129, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r193, r194, r195, r196, r197, r198, r201, r202, r203, r204, r205, r206, r207, r208, r209 float32
-	var r26, r28, r47, r49, r51, r53, r74, r75, r76, r77, r94, r95, r96, r97, r121, r123, r161, r162 int32
-	var r199 bool
+	var r11, r13, r15, r16, r17, r18, r19, r20, r22, r23, r24, r25, r26, r30, r31, r32, r33, r34, r35, r36, r38, r41, r42, r43, r44, r47, r55, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r119, r120, r121, r122, r123, r124, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r185, r186, r187, r188, r189, r190, r193, r194, r195, r196, r197, r198, r199, r201, r203, r204, r205 float32
+	var r27, r29, r48, r50, r52, r54, r75, r76, r77, r78, r95, r96, r97, r98, r116, r118, r156, r157 int32
+	var r191 bool
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(medium)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+	r31 = *(*float32)(unsafe.Add(r1, 0))
+	r32 = *(*float32)(unsafe.Add(r1, 4))
+	r33 = *(*float32)(unsafe.Add(r1, 8))
+	r160 = *(*float32)(unsafe.Add(r1, 12))
+	r161 = float32(r160 * r160)
+	r204 = *(*float32)(unsafe.Add(r1, 16))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r10 = *(*float32)(unsafe.Add(r0, 0+4*r5))
-	r12 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
-	r14 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
-	r15 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
-	r16 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
-	r17 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
-	r18 = *(*float32)(unsafe.Add(r0, 49152+4*r5))
-	r19 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
-	r21 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
-	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
-	r23 = *(*float32)(unsafe.Add(r0, 30720+4*r5))
-	r24 = *(*float32)(unsafe.Add(r0, 31744+4*r5))
-	r25 = *(*float32)(unsafe.Add(r0, 32768+4*r5))
-	r26 = int32(math.Float32bits(r18))
-	r28 = r26 ^ int32(-2147483648)
-	r29 = math.Float32frombits(uint32(r28))
-	r30 = *(*float32)(unsafe.Add(r1, 0))
-	r31 = *(*float32)(unsafe.Add(r1, 4))
-	r32 = *(*float32)(unsafe.Add(r1, 8))
-	r33 = float32(r30 * r29)
-	r34 = float32(r31 * r29)
-	r35 = float32(r32 * r29)
-	r37 = simd.Select(r33 > float32(-0x1.ep+04), r33, float32(-0x1.ep+04))
-	r40 = simd.Select(r37 > float32(-0x1.f8p+06), r37, float32(-0x1.f8p+06))
-	r41 = simd.Select(r40 < float32(0x1.f8p+06), r40, float32(0x1.f8p+06))
-	r42 = float32(math.Floor(float64(r41)))
-	r43 = float32(r41 - r42)
-	r46 = float32(r42 + float32(0x1.8p+23))
-	r47 = int32(math.Float32bits(r46))
-	r49 = r47 - int32(1262485504)
-	r51 = r49 + int32(127)
-	r53 = r51 << 23
-	r54 = math.Float32frombits(uint32(r53))
-	r59 = float32(r43 * float32(0x1.bc31ep-07))
-	r60 = float32(r59 + float32(0x1.aa3fcap-05))
-	r61 = float32(r43 * r60)
-	r62 = float32(r61 + float32(0x1.ee5882p-03))
-	r63 = float32(r43 * r62)
-	r64 = float32(r63 + float32(0x1.62d51cp-01))
-	r65 = float32(r43 * r64)
-	r66 = float32(r65 + float32(0x1p+00))
-	r67 = float32(r54 * r66)
-	r68 = simd.Select(r34 > float32(-0x1.ep+04), r34, float32(-0x1.ep+04))
-	r69 = simd.Select(r68 > float32(-0x1.f8p+06), r68, float32(-0x1.f8p+06))
-	r70 = simd.Select(r69 < float32(0x1.f8p+06), r69, float32(0x1.f8p+06))
-	r71 = float32(math.Floor(float64(r70)))
-	r72 = float32(r70 - r71)
-	r73 = float32(r71 + float32(0x1.8p+23))
-	r74 = int32(math.Float32bits(r73))
-	r75 = r74 - int32(1262485504)
-	r76 = r75 + int32(127)
-	r77 = r76 << 23
-	r78 = math.Float32frombits(uint32(r77))
-	r79 = float32(r72 * float32(0x1.bc31ep-07))
-	r80 = float32(r79 + float32(0x1.aa3fcap-05))
-	r81 = float32(r72 * r80)
-	r82 = float32(r81 + float32(0x1.ee5882p-03))
-	r83 = float32(r72 * r82)
-	r84 = float32(r83 + float32(0x1.62d51cp-01))
-	r85 = float32(r72 * r84)
-	r86 = float32(r85 + float32(0x1p+00))
-	r87 = float32(r78 * r86)
-	r88 = simd.Select(r35 > float32(-0x1.ep+04), r35, float32(-0x1.ep+04))
-	r89 = simd.Select(r88 > float32(-0x1.f8p+06), r88, float32(-0x1.f8p+06))
-	r90 = simd.Select(r89 < float32(0x1.f8p+06), r89, float32(0x1.f8p+06))
-	r91 = float32(math.Floor(float64(r90)))
-	r92 = float32(r90 - r91)
-	r93 = float32(r91 + float32(0x1.8p+23))
-	r94 = int32(math.Float32bits(r93))
-	r95 = r94 - int32(1262485504)
-	r96 = r95 + int32(127)
-	r97 = r96 << 23
-	r98 = math.Float32frombits(uint32(r97))
-	r99 = float32(r92 * float32(0x1.bc31ep-07))
-	r100 = float32(r99 + float32(0x1.aa3fcap-05))
-	r101 = float32(r92 * r100)
-	r102 = float32(r101 + float32(0x1.ee5882p-03))
-	r103 = float32(r92 * r102)
-	r104 = float32(r103 + float32(0x1.62d51cp-01))
-	r105 = float32(r92 * r104)
-	r106 = float32(r105 + float32(0x1p+00))
-	r107 = float32(r98 * r106)
-	r108 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
-	r109 = float32(float32(0x1p+00) - r108)
-	r110 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
-	r111 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
-	r112 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
-	r113 = *(*float32)(unsafe.Add(r0, 0+4*r5))
-	r114 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
-	r115 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
-	r116 = float32(r113 * r110)
-	r117 = float32(r114 * r111)
-	r118 = float32(r116 + r117)
-	r119 = float32(r115 * r112)
-	r120 = float32(r118 + r119)
-	r121 = int32(math.Float32bits(r120))
-	r123 = r121 & int32(2147483647)
-	r124 = math.Float32frombits(uint32(r123))
-	r125 = simd.Select(r124 < float32(0x1p+00), r124, float32(0x1p+00))
-	r126 = float32(float32(0x1p+00) - r125)
-	r127 = float32(r126 * r126)
-	r128 = float32(r127 * r127)
-	r129 = float32(r128 * r126)
-	r132 = float32(r109 * float32(0x1.d70a3ep-01))
-	r133 = float32(r132 * r109)
-	r134 = float32(r133 + float32(0x1.47ae14p-04))
-	r135 = float32(r129 * r134)
-	r136 = *(*float32)(unsafe.Add(r0, 36864+4*r5))
-	r137 = float32(r135 * r136)
-	r138 = float32(float32(0x1p+00) - r137)
-	r139 = float32(r22 * r138)
-	r140 = float32(r23 * r67)
-	r141 = float32(r24 * r87)
-	r142 = float32(r25 * r107)
-	r143 = float32(r140 * r139)
-	r144 = float32(r141 * r139)
-	r145 = float32(r142 * r139)
-	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r143
-	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r144
-	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r145
-	r146 = float32(float32(0x1p+00) - r22)
-	r147 = float32(r23 * r146)
-	r148 = float32(r24 * r146)
-	r149 = float32(r25 * r146)
-	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r147
-	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r148
-	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r149
-	r150 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
-	r151 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
-	r152 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
-	r153 = *(*float32)(unsafe.Add(r0, 0+4*r5))
-	r154 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
-	r155 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
-	r156 = float32(r153 * r150)
-	r157 = float32(r154 * r151)
-	r158 = float32(r156 + r157)
-	r159 = float32(r155 * r152)
-	r160 = float32(r158 + r159)
-	r161 = int32(math.Float32bits(r160))
-	r162 = r161 & int32(2147483647)
-	r163 = math.Float32frombits(uint32(r162))
-	r164 = simd.Select(r163 < float32(0x1p+00), r163, float32(0x1p+00))
-	r165 = *(*float32)(unsafe.Add(r1, 12))
-	r166 = *(*float32)(unsafe.Add(r1, 12))
-	r167 = float32(r165 * r166)
-	r168 = float32(r164 * r164)
-	r169 = float32(float32(0x1p+00) - r168)
-	r170 = float32(r167 * r169)
-	r171 = float32(float32(0x1p+00) - r170)
-	r172 = simd.Select(r171 > float32(0x0p+00), r171, float32(0x0p+00))
-	r173 = float32(math.Sqrt(float64(r172)))
-	r174 = *(*float32)(unsafe.Add(r1, 12))
-	r175 = float32(r15 * r174)
-	r176 = float32(r16 * r174)
-	r177 = float32(r17 * r174)
-	r178 = *(*float32)(unsafe.Add(r1, 12))
-	r179 = float32(r178 * r164)
-	r180 = float32(r179 - r173)
-	r181 = float32(r10 * r180)
-	r182 = float32(r12 * r180)
-	r183 = float32(r14 * r180)
-	r184 = float32(r181 - r175)
-	r185 = float32(r182 - r176)
-	r186 = float32(r183 - r177)
-	r187 = float32(r184 * r184)
-	r188 = float32(r185 * r185)
-	r189 = float32(r187 + r188)
-	r190 = float32(r186 * r186)
-	r191 = float32(r189 + r190)
-	r193 = simd.Select(r191 > float32(0x1.1039d4p-123), r191, float32(0x1.1039d4p-123))
-	r194 = float32(math.Sqrt(float64(r193)))
-	r195 = float32(float32(0x1p+00) / r194)
-	r196 = float32(r184 * r195)
-	r197 = float32(r185 * r195)
-	r198 = float32(r186 * r195)
-	r199 = float32(0x0p+00) < r18
-	r201 = float32(r15 * float32(-0x1p+00))
-	r202 = float32(r16 * float32(-0x1p+00))
-	r203 = float32(r17 * float32(-0x1p+00))
-	r204 = simd.Select(r199, r196, r201)
-	r205 = simd.Select(r199, r197, r202)
-	r206 = simd.Select(r199, r198, r203)
-	*(*float32)(unsafe.Add(r0, 46080+4*r5)) = r204
-	*(*float32)(unsafe.Add(r0, 47104+4*r5)) = r205
-	*(*float32)(unsafe.Add(r0, 48128+4*r5)) = r206
-	r207 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
-	r208 = *(*float32)(unsafe.Add(r1, 16))
-	r209 = float32(r207 * r208)
-	*(*float32)(unsafe.Add(r0, 50176+4*r5)) = r209
-	r210 = r4
-	r211 = r210 + (1)
-	r4 = r211
-	goto L1
+	r11 = *(*float32)(unsafe.Add(r0, 0+4*r6))
+	r13 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
+	r15 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
+	r16 = *(*float32)(unsafe.Add(r0, 3072+4*r6))
+	r17 = *(*float32)(unsafe.Add(r0, 4096+4*r6))
+	r18 = *(*float32)(unsafe.Add(r0, 5120+4*r6))
+	r19 = *(*float32)(unsafe.Add(r0, 49152+4*r6))
+	r20 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
+	r22 = simd.Select(r20 > float32(0x0p+00), r20, float32(0x0p+00))
+	r23 = simd.Select(r22 < float32(0x1p+00), r22, float32(0x1p+00))
+	r24 = *(*float32)(unsafe.Add(r0, 30720+4*r6))
+	r25 = *(*float32)(unsafe.Add(r0, 31744+4*r6))
+	r26 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
+	r27 = int32(math.Float32bits(r19))
+	r29 = r27 ^ int32(-2147483648)
+	r30 = math.Float32frombits(uint32(r29))
+	r34 = float32(r31 * r30)
+	r35 = float32(r32 * r30)
+	r36 = float32(r33 * r30)
+	r38 = simd.Select(r34 > float32(-0x1.ep+04), r34, float32(-0x1.ep+04))
+	r41 = simd.Select(r38 > float32(-0x1.f8p+06), r38, float32(-0x1.f8p+06))
+	r42 = simd.Select(r41 < float32(0x1.f8p+06), r41, float32(0x1.f8p+06))
+	r43 = float32(math.Floor(float64(r42)))
+	r44 = float32(r42 - r43)
+	r47 = float32(r43 + float32(0x1.8p+23))
+	r48 = int32(math.Float32bits(r47))
+	r50 = r48 - int32(1262485504)
+	r52 = r50 + int32(127)
+	r54 = r52 << 23
+	r55 = math.Float32frombits(uint32(r54))
+	r60 = float32(r44 * float32(0x1.bc31ep-07))
+	r61 = float32(r60 + float32(0x1.aa3fcap-05))
+	r62 = float32(r44 * r61)
+	r63 = float32(r62 + float32(0x1.ee5882p-03))
+	r64 = float32(r44 * r63)
+	r65 = float32(r64 + float32(0x1.62d51cp-01))
+	r66 = float32(r44 * r65)
+	r67 = float32(r66 + float32(0x1p+00))
+	r68 = float32(r55 * r67)
+	r69 = simd.Select(r35 > float32(-0x1.ep+04), r35, float32(-0x1.ep+04))
+	r70 = simd.Select(r69 > float32(-0x1.f8p+06), r69, float32(-0x1.f8p+06))
+	r71 = simd.Select(r70 < float32(0x1.f8p+06), r70, float32(0x1.f8p+06))
+	r72 = float32(math.Floor(float64(r71)))
+	r73 = float32(r71 - r72)
+	r74 = float32(r72 + float32(0x1.8p+23))
+	r75 = int32(math.Float32bits(r74))
+	r76 = r75 - int32(1262485504)
+	r77 = r76 + int32(127)
+	r78 = r77 << 23
+	r79 = math.Float32frombits(uint32(r78))
+	r80 = float32(r73 * float32(0x1.bc31ep-07))
+	r81 = float32(r80 + float32(0x1.aa3fcap-05))
+	r82 = float32(r73 * r81)
+	r83 = float32(r82 + float32(0x1.ee5882p-03))
+	r84 = float32(r73 * r83)
+	r85 = float32(r84 + float32(0x1.62d51cp-01))
+	r86 = float32(r73 * r85)
+	r87 = float32(r86 + float32(0x1p+00))
+	r88 = float32(r79 * r87)
+	r89 = simd.Select(r36 > float32(-0x1.ep+04), r36, float32(-0x1.ep+04))
+	r90 = simd.Select(r89 > float32(-0x1.f8p+06), r89, float32(-0x1.f8p+06))
+	r91 = simd.Select(r90 < float32(0x1.f8p+06), r90, float32(0x1.f8p+06))
+	r92 = float32(math.Floor(float64(r91)))
+	r93 = float32(r91 - r92)
+	r94 = float32(r92 + float32(0x1.8p+23))
+	r95 = int32(math.Float32bits(r94))
+	r96 = r95 - int32(1262485504)
+	r97 = r96 + int32(127)
+	r98 = r97 << 23
+	r99 = math.Float32frombits(uint32(r98))
+	r100 = float32(r93 * float32(0x1.bc31ep-07))
+	r101 = float32(r100 + float32(0x1.aa3fcap-05))
+	r102 = float32(r93 * r101)
+	r103 = float32(r102 + float32(0x1.ee5882p-03))
+	r104 = float32(r93 * r103)
+	r105 = float32(r104 + float32(0x1.62d51cp-01))
+	r106 = float32(r93 * r105)
+	r107 = float32(r106 + float32(0x1p+00))
+	r108 = float32(r99 * r107)
+	r109 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
+	r110 = float32(float32(0x1p+00) - r109)
+	r111 = float32(r11 * r16)
+	r112 = float32(r13 * r17)
+	r113 = float32(r111 + r112)
+	r114 = float32(r15 * r18)
+	r115 = float32(r113 + r114)
+	r116 = int32(math.Float32bits(r115))
+	r118 = r116 & int32(2147483647)
+	r119 = math.Float32frombits(uint32(r118))
+	r120 = simd.Select(r119 < float32(0x1p+00), r119, float32(0x1p+00))
+	r121 = float32(float32(0x1p+00) - r120)
+	r122 = float32(r121 * r121)
+	r123 = float32(r122 * r122)
+	r124 = float32(r123 * r121)
+	r127 = float32(r110 * float32(0x1.d70a3ep-01))
+	r128 = float32(r127 * r110)
+	r129 = float32(r128 + float32(0x1.47ae14p-04))
+	r130 = float32(r124 * r129)
+	r131 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
+	r132 = float32(r130 * r131)
+	r133 = float32(float32(0x1p+00) - r132)
+	r134 = float32(r23 * r133)
+	r135 = float32(r24 * r68)
+	r136 = float32(r25 * r88)
+	r137 = float32(r26 * r108)
+	r138 = float32(r135 * r134)
+	r139 = float32(r136 * r134)
+	r140 = float32(r137 * r134)
+	*(*float32)(unsafe.Add(r0, 43008+4*r6)) = r138
+	*(*float32)(unsafe.Add(r0, 44032+4*r6)) = r139
+	*(*float32)(unsafe.Add(r0, 45056+4*r6)) = r140
+	r141 = float32(float32(0x1p+00) - r23)
+	r142 = float32(r24 * r141)
+	r143 = float32(r25 * r141)
+	r144 = float32(r26 * r141)
+	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r142
+	*(*float32)(unsafe.Add(r0, 31744+4*r6)) = r143
+	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r144
+	r145 = *(*float32)(unsafe.Add(r0, 3072+4*r6))
+	r146 = *(*float32)(unsafe.Add(r0, 4096+4*r6))
+	r147 = *(*float32)(unsafe.Add(r0, 5120+4*r6))
+	r148 = *(*float32)(unsafe.Add(r0, 0+4*r6))
+	r149 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
+	r150 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
+	r151 = float32(r148 * r145)
+	r152 = float32(r149 * r146)
+	r153 = float32(r151 + r152)
+	r154 = float32(r150 * r147)
+	r155 = float32(r153 + r154)
+	r156 = int32(math.Float32bits(r155))
+	r157 = r156 & int32(2147483647)
+	r158 = math.Float32frombits(uint32(r157))
+	r159 = simd.Select(r158 < float32(0x1p+00), r158, float32(0x1p+00))
+	r162 = float32(r159 * r159)
+	r163 = float32(float32(0x1p+00) - r162)
+	r164 = float32(r161 * r163)
+	r165 = float32(float32(0x1p+00) - r164)
+	r166 = simd.Select(r165 > float32(0x0p+00), r165, float32(0x0p+00))
+	r167 = float32(math.Sqrt(float64(r166)))
+	r168 = float32(r16 * r160)
+	r169 = float32(r17 * r160)
+	r170 = float32(r18 * r160)
+	r171 = float32(r160 * r159)
+	r172 = float32(r171 - r167)
+	r173 = float32(r11 * r172)
+	r174 = float32(r13 * r172)
+	r175 = float32(r15 * r172)
+	r176 = float32(r173 - r168)
+	r177 = float32(r174 - r169)
+	r178 = float32(r175 - r170)
+	r179 = float32(r176 * r176)
+	r180 = float32(r177 * r177)
+	r181 = float32(r179 + r180)
+	r182 = float32(r178 * r178)
+	r183 = float32(r181 + r182)
+	r185 = simd.Select(r183 > float32(0x1.1039d4p-123), r183, float32(0x1.1039d4p-123))
+	r186 = float32(math.Sqrt(float64(r185)))
+	r187 = float32(float32(0x1p+00) / r186)
+	r188 = float32(r176 * r187)
+	r189 = float32(r177 * r187)
+	r190 = float32(r178 * r187)
+	r191 = float32(0x0p+00) < r19
+	r193 = float32(r16 * float32(-0x1p+00))
+	r194 = float32(r17 * float32(-0x1p+00))
+	r195 = float32(r18 * float32(-0x1p+00))
+	r196 = simd.Select(r191, r188, r193)
+	r197 = simd.Select(r191, r189, r194)
+	r198 = simd.Select(r191, r190, r195)
+	*(*float32)(unsafe.Add(r0, 46080+4*r6)) = r196
+	*(*float32)(unsafe.Add(r0, 47104+4*r6)) = r197
+	*(*float32)(unsafe.Add(r0, 48128+4*r6)) = r198
+	r199 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
+	r201 = float32(r199 - float32(0x1.70a3d8p-05))
+	r203 = float32(r201 * float32(0x1.0c1016p+00))
+	r205 = float32(r203 * r204)
+	*(*float32)(unsafe.Add(r0, 50176+4*r6)) = r205
+	r206 = r4
+	r207 = r206 + (1)
+	r4 = r207
+	if r207 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func aimPortable(at *texture.Coords, s *surface, positions *[3]geom.Lanes, toPicture *geom.Rows, n int) int {
-	var r4, r6, r7, r69, r70 int
+	var r4, r6, r8, r69, r70 int
 	var r0, r1, r2, r3 unsafe.Pointer
-	var r10, r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r40, r41, r42, r43, r44, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68 float32
+	var r11, r14, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68 float32
 	r0 = unsafe.Pointer(at)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(positions)
 	r3 = unsafe.Pointer(toPicture)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+	r30 = *(*float32)(unsafe.Add(r3, 48))
+	r32 = *(*float32)(unsafe.Add(r3, 52))
+	r35 = *(*float32)(unsafe.Add(r3, 56))
+	r38 = *(*float32)(unsafe.Add(r3, 60))
+	r47 = *(*float32)(unsafe.Add(r3, 0))
+	r49 = *(*float32)(unsafe.Add(r3, 4))
+	r52 = *(*float32)(unsafe.Add(r3, 8))
+	r55 = *(*float32)(unsafe.Add(r3, 12))
+	r58 = *(*float32)(unsafe.Add(r3, 16))
+	r60 = *(*float32)(unsafe.Add(r3, 20))
+	r63 = *(*float32)(unsafe.Add(r3, 24))
+	r66 = *(*float32)(unsafe.Add(r3, 28))
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r10 = *(*float32)(unsafe.Add(r1, 49152+4*r7))
-	r13 = *(*float32)(unsafe.Add(r1, 46080+4*r7))
-	r15 = *(*float32)(unsafe.Add(r1, 47104+4*r7))
-	r17 = *(*float32)(unsafe.Add(r1, 48128+4*r7))
-	r18 = float32(r13 * r10)
-	r19 = float32(r15 * r10)
-	r20 = float32(r17 * r10)
-	r21 = *(*float32)(unsafe.Add(r2, 0+4*r7))
-	r22 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
-	r23 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
-	r24 = float32(r21 + r18)
+	r11 = *(*float32)(unsafe.Add(r1, 49152+4*r8))
+	r14 = *(*float32)(unsafe.Add(r1, 46080+4*r8))
+	r16 = *(*float32)(unsafe.Add(r1, 47104+4*r8))
+	r18 = *(*float32)(unsafe.Add(r1, 48128+4*r8))
+	r19 = float32(r14 * r11)
+	r20 = float32(r16 * r11)
+	r21 = float32(r18 * r11)
+	r22 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r23 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r24 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
 	r25 = float32(r22 + r19)
 	r26 = float32(r23 + r20)
-	r29 = *(*float32)(unsafe.Add(r3, 48))
-	r30 = float32(r24 * r29)
-	r31 = *(*float32)(unsafe.Add(r3, 52))
-	r32 = float32(r25 * r31)
-	r33 = float32(r30 + r32)
-	r34 = *(*float32)(unsafe.Add(r3, 56))
-	r35 = float32(r26 * r34)
-	r36 = float32(r33 + r35)
-	r37 = *(*float32)(unsafe.Add(r3, 60))
-	r38 = float32(r36 + r37)
-	r40 = simd.Select(r38 > float32(0x1.12e0bep-30), r38, float32(0x1.12e0bep-30))
-	r41 = float32(float32(0x1p+00) / r40)
-	r42 = *(*float32)(unsafe.Add(r1, 50176+4*r7))
-	r43 = *(*float32)(unsafe.Add(r1, 50176+4*r7))
-	r44 = float32(r42 * r43)
+	r27 = float32(r24 + r21)
+	r31 = float32(r25 * r30)
+	r33 = float32(r26 * r32)
+	r34 = float32(r31 + r33)
+	r36 = float32(r27 * r35)
+	r37 = float32(r34 + r36)
+	r39 = float32(r37 + r38)
+	r41 = simd.Select(r39 > float32(0x1.12e0bep-30), r39, float32(0x1.12e0bep-30))
+	r42 = float32(float32(0x1p+00) / r41)
+	r43 = *(*float32)(unsafe.Add(r1, 50176+4*r8))
+	r44 = float32(r43 * r43)
 	r46 = float32(r44 * float32(0x1.333334p-03))
-	r47 = *(*float32)(unsafe.Add(r3, 0))
-	r48 = float32(r24 * r47)
-	r49 = *(*float32)(unsafe.Add(r3, 4))
-	r50 = float32(r25 * r49)
+	r48 = float32(r25 * r47)
+	r50 = float32(r26 * r49)
 	r51 = float32(r48 + r50)
-	r52 = *(*float32)(unsafe.Add(r3, 8))
-	r53 = float32(r26 * r52)
+	r53 = float32(r27 * r52)
 	r54 = float32(r51 + r53)
-	r55 = *(*float32)(unsafe.Add(r3, 12))
 	r56 = float32(r54 + r55)
-	r57 = float32(r56 * r41)
-	r58 = *(*float32)(unsafe.Add(r3, 16))
-	r59 = float32(r24 * r58)
-	r60 = *(*float32)(unsafe.Add(r3, 20))
-	r61 = float32(r25 * r60)
+	r57 = float32(r56 * r42)
+	r59 = float32(r25 * r58)
+	r61 = float32(r26 * r60)
 	r62 = float32(r59 + r61)
-	r63 = *(*float32)(unsafe.Add(r3, 24))
-	r64 = float32(r26 * r63)
+	r64 = float32(r27 * r63)
 	r65 = float32(r62 + r64)
-	r66 = *(*float32)(unsafe.Add(r3, 28))
 	r67 = float32(r65 + r66)
-	r68 = float32(r67 * r41)
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r57
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r68
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r46
-	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r46
+	r68 = float32(r67 * r42)
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r57
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r68
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r46
+	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r46
 	r69 = r6
 	r70 = r69 + (1)
 	r6 = r70
-	goto L1
+	if r70 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func keepGlintsPortable(s *surface, exposure float32, n int) int {
-	var r1, r4, r6, r7, r38, r39 int
+	var r1, r4, r6, r8, r39, r40 int
 	var r0 unsafe.Pointer
-	var r3, r12, r14, r16, r17, r18, r19, r20, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37 float32
+	var r3, r13, r15, r17, r18, r19, r20, r21, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38 float32
 	var r2 int32
-	var r22 bool
+	var r23 bool
 	r0 = unsafe.Pointer(s)
 	r1 = int(math.Float32bits(exposure))
 	r2 = int32(r1)
 	r3 = math.Float32frombits(uint32(r2))
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
-	r14 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
-	r16 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
-	r17 = simd.Select(r12 < r14, r12, r14)
-	r18 = simd.Select(r17 < r16, r17, r16)
-	r19 = float32(r18 * r3)
-	r20 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
-	r22 = r20 < float32(0x1.47ae14p-05)
-	r24 = float32(math.Sqrt(float64(r20)))
-	r25 = float32(r24 * float32(0x1.99999ap-02))
-	r26 = float32(r25 - r20)
-	r27 = simd.Select(r22, r26, float32(0x1.47ae14p-05))
-	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r7))
-	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r7))
-	r30 = *(*float32)(unsafe.Add(r0, 45056+4*r7))
-	r31 = simd.Select(r28 > r29, r28, r29)
-	r32 = simd.Select(r31 > r30, r31, r30)
-	r33 = float32(r27 * r32)
-	r34 = float32(r33 / r3)
-	r35 = float32(r12 + r34)
-	r36 = float32(r14 + r34)
-	r37 = float32(r16 + r34)
-	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r35
-	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r36
-	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r37
-	r38 = r6
-	r39 = r38 + (1)
-	r6 = r39
-	goto L1
+	r13 = *(*float32)(unsafe.Add(r0, 8192+4*r8))
+	r15 = *(*float32)(unsafe.Add(r0, 9216+4*r8))
+	r17 = *(*float32)(unsafe.Add(r0, 10240+4*r8))
+	r18 = simd.Select(r13 < r15, r13, r15)
+	r19 = simd.Select(r18 < r17, r18, r17)
+	r20 = float32(r19 * r3)
+	r21 = simd.Select(r20 > float32(0x0p+00), r20, float32(0x0p+00))
+	r23 = r21 < float32(0x1.47ae14p-05)
+	r25 = float32(math.Sqrt(float64(r21)))
+	r26 = float32(r25 * float32(0x1.99999ap-02))
+	r27 = float32(r26 - r21)
+	r28 = simd.Select(r23, r27, float32(0x1.47ae14p-05))
+	r29 = *(*float32)(unsafe.Add(r0, 43008+4*r8))
+	r30 = *(*float32)(unsafe.Add(r0, 44032+4*r8))
+	r31 = *(*float32)(unsafe.Add(r0, 45056+4*r8))
+	r32 = simd.Select(r29 > r30, r29, r30)
+	r33 = simd.Select(r32 > r31, r32, r31)
+	r34 = float32(r28 * r33)
+	r35 = float32(r34 / r3)
+	r36 = float32(r13 + r35)
+	r37 = float32(r15 + r35)
+	r38 = float32(r17 + r35)
+	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r36
+	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r37
+	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r38
+	r39 = r6
+	r40 = r39 + (1)
+	r6 = r40
+	if r40 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func seeThroughPortable(colors *[4]geom.Lanes, s *surface, background *[4]float32, exposure float32, blended bool, n int) int {
-	var r3, r6, r7, r9, r10, r130, r131 int
+	var r3, r6, r7, r9, r11, r129, r130 int
 	var r0, r1, r2 unsafe.Pointer
-	var r5, r15, r17, r19, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r119, r120, r121, r122, r123, r124, r125, r126, r127, r129 float32
+	var r5, r16, r18, r20, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r118, r119, r120, r121, r122, r123, r124, r125, r126, r128 float32
 	var r4 int32
 	r0 = unsafe.Pointer(colors)
 	r1 = unsafe.Pointer(s)
@@ -1277,43 +1279,47 @@ func seeThroughPortable(colors *[4]geom.Lanes, s *surface, background *[4]float3
 	r6 = simd.Bit(blended)
 	r7 = int(n)
 	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r7 {
+	if (0) >= r7 {
 		goto L3
 	}
-	if uint(r10) >= uint((256)) {
+	r70 = *(*float32)(unsafe.Add(r2, 12))
+	r72 = *(*float32)(unsafe.Add(r2, 0))
+	r73 = *(*float32)(unsafe.Add(r2, 4))
+	r74 = *(*float32)(unsafe.Add(r2, 8))
+	r81 = float32(float32(0x1p+00) - r70)
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r1, 43008+4*r10))
-	r17 = *(*float32)(unsafe.Add(r1, 44032+4*r10))
-	r19 = *(*float32)(unsafe.Add(r1, 45056+4*r10))
-	r22 = *(*float32)(unsafe.Add(r1, 14336+4*r10))
-	r23 = float32(float32(0x1p+00) - r22)
-	r25 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
-	r26 = *(*float32)(unsafe.Add(r1, 4096+4*r10))
-	r27 = *(*float32)(unsafe.Add(r1, 5120+4*r10))
-	r28 = *(*float32)(unsafe.Add(r1, 46080+4*r10))
-	r29 = *(*float32)(unsafe.Add(r1, 47104+4*r10))
-	r30 = *(*float32)(unsafe.Add(r1, 48128+4*r10))
-	r31 = float32(r28 * r25)
+	r16 = *(*float32)(unsafe.Add(r1, 43008+4*r11))
+	r18 = *(*float32)(unsafe.Add(r1, 44032+4*r11))
+	r20 = *(*float32)(unsafe.Add(r1, 45056+4*r11))
+	r23 = *(*float32)(unsafe.Add(r1, 14336+4*r11))
+	r24 = float32(float32(0x1p+00) - r23)
+	r26 = *(*float32)(unsafe.Add(r1, 3072+4*r11))
+	r27 = *(*float32)(unsafe.Add(r1, 4096+4*r11))
+	r28 = *(*float32)(unsafe.Add(r1, 5120+4*r11))
+	r29 = *(*float32)(unsafe.Add(r1, 46080+4*r11))
+	r30 = *(*float32)(unsafe.Add(r1, 47104+4*r11))
+	r31 = *(*float32)(unsafe.Add(r1, 48128+4*r11))
 	r32 = float32(r29 * r26)
-	r33 = float32(r31 + r32)
-	r34 = float32(r30 * r27)
-	r35 = float32(r33 + r34)
-	r36 = float32(r35 + float32(0x1p+00))
-	r37 = float32(r36 * float32(0x1.cp+01))
-	r39 = *(*float32)(unsafe.Add(r1, 50176+4*r10))
-	r40 = float32(r39 * float32(0x1p-01))
-	r41 = *(*float32)(unsafe.Add(r1, 50176+4*r10))
-	r42 = float32(r40 * r41)
-	r43 = float32(r37 + r42)
+	r33 = float32(r30 * r27)
+	r34 = float32(r32 + r33)
+	r35 = float32(r31 * r28)
+	r36 = float32(r34 + r35)
+	r37 = float32(r36 + float32(0x1p+00))
+	r38 = float32(r37 * float32(0x1.cp+01))
+	r40 = *(*float32)(unsafe.Add(r1, 50176+4*r11))
+	r41 = float32(r40 * float32(0x1p-01))
+	r42 = float32(r41 * r40)
+	r43 = float32(r38 + r42)
 	r44 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
 	r45 = simd.Select(r44 < float32(0x1p+00), r44, float32(0x1p+00))
-	r46 = float32(r23 * r45)
-	r47 = *(*float32)(unsafe.Add(r1, 20480+4*r10))
-	r48 = *(*float32)(unsafe.Add(r1, 21504+4*r10))
-	r49 = *(*float32)(unsafe.Add(r1, 22528+4*r10))
+	r46 = float32(r24 * r45)
+	r47 = *(*float32)(unsafe.Add(r1, 20480+4*r11))
+	r48 = *(*float32)(unsafe.Add(r1, 21504+4*r11))
+	r49 = *(*float32)(unsafe.Add(r1, 22528+4*r11))
 	r50 = float32(r47 * r5)
 	r51 = float32(r48 * r5)
 	r52 = float32(r49 * r5)
@@ -1326,92 +1332,88 @@ L1:
 	r59 = float32(r54 * r46)
 	r60 = float32(r56 * r46)
 	r61 = float32(r58 * r46)
-	r62 = *(*float32)(unsafe.Add(r1, 11264+4*r10))
-	r63 = *(*float32)(unsafe.Add(r1, 12288+4*r10))
-	r64 = *(*float32)(unsafe.Add(r1, 13312+4*r10))
+	r62 = *(*float32)(unsafe.Add(r1, 11264+4*r11))
+	r63 = *(*float32)(unsafe.Add(r1, 12288+4*r11))
+	r64 = *(*float32)(unsafe.Add(r1, 13312+4*r11))
 	r65 = float32(r62 + r59)
 	r66 = float32(r63 + r60)
 	r67 = float32(r64 + r61)
 	r68 = float32(float32(0x1p+00) - r45)
-	r69 = float32(r23 * r68)
-	r70 = *(*float32)(unsafe.Add(r2, 12))
+	r69 = float32(r24 * r68)
 	r71 = float32(r69 * r70)
-	r72 = *(*float32)(unsafe.Add(r2, 0))
-	r73 = *(*float32)(unsafe.Add(r2, 4))
-	r74 = *(*float32)(unsafe.Add(r2, 8))
 	r75 = float32(r72 * r71)
 	r76 = float32(r73 * r71)
 	r77 = float32(r74 * r71)
 	r78 = float32(r65 + r75)
 	r79 = float32(r66 + r76)
 	r80 = float32(r67 + r77)
-	r81 = *(*float32)(unsafe.Add(r2, 12))
-	r82 = float32(float32(0x1p+00) - r81)
-	r83 = float32(r69 * r82)
-	r84 = simd.Select(r15 < r17, r15, r17)
-	r85 = simd.Select(r84 < r19, r84, r19)
-	r86 = simd.Select(r85 > float32(0x0p+00), r85, float32(0x0p+00))
-	r88 = float32(r83 * float32(0x1.99999ap-01))
-	r89 = float32(r15 - r86)
-	r90 = float32(r17 - r86)
-	r91 = float32(r19 - r86)
-	r92 = float32(r89 * r88)
-	r93 = float32(r90 * r88)
-	r94 = float32(r91 * r88)
-	r95 = float32(r15 * r78)
-	r96 = float32(r17 * r79)
-	r97 = float32(r19 * r80)
-	r98 = *(*float32)(unsafe.Add(r0, 0+4*r10))
-	r99 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
-	r100 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
+	r82 = float32(r69 * r81)
+	r83 = simd.Select(r16 < r18, r16, r18)
+	r84 = simd.Select(r83 < r20, r83, r20)
+	r85 = simd.Select(r84 > float32(0x0p+00), r84, float32(0x0p+00))
+	r87 = float32(r82 * float32(0x1.99999ap-01))
+	r88 = float32(r16 - r85)
+	r89 = float32(r18 - r85)
+	r90 = float32(r20 - r85)
+	r91 = float32(r88 * r87)
+	r92 = float32(r89 * r87)
+	r93 = float32(r90 * r87)
+	r94 = float32(r16 * r78)
+	r95 = float32(r18 * r79)
+	r96 = float32(r20 * r80)
+	r97 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r98 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r99 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
+	r100 = float32(r97 + r94)
 	r101 = float32(r98 + r95)
 	r102 = float32(r99 + r96)
-	r103 = float32(r100 + r97)
+	r103 = float32(r100 + r91)
 	r104 = float32(r101 + r92)
 	r105 = float32(r102 + r93)
-	r106 = float32(r103 + r94)
-	r107 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
-	r108 = simd.Select(r107 < float32(0x1p+00), r107, float32(0x1p+00))
-	r109 = simd.Select(r105 > float32(0x0p+00), r105, float32(0x0p+00))
-	r110 = simd.Select(r109 < float32(0x1p+00), r109, float32(0x1p+00))
-	r111 = simd.Select(r106 > float32(0x0p+00), r106, float32(0x0p+00))
-	r112 = simd.Select(r111 < float32(0x1p+00), r111, float32(0x1p+00))
-	r113 = float32(r86 * r83)
-	r114 = float32(float32(0x1p+00) - r113)
-	r115 = simd.Select(r108 > r110, r108, r110)
-	r116 = simd.Select(r115 > r112, r115, r112)
-	r117 = simd.Select(r114 > r116, r114, r116)
-	r119 = simd.Select(r117 > float32(0x1.0c6f7ap-20), r117, float32(0x1.0c6f7ap-20))
-	r120 = simd.Select(r119 < float32(0x1p+00), r119, float32(0x1p+00))
-	r121 = float32(float32(0x1p+00) / r120)
-	r122 = float32(r108 * r121)
-	r123 = float32(r110 * r121)
-	r124 = float32(r112 * r121)
-	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r122
-	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r123
-	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r124
-	r125 = r120
+	r106 = simd.Select(r103 > float32(0x0p+00), r103, float32(0x0p+00))
+	r107 = simd.Select(r106 < float32(0x1p+00), r106, float32(0x1p+00))
+	r108 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
+	r109 = simd.Select(r108 < float32(0x1p+00), r108, float32(0x1p+00))
+	r110 = simd.Select(r105 > float32(0x0p+00), r105, float32(0x0p+00))
+	r111 = simd.Select(r110 < float32(0x1p+00), r110, float32(0x1p+00))
+	r112 = float32(r85 * r82)
+	r113 = float32(float32(0x1p+00) - r112)
+	r114 = simd.Select(r107 > r109, r107, r109)
+	r115 = simd.Select(r114 > r111, r114, r111)
+	r116 = simd.Select(r113 > r115, r113, r115)
+	r118 = simd.Select(r116 > float32(0x1.0c6f7ap-20), r116, float32(0x1.0c6f7ap-20))
+	r119 = simd.Select(r118 < float32(0x1p+00), r118, float32(0x1p+00))
+	r120 = float32(float32(0x1p+00) / r119)
+	r121 = float32(r107 * r120)
+	r122 = float32(r109 * r120)
+	r123 = float32(r111 * r120)
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r121
+	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r122
+	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r123
+	r124 = r119
 	if r6 == (0) {
 		goto L4
 	}
-	r126 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
-	r127 = float32(r120 * r126)
-	r125 = r127
+	r125 = *(*float32)(unsafe.Add(r0, 3072+4*r11))
+	r126 = float32(r119 * r125)
+	r124 = r126
 L4:
-	r129 = r125
-	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r129
-	r130 = r9
-	r131 = r130 + (1)
-	r9 = r131
-	goto L1
+	r128 = r124
+	*(*float32)(unsafe.Add(r0, 3072+4*r11)) = r128
+	r129 = r9
+	r130 = r129 + (1)
+	r9 = r130
+	if r130 < r7 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func illuminatePortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, n int) int {
-	var r4, r5, r7, r8, r49, r59, r62, r67, r205, r206, r217, r291, r292 int
-	var r0, r1, r2, r3, r63 unsafe.Pointer
-	var r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r33, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r50, r51, r52, r53, r54, r55, r56, r57, r58, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r129, r130, r131, r132, r133, r134, r135, r137, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r162, r163, r164, r165, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r207, r208, r209, r210, r211, r212, r213, r214, r215, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r240, r241, r242, r243, r244, r246, r247, r248, r249, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r282, r283, r284, r285, r286, r287, r288, r289, r290 float32
+	var r4, r5, r7, r9, r49, r60, r63, r68, r206, r207, r219, r293, r294 int
+	var r0, r1, r2, r3, r64 unsafe.Pointer
+	var r14, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r33, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r51, r52, r53, r54, r55, r56, r57, r58, r59, r65, r66, r67, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r163, r164, r165, r166, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r209, r210, r211, r212, r213, r214, r215, r216, r217, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r242, r243, r244, r245, r246, r248, r249, r250, r251, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r284, r285, r286, r287, r288, r289, r290, r291, r292 float32
 	var r30, r32 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
@@ -1420,28 +1422,28 @@ func illuminatePortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.La
 	r4 = len(lamps)
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+	r219 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r0, 0+4*r8))
-	r15 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
-	r17 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
-	r18 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
-	r19 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
-	r20 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
-	r21 = *(*float32)(unsafe.Add(r0, 7168+4*r8))
-	r22 = *(*float32)(unsafe.Add(r0, 7168+4*r8))
-	r23 = float32(r21 * r22)
+	r14 = *(*float32)(unsafe.Add(r0, 0+4*r9))
+	r16 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
+	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
+	r19 = *(*float32)(unsafe.Add(r0, 3072+4*r9))
+	r20 = *(*float32)(unsafe.Add(r0, 4096+4*r9))
+	r21 = *(*float32)(unsafe.Add(r0, 5120+4*r9))
+	r22 = *(*float32)(unsafe.Add(r0, 7168+4*r9))
+	r23 = float32(r22 * r22)
 	r24 = float32(r23 * r23)
-	r25 = float32(r13 * r18)
-	r26 = float32(r15 * r19)
+	r25 = float32(r14 * r19)
+	r26 = float32(r16 * r20)
 	r27 = float32(r25 + r26)
-	r28 = float32(r17 * r20)
+	r28 = float32(r18 * r21)
 	r29 = float32(r27 + r28)
 	r30 = int32(math.Float32bits(r29))
 	r32 = r30 & int32(2147483647)
@@ -1461,331 +1463,20 @@ L1:
 	r47 = float32(0x0p+00)
 	r48 = float32(0x0p+00)
 	r49 = (0)
-L4:
-	r50 = r40
-	r51 = r41
-	r52 = r42
-	r53 = r43
-	r54 = r44
-	r55 = r45
-	r56 = r46
-	r57 = r47
-	r58 = r48
-	r59 = r49
-	if r59 >= r4 {
+	if (0) >= r4 {
 		goto L6
 	}
-	if uint(r59) >= uint(r4) {
-		return -1
-	}
-	r62 = r59 * (52)
-	r63 = unsafe.Add(r3, r62)
-	r64 = *(*float32)(unsafe.Add(r63, 24))
-	r65 = *(*float32)(unsafe.Add(r63, 28))
-	r66 = *(*float32)(unsafe.Add(r63, 32))
-	r67 = int(*(*uint8)(unsafe.Add(r63, 48)))
-	r69 = r64
-	r70 = r65
-	r71 = r66
-	r72 = float32(0x1p+00)
-	if r67 == (0) {
-		goto L7
-	}
-	r73 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r74 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
-	r75 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
-	r76 = *(*float32)(unsafe.Add(r63, 12))
-	r77 = *(*float32)(unsafe.Add(r63, 16))
-	r78 = *(*float32)(unsafe.Add(r63, 20))
-	r79 = float32(r76 - r73)
-	r80 = float32(r77 - r74)
-	r81 = float32(r78 - r75)
-	r82 = float32(r79 * r79)
-	r83 = float32(r80 * r80)
-	r84 = float32(r82 + r83)
-	r85 = float32(r81 * r81)
-	r86 = float32(r84 + r85)
-	r88 = simd.Select(r86 > float32(0x1.4484cp-100), r86, float32(0x1.4484cp-100))
-	r89 = float32(float32(0x1p+00) / r88)
-	r90 = float32(math.Sqrt(float64(r89)))
-	r91 = float32(r79 * r90)
-	r92 = float32(r80 * r90)
-	r93 = float32(r81 * r90)
-	r94 = *(*float32)(unsafe.Add(r63, 36))
-	r95 = float32(r88 * r94)
-	r96 = float32(r91 * r64)
-	r97 = float32(r92 * r65)
-	r98 = float32(r96 + r97)
-	r99 = float32(r93 * r66)
-	r100 = float32(r98 + r99)
-	r101 = *(*float32)(unsafe.Add(r63, 40))
-	r102 = float32(r100 * r101)
-	r103 = *(*float32)(unsafe.Add(r63, 44))
-	r104 = float32(r102 + r103)
-	r105 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
-	r106 = simd.Select(r105 < float32(0x1p+00), r105, float32(0x1p+00))
-	r107 = float32(r95 * r95)
-	r108 = float32(float32(0x1p+00) - r107)
-	r109 = simd.Select(r108 > float32(0x0p+00), r108, float32(0x0p+00))
-	r110 = simd.Select(r109 < float32(0x1p+00), r109, float32(0x1p+00))
-	r111 = float32(r110 * r89)
-	r112 = float32(r111 * r106)
-	r113 = float32(r112 * r106)
-	r69 = r91
-	r70 = r92
-	r71 = r93
-	r72 = r113
-L7:
-	r118 = r69
-	r119 = r70
-	r120 = r71
-	r121 = r72
-	r122 = float32(r13 * r118)
-	r123 = float32(r15 * r119)
-	r124 = float32(r122 + r123)
-	r125 = float32(r17 * r120)
-	r126 = float32(r124 + r125)
-	r127 = simd.Select(r126 > float32(0x0p+00), r126, float32(0x0p+00))
-	r129 = float32(r118 * r18)
-	r130 = float32(r119 * r19)
-	r131 = float32(r129 + r130)
-	r132 = float32(r120 * r20)
-	r133 = float32(r131 + r132)
-	r134 = float32(r133 * float32(0x1p+01))
-	r135 = float32(r134 + float32(0x1p+01))
-	r137 = simd.Select(r135 > float32(0x1.197998p-40), r135, float32(0x1.197998p-40))
-	r139 = float32(math.Sqrt(float64(r137)))
-	r140 = float32(r139 * float32(0x1p-01))
-	r141 = float32(float32(0x1p+00) - r140)
-	r142 = float32(r141 * r141)
-	r143 = float32(r142 * r142)
-	r144 = float32(r143 * r141)
-	r145 = float32(float32(0x1p+00) - r144)
-	r146 = float32(r126 + r29)
-	r147 = simd.Select(r146 > float32(0x0p+00), r146, float32(0x0p+00))
-	r148 = float32(r147 * r147)
-	r149 = float32(r137 - r148)
-	r150 = simd.Select(r149 > float32(0x0p+00), r149, float32(0x0p+00))
-	r151 = float32(r24 * r147)
-	r152 = float32(r151 * r147)
-	r153 = float32(r150 + r152)
-	r154 = float32(r127 * r39)
-	r155 = float32(r35 * r127)
-	r156 = float32(r155 * r127)
-	r157 = float32(r24 + r156)
-	r158 = float32(math.Sqrt(float64(r157)))
-	r159 = float32(r33 * r158)
-	r160 = float32(r154 + r159)
-	r162 = simd.Select(r160 > float32(0x1.0c6f7ap-20), r160, float32(0x1.0c6f7ap-20))
-	r163 = float32(r137 * r137)
-	r164 = float32(r153 * r153)
-	r165 = float32(r164 * r162)
-	r167 = simd.Select(r165 > float32(0x1.54484ap-120), r165, float32(0x1.54484ap-120))
-	r168 = float32(r163 / r167)
-	r169 = float32(r127 * r121)
-	r170 = *(*float32)(unsafe.Add(r63, 0))
-	r171 = *(*float32)(unsafe.Add(r63, 4))
-	r172 = *(*float32)(unsafe.Add(r63, 8))
-	r173 = float32(r170 * r169)
-	r174 = float32(r171 * r169)
-	r175 = float32(r172 * r169)
-	r176 = float32(r173 * r145)
-	r177 = float32(r174 * r145)
-	r178 = float32(r175 * r145)
-	r179 = float32(r50 + r176)
-	r180 = float32(r51 + r177)
-	r181 = float32(r52 + r178)
-	r40 = r179
-	r41 = r180
-	r42 = r181
-	r182 = float32(r168 * r145)
-	r183 = float32(r173 * r182)
-	r184 = float32(r174 * r182)
-	r185 = float32(r175 * r182)
-	r186 = float32(r53 + r183)
-	r187 = float32(r54 + r184)
-	r188 = float32(r55 + r185)
-	r189 = float32(r168 * r144)
-	r190 = float32(r173 * r189)
-	r191 = float32(r174 * r189)
-	r192 = float32(r175 * r189)
-	r193 = float32(r56 + r190)
-	r194 = float32(r57 + r191)
-	r195 = float32(r58 + r192)
-	r43 = r186
-	r44 = r187
-	r45 = r188
-	r46 = r193
-	r47 = r194
-	r48 = r195
-	r205 = r49
-	r206 = r205 + (1)
-	r49 = r206
-	goto L4
-L6:
-	r207 = r40
-	r208 = r41
-	r209 = r42
-	r210 = r43
-	r211 = r44
-	r212 = r45
-	r213 = r46
-	r214 = r47
-	r215 = r48
-	r217 = int(*(*uint8)(unsafe.Add(r0, 51200)))
-	if r217 == (0) {
-		goto L9
-	}
-	r225 = *(*float32)(unsafe.Add(r0, 30720+4*r8))
-	r226 = *(*float32)(unsafe.Add(r0, 31744+4*r8))
-	r227 = *(*float32)(unsafe.Add(r0, 32768+4*r8))
-	r228 = *(*float32)(unsafe.Add(r0, 33792+4*r8))
-	r229 = *(*float32)(unsafe.Add(r0, 34816+4*r8))
-	r230 = *(*float32)(unsafe.Add(r0, 35840+4*r8))
-	r231 = *(*float32)(unsafe.Add(r0, 36864+4*r8))
-	r218 = r225
-	r219 = r226
-	r220 = r227
-	r221 = r228
-	r222 = r229
-	r223 = r230
-	r224 = r231
-	goto L10
-L9:
-	r240 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r241 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r242 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r243 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
-	r244 = float32(float32(0x1p+00) - r243)
-	r246 = float32(r244 * float32(0x1.eb851ep-01))
-	r247 = float32(r240 * r246)
-	r248 = float32(r241 * r246)
-	r249 = float32(r242 * r246)
-	r251 = float32(r240 - float32(0x1.47ae14p-05))
-	r252 = float32(r241 - float32(0x1.47ae14p-05))
-	r253 = float32(r242 - float32(0x1.47ae14p-05))
-	r254 = float32(r251 * r243)
-	r255 = float32(r252 * r243)
-	r256 = float32(r253 * r243)
-	r257 = float32(r254 + float32(0x1.47ae14p-05))
-	r258 = float32(r255 + float32(0x1.47ae14p-05))
-	r259 = float32(r256 + float32(0x1.47ae14p-05))
-	r218 = r247
-	r219 = r248
-	r220 = r249
-	r221 = r257
-	r222 = r258
-	r223 = r259
-	r224 = float32(0x1p+00)
-L10:
-	r260 = r218
-	r261 = r219
-	r262 = r220
-	r263 = r221
-	r264 = r222
-	r265 = r223
-	r266 = r224
-	r268 = float32(r24 * float32(0x1.45f306p-03))
-	r269 = float32(r213 * r266)
-	r270 = float32(r214 * r266)
-	r271 = float32(r215 * r266)
-	r272 = float32(r210 * r263)
-	r273 = float32(r211 * r264)
-	r274 = float32(r212 * r265)
-	r275 = float32(r272 + r269)
-	r276 = float32(r273 + r270)
-	r277 = float32(r274 + r271)
-	r278 = float32(r275 * r268)
-	r279 = float32(r276 * r268)
-	r280 = float32(r277 * r268)
-	r282 = float32(r207 * r260)
-	r283 = float32(r208 * r261)
-	r284 = float32(r209 * r262)
-	r285 = float32(r282 * float32(0x1.45f306p-02))
-	r286 = float32(r283 * float32(0x1.45f306p-02))
-	r287 = float32(r284 * float32(0x1.45f306p-02))
-	r288 = float32(r285 + r278)
-	r289 = float32(r286 + r279)
-	r290 = float32(r287 + r280)
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r288
-	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r289
-	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r290
-	r291 = r7
-	r292 = r291 + (1)
-	r7 = r292
-	goto L1
-L3:
-	return (0)
-}
-
-func illuminateFullyPortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int {
-	var r4, r6, r9, r10, r50, r60, r63, r68, r148, r153, r177, r357, r358, r369, r443, r444 int
-	var r0, r1, r2, r3, r5, r64 unsafe.Pointer
-	var r15, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r51, r52, r53, r54, r55, r56, r57, r58, r59, r65, r66, r67, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r130, r131, r132, r133, r134, r135, r136, r138, r140, r141, r142, r143, r144, r145, r146, r147, r149, r150, r152, r154, r155, r157, r158, r160, r162, r163, r164, r165, r166, r169, r170, r172, r173, r174, r176, r178, r179, r180, r181, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r200, r201, r202, r203, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r359, r360, r361, r362, r363, r364, r365, r366, r367, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r392, r393, r394, r395, r396, r398, r399, r400, r401, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r434, r435, r436, r437, r438, r439, r440, r441, r442 float32
-	var r31, r33, r264, r265 int32
-	r0 = unsafe.Pointer(s)
-	r1 = unsafe.Pointer(colors)
-	r2 = unsafe.Pointer(positions)
-	r3 = unsafe.Pointer(unsafe.SliceData(lamps))
-	r4 = len(lamps)
-	r5 = unsafe.Pointer(shadow)
-	r6 = int(n)
-	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r6 {
-		goto L3
-	}
-	if uint(r10) >= uint((256)) {
-		return -1
-	}
-	r15 = *(*float32)(unsafe.Add(r0, 0+4*r10))
-	r16 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
-	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
-	r19 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
-	r20 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
-	r21 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
-	r22 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
-	r23 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
-	r24 = float32(r22 * r23)
-	r25 = float32(r24 * r24)
-	r26 = float32(r15 * r19)
-	r27 = float32(r16 * r20)
-	r28 = float32(r26 + r27)
-	r29 = float32(r18 * r21)
-	r30 = float32(r28 + r29)
-	r31 = int32(math.Float32bits(r30))
-	r33 = r31 & int32(2147483647)
-	r34 = math.Float32frombits(uint32(r33))
-	r36 = float32(float32(0x1p+00) - r25)
-	r37 = float32(r36 * r34)
-	r38 = float32(r37 * r34)
-	r39 = float32(r25 + r38)
-	r40 = float32(math.Sqrt(float64(r39)))
-	r41 = float32(0x0p+00)
-	r42 = float32(0x0p+00)
-	r43 = float32(0x0p+00)
-	r44 = float32(0x0p+00)
-	r45 = float32(0x0p+00)
-	r46 = float32(0x0p+00)
-	r47 = float32(0x0p+00)
-	r48 = float32(0x0p+00)
-	r49 = float32(0x0p+00)
-	r50 = (0)
 L4:
-	r51 = r41
-	r52 = r42
-	r53 = r43
-	r54 = r44
-	r55 = r45
-	r56 = r46
-	r57 = r47
-	r58 = r48
-	r59 = r49
-	r60 = r50
-	if r60 >= r4 {
-		goto L6
-	}
+	r51 = r40
+	r52 = r41
+	r53 = r42
+	r54 = r43
+	r55 = r44
+	r56 = r45
+	r57 = r46
+	r58 = r47
+	r59 = r48
+	r60 = r49
 	if uint(r60) >= uint(r4) {
 		return -1
 	}
@@ -1802,9 +1493,9 @@ L4:
 	if r68 == (0) {
 		goto L7
 	}
-	r74 = *(*float32)(unsafe.Add(r2, 0+4*r10))
-	r75 = *(*float32)(unsafe.Add(r2, 1024+4*r10))
-	r76 = *(*float32)(unsafe.Add(r2, 2048+4*r10))
+	r74 = *(*float32)(unsafe.Add(r2, 0+4*r9))
+	r75 = *(*float32)(unsafe.Add(r2, 1024+4*r9))
+	r76 = *(*float32)(unsafe.Add(r2, 2048+4*r9))
 	r77 = *(*float32)(unsafe.Add(r64, 12))
 	r78 = *(*float32)(unsafe.Add(r64, 16))
 	r79 = *(*float32)(unsafe.Add(r64, 20))
@@ -1851,7 +1542,7 @@ L7:
 	r120 = r71
 	r121 = r72
 	r122 = r73
-	r123 = float32(r15 * r119)
+	r123 = float32(r14 * r119)
 	r124 = float32(r16 * r120)
 	r125 = float32(r123 + r124)
 	r126 = float32(r18 * r121)
@@ -1872,141 +1563,454 @@ L7:
 	r144 = float32(r143 * r143)
 	r145 = float32(r144 * r142)
 	r146 = float32(float32(0x1p+00) - r145)
-	r147 = *(*float32)(unsafe.Add(r0, 7168+4*r10))
-	r148 = int(*(*uint8)(unsafe.Add(r0, 51201)))
-	r149 = r147
-	if r148 == (0) {
+	r147 = float32(r127 + r29)
+	r148 = simd.Select(r147 > float32(0x0p+00), r147, float32(0x0p+00))
+	r149 = float32(r148 * r148)
+	r150 = float32(r138 - r149)
+	r151 = simd.Select(r150 > float32(0x0p+00), r150, float32(0x0p+00))
+	r152 = float32(r24 * r148)
+	r153 = float32(r152 * r148)
+	r154 = float32(r151 + r153)
+	r155 = float32(r128 * r39)
+	r156 = float32(r35 * r128)
+	r157 = float32(r156 * r128)
+	r158 = float32(r24 + r157)
+	r159 = float32(math.Sqrt(float64(r158)))
+	r160 = float32(r33 * r159)
+	r161 = float32(r155 + r160)
+	r163 = simd.Select(r161 > float32(0x1.0c6f7ap-20), r161, float32(0x1.0c6f7ap-20))
+	r164 = float32(r138 * r138)
+	r165 = float32(r154 * r154)
+	r166 = float32(r165 * r163)
+	r168 = simd.Select(r166 > float32(0x1.54484ap-120), r166, float32(0x1.54484ap-120))
+	r169 = float32(r164 / r168)
+	r170 = float32(r128 * r122)
+	r171 = *(*float32)(unsafe.Add(r64, 0))
+	r172 = *(*float32)(unsafe.Add(r64, 4))
+	r173 = *(*float32)(unsafe.Add(r64, 8))
+	r174 = float32(r171 * r170)
+	r175 = float32(r172 * r170)
+	r176 = float32(r173 * r170)
+	r177 = float32(r174 * r146)
+	r178 = float32(r175 * r146)
+	r179 = float32(r176 * r146)
+	r180 = float32(r51 + r177)
+	r181 = float32(r52 + r178)
+	r182 = float32(r53 + r179)
+	r40 = r180
+	r41 = r181
+	r42 = r182
+	r183 = float32(r169 * r146)
+	r184 = float32(r174 * r183)
+	r185 = float32(r175 * r183)
+	r186 = float32(r176 * r183)
+	r187 = float32(r54 + r184)
+	r188 = float32(r55 + r185)
+	r189 = float32(r56 + r186)
+	r190 = float32(r169 * r145)
+	r191 = float32(r174 * r190)
+	r192 = float32(r175 * r190)
+	r193 = float32(r176 * r190)
+	r194 = float32(r57 + r191)
+	r195 = float32(r58 + r192)
+	r196 = float32(r59 + r193)
+	r43 = r187
+	r44 = r188
+	r45 = r189
+	r46 = r194
+	r47 = r195
+	r48 = r196
+	r206 = r49
+	r207 = r206 + (1)
+	r49 = r207
+	if r207 < r4 {
+		goto L4
+	}
+L6:
+	r209 = r40
+	r210 = r41
+	r211 = r42
+	r212 = r43
+	r213 = r44
+	r214 = r45
+	r215 = r46
+	r216 = r47
+	r217 = r48
+	if r219 == (0) {
 		goto L9
 	}
-	r150 = *(*float32)(unsafe.Add(r0, 41984+4*r10))
-	r149 = r150
+	r227 = *(*float32)(unsafe.Add(r0, 30720+4*r9))
+	r228 = *(*float32)(unsafe.Add(r0, 31744+4*r9))
+	r229 = *(*float32)(unsafe.Add(r0, 32768+4*r9))
+	r230 = *(*float32)(unsafe.Add(r0, 33792+4*r9))
+	r231 = *(*float32)(unsafe.Add(r0, 34816+4*r9))
+	r232 = *(*float32)(unsafe.Add(r0, 35840+4*r9))
+	r233 = *(*float32)(unsafe.Add(r0, 36864+4*r9))
+	r220 = r227
+	r221 = r228
+	r222 = r229
+	r223 = r230
+	r224 = r231
+	r225 = r232
+	r226 = r233
+	goto L10
 L9:
-	r152 = r149
-	r153 = int(*(*uint8)(unsafe.Add(r64, 49)))
-	r154 = r25
-	r155 = float32(0x1p+00)
-	if r153 == (0) {
+	r242 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r243 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
+	r244 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
+	r245 = *(*float32)(unsafe.Add(r0, 6144+4*r9))
+	r246 = float32(float32(0x1p+00) - r245)
+	r248 = float32(r246 * float32(0x1.eb851ep-01))
+	r249 = float32(r242 * r248)
+	r250 = float32(r243 * r248)
+	r251 = float32(r244 * r248)
+	r253 = float32(r242 - float32(0x1.47ae14p-05))
+	r254 = float32(r243 - float32(0x1.47ae14p-05))
+	r255 = float32(r244 - float32(0x1.47ae14p-05))
+	r256 = float32(r253 * r245)
+	r257 = float32(r254 * r245)
+	r258 = float32(r255 * r245)
+	r259 = float32(r256 + float32(0x1.47ae14p-05))
+	r260 = float32(r257 + float32(0x1.47ae14p-05))
+	r261 = float32(r258 + float32(0x1.47ae14p-05))
+	r220 = r249
+	r221 = r250
+	r222 = r251
+	r223 = r259
+	r224 = r260
+	r225 = r261
+	r226 = float32(0x1p+00)
+L10:
+	r262 = r220
+	r263 = r221
+	r264 = r222
+	r265 = r223
+	r266 = r224
+	r267 = r225
+	r268 = r226
+	r270 = float32(r24 * float32(0x1.45f306p-03))
+	r271 = float32(r215 * r268)
+	r272 = float32(r216 * r268)
+	r273 = float32(r217 * r268)
+	r274 = float32(r212 * r265)
+	r275 = float32(r213 * r266)
+	r276 = float32(r214 * r267)
+	r277 = float32(r274 + r271)
+	r278 = float32(r275 + r272)
+	r279 = float32(r276 + r273)
+	r280 = float32(r277 * r270)
+	r281 = float32(r278 * r270)
+	r282 = float32(r279 * r270)
+	r284 = float32(r209 * r262)
+	r285 = float32(r210 * r263)
+	r286 = float32(r211 * r264)
+	r287 = float32(r284 * float32(0x1.45f306p-02))
+	r288 = float32(r285 * float32(0x1.45f306p-02))
+	r289 = float32(r286 * float32(0x1.45f306p-02))
+	r290 = float32(r287 + r280)
+	r291 = float32(r288 + r281)
+	r292 = float32(r289 + r282)
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r290
+	*(*float32)(unsafe.Add(r0, 9216+4*r9)) = r291
+	*(*float32)(unsafe.Add(r0, 10240+4*r9)) = r292
+	r293 = r7
+	r294 = r293 + (1)
+	r7 = r294
+	if r294 < r5 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func illuminateFullyPortable(s *surface, colors *[4]geom.Lanes, positions *[3]geom.Lanes, lamps []lamp, shadow *geom.Lanes, n int) int {
+	var r4, r6, r9, r11, r50, r61, r64, r69, r149, r154, r178, r357, r358, r370, r444, r445 int
+	var r0, r1, r2, r3, r5, r65 unsafe.Pointer
+	var r16, r17, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r52, r53, r54, r55, r56, r57, r58, r59, r60, r66, r67, r68, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r131, r132, r133, r134, r135, r136, r137, r139, r141, r142, r143, r144, r145, r146, r147, r148, r150, r151, r153, r155, r156, r158, r159, r161, r163, r164, r165, r166, r167, r170, r171, r173, r174, r175, r177, r179, r180, r181, r182, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r201, r202, r203, r204, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r360, r361, r362, r363, r364, r365, r366, r367, r368, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r393, r394, r395, r396, r397, r399, r400, r401, r402, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r419, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r435, r436, r437, r438, r439, r440, r441, r442, r443 float32
+	var r31, r33, r264, r265 int32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(colors)
+	r2 = unsafe.Pointer(positions)
+	r3 = unsafe.Pointer(unsafe.SliceData(lamps))
+	r4 = len(lamps)
+	r5 = unsafe.Pointer(shadow)
+	r6 = int(n)
+	r9 = (0)
+	if (0) >= r6 {
+		goto L3
+	}
+	r370 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r16 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r17 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r19 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
+	r20 = *(*float32)(unsafe.Add(r0, 3072+4*r11))
+	r21 = *(*float32)(unsafe.Add(r0, 4096+4*r11))
+	r22 = *(*float32)(unsafe.Add(r0, 5120+4*r11))
+	r23 = *(*float32)(unsafe.Add(r0, 7168+4*r11))
+	r24 = float32(r23 * r23)
+	r25 = float32(r24 * r24)
+	r26 = float32(r16 * r20)
+	r27 = float32(r17 * r21)
+	r28 = float32(r26 + r27)
+	r29 = float32(r19 * r22)
+	r30 = float32(r28 + r29)
+	r31 = int32(math.Float32bits(r30))
+	r33 = r31 & int32(2147483647)
+	r34 = math.Float32frombits(uint32(r33))
+	r36 = float32(float32(0x1p+00) - r25)
+	r37 = float32(r36 * r34)
+	r38 = float32(r37 * r34)
+	r39 = float32(r25 + r38)
+	r40 = float32(math.Sqrt(float64(r39)))
+	r41 = float32(0x0p+00)
+	r42 = float32(0x0p+00)
+	r43 = float32(0x0p+00)
+	r44 = float32(0x0p+00)
+	r45 = float32(0x0p+00)
+	r46 = float32(0x0p+00)
+	r47 = float32(0x0p+00)
+	r48 = float32(0x0p+00)
+	r49 = float32(0x0p+00)
+	r50 = (0)
+	if (0) >= r4 {
+		goto L6
+	}
+	r149 = int(*(*uint8)(unsafe.Add(r0, 51201)))
+	r178 = int(*(*uint8)(unsafe.Add(r0, 51200)))
+L4:
+	r52 = r41
+	r53 = r42
+	r54 = r43
+	r55 = r44
+	r56 = r45
+	r57 = r46
+	r58 = r47
+	r59 = r48
+	r60 = r49
+	r61 = r50
+	if uint(r61) >= uint(r4) {
+		return -1
+	}
+	r64 = r61 * (52)
+	r65 = unsafe.Add(r3, r64)
+	r66 = *(*float32)(unsafe.Add(r65, 24))
+	r67 = *(*float32)(unsafe.Add(r65, 28))
+	r68 = *(*float32)(unsafe.Add(r65, 32))
+	r69 = int(*(*uint8)(unsafe.Add(r65, 48)))
+	r71 = r66
+	r72 = r67
+	r73 = r68
+	r74 = float32(0x1p+00)
+	if r69 == (0) {
+		goto L7
+	}
+	r75 = *(*float32)(unsafe.Add(r2, 0+4*r11))
+	r76 = *(*float32)(unsafe.Add(r2, 1024+4*r11))
+	r77 = *(*float32)(unsafe.Add(r2, 2048+4*r11))
+	r78 = *(*float32)(unsafe.Add(r65, 12))
+	r79 = *(*float32)(unsafe.Add(r65, 16))
+	r80 = *(*float32)(unsafe.Add(r65, 20))
+	r81 = float32(r78 - r75)
+	r82 = float32(r79 - r76)
+	r83 = float32(r80 - r77)
+	r84 = float32(r81 * r81)
+	r85 = float32(r82 * r82)
+	r86 = float32(r84 + r85)
+	r87 = float32(r83 * r83)
+	r88 = float32(r86 + r87)
+	r90 = simd.Select(r88 > float32(0x1.4484cp-100), r88, float32(0x1.4484cp-100))
+	r91 = float32(float32(0x1p+00) / r90)
+	r92 = float32(math.Sqrt(float64(r91)))
+	r93 = float32(r81 * r92)
+	r94 = float32(r82 * r92)
+	r95 = float32(r83 * r92)
+	r96 = *(*float32)(unsafe.Add(r65, 36))
+	r97 = float32(r90 * r96)
+	r98 = float32(r93 * r66)
+	r99 = float32(r94 * r67)
+	r100 = float32(r98 + r99)
+	r101 = float32(r95 * r68)
+	r102 = float32(r100 + r101)
+	r103 = *(*float32)(unsafe.Add(r65, 40))
+	r104 = float32(r102 * r103)
+	r105 = *(*float32)(unsafe.Add(r65, 44))
+	r106 = float32(r104 + r105)
+	r107 = simd.Select(r106 > float32(0x0p+00), r106, float32(0x0p+00))
+	r108 = simd.Select(r107 < float32(0x1p+00), r107, float32(0x1p+00))
+	r109 = float32(r97 * r97)
+	r110 = float32(float32(0x1p+00) - r109)
+	r111 = simd.Select(r110 > float32(0x0p+00), r110, float32(0x0p+00))
+	r112 = simd.Select(r111 < float32(0x1p+00), r111, float32(0x1p+00))
+	r113 = float32(r112 * r91)
+	r114 = float32(r113 * r108)
+	r115 = float32(r114 * r108)
+	r71 = r93
+	r72 = r94
+	r73 = r95
+	r74 = r115
+L7:
+	r120 = r71
+	r121 = r72
+	r122 = r73
+	r123 = r74
+	r124 = float32(r16 * r120)
+	r125 = float32(r17 * r121)
+	r126 = float32(r124 + r125)
+	r127 = float32(r19 * r122)
+	r128 = float32(r126 + r127)
+	r129 = simd.Select(r128 > float32(0x0p+00), r128, float32(0x0p+00))
+	r131 = float32(r120 * r20)
+	r132 = float32(r121 * r21)
+	r133 = float32(r131 + r132)
+	r134 = float32(r122 * r22)
+	r135 = float32(r133 + r134)
+	r136 = float32(r135 * float32(0x1p+01))
+	r137 = float32(r136 + float32(0x1p+01))
+	r139 = simd.Select(r137 > float32(0x1.197998p-40), r137, float32(0x1.197998p-40))
+	r141 = float32(math.Sqrt(float64(r139)))
+	r142 = float32(r141 * float32(0x1p-01))
+	r143 = float32(float32(0x1p+00) - r142)
+	r144 = float32(r143 * r143)
+	r145 = float32(r144 * r144)
+	r146 = float32(r145 * r143)
+	r147 = float32(float32(0x1p+00) - r146)
+	r148 = *(*float32)(unsafe.Add(r0, 7168+4*r11))
+	r150 = r148
+	if r149 == (0) {
+		goto L9
+	}
+	r151 = *(*float32)(unsafe.Add(r0, 41984+4*r11))
+	r150 = r151
+L9:
+	r153 = r150
+	r154 = int(*(*uint8)(unsafe.Add(r65, 49)))
+	r155 = r25
+	r156 = float32(0x1p+00)
+	if r154 == (0) {
 		goto L11
 	}
-	r157 = float32(r36 * float32(0x1.89374cp-07))
-	r158 = float32(r25 + r157)
-	r154 = r158
-	r160 = float32(r152 - float32(0x1.eb851ep-04))
-	r162 = float32(r160 * float32(0x1.0aaaaap+02))
-	r163 = simd.Select(r162 > float32(0x0p+00), r162, float32(0x0p+00))
-	r164 = simd.Select(r163 < float32(0x1p+00), r163, float32(0x1p+00))
-	r165 = float32(r164 * r158)
-	r166 = float32(r165 / r25)
-	r155 = r166
+	r158 = float32(r36 * float32(0x1.89374cp-07))
+	r159 = float32(r25 + r158)
+	r155 = r159
+	r161 = float32(r153 - float32(0x1.eb851ep-04))
+	r163 = float32(r161 * float32(0x1.0aaaaap+02))
+	r164 = simd.Select(r163 > float32(0x0p+00), r163, float32(0x0p+00))
+	r165 = simd.Select(r164 < float32(0x1p+00), r164, float32(0x1p+00))
+	r166 = float32(r165 * r159)
+	r167 = float32(r166 / r25)
+	r156 = r167
 L11:
-	r169 = r154
 	r170 = r155
-	r172 = r122
-	if r60 != (0) {
+	r171 = r156
+	r173 = r123
+	if r61 != (0) {
 		goto L13
 	}
-	r173 = *(*float32)(unsafe.Add(r5, 0+4*r10))
-	r174 = float32(r122 * r173)
-	r172 = r174
+	r174 = *(*float32)(unsafe.Add(r5, 0+4*r11))
+	r175 = float32(r123 * r174)
+	r173 = r175
 L13:
-	r176 = r172
-	r177 = int(*(*uint8)(unsafe.Add(r0, 51200)))
-	r178 = r146
-	if r177 == (0) {
+	r177 = r173
+	r179 = r147
+	if r178 == (0) {
 		goto L15
 	}
-	r179 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
-	r180 = float32(r145 * r179)
-	r181 = float32(float32(0x1p+00) - r180)
-	r178 = r181
+	r180 = *(*float32)(unsafe.Add(r0, 36864+4*r11))
+	r181 = float32(r146 * r180)
+	r182 = float32(float32(0x1p+00) - r181)
+	r179 = r182
 L15:
-	r183 = r178
-	r184 = float32(r127 + r30)
-	r185 = simd.Select(r184 > float32(0x0p+00), r184, float32(0x0p+00))
-	r186 = float32(r185 * r185)
-	r187 = float32(r138 - r186)
-	r188 = simd.Select(r187 > float32(0x0p+00), r187, float32(0x0p+00))
-	r189 = float32(r169 * r185)
-	r190 = float32(r189 * r185)
-	r191 = float32(r188 + r190)
-	r192 = float32(r128 * r40)
-	r193 = float32(r36 * r128)
-	r194 = float32(r193 * r128)
-	r195 = float32(r25 + r194)
-	r196 = float32(math.Sqrt(float64(r195)))
-	r197 = float32(r34 * r196)
-	r198 = float32(r192 + r197)
-	r200 = simd.Select(r198 > float32(0x1.0c6f7ap-20), r198, float32(0x1.0c6f7ap-20))
-	r201 = float32(r138 * r138)
-	r202 = float32(r191 * r191)
-	r203 = float32(r202 * r200)
-	r205 = simd.Select(r203 > float32(0x1.54484ap-120), r203, float32(0x1.54484ap-120))
-	r206 = float32(r201 / r205)
-	r207 = r206
-	if r148 == (0) {
+	r184 = r179
+	r185 = float32(r128 + r30)
+	r186 = simd.Select(r185 > float32(0x0p+00), r185, float32(0x0p+00))
+	r187 = float32(r186 * r186)
+	r188 = float32(r139 - r187)
+	r189 = simd.Select(r188 > float32(0x0p+00), r188, float32(0x0p+00))
+	r190 = float32(r170 * r186)
+	r191 = float32(r190 * r186)
+	r192 = float32(r189 + r191)
+	r193 = float32(r129 * r40)
+	r194 = float32(r36 * r129)
+	r195 = float32(r194 * r129)
+	r196 = float32(r25 + r195)
+	r197 = float32(math.Sqrt(float64(r196)))
+	r198 = float32(r34 * r197)
+	r199 = float32(r193 + r198)
+	r201 = simd.Select(r199 > float32(0x1.0c6f7ap-20), r199, float32(0x1.0c6f7ap-20))
+	r202 = float32(r139 * r139)
+	r203 = float32(r192 * r192)
+	r204 = float32(r203 * r201)
+	r206 = simd.Select(r204 > float32(0x1.54484ap-120), r204, float32(0x1.54484ap-120))
+	r207 = float32(r202 / r206)
+	r208 = r207
+	if r149 == (0) {
 		goto L17
 	}
-	r208 = float32(math.Sqrt(float64(r169)))
-	r209 = *(*float32)(unsafe.Add(r0, 0+4*r10))
-	r210 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
-	r211 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
-	r212 = *(*float32)(unsafe.Add(r0, 37888+4*r10))
-	r213 = *(*float32)(unsafe.Add(r0, 38912+4*r10))
-	r214 = *(*float32)(unsafe.Add(r0, 39936+4*r10))
-	r215 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
-	r216 = *(*float32)(unsafe.Add(r0, 40960+4*r10))
-	r217 = float32(r215 * r216)
-	r218 = float32(float32(0x1p+00) - r208)
+	r209 = float32(math.Sqrt(float64(r170)))
+	r210 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r211 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r212 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
+	r213 = *(*float32)(unsafe.Add(r0, 37888+4*r11))
+	r214 = *(*float32)(unsafe.Add(r0, 38912+4*r11))
+	r215 = *(*float32)(unsafe.Add(r0, 39936+4*r11))
+	r216 = *(*float32)(unsafe.Add(r0, 40960+4*r11))
+	r217 = float32(r216 * r216)
+	r218 = float32(float32(0x1p+00) - r209)
 	r219 = float32(r218 * r217)
-	r220 = float32(r208 + r219)
-	r221 = float32(r210 * r214)
-	r222 = float32(r211 * r213)
+	r220 = float32(r209 + r219)
+	r221 = float32(r211 * r215)
+	r222 = float32(r212 * r214)
 	r223 = float32(r221 - r222)
-	r224 = float32(r211 * r212)
-	r225 = float32(r209 * r214)
+	r224 = float32(r212 * r213)
+	r225 = float32(r210 * r215)
 	r226 = float32(r224 - r225)
-	r227 = float32(r209 * r213)
-	r228 = float32(r210 * r212)
+	r227 = float32(r210 * r214)
+	r228 = float32(r211 * r213)
 	r229 = float32(r227 - r228)
-	r230 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
-	r231 = *(*float32)(unsafe.Add(r0, 4096+4*r10))
-	r232 = *(*float32)(unsafe.Add(r0, 5120+4*r10))
-	r233 = float32(r212 * r119)
-	r234 = float32(r213 * r120)
+	r230 = *(*float32)(unsafe.Add(r0, 3072+4*r11))
+	r231 = *(*float32)(unsafe.Add(r0, 4096+4*r11))
+	r232 = *(*float32)(unsafe.Add(r0, 5120+4*r11))
+	r233 = float32(r213 * r120)
+	r234 = float32(r214 * r121)
 	r235 = float32(r233 + r234)
-	r236 = float32(r214 * r121)
+	r236 = float32(r215 * r122)
 	r237 = float32(r235 + r236)
-	r238 = float32(r223 * r119)
-	r239 = float32(r226 * r120)
+	r238 = float32(r223 * r120)
+	r239 = float32(r226 * r121)
 	r240 = float32(r238 + r239)
-	r241 = float32(r229 * r121)
+	r241 = float32(r229 * r122)
 	r242 = float32(r240 + r241)
-	r243 = float32(r209 * r119)
-	r244 = float32(r210 * r120)
+	r243 = float32(r210 * r120)
+	r244 = float32(r211 * r121)
 	r245 = float32(r243 + r244)
-	r246 = float32(r211 * r121)
+	r246 = float32(r212 * r122)
 	r247 = float32(r245 + r246)
 	r248 = simd.Select(r247 > float32(0x0p+00), r247, float32(0x0p+00))
-	r249 = float32(r212 * r230)
-	r250 = float32(r213 * r231)
+	r249 = float32(r213 * r230)
+	r250 = float32(r214 * r231)
 	r251 = float32(r249 + r250)
-	r252 = float32(r214 * r232)
+	r252 = float32(r215 * r232)
 	r253 = float32(r251 + r252)
 	r254 = float32(r223 * r230)
 	r255 = float32(r226 * r231)
 	r256 = float32(r254 + r255)
 	r257 = float32(r229 * r232)
 	r258 = float32(r256 + r257)
-	r259 = float32(r209 * r230)
-	r260 = float32(r210 * r231)
+	r259 = float32(r210 * r230)
+	r260 = float32(r211 * r231)
 	r261 = float32(r259 + r260)
-	r262 = float32(r211 * r232)
+	r262 = float32(r212 * r232)
 	r263 = float32(r261 + r262)
 	r264 = int32(math.Float32bits(r263))
 	r265 = r264 & int32(2147483647)
 	r266 = math.Float32frombits(uint32(r265))
 	r267 = float32(float32(0x1p+00) / r220)
-	r268 = float32(float32(0x1p+00) / r208)
+	r268 = float32(float32(0x1p+00) / r209)
 	r269 = float32(r237 + r253)
 	r270 = float32(r242 + r258)
 	r271 = float32(r248 + r266)
@@ -2024,9 +2028,9 @@ L15:
 	r284 = float32(r281 * r267)
 	r285 = float32(r282 * r268)
 	r286 = float32(r237 * r220)
-	r287 = float32(r242 * r208)
+	r287 = float32(r242 * r209)
 	r288 = float32(r253 * r220)
-	r289 = float32(r258 * r208)
+	r289 = float32(r258 * r209)
 	r290 = float32(r288 * r288)
 	r291 = float32(r289 * r289)
 	r292 = float32(r290 + r291)
@@ -2043,7 +2047,7 @@ L15:
 	r303 = float32(r266 * r302)
 	r304 = float32(r296 + r303)
 	r305 = simd.Select(r304 > float32(0x1.0c6f7ap-20), r304, float32(0x1.0c6f7ap-20))
-	r306 = float32(r220 * r208)
+	r306 = float32(r220 * r209)
 	r307 = float32(r284 * r284)
 	r308 = float32(r285 * r285)
 	r309 = float32(r307 + r308)
@@ -2054,41 +2058,41 @@ L15:
 	r314 = float32(r313 * r305)
 	r315 = simd.Select(r314 > float32(0x1.197998p-40), r314, float32(0x1.197998p-40))
 	r316 = float32(float32(0x1p+00) / r315)
-	r317 = float32(r316 / r169)
-	r207 = r317
+	r317 = float32(r316 / r170)
+	r208 = r317
 L17:
-	r319 = r207
-	r320 = float32(r319 * r170)
-	r321 = float32(r128 * r176)
-	r322 = *(*float32)(unsafe.Add(r64, 0))
-	r323 = *(*float32)(unsafe.Add(r64, 4))
-	r324 = *(*float32)(unsafe.Add(r64, 8))
+	r319 = r208
+	r320 = float32(r319 * r171)
+	r321 = float32(r129 * r177)
+	r322 = *(*float32)(unsafe.Add(r65, 0))
+	r323 = *(*float32)(unsafe.Add(r65, 4))
+	r324 = *(*float32)(unsafe.Add(r65, 8))
 	r325 = float32(r322 * r321)
 	r326 = float32(r323 * r321)
 	r327 = float32(r324 * r321)
-	r328 = float32(r325 * r183)
-	r329 = float32(r326 * r183)
-	r330 = float32(r327 * r183)
-	r331 = float32(r51 + r328)
-	r332 = float32(r52 + r329)
-	r333 = float32(r53 + r330)
+	r328 = float32(r325 * r184)
+	r329 = float32(r326 * r184)
+	r330 = float32(r327 * r184)
+	r331 = float32(r52 + r328)
+	r332 = float32(r53 + r329)
+	r333 = float32(r54 + r330)
 	r41 = r331
 	r42 = r332
 	r43 = r333
-	r334 = float32(r320 * r146)
+	r334 = float32(r320 * r147)
 	r335 = float32(r325 * r334)
 	r336 = float32(r326 * r334)
 	r337 = float32(r327 * r334)
-	r338 = float32(r54 + r335)
-	r339 = float32(r55 + r336)
-	r340 = float32(r56 + r337)
-	r341 = float32(r320 * r145)
+	r338 = float32(r55 + r335)
+	r339 = float32(r56 + r336)
+	r340 = float32(r57 + r337)
+	r341 = float32(r320 * r146)
 	r342 = float32(r325 * r341)
 	r343 = float32(r326 * r341)
 	r344 = float32(r327 * r341)
-	r345 = float32(r57 + r342)
-	r346 = float32(r58 + r343)
-	r347 = float32(r59 + r344)
+	r345 = float32(r58 + r342)
+	r346 = float32(r59 + r343)
+	r347 = float32(r60 + r344)
 	r44 = r338
 	r45 = r339
 	r46 = r340
@@ -2098,107 +2102,110 @@ L17:
 	r357 = r50
 	r358 = r357 + (1)
 	r50 = r358
-	goto L4
+	if r358 < r4 {
+		goto L4
+	}
 L6:
-	r359 = r41
-	r360 = r42
-	r361 = r43
-	r362 = r44
-	r363 = r45
-	r364 = r46
-	r365 = r47
-	r366 = r48
-	r367 = r49
-	r369 = int(*(*uint8)(unsafe.Add(r0, 51200)))
-	if r369 == (0) {
+	r360 = r41
+	r361 = r42
+	r362 = r43
+	r363 = r44
+	r364 = r45
+	r365 = r46
+	r366 = r47
+	r367 = r48
+	r368 = r49
+	if r370 == (0) {
 		goto L19
 	}
-	r377 = *(*float32)(unsafe.Add(r0, 30720+4*r10))
-	r378 = *(*float32)(unsafe.Add(r0, 31744+4*r10))
-	r379 = *(*float32)(unsafe.Add(r0, 32768+4*r10))
-	r380 = *(*float32)(unsafe.Add(r0, 33792+4*r10))
-	r381 = *(*float32)(unsafe.Add(r0, 34816+4*r10))
-	r382 = *(*float32)(unsafe.Add(r0, 35840+4*r10))
-	r383 = *(*float32)(unsafe.Add(r0, 36864+4*r10))
-	r370 = r377
+	r378 = *(*float32)(unsafe.Add(r0, 30720+4*r11))
+	r379 = *(*float32)(unsafe.Add(r0, 31744+4*r11))
+	r380 = *(*float32)(unsafe.Add(r0, 32768+4*r11))
+	r381 = *(*float32)(unsafe.Add(r0, 33792+4*r11))
+	r382 = *(*float32)(unsafe.Add(r0, 34816+4*r11))
+	r383 = *(*float32)(unsafe.Add(r0, 35840+4*r11))
+	r384 = *(*float32)(unsafe.Add(r0, 36864+4*r11))
 	r371 = r378
 	r372 = r379
 	r373 = r380
 	r374 = r381
 	r375 = r382
 	r376 = r383
+	r377 = r384
 	goto L20
 L19:
-	r392 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r393 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r394 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r395 = *(*float32)(unsafe.Add(r0, 6144+4*r10))
-	r396 = float32(float32(0x1p+00) - r395)
-	r398 = float32(r396 * float32(0x1.eb851ep-01))
-	r399 = float32(r392 * r398)
-	r400 = float32(r393 * r398)
-	r401 = float32(r394 * r398)
-	r403 = float32(r392 - float32(0x1.47ae14p-05))
+	r393 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r394 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r395 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r396 = *(*float32)(unsafe.Add(r0, 6144+4*r11))
+	r397 = float32(float32(0x1p+00) - r396)
+	r399 = float32(r397 * float32(0x1.eb851ep-01))
+	r400 = float32(r393 * r399)
+	r401 = float32(r394 * r399)
+	r402 = float32(r395 * r399)
 	r404 = float32(r393 - float32(0x1.47ae14p-05))
 	r405 = float32(r394 - float32(0x1.47ae14p-05))
-	r406 = float32(r403 * r395)
-	r407 = float32(r404 * r395)
-	r408 = float32(r405 * r395)
-	r409 = float32(r406 + float32(0x1.47ae14p-05))
+	r406 = float32(r395 - float32(0x1.47ae14p-05))
+	r407 = float32(r404 * r396)
+	r408 = float32(r405 * r396)
+	r409 = float32(r406 * r396)
 	r410 = float32(r407 + float32(0x1.47ae14p-05))
 	r411 = float32(r408 + float32(0x1.47ae14p-05))
-	r370 = r399
+	r412 = float32(r409 + float32(0x1.47ae14p-05))
 	r371 = r400
 	r372 = r401
-	r373 = r409
+	r373 = r402
 	r374 = r410
 	r375 = r411
-	r376 = float32(0x1p+00)
+	r376 = r412
+	r377 = float32(0x1p+00)
 L20:
-	r412 = r370
 	r413 = r371
 	r414 = r372
 	r415 = r373
 	r416 = r374
 	r417 = r375
 	r418 = r376
-	r420 = float32(r25 * float32(0x1.45f306p-03))
-	r421 = float32(r365 * r418)
-	r422 = float32(r366 * r418)
-	r423 = float32(r367 * r418)
-	r424 = float32(r362 * r415)
+	r419 = r377
+	r421 = float32(r25 * float32(0x1.45f306p-03))
+	r422 = float32(r366 * r419)
+	r423 = float32(r367 * r419)
+	r424 = float32(r368 * r419)
 	r425 = float32(r363 * r416)
 	r426 = float32(r364 * r417)
-	r427 = float32(r424 + r421)
+	r427 = float32(r365 * r418)
 	r428 = float32(r425 + r422)
 	r429 = float32(r426 + r423)
-	r430 = float32(r427 * r420)
-	r431 = float32(r428 * r420)
-	r432 = float32(r429 * r420)
-	r434 = float32(r359 * r412)
+	r430 = float32(r427 + r424)
+	r431 = float32(r428 * r421)
+	r432 = float32(r429 * r421)
+	r433 = float32(r430 * r421)
 	r435 = float32(r360 * r413)
 	r436 = float32(r361 * r414)
-	r437 = float32(r434 * float32(0x1.45f306p-02))
+	r437 = float32(r362 * r415)
 	r438 = float32(r435 * float32(0x1.45f306p-02))
 	r439 = float32(r436 * float32(0x1.45f306p-02))
-	r440 = float32(r437 + r430)
+	r440 = float32(r437 * float32(0x1.45f306p-02))
 	r441 = float32(r438 + r431)
 	r442 = float32(r439 + r432)
-	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r440
-	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r441
-	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r442
-	r443 = r9
-	r444 = r443 + (1)
-	r9 = r444
-	goto L1
+	r443 = float32(r440 + r433)
+	*(*float32)(unsafe.Add(r0, 8192+4*r11)) = r441
+	*(*float32)(unsafe.Add(r0, 9216+4*r11)) = r442
+	*(*float32)(unsafe.Add(r0, 10240+4*r11)) = r443
+	r444 = r9
+	r445 = r444 + (1)
+	r9 = r445
+	if r445 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func setDielectricPortable(s *surface, colors *[4]geom.Lanes, reflectance float32, n int) int {
-	var r2, r5, r7, r8, r59, r60 int
+	var r2, r5, r7, r9, r60, r61 int
 	var r0, r1 unsafe.Pointer
-	var r4, r13, r15, r17, r18, r19, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58 float32
+	var r4, r14, r16, r18, r19, r20, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59 float32
 	var r3 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
@@ -2207,131 +2214,135 @@ func setDielectricPortable(s *surface, colors *[4]geom.Lanes, reflectance float3
 	r4 = math.Float32frombits(uint32(r3))
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r15 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r17 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r18 = *(*float32)(unsafe.Add(r0, 6144+4*r8))
-	r19 = *(*float32)(unsafe.Add(r0, 29696+4*r8))
-	r21 = simd.Select(r19 > float32(0x0p+00), r19, float32(0x0p+00))
-	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
-	r24 = *(*float32)(unsafe.Add(r0, 26624+4*r8))
-	r25 = *(*float32)(unsafe.Add(r0, 27648+4*r8))
-	r26 = *(*float32)(unsafe.Add(r0, 28672+4*r8))
-	r27 = float32(r24 * r4)
+	r14 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
+	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
+	r19 = *(*float32)(unsafe.Add(r0, 6144+4*r9))
+	r20 = *(*float32)(unsafe.Add(r0, 29696+4*r9))
+	r22 = simd.Select(r20 > float32(0x0p+00), r20, float32(0x0p+00))
+	r23 = simd.Select(r22 < float32(0x1p+00), r22, float32(0x1p+00))
+	r25 = *(*float32)(unsafe.Add(r0, 26624+4*r9))
+	r26 = *(*float32)(unsafe.Add(r0, 27648+4*r9))
+	r27 = *(*float32)(unsafe.Add(r0, 28672+4*r9))
 	r28 = float32(r25 * r4)
 	r29 = float32(r26 * r4)
-	r30 = simd.Select(r27 > float32(0x0p+00), r27, float32(0x0p+00))
-	r31 = simd.Select(r30 < float32(0x1p+00), r30, float32(0x1p+00))
-	r32 = simd.Select(r28 > float32(0x0p+00), r28, float32(0x0p+00))
-	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
-	r34 = simd.Select(r29 > float32(0x0p+00), r29, float32(0x0p+00))
-	r35 = simd.Select(r34 < float32(0x1p+00), r34, float32(0x1p+00))
-	r36 = float32(r31 * r22)
-	r37 = float32(r33 * r22)
-	r38 = float32(r35 * r22)
-	r39 = float32(float32(0x1p+00) - r18)
-	r40 = simd.Select(r36 > r37, r36, r37)
-	r41 = simd.Select(r40 > r38, r40, r38)
-	r42 = float32(float32(0x1p+00) - r41)
-	r43 = float32(r39 * r42)
-	r44 = float32(r13 * r43)
-	r45 = float32(r15 * r43)
-	r46 = float32(r17 * r43)
-	r47 = float32(r13 - r36)
-	r48 = float32(r15 - r37)
-	r49 = float32(r17 - r38)
-	r50 = float32(r47 * r18)
-	r51 = float32(r48 * r18)
-	r52 = float32(r49 * r18)
-	r53 = float32(r36 + r50)
+	r30 = float32(r27 * r4)
+	r31 = simd.Select(r28 > float32(0x0p+00), r28, float32(0x0p+00))
+	r32 = simd.Select(r31 < float32(0x1p+00), r31, float32(0x1p+00))
+	r33 = simd.Select(r29 > float32(0x0p+00), r29, float32(0x0p+00))
+	r34 = simd.Select(r33 < float32(0x1p+00), r33, float32(0x1p+00))
+	r35 = simd.Select(r30 > float32(0x0p+00), r30, float32(0x0p+00))
+	r36 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
+	r37 = float32(r32 * r23)
+	r38 = float32(r34 * r23)
+	r39 = float32(r36 * r23)
+	r40 = float32(float32(0x1p+00) - r19)
+	r41 = simd.Select(r37 > r38, r37, r38)
+	r42 = simd.Select(r41 > r39, r41, r39)
+	r43 = float32(float32(0x1p+00) - r42)
+	r44 = float32(r40 * r43)
+	r45 = float32(r14 * r44)
+	r46 = float32(r16 * r44)
+	r47 = float32(r18 * r44)
+	r48 = float32(r14 - r37)
+	r49 = float32(r16 - r38)
+	r50 = float32(r18 - r39)
+	r51 = float32(r48 * r19)
+	r52 = float32(r49 * r19)
+	r53 = float32(r50 * r19)
 	r54 = float32(r37 + r51)
 	r55 = float32(r38 + r52)
-	r56 = float32(float32(0x1p+00) - r22)
-	r57 = float32(r56 * r18)
-	r58 = float32(r22 + r57)
-	*(*float32)(unsafe.Add(r0, 30720+4*r8)) = r44
-	*(*float32)(unsafe.Add(r0, 31744+4*r8)) = r45
-	*(*float32)(unsafe.Add(r0, 32768+4*r8)) = r46
-	*(*float32)(unsafe.Add(r0, 33792+4*r8)) = r53
-	*(*float32)(unsafe.Add(r0, 34816+4*r8)) = r54
-	*(*float32)(unsafe.Add(r0, 35840+4*r8)) = r55
-	*(*float32)(unsafe.Add(r0, 36864+4*r8)) = r58
-	r59 = r7
-	r60 = r59 + (1)
-	r7 = r60
-	goto L1
+	r56 = float32(r39 + r53)
+	r57 = float32(float32(0x1p+00) - r23)
+	r58 = float32(r57 * r19)
+	r59 = float32(r23 + r58)
+	*(*float32)(unsafe.Add(r0, 30720+4*r9)) = r45
+	*(*float32)(unsafe.Add(r0, 31744+4*r9)) = r46
+	*(*float32)(unsafe.Add(r0, 32768+4*r9)) = r47
+	*(*float32)(unsafe.Add(r0, 33792+4*r9)) = r54
+	*(*float32)(unsafe.Add(r0, 34816+4*r9)) = r55
+	*(*float32)(unsafe.Add(r0, 35840+4*r9)) = r56
+	*(*float32)(unsafe.Add(r0, 36864+4*r9)) = r59
+	r60 = r7
+	r61 = r60 + (1)
+	r7 = r61
+	if r61 < r5 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func setGlossyPortable(s *surface, colors *[4]geom.Lanes, n int) int {
-	var r2, r4, r5, r37, r38 int
+	var r2, r4, r6, r38, r39 int
 	var r0, r1 unsafe.Pointer
-	var r10, r12, r14, r16, r17, r18, r19, r20, r21, r22, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r35, r36 float32
+	var r11, r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r27, r28, r29, r30, r31, r32, r33, r34, r36, r37 float32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(colors)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r10 = *(*float32)(unsafe.Add(r0, 26624+4*r5))
-	r12 = *(*float32)(unsafe.Add(r0, 27648+4*r5))
-	r14 = *(*float32)(unsafe.Add(r0, 28672+4*r5))
-	r16 = simd.Select(r10 > float32(0x0p+00), r10, float32(0x0p+00))
-	r17 = simd.Select(r16 < float32(0x1p+00), r16, float32(0x1p+00))
-	r18 = simd.Select(r12 > float32(0x0p+00), r12, float32(0x0p+00))
-	r19 = simd.Select(r18 < float32(0x1p+00), r18, float32(0x1p+00))
-	r20 = simd.Select(r14 > float32(0x0p+00), r14, float32(0x0p+00))
-	r21 = simd.Select(r20 < float32(0x1p+00), r20, float32(0x1p+00))
-	r22 = simd.Select(r17 > r19, r17, r19)
-	r23 = simd.Select(r22 > r21, r22, r21)
-	r24 = float32(float32(0x1p+00) - r23)
-	r26 = *(*float32)(unsafe.Add(r1, 0+4*r5))
-	r27 = *(*float32)(unsafe.Add(r1, 1024+4*r5))
-	r28 = *(*float32)(unsafe.Add(r1, 2048+4*r5))
-	r29 = float32(r26 * r24)
-	r30 = float32(r27 * r24)
-	r31 = float32(r28 * r24)
-	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = r29
-	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = r30
-	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = r31
-	*(*float32)(unsafe.Add(r0, 33792+4*r5)) = r17
-	*(*float32)(unsafe.Add(r0, 34816+4*r5)) = r19
-	*(*float32)(unsafe.Add(r0, 35840+4*r5)) = r21
-	*(*float32)(unsafe.Add(r0, 36864+4*r5)) = float32(0x1p+00)
-	r32 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
-	r33 = float32(float32(0x1p+00) - r32)
-	r35 = simd.Select(r33 > float32(0x1.70a3d8p-05), r33, float32(0x1.70a3d8p-05))
-	r36 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r36
-	r37 = r4
-	r38 = r37 + (1)
-	r4 = r38
-	goto L1
+	r11 = *(*float32)(unsafe.Add(r0, 26624+4*r6))
+	r13 = *(*float32)(unsafe.Add(r0, 27648+4*r6))
+	r15 = *(*float32)(unsafe.Add(r0, 28672+4*r6))
+	r17 = simd.Select(r11 > float32(0x0p+00), r11, float32(0x0p+00))
+	r18 = simd.Select(r17 < float32(0x1p+00), r17, float32(0x1p+00))
+	r19 = simd.Select(r13 > float32(0x0p+00), r13, float32(0x0p+00))
+	r20 = simd.Select(r19 < float32(0x1p+00), r19, float32(0x1p+00))
+	r21 = simd.Select(r15 > float32(0x0p+00), r15, float32(0x0p+00))
+	r22 = simd.Select(r21 < float32(0x1p+00), r21, float32(0x1p+00))
+	r23 = simd.Select(r18 > r20, r18, r20)
+	r24 = simd.Select(r23 > r22, r23, r22)
+	r25 = float32(float32(0x1p+00) - r24)
+	r27 = *(*float32)(unsafe.Add(r1, 0+4*r6))
+	r28 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
+	r29 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
+	r30 = float32(r27 * r25)
+	r31 = float32(r28 * r25)
+	r32 = float32(r29 * r25)
+	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r30
+	*(*float32)(unsafe.Add(r0, 31744+4*r6)) = r31
+	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r32
+	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r18
+	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r20
+	*(*float32)(unsafe.Add(r0, 35840+4*r6)) = r22
+	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = float32(0x1p+00)
+	r33 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
+	r34 = float32(float32(0x1p+00) - r33)
+	r36 = simd.Select(r34 > float32(0x1.70a3d8p-05), r34, float32(0x1.70a3d8p-05))
+	r37 = simd.Select(r36 < float32(0x1p+00), r36, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r37
+	r38 = r4
+	r39 = r38 + (1)
+	r4 = r39
+	if r39 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func brushPortable(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, turn *[2]float32, strength float32, mapped bool, n int) int {
-	var r4, r7, r8, r10, r11, r109, r110, r160, r161 int
+	var r4, r7, r8, r10, r12, r108, r109, r159, r160 int
 	var r0, r1, r2, r3 unsafe.Pointer
-	var r6, r15, r16, r17, r21, r22, r23, r25, r26, r27, r29, r30, r34, r35, r36, r37, r38, r39, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r112, r113, r114, r115, r119, r125, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r150, r151, r152, r153, r154, r155, r156, r158, r159 float32
-	var r5, r116, r118, r122, r124, r126 int32
-	var r108, r121 bool
+	var r6, r16, r17, r18, r22, r23, r24, r26, r27, r28, r30, r31, r35, r36, r37, r38, r39, r40, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r111, r112, r113, r114, r118, r124, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r149, r150, r151, r152, r153, r154, r155, r157, r158 float32
+	var r5, r115, r117, r121, r123, r125 int32
+	var r107, r120 bool
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(normals)
 	r2 = unsafe.Pointer(tangents)
@@ -2342,175 +2353,175 @@ func brushPortable(s *surface, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, 
 	r7 = simd.Bit(mapped)
 	r8 = int(n)
 	r10 = (0)
-L1:
-	r11 = r10
-	if r11 >= r8 {
+	if (0) >= r8 {
 		goto L3
 	}
-	r15 = float32(0x1p+00)
-	r16 = float32(0x0p+00)
-	r17 = r6
+	r61 = *(*float32)(unsafe.Add(r3, 4))
+	r63 = *(*float32)(unsafe.Add(r3, 0))
+L1:
+	r12 = r10
+	r16 = float32(0x1p+00)
+	r17 = float32(0x0p+00)
+	r18 = r6
 	if r7 == (0) {
 		goto L4
 	}
-	if uint(r11) >= uint((256)) {
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	r21 = *(*float32)(unsafe.Add(r0, 11264+4*r11))
-	r22 = float32(r21 * float32(0x1p+01))
-	r23 = float32(r22 - float32(0x1p+00))
-	r25 = *(*float32)(unsafe.Add(r0, 12288+4*r11))
-	r26 = float32(r25 * float32(0x1p+01))
-	r27 = float32(r26 - float32(0x1p+00))
-	r29 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
-	r30 = float32(r6 * r29)
-	r15 = r23
-	r16 = r27
-	r17 = r30
+	r22 = *(*float32)(unsafe.Add(r0, 11264+4*r12))
+	r23 = float32(r22 * float32(0x1p+01))
+	r24 = float32(r23 - float32(0x1p+00))
+	r26 = *(*float32)(unsafe.Add(r0, 12288+4*r12))
+	r27 = float32(r26 * float32(0x1p+01))
+	r28 = float32(r27 - float32(0x1p+00))
+	r30 = *(*float32)(unsafe.Add(r0, 13312+4*r12))
+	r31 = float32(r6 * r30)
+	r16 = r24
+	r17 = r28
+	r18 = r31
 L4:
-	r34 = r15
 	r35 = r16
 	r36 = r17
-	if uint(r11) >= uint((256)) {
+	r37 = r18
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	r37 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r38 = *(*float32)(unsafe.Add(r2, 1024+4*r11))
-	r39 = *(*float32)(unsafe.Add(r2, 2048+4*r11))
-	r41 = *(*float32)(unsafe.Add(r0, 0+4*r11))
-	r42 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
-	r43 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
-	r44 = *(*float32)(unsafe.Add(r2, 3072+4*r11))
-	r45 = *(*float32)(unsafe.Add(r1, 0+4*r11))
-	r46 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
-	r47 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
-	r48 = float32(r46 * r39)
-	r49 = float32(r47 * r38)
-	r50 = float32(r48 - r49)
-	r51 = float32(r47 * r37)
-	r52 = float32(r45 * r39)
-	r53 = float32(r51 - r52)
-	r54 = float32(r45 * r38)
-	r55 = float32(r46 * r37)
-	r56 = float32(r54 - r55)
-	r57 = float32(r50 * r44)
-	r58 = float32(r53 * r44)
-	r59 = float32(r56 * r44)
-	r60 = *(*float32)(unsafe.Add(r3, 4))
-	r61 = float32(r60 * r34)
-	r62 = *(*float32)(unsafe.Add(r3, 0))
-	r63 = float32(r62 * r35)
-	r64 = float32(r61 + r63)
-	r65 = float32(r57 * r64)
-	r66 = float32(r58 * r64)
-	r67 = float32(r59 * r64)
-	r68 = *(*float32)(unsafe.Add(r3, 0))
-	r69 = float32(r68 * r34)
-	r70 = *(*float32)(unsafe.Add(r3, 4))
-	r71 = float32(r70 * r35)
-	r72 = float32(r69 - r71)
-	r73 = float32(r37 * r72)
-	r74 = float32(r38 * r72)
-	r75 = float32(r39 * r72)
-	r76 = float32(r73 + r65)
-	r77 = float32(r74 + r66)
-	r78 = float32(r75 + r67)
-	r79 = float32(r41 * r76)
-	r80 = float32(r42 * r77)
-	r81 = float32(r79 + r80)
-	r82 = float32(r43 * r78)
-	r83 = float32(r81 + r82)
-	r84 = float32(r41 * r83)
-	r85 = float32(r42 * r83)
-	r86 = float32(r43 * r83)
+	r38 = *(*float32)(unsafe.Add(r2, 0+4*r12))
+	r39 = *(*float32)(unsafe.Add(r2, 1024+4*r12))
+	r40 = *(*float32)(unsafe.Add(r2, 2048+4*r12))
+	r42 = *(*float32)(unsafe.Add(r0, 0+4*r12))
+	r43 = *(*float32)(unsafe.Add(r0, 1024+4*r12))
+	r44 = *(*float32)(unsafe.Add(r0, 2048+4*r12))
+	r45 = *(*float32)(unsafe.Add(r2, 3072+4*r12))
+	r46 = *(*float32)(unsafe.Add(r1, 0+4*r12))
+	r47 = *(*float32)(unsafe.Add(r1, 1024+4*r12))
+	r48 = *(*float32)(unsafe.Add(r1, 2048+4*r12))
+	r49 = float32(r47 * r40)
+	r50 = float32(r48 * r39)
+	r51 = float32(r49 - r50)
+	r52 = float32(r48 * r38)
+	r53 = float32(r46 * r40)
+	r54 = float32(r52 - r53)
+	r55 = float32(r46 * r39)
+	r56 = float32(r47 * r38)
+	r57 = float32(r55 - r56)
+	r58 = float32(r51 * r45)
+	r59 = float32(r54 * r45)
+	r60 = float32(r57 * r45)
+	r62 = float32(r61 * r35)
+	r64 = float32(r63 * r36)
+	r65 = float32(r62 + r64)
+	r66 = float32(r58 * r65)
+	r67 = float32(r59 * r65)
+	r68 = float32(r60 * r65)
+	r69 = float32(r63 * r35)
+	r70 = float32(r61 * r36)
+	r71 = float32(r69 - r70)
+	r72 = float32(r38 * r71)
+	r73 = float32(r39 * r71)
+	r74 = float32(r40 * r71)
+	r75 = float32(r72 + r66)
+	r76 = float32(r73 + r67)
+	r77 = float32(r74 + r68)
+	r78 = float32(r42 * r75)
+	r79 = float32(r43 * r76)
+	r80 = float32(r78 + r79)
+	r81 = float32(r44 * r77)
+	r82 = float32(r80 + r81)
+	r83 = float32(r42 * r82)
+	r84 = float32(r43 * r82)
+	r85 = float32(r44 * r82)
+	r86 = float32(r75 - r83)
 	r87 = float32(r76 - r84)
 	r88 = float32(r77 - r85)
-	r89 = float32(r78 - r86)
+	r89 = float32(r86 * r86)
 	r90 = float32(r87 * r87)
-	r91 = float32(r88 * r88)
-	r92 = float32(r90 + r91)
-	r93 = float32(r89 * r89)
-	r94 = float32(r92 + r93)
-	r96 = simd.Select(r94 > float32(0x1.1039d4p-123), r94, float32(0x1.1039d4p-123))
-	r97 = float32(math.Sqrt(float64(r96)))
-	r98 = float32(float32(0x1p+00) / r97)
-	r99 = float32(r87 * r98)
-	r100 = float32(r88 * r98)
-	r101 = float32(r89 * r98)
+	r91 = float32(r89 + r90)
+	r92 = float32(r88 * r88)
+	r93 = float32(r91 + r92)
+	r95 = simd.Select(r93 > float32(0x1.1039d4p-123), r93, float32(0x1.1039d4p-123))
+	r96 = float32(math.Sqrt(float64(r95)))
+	r97 = float32(float32(0x1p+00) / r96)
+	r98 = float32(r86 * r97)
+	r99 = float32(r87 * r97)
+	r100 = float32(r88 * r97)
+	r101 = float32(r98 * r98)
 	r102 = float32(r99 * r99)
-	r103 = float32(r100 * r100)
-	r104 = float32(r102 + r103)
-	r105 = float32(r101 * r101)
-	r106 = float32(r104 + r105)
-	r108 = float32(0x1p-01) < r106
-	r109 = simd.Bit(r108)
-	r110 = simd.Bit(r109 == (1))
+	r103 = float32(r101 + r102)
+	r104 = float32(r100 * r100)
+	r105 = float32(r103 + r104)
+	r107 = float32(0x1p-01) < r105
+	r108 = simd.Bit(r107)
+	r109 = simd.Bit(r108 == (1))
+	r111 = r98
 	r112 = r99
 	r113 = r100
-	r114 = r101
-	r115 = r36
-	if r110 != (0) {
+	r114 = r37
+	if r109 != (0) {
 		goto L6
 	}
-	r116 = int32(math.Float32bits(r41))
-	r118 = r116 & int32(2147483647)
-	r119 = math.Float32frombits(uint32(r118))
-	r121 = r119 < float32(0x1.666666p-01)
-	r122 = int32(math.Float32bits(r42))
-	r124 = r122 ^ int32(-2147483648)
-	r125 = math.Float32frombits(uint32(r124))
-	r126 = r116 ^ int32(-2147483648)
-	r127 = math.Float32frombits(uint32(r126))
-	r128 = simd.Select(r121, float32(0x0p+00), r43)
-	r129 = simd.Select(r121, r43, float32(0x0p+00))
-	r130 = simd.Select(r121, r125, r127)
+	r115 = int32(math.Float32bits(r42))
+	r117 = r115 & int32(2147483647)
+	r118 = math.Float32frombits(uint32(r117))
+	r120 = r118 < float32(0x1.666666p-01)
+	r121 = int32(math.Float32bits(r43))
+	r123 = r121 ^ int32(-2147483648)
+	r124 = math.Float32frombits(uint32(r123))
+	r125 = r115 ^ int32(-2147483648)
+	r126 = math.Float32frombits(uint32(r125))
+	r127 = simd.Select(r120, float32(0x0p+00), r44)
+	r128 = simd.Select(r120, r44, float32(0x0p+00))
+	r129 = simd.Select(r120, r124, r126)
+	r130 = float32(r127 * r127)
 	r131 = float32(r128 * r128)
-	r132 = float32(r129 * r129)
-	r133 = float32(r131 + r132)
-	r134 = float32(r130 * r130)
-	r135 = float32(r133 + r134)
-	r136 = simd.Select(r135 > float32(0x1.1039d4p-123), r135, float32(0x1.1039d4p-123))
-	r137 = float32(math.Sqrt(float64(r136)))
-	r138 = float32(float32(0x1p+00) / r137)
-	r139 = float32(r128 * r138)
-	r140 = float32(r129 * r138)
-	r141 = float32(r130 * r138)
-	r142 = simd.Select(r108, r99, r139)
-	r143 = simd.Select(r108, r100, r140)
-	r144 = simd.Select(r108, r101, r141)
-	r145 = simd.Select(r108, r36, float32(0x0p+00))
+	r132 = float32(r130 + r131)
+	r133 = float32(r129 * r129)
+	r134 = float32(r132 + r133)
+	r135 = simd.Select(r134 > float32(0x1.1039d4p-123), r134, float32(0x1.1039d4p-123))
+	r136 = float32(math.Sqrt(float64(r135)))
+	r137 = float32(float32(0x1p+00) / r136)
+	r138 = float32(r127 * r137)
+	r139 = float32(r128 * r137)
+	r140 = float32(r129 * r137)
+	r141 = simd.Select(r107, r98, r138)
+	r142 = simd.Select(r107, r99, r139)
+	r143 = simd.Select(r107, r100, r140)
+	r144 = simd.Select(r107, r37, float32(0x0p+00))
+	r111 = r141
 	r112 = r142
 	r113 = r143
 	r114 = r144
-	r115 = r145
 L6:
+	r149 = r111
 	r150 = r112
 	r151 = r113
 	r152 = r114
-	r153 = r115
-	*(*float32)(unsafe.Add(r0, 37888+4*r11)) = r150
-	*(*float32)(unsafe.Add(r0, 38912+4*r11)) = r151
-	*(*float32)(unsafe.Add(r0, 39936+4*r11)) = r152
-	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
-	r155 = simd.Select(r154 < float32(0x1p+00), r154, float32(0x1p+00))
-	r156 = *(*float32)(unsafe.Add(r0, 7168+4*r11))
-	r158 = float32(r155 * float32(0x1.ccccccp-02))
-	r159 = simd.Select(r156 > r158, r156, r158)
-	*(*float32)(unsafe.Add(r0, 40960+4*r11)) = r155
-	*(*float32)(unsafe.Add(r0, 41984+4*r11)) = r159
-	r160 = r10
-	r161 = r160 + (1)
-	r10 = r161
-	goto L1
+	*(*float32)(unsafe.Add(r0, 37888+4*r12)) = r149
+	*(*float32)(unsafe.Add(r0, 38912+4*r12)) = r150
+	*(*float32)(unsafe.Add(r0, 39936+4*r12)) = r151
+	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
+	r154 = simd.Select(r153 < float32(0x1p+00), r153, float32(0x1p+00))
+	r155 = *(*float32)(unsafe.Add(r0, 7168+4*r12))
+	r157 = float32(r154 * float32(0x1.ccccccp-02))
+	r158 = simd.Select(r155 > r157, r155, r157)
+	*(*float32)(unsafe.Add(r0, 40960+4*r12)) = r154
+	*(*float32)(unsafe.Add(r0, 41984+4*r12)) = r158
+	r159 = r10
+	r160 = r159 + (1)
+	r10 = r160
+	if r160 < r8 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func addSheenPortable(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambient bool, n int) int {
-	var r3, r4, r5, r7, r8, r111, r115, r118, r123, r285, r286, r316, r323, r324 int
-	var r0, r1, r2, r119 unsafe.Pointer
-	var r13, r15, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r35, r37, r38, r40, r41, r42, r43, r46, r47, r49, r50, r53, r54, r56, r57, r58, r59, r62, r63, r64, r65, r68, r76, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r105, r106, r107, r108, r109, r110, r112, r113, r114, r120, r121, r122, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r174, r175, r176, r177, r179, r180, r181, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r211, r213, r214, r215, r217, r223, r224, r227, r232, r233, r234, r235, r236, r237, r238, r239, r240, r242, r243, r244, r245, r246, r247, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r266, r267, r268, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r287, r288, r289, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r317, r318, r319, r320, r321, r322 float32
-	var r32, r34, r69, r71, r73, r75, r218, r220, r222, r225, r226, r248, r249, r250, r251 int32
+	var r3, r4, r5, r7, r9, r106, r111, r114, r119, r281, r282, r313, r320, r321 int
+	var r0, r1, r2, r115 unsafe.Pointer
+	var r14, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r30, r32, r33, r35, r36, r37, r38, r41, r42, r44, r45, r48, r49, r51, r52, r53, r54, r57, r58, r59, r60, r63, r71, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r100, r101, r102, r103, r104, r105, r108, r109, r110, r116, r117, r118, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r170, r171, r172, r173, r175, r176, r177, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r207, r209, r210, r211, r213, r219, r220, r223, r228, r229, r230, r231, r232, r233, r234, r235, r236, r238, r239, r240, r241, r242, r243, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r262, r263, r264, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r284, r285, r286, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r314, r315, r316, r317, r318, r319 float32
+	var r27, r29, r64, r66, r68, r70, r214, r216, r218, r221, r222, r244, r245, r246, r247 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(positions)
 	r2 = unsafe.Pointer(unsafe.SliceData(lamps))
@@ -2518,445 +2529,447 @@ func addSheenPortable(s *surface, positions *[3]geom.Lanes, lamps []lamp, ambien
 	r4 = simd.Bit(ambient)
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+	r313 = int(*(*uint8)(unsafe.Add(r0, 51202)))
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r0, 0+4*r8))
-	r15 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
-	r17 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
-	r18 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
-	r19 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
-	r20 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
-	r21 = *(*float32)(unsafe.Add(r0, 3072+4*r8))
-	r22 = *(*float32)(unsafe.Add(r0, 4096+4*r8))
-	r23 = *(*float32)(unsafe.Add(r0, 5120+4*r8))
-	r24 = *(*float32)(unsafe.Add(r0, 0+4*r8))
-	r25 = *(*float32)(unsafe.Add(r0, 1024+4*r8))
-	r26 = *(*float32)(unsafe.Add(r0, 2048+4*r8))
-	r27 = float32(r24 * r21)
-	r28 = float32(r25 * r22)
-	r29 = float32(r27 + r28)
-	r30 = float32(r26 * r23)
-	r31 = float32(r29 + r30)
-	r32 = int32(math.Float32bits(r31))
-	r34 = r32 & int32(2147483647)
-	r35 = math.Float32frombits(uint32(r34))
-	r37 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
-	r38 = *(*float32)(unsafe.Add(r0, 29696+4*r8))
-	r40 = simd.Select(r38 > float32(0x1.333334p-03), r38, float32(0x1.333334p-03))
-	r41 = simd.Select(r40 < float32(0x1p+00), r40, float32(0x1p+00))
-	r42 = float32(float32(0x1p+00) / r41)
-	r43 = float32(r42 * r42)
-	r46 = float32(r41 * float32(0x1.abac72p-01))
-	r47 = float32(float32(-0x1.4710ccp-02) - r46)
-	r49 = float32(r42 * float32(0x1.07c84cp-02))
-	r50 = float32(r47 + r49)
-	r53 = float32(r42 * float32(0x1.f1a36ep+00))
-	r54 = float32(float32(0x1.bf488p-04) - r53)
-	r56 = float32(r37 * float32(0x1.4d013ap-03))
-	r57 = float32(r54 - r56)
-	r58 = float32(r37 * r57)
-	r59 = float32(r50 + r58)
-	r62 = simd.Select(r59 > float32(-0x1.f8p+06), r59, float32(-0x1.f8p+06))
-	r63 = simd.Select(r62 < float32(0x1.f8p+06), r62, float32(0x1.f8p+06))
-	r64 = float32(math.Floor(float64(r63)))
-	r65 = float32(r63 - r64)
-	r68 = float32(r64 + float32(0x1.8p+23))
-	r69 = int32(math.Float32bits(r68))
-	r71 = r69 - int32(1262485504)
-	r73 = r71 + int32(127)
-	r75 = r73 << 23
-	r76 = math.Float32frombits(uint32(r75))
-	r81 = float32(r65 * float32(0x1.bc31ep-07))
-	r82 = float32(r81 + float32(0x1.aa3fcap-05))
-	r83 = float32(r65 * r82)
-	r84 = float32(r83 + float32(0x1.ee5882p-03))
-	r85 = float32(r65 * r84)
-	r86 = float32(r85 + float32(0x1.62d51cp-01))
-	r87 = float32(r65 * r86)
-	r88 = float32(r87 + float32(0x1p+00))
-	r89 = float32(r76 * r88)
-	r90 = simd.Select(r89 < float32(0x1p+00), r89, float32(0x1p+00))
-	r91 = float32(0x0p+00)
-	r92 = float32(0x0p+00)
-	r93 = float32(0x0p+00)
+	r14 = *(*float32)(unsafe.Add(r0, 0+4*r9))
+	r16 = *(*float32)(unsafe.Add(r0, 1024+4*r9))
+	r18 = *(*float32)(unsafe.Add(r0, 2048+4*r9))
+	r19 = *(*float32)(unsafe.Add(r0, 3072+4*r9))
+	r20 = *(*float32)(unsafe.Add(r0, 4096+4*r9))
+	r21 = *(*float32)(unsafe.Add(r0, 5120+4*r9))
+	r22 = float32(r14 * r19)
+	r23 = float32(r16 * r20)
+	r24 = float32(r22 + r23)
+	r25 = float32(r18 * r21)
+	r26 = float32(r24 + r25)
+	r27 = int32(math.Float32bits(r26))
+	r29 = r27 & int32(2147483647)
+	r30 = math.Float32frombits(uint32(r29))
+	r32 = simd.Select(r30 < float32(0x1p+00), r30, float32(0x1p+00))
+	r33 = *(*float32)(unsafe.Add(r0, 29696+4*r9))
+	r35 = simd.Select(r33 > float32(0x1.333334p-03), r33, float32(0x1.333334p-03))
+	r36 = simd.Select(r35 < float32(0x1p+00), r35, float32(0x1p+00))
+	r37 = float32(float32(0x1p+00) / r36)
+	r38 = float32(r37 * r37)
+	r41 = float32(r36 * float32(0x1.abac72p-01))
+	r42 = float32(float32(-0x1.4710ccp-02) - r41)
+	r44 = float32(r37 * float32(0x1.07c84cp-02))
+	r45 = float32(r42 + r44)
+	r48 = float32(r37 * float32(0x1.f1a36ep+00))
+	r49 = float32(float32(0x1.bf488p-04) - r48)
+	r51 = float32(r32 * float32(0x1.4d013ap-03))
+	r52 = float32(r49 - r51)
+	r53 = float32(r32 * r52)
+	r54 = float32(r45 + r53)
+	r57 = simd.Select(r54 > float32(-0x1.f8p+06), r54, float32(-0x1.f8p+06))
+	r58 = simd.Select(r57 < float32(0x1.f8p+06), r57, float32(0x1.f8p+06))
+	r59 = float32(math.Floor(float64(r58)))
+	r60 = float32(r58 - r59)
+	r63 = float32(r59 + float32(0x1.8p+23))
+	r64 = int32(math.Float32bits(r63))
+	r66 = r64 - int32(1262485504)
+	r68 = r66 + int32(127)
+	r70 = r68 << 23
+	r71 = math.Float32frombits(uint32(r70))
+	r76 = float32(r60 * float32(0x1.bc31ep-07))
+	r77 = float32(r76 + float32(0x1.aa3fcap-05))
+	r78 = float32(r60 * r77)
+	r79 = float32(r78 + float32(0x1.ee5882p-03))
+	r80 = float32(r60 * r79)
+	r81 = float32(r80 + float32(0x1.62d51cp-01))
+	r82 = float32(r60 * r81)
+	r83 = float32(r82 + float32(0x1p+00))
+	r84 = float32(r71 * r83)
+	r85 = simd.Select(r84 < float32(0x1p+00), r84, float32(0x1p+00))
+	r86 = float32(0x0p+00)
+	r87 = float32(0x0p+00)
+	r88 = float32(0x0p+00)
 	if r4 == (0) {
 		goto L4
 	}
-	r94 = *(*float32)(unsafe.Add(r0, 16384+4*r8))
-	r95 = float32(r90 * r94)
-	r96 = *(*float32)(unsafe.Add(r0, 23552+4*r8))
-	r97 = *(*float32)(unsafe.Add(r0, 24576+4*r8))
-	r98 = *(*float32)(unsafe.Add(r0, 25600+4*r8))
-	r99 = float32(r96 * r95)
-	r100 = float32(r97 * r95)
-	r101 = float32(r98 * r95)
-	r91 = r99
-	r92 = r100
-	r93 = r101
+	r89 = *(*float32)(unsafe.Add(r0, 16384+4*r9))
+	r90 = float32(r85 * r89)
+	r91 = *(*float32)(unsafe.Add(r0, 23552+4*r9))
+	r92 = *(*float32)(unsafe.Add(r0, 24576+4*r9))
+	r93 = *(*float32)(unsafe.Add(r0, 25600+4*r9))
+	r94 = float32(r91 * r90)
+	r95 = float32(r92 * r90)
+	r96 = float32(r93 * r90)
+	r86 = r94
+	r87 = r95
+	r88 = r96
 L4:
-	r105 = r91
-	r106 = r92
-	r107 = r93
-	r108 = r105
-	r109 = r106
-	r110 = r107
-	r111 = (0)
-L6:
-	r112 = r108
-	r113 = r109
-	r114 = r110
-	r115 = r111
-	if r115 >= r3 {
+	r100 = r86
+	r101 = r87
+	r102 = r88
+	r103 = r100
+	r104 = r101
+	r105 = r102
+	r106 = (0)
+	if (0) >= r3 {
 		goto L8
 	}
-	if uint(r115) >= uint(r3) {
+	r207 = float32(r38 + float32(0x1p+01))
+	r209 = float32(r38 * float32(0x1p-01))
+L6:
+	r108 = r103
+	r109 = r104
+	r110 = r105
+	r111 = r106
+	if uint(r111) >= uint(r3) {
 		return -1
 	}
-	r118 = r115 * (52)
-	r119 = unsafe.Add(r2, r118)
-	r120 = *(*float32)(unsafe.Add(r119, 24))
-	r121 = *(*float32)(unsafe.Add(r119, 28))
-	r122 = *(*float32)(unsafe.Add(r119, 32))
-	r123 = int(*(*uint8)(unsafe.Add(r119, 48)))
-	r125 = r120
-	r126 = r121
-	r127 = r122
-	r128 = float32(0x1p+00)
-	if r123 == (0) {
+	r114 = r111 * (52)
+	r115 = unsafe.Add(r2, r114)
+	r116 = *(*float32)(unsafe.Add(r115, 24))
+	r117 = *(*float32)(unsafe.Add(r115, 28))
+	r118 = *(*float32)(unsafe.Add(r115, 32))
+	r119 = int(*(*uint8)(unsafe.Add(r115, 48)))
+	r121 = r116
+	r122 = r117
+	r123 = r118
+	r124 = float32(0x1p+00)
+	if r119 == (0) {
 		goto L9
 	}
-	r129 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r130 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r131 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r132 = *(*float32)(unsafe.Add(r119, 12))
-	r133 = *(*float32)(unsafe.Add(r119, 16))
-	r134 = *(*float32)(unsafe.Add(r119, 20))
-	r135 = float32(r132 - r129)
-	r136 = float32(r133 - r130)
-	r137 = float32(r134 - r131)
-	r138 = float32(r135 * r135)
-	r139 = float32(r136 * r136)
-	r140 = float32(r138 + r139)
-	r141 = float32(r137 * r137)
-	r142 = float32(r140 + r141)
-	r144 = simd.Select(r142 > float32(0x1.4484cp-100), r142, float32(0x1.4484cp-100))
-	r145 = float32(float32(0x1p+00) / r144)
-	r146 = float32(math.Sqrt(float64(r145)))
-	r147 = float32(r135 * r146)
-	r148 = float32(r136 * r146)
-	r149 = float32(r137 * r146)
-	r150 = *(*float32)(unsafe.Add(r119, 36))
-	r151 = float32(r144 * r150)
-	r152 = float32(r147 * r120)
-	r153 = float32(r148 * r121)
-	r154 = float32(r152 + r153)
-	r155 = float32(r149 * r122)
+	r125 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r126 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
+	r127 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
+	r128 = *(*float32)(unsafe.Add(r115, 12))
+	r129 = *(*float32)(unsafe.Add(r115, 16))
+	r130 = *(*float32)(unsafe.Add(r115, 20))
+	r131 = float32(r128 - r125)
+	r132 = float32(r129 - r126)
+	r133 = float32(r130 - r127)
+	r134 = float32(r131 * r131)
+	r135 = float32(r132 * r132)
+	r136 = float32(r134 + r135)
+	r137 = float32(r133 * r133)
+	r138 = float32(r136 + r137)
+	r140 = simd.Select(r138 > float32(0x1.4484cp-100), r138, float32(0x1.4484cp-100))
+	r141 = float32(float32(0x1p+00) / r140)
+	r142 = float32(math.Sqrt(float64(r141)))
+	r143 = float32(r131 * r142)
+	r144 = float32(r132 * r142)
+	r145 = float32(r133 * r142)
+	r146 = *(*float32)(unsafe.Add(r115, 36))
+	r147 = float32(r140 * r146)
+	r148 = float32(r143 * r116)
+	r149 = float32(r144 * r117)
+	r150 = float32(r148 + r149)
+	r151 = float32(r145 * r118)
+	r152 = float32(r150 + r151)
+	r153 = *(*float32)(unsafe.Add(r115, 40))
+	r154 = float32(r152 * r153)
+	r155 = *(*float32)(unsafe.Add(r115, 44))
 	r156 = float32(r154 + r155)
-	r157 = *(*float32)(unsafe.Add(r119, 40))
-	r158 = float32(r156 * r157)
-	r159 = *(*float32)(unsafe.Add(r119, 44))
-	r160 = float32(r158 + r159)
+	r157 = simd.Select(r156 > float32(0x0p+00), r156, float32(0x0p+00))
+	r158 = simd.Select(r157 < float32(0x1p+00), r157, float32(0x1p+00))
+	r159 = float32(r147 * r147)
+	r160 = float32(float32(0x1p+00) - r159)
 	r161 = simd.Select(r160 > float32(0x0p+00), r160, float32(0x0p+00))
 	r162 = simd.Select(r161 < float32(0x1p+00), r161, float32(0x1p+00))
-	r163 = float32(r151 * r151)
-	r164 = float32(float32(0x1p+00) - r163)
-	r165 = simd.Select(r164 > float32(0x0p+00), r164, float32(0x0p+00))
-	r166 = simd.Select(r165 < float32(0x1p+00), r165, float32(0x1p+00))
-	r167 = float32(r166 * r145)
-	r168 = float32(r167 * r162)
-	r169 = float32(r168 * r162)
-	r125 = r147
-	r126 = r148
-	r127 = r149
-	r128 = r169
+	r163 = float32(r162 * r141)
+	r164 = float32(r163 * r158)
+	r165 = float32(r164 * r158)
+	r121 = r143
+	r122 = r144
+	r123 = r145
+	r124 = r165
 L9:
-	r174 = r125
-	r175 = r126
-	r176 = r127
-	r177 = r128
-	r179 = r177
-	if r115 != (0) {
+	r170 = r121
+	r171 = r122
+	r172 = r123
+	r173 = r124
+	r175 = r173
+	if r111 != (0) {
 		goto L11
 	}
-	r180 = *(*float32)(unsafe.Add(r0, 15360+4*r8))
-	r181 = float32(r177 * r180)
-	r179 = r181
+	r176 = *(*float32)(unsafe.Add(r0, 15360+4*r9))
+	r177 = float32(r173 * r176)
+	r175 = r177
 L11:
-	r183 = r179
-	r184 = float32(r13 * r174)
-	r185 = float32(r15 * r175)
-	r186 = float32(r184 + r185)
-	r187 = float32(r17 * r176)
-	r188 = float32(r186 + r187)
-	r189 = simd.Select(r188 > float32(0x0p+00), r188, float32(0x0p+00))
-	r190 = float32(r174 + r18)
-	r191 = float32(r175 + r19)
-	r192 = float32(r176 + r20)
-	r193 = float32(r190 * r190)
-	r194 = float32(r191 * r191)
-	r195 = float32(r193 + r194)
-	r196 = float32(r192 * r192)
-	r197 = float32(r195 + r196)
-	r199 = simd.Select(r197 > float32(0x1.1039d4p-123), r197, float32(0x1.1039d4p-123))
-	r200 = float32(math.Sqrt(float64(r199)))
-	r201 = float32(float32(0x1p+00) / r200)
-	r202 = float32(r190 * r201)
-	r203 = float32(r191 * r201)
-	r204 = float32(r192 * r201)
-	r205 = float32(r13 * r202)
-	r206 = float32(r15 * r203)
-	r207 = float32(r205 + r206)
-	r208 = float32(r17 * r204)
-	r209 = float32(r207 + r208)
-	r211 = float32(r43 + float32(0x1p+01))
-	r213 = float32(r43 * float32(0x1p-01))
-	r214 = float32(r209 * r209)
-	r215 = float32(float32(0x1p+00) - r214)
-	r217 = simd.Select(r215 > float32(0x1.12e0bep-30), r215, float32(0x1.12e0bep-30))
-	r218 = int32(math.Float32bits(r217))
-	r220 = r218 & int32(8388607)
-	r222 = r220 | int32(1065353216)
-	r223 = math.Float32frombits(uint32(r222))
-	r224 = float32(r223 - float32(0x1p+00))
-	r225 = r218 >> 23
-	r226 = r225 - int32(127)
-	r227 = float32(r226)
-	r232 = float32(r224 * float32(0x1.50682ep-04))
-	r233 = float32(float32(0x1.48e5aap-02) - r232)
-	r234 = float32(r224 * r233)
-	r235 = float32(r234 + float32(-0x1.5b0678p-01))
-	r236 = float32(r224 * r235)
-	r237 = float32(r236 + float32(0x1.705054p+00))
-	r238 = float32(r224 * r237)
-	r239 = float32(r227 + r238)
-	r240 = float32(r213 * r239)
-	r242 = simd.Select(r240 > float32(-0x1.4p+05), r240, float32(-0x1.4p+05))
-	r243 = simd.Select(r242 > float32(-0x1.f8p+06), r242, float32(-0x1.f8p+06))
-	r244 = simd.Select(r243 < float32(0x1.f8p+06), r243, float32(0x1.f8p+06))
-	r245 = float32(math.Floor(float64(r244)))
-	r246 = float32(r244 - r245)
-	r247 = float32(r245 + float32(0x1.8p+23))
-	r248 = int32(math.Float32bits(r247))
-	r249 = r248 - int32(1262485504)
-	r250 = r249 + int32(127)
-	r251 = r250 << 23
-	r252 = math.Float32frombits(uint32(r251))
-	r253 = float32(r246 * float32(0x1.bc31ep-07))
-	r254 = float32(r253 + float32(0x1.aa3fcap-05))
-	r255 = float32(r246 * r254)
-	r256 = float32(r255 + float32(0x1.ee5882p-03))
-	r257 = float32(r246 * r256)
-	r258 = float32(r257 + float32(0x1.62d51cp-01))
-	r259 = float32(r246 * r258)
-	r260 = float32(r259 + float32(0x1p+00))
-	r261 = float32(r252 * r260)
-	r262 = float32(r211 * r261)
-	r263 = float32(r183 * r262)
-	r264 = float32(r263 * r189)
-	r266 = float32(r189 + r37)
-	r267 = float32(r189 * r37)
-	r268 = float32(r266 - r267)
-	r270 = simd.Select(r268 > float32(0x1.0c6f7ap-20), r268, float32(0x1.0c6f7ap-20))
-	r271 = float32(r270 * float32(0x1.921fb6p+04))
-	r272 = float32(r264 / r271)
-	r273 = *(*float32)(unsafe.Add(r119, 0))
-	r274 = *(*float32)(unsafe.Add(r119, 4))
-	r275 = *(*float32)(unsafe.Add(r119, 8))
-	r276 = float32(r273 * r272)
-	r277 = float32(r274 * r272)
-	r278 = float32(r275 * r272)
-	r279 = float32(r112 + r276)
-	r280 = float32(r113 + r277)
-	r281 = float32(r114 + r278)
-	r108 = r279
-	r109 = r280
-	r110 = r281
-	r285 = r111
-	r286 = r285 + (1)
-	r111 = r286
-	goto L6
+	r179 = r175
+	r180 = float32(r14 * r170)
+	r181 = float32(r16 * r171)
+	r182 = float32(r180 + r181)
+	r183 = float32(r18 * r172)
+	r184 = float32(r182 + r183)
+	r185 = simd.Select(r184 > float32(0x0p+00), r184, float32(0x0p+00))
+	r186 = float32(r170 + r19)
+	r187 = float32(r171 + r20)
+	r188 = float32(r172 + r21)
+	r189 = float32(r186 * r186)
+	r190 = float32(r187 * r187)
+	r191 = float32(r189 + r190)
+	r192 = float32(r188 * r188)
+	r193 = float32(r191 + r192)
+	r195 = simd.Select(r193 > float32(0x1.1039d4p-123), r193, float32(0x1.1039d4p-123))
+	r196 = float32(math.Sqrt(float64(r195)))
+	r197 = float32(float32(0x1p+00) / r196)
+	r198 = float32(r186 * r197)
+	r199 = float32(r187 * r197)
+	r200 = float32(r188 * r197)
+	r201 = float32(r14 * r198)
+	r202 = float32(r16 * r199)
+	r203 = float32(r201 + r202)
+	r204 = float32(r18 * r200)
+	r205 = float32(r203 + r204)
+	r210 = float32(r205 * r205)
+	r211 = float32(float32(0x1p+00) - r210)
+	r213 = simd.Select(r211 > float32(0x1.12e0bep-30), r211, float32(0x1.12e0bep-30))
+	r214 = int32(math.Float32bits(r213))
+	r216 = r214 & int32(8388607)
+	r218 = r216 | int32(1065353216)
+	r219 = math.Float32frombits(uint32(r218))
+	r220 = float32(r219 - float32(0x1p+00))
+	r221 = r214 >> 23
+	r222 = r221 - int32(127)
+	r223 = float32(r222)
+	r228 = float32(r220 * float32(0x1.50682ep-04))
+	r229 = float32(float32(0x1.48e5aap-02) - r228)
+	r230 = float32(r220 * r229)
+	r231 = float32(r230 + float32(-0x1.5b0678p-01))
+	r232 = float32(r220 * r231)
+	r233 = float32(r232 + float32(0x1.705054p+00))
+	r234 = float32(r220 * r233)
+	r235 = float32(r223 + r234)
+	r236 = float32(r209 * r235)
+	r238 = simd.Select(r236 > float32(-0x1.4p+05), r236, float32(-0x1.4p+05))
+	r239 = simd.Select(r238 > float32(-0x1.f8p+06), r238, float32(-0x1.f8p+06))
+	r240 = simd.Select(r239 < float32(0x1.f8p+06), r239, float32(0x1.f8p+06))
+	r241 = float32(math.Floor(float64(r240)))
+	r242 = float32(r240 - r241)
+	r243 = float32(r241 + float32(0x1.8p+23))
+	r244 = int32(math.Float32bits(r243))
+	r245 = r244 - int32(1262485504)
+	r246 = r245 + int32(127)
+	r247 = r246 << 23
+	r248 = math.Float32frombits(uint32(r247))
+	r249 = float32(r242 * float32(0x1.bc31ep-07))
+	r250 = float32(r249 + float32(0x1.aa3fcap-05))
+	r251 = float32(r242 * r250)
+	r252 = float32(r251 + float32(0x1.ee5882p-03))
+	r253 = float32(r242 * r252)
+	r254 = float32(r253 + float32(0x1.62d51cp-01))
+	r255 = float32(r242 * r254)
+	r256 = float32(r255 + float32(0x1p+00))
+	r257 = float32(r248 * r256)
+	r258 = float32(r207 * r257)
+	r259 = float32(r179 * r258)
+	r260 = float32(r259 * r185)
+	r262 = float32(r185 + r32)
+	r263 = float32(r185 * r32)
+	r264 = float32(r262 - r263)
+	r266 = simd.Select(r264 > float32(0x1.0c6f7ap-20), r264, float32(0x1.0c6f7ap-20))
+	r267 = float32(r266 * float32(0x1.921fb6p+04))
+	r268 = float32(r260 / r267)
+	r269 = *(*float32)(unsafe.Add(r115, 0))
+	r270 = *(*float32)(unsafe.Add(r115, 4))
+	r271 = *(*float32)(unsafe.Add(r115, 8))
+	r272 = float32(r269 * r268)
+	r273 = float32(r270 * r268)
+	r274 = float32(r271 * r268)
+	r275 = float32(r108 + r272)
+	r276 = float32(r109 + r273)
+	r277 = float32(r110 + r274)
+	r103 = r275
+	r104 = r276
+	r105 = r277
+	r281 = r106
+	r282 = r281 + (1)
+	r106 = r282
+	if r282 < r3 {
+		goto L6
+	}
 L8:
-	r287 = r108
-	r288 = r109
-	r289 = r110
-	r291 = *(*float32)(unsafe.Add(r0, 26624+4*r8))
-	r292 = *(*float32)(unsafe.Add(r0, 27648+4*r8))
-	r293 = *(*float32)(unsafe.Add(r0, 28672+4*r8))
-	r294 = simd.Select(r291 > float32(0x0p+00), r291, float32(0x0p+00))
-	r295 = simd.Select(r294 < float32(0x1p+00), r294, float32(0x1p+00))
-	r296 = simd.Select(r292 > float32(0x0p+00), r292, float32(0x0p+00))
-	r297 = simd.Select(r296 < float32(0x1p+00), r296, float32(0x1p+00))
-	r298 = simd.Select(r293 > float32(0x0p+00), r293, float32(0x0p+00))
-	r299 = simd.Select(r298 < float32(0x1p+00), r298, float32(0x1p+00))
-	r300 = float32(r287 * r295)
-	r301 = float32(r288 * r297)
-	r302 = float32(r289 * r299)
-	r303 = simd.Select(r295 > r297, r295, r297)
-	r304 = simd.Select(r303 > r299, r303, r299)
-	r305 = float32(r304 * r90)
-	r306 = float32(float32(0x1p+00) - r305)
-	r307 = *(*float32)(unsafe.Add(r0, 8192+4*r8))
-	r308 = *(*float32)(unsafe.Add(r0, 9216+4*r8))
-	r309 = *(*float32)(unsafe.Add(r0, 10240+4*r8))
-	r310 = float32(r307 * r306)
-	r311 = float32(r308 * r306)
-	r312 = float32(r309 * r306)
-	r313 = float32(r310 + r300)
-	r314 = float32(r311 + r301)
-	r315 = float32(r312 + r302)
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r313
-	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r314
-	*(*float32)(unsafe.Add(r0, 10240+4*r8)) = r315
-	r316 = int(*(*uint8)(unsafe.Add(r0, 51202)))
-	if r316 == (0) {
+	r284 = r103
+	r285 = r104
+	r286 = r105
+	r288 = *(*float32)(unsafe.Add(r0, 26624+4*r9))
+	r289 = *(*float32)(unsafe.Add(r0, 27648+4*r9))
+	r290 = *(*float32)(unsafe.Add(r0, 28672+4*r9))
+	r291 = simd.Select(r288 > float32(0x0p+00), r288, float32(0x0p+00))
+	r292 = simd.Select(r291 < float32(0x1p+00), r291, float32(0x1p+00))
+	r293 = simd.Select(r289 > float32(0x0p+00), r289, float32(0x0p+00))
+	r294 = simd.Select(r293 < float32(0x1p+00), r293, float32(0x1p+00))
+	r295 = simd.Select(r290 > float32(0x0p+00), r290, float32(0x0p+00))
+	r296 = simd.Select(r295 < float32(0x1p+00), r295, float32(0x1p+00))
+	r297 = float32(r284 * r292)
+	r298 = float32(r285 * r294)
+	r299 = float32(r286 * r296)
+	r300 = simd.Select(r292 > r294, r292, r294)
+	r301 = simd.Select(r300 > r296, r300, r296)
+	r302 = float32(r301 * r85)
+	r303 = float32(float32(0x1p+00) - r302)
+	r304 = *(*float32)(unsafe.Add(r0, 8192+4*r9))
+	r305 = *(*float32)(unsafe.Add(r0, 9216+4*r9))
+	r306 = *(*float32)(unsafe.Add(r0, 10240+4*r9))
+	r307 = float32(r304 * r303)
+	r308 = float32(r305 * r303)
+	r309 = float32(r306 * r303)
+	r310 = float32(r307 + r297)
+	r311 = float32(r308 + r298)
+	r312 = float32(r309 + r299)
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r310
+	*(*float32)(unsafe.Add(r0, 9216+4*r9)) = r311
+	*(*float32)(unsafe.Add(r0, 10240+4*r9)) = r312
+	if r313 == (0) {
 		goto L13
 	}
-	r317 = *(*float32)(unsafe.Add(r0, 43008+4*r8))
-	r318 = *(*float32)(unsafe.Add(r0, 44032+4*r8))
-	r319 = *(*float32)(unsafe.Add(r0, 45056+4*r8))
-	r320 = float32(r317 * r306)
-	r321 = float32(r318 * r306)
-	r322 = float32(r319 * r306)
-	*(*float32)(unsafe.Add(r0, 43008+4*r8)) = r320
-	*(*float32)(unsafe.Add(r0, 44032+4*r8)) = r321
-	*(*float32)(unsafe.Add(r0, 45056+4*r8)) = r322
+	r314 = *(*float32)(unsafe.Add(r0, 43008+4*r9))
+	r315 = *(*float32)(unsafe.Add(r0, 44032+4*r9))
+	r316 = *(*float32)(unsafe.Add(r0, 45056+4*r9))
+	r317 = float32(r314 * r303)
+	r318 = float32(r315 * r303)
+	r319 = float32(r316 * r303)
+	*(*float32)(unsafe.Add(r0, 43008+4*r9)) = r317
+	*(*float32)(unsafe.Add(r0, 44032+4*r9)) = r318
+	*(*float32)(unsafe.Add(r0, 45056+4*r9)) = r319
 L13:
-	r323 = r7
-	r324 = r323 + (1)
-	r7 = r324
-	goto L1
+	r320 = r7
+	r321 = r320 + (1)
+	r7 = r321
+	if r321 < r5 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func setCoatPortable(coat *surface, n int) int {
-	var r1, r3, r4, r16, r17 int
+	var r1, r3, r5, r17, r18 int
 	var r0 unsafe.Pointer
-	var r12, r14, r15 float32
+	var r13, r15, r16 float32
 	r0 = unsafe.Pointer(coat)
 	r1 = int(n)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 30720+4*r4)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 31744+4*r4)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 32768+4*r4)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 33792+4*r4)) = float32(0x1p+00)
-	*(*float32)(unsafe.Add(r0, 34816+4*r4)) = float32(0x1p+00)
-	*(*float32)(unsafe.Add(r0, 35840+4*r4)) = float32(0x1p+00)
-	*(*float32)(unsafe.Add(r0, 36864+4*r4)) = float32(0x1p+00)
-	r12 = *(*float32)(unsafe.Add(r0, 29696+4*r4))
-	r14 = simd.Select(r12 > float32(0x1.70a3d8p-05), r12, float32(0x1.70a3d8p-05))
-	r15 = simd.Select(r14 < float32(0x1p+00), r14, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 7168+4*r4)) = r15
-	r16 = r3
-	r17 = r16 + (1)
-	r3 = r17
-	goto L1
+	*(*float32)(unsafe.Add(r0, 30720+4*r5)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 31744+4*r5)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 32768+4*r5)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 33792+4*r5)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 34816+4*r5)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 35840+4*r5)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r0, 36864+4*r5)) = float32(0x1p+00)
+	r13 = *(*float32)(unsafe.Add(r0, 29696+4*r5))
+	r15 = simd.Select(r13 > float32(0x1.70a3d8p-05), r13, float32(0x1.70a3d8p-05))
+	r16 = simd.Select(r15 < float32(0x1p+00), r15, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 7168+4*r5)) = r16
+	r17 = r3
+	r18 = r17 + (1)
+	r3 = r18
+	if r18 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func addCoatPortable(s *surface, coat *surface, n int) int {
-	var r2, r4, r5, r57, r64, r65 int
+	var r2, r4, r6, r58, r65, r66 int
 	var r0, r1 unsafe.Pointer
-	var r8, r11, r12, r15, r17, r19, r20, r21, r22, r23, r24, r25, r26, r27, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r58, r59, r60, r61, r62, r63 float32
-	var r28, r30 int32
+	var r9, r12, r13, r16, r18, r20, r21, r22, r23, r24, r25, r26, r27, r28, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r59, r60, r61, r62, r63, r64 float32
+	var r29, r31 int32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(coat)
 	r2 = int(n)
 	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r5) >= uint((256)) {
+	r38 = float32(float32(0x1p+00) - float32(0x1.47ae14p-05))
+	r58 = int(*(*uint8)(unsafe.Add(r0, 51202)))
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r8 = *(*float32)(unsafe.Add(r1, 29696+4*r5))
-	r11 = simd.Select(r8 > float32(0x0p+00), r8, float32(0x0p+00))
-	r12 = simd.Select(r11 < float32(0x1p+00), r11, float32(0x1p+00))
-	r15 = *(*float32)(unsafe.Add(r1, 3072+4*r5))
-	r17 = *(*float32)(unsafe.Add(r1, 4096+4*r5))
-	r19 = *(*float32)(unsafe.Add(r1, 5120+4*r5))
-	r20 = *(*float32)(unsafe.Add(r1, 0+4*r5))
-	r21 = *(*float32)(unsafe.Add(r1, 1024+4*r5))
-	r22 = *(*float32)(unsafe.Add(r1, 2048+4*r5))
-	r23 = float32(r20 * r15)
-	r24 = float32(r21 * r17)
-	r25 = float32(r23 + r24)
-	r26 = float32(r22 * r19)
-	r27 = float32(r25 + r26)
-	r28 = int32(math.Float32bits(r27))
-	r30 = r28 & int32(2147483647)
-	r31 = math.Float32frombits(uint32(r30))
-	r32 = simd.Select(r31 < float32(0x1p+00), r31, float32(0x1p+00))
-	r33 = float32(float32(0x1p+00) - r32)
-	r34 = float32(r33 * r33)
+	r9 = *(*float32)(unsafe.Add(r1, 29696+4*r6))
+	r12 = simd.Select(r9 > float32(0x0p+00), r9, float32(0x0p+00))
+	r13 = simd.Select(r12 < float32(0x1p+00), r12, float32(0x1p+00))
+	r16 = *(*float32)(unsafe.Add(r1, 3072+4*r6))
+	r18 = *(*float32)(unsafe.Add(r1, 4096+4*r6))
+	r20 = *(*float32)(unsafe.Add(r1, 5120+4*r6))
+	r21 = *(*float32)(unsafe.Add(r1, 0+4*r6))
+	r22 = *(*float32)(unsafe.Add(r1, 1024+4*r6))
+	r23 = *(*float32)(unsafe.Add(r1, 2048+4*r6))
+	r24 = float32(r21 * r16)
+	r25 = float32(r22 * r18)
+	r26 = float32(r24 + r25)
+	r27 = float32(r23 * r20)
+	r28 = float32(r26 + r27)
+	r29 = int32(math.Float32bits(r28))
+	r31 = r29 & int32(2147483647)
+	r32 = math.Float32frombits(uint32(r31))
+	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
+	r34 = float32(float32(0x1p+00) - r33)
 	r35 = float32(r34 * r34)
-	r36 = float32(r35 * r33)
-	r37 = float32(float32(0x1p+00) - float32(0x1.47ae14p-05))
-	r38 = float32(r37 * r36)
-	r39 = float32(r38 + float32(0x1.47ae14p-05))
-	r40 = float32(r12 * r39)
-	r41 = *(*float32)(unsafe.Add(r1, 8192+4*r5))
-	r42 = *(*float32)(unsafe.Add(r1, 9216+4*r5))
-	r43 = *(*float32)(unsafe.Add(r1, 10240+4*r5))
-	r44 = float32(r41 * r40)
-	r45 = float32(r42 * r40)
-	r46 = float32(r43 * r40)
-	r47 = float32(float32(0x1p+00) - r40)
-	r48 = *(*float32)(unsafe.Add(r0, 8192+4*r5))
-	r49 = *(*float32)(unsafe.Add(r0, 9216+4*r5))
-	r50 = *(*float32)(unsafe.Add(r0, 10240+4*r5))
-	r51 = float32(r48 * r47)
-	r52 = float32(r49 * r47)
-	r53 = float32(r50 * r47)
-	r54 = float32(r51 + r44)
+	r36 = float32(r35 * r35)
+	r37 = float32(r36 * r34)
+	r39 = float32(r38 * r37)
+	r40 = float32(r39 + float32(0x1.47ae14p-05))
+	r41 = float32(r13 * r40)
+	r42 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
+	r43 = *(*float32)(unsafe.Add(r1, 9216+4*r6))
+	r44 = *(*float32)(unsafe.Add(r1, 10240+4*r6))
+	r45 = float32(r42 * r41)
+	r46 = float32(r43 * r41)
+	r47 = float32(r44 * r41)
+	r48 = float32(float32(0x1p+00) - r41)
+	r49 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
+	r50 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
+	r51 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
+	r52 = float32(r49 * r48)
+	r53 = float32(r50 * r48)
+	r54 = float32(r51 * r48)
 	r55 = float32(r52 + r45)
 	r56 = float32(r53 + r46)
-	*(*float32)(unsafe.Add(r0, 8192+4*r5)) = r54
-	*(*float32)(unsafe.Add(r0, 9216+4*r5)) = r55
-	*(*float32)(unsafe.Add(r0, 10240+4*r5)) = r56
-	r57 = int(*(*uint8)(unsafe.Add(r0, 51202)))
-	if r57 == (0) {
+	r57 = float32(r54 + r47)
+	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r55
+	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r56
+	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r57
+	if r58 == (0) {
 		goto L4
 	}
-	r58 = *(*float32)(unsafe.Add(r0, 43008+4*r5))
-	r59 = *(*float32)(unsafe.Add(r0, 44032+4*r5))
-	r60 = *(*float32)(unsafe.Add(r0, 45056+4*r5))
-	r61 = float32(r58 * r47)
-	r62 = float32(r59 * r47)
-	r63 = float32(r60 * r47)
-	*(*float32)(unsafe.Add(r0, 43008+4*r5)) = r61
-	*(*float32)(unsafe.Add(r0, 44032+4*r5)) = r62
-	*(*float32)(unsafe.Add(r0, 45056+4*r5)) = r63
+	r59 = *(*float32)(unsafe.Add(r0, 43008+4*r6))
+	r60 = *(*float32)(unsafe.Add(r0, 44032+4*r6))
+	r61 = *(*float32)(unsafe.Add(r0, 45056+4*r6))
+	r62 = float32(r59 * r48)
+	r63 = float32(r60 * r48)
+	r64 = float32(r61 * r48)
+	*(*float32)(unsafe.Add(r0, 43008+4*r6)) = r62
+	*(*float32)(unsafe.Add(r0, 44032+4*r6)) = r63
+	*(*float32)(unsafe.Add(r0, 45056+4*r6)) = r64
 L4:
-	r64 = r4
-	r65 = r64 + (1)
-	r4 = r65
-	goto L1
+	r65 = r4
+	r66 = r65 + (1)
+	r4 = r66
+	if r66 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func bendPortable(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, texels *[4]geom.Lanes, facing *geom.Lanes, strength float32, n int) int {
-	var r5, r8, r10, r11, r82, r83 int
+	var r5, r8, r10, r12, r83, r84 int
 	var r0, r1, r2, r3, r4 unsafe.Pointer
-	var r7, r16, r18, r20, r22, r23, r24, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r73, r74, r75, r76, r77, r78, r79, r80, r81 float32
+	var r7, r17, r19, r21, r23, r24, r25, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r74, r75, r76, r77, r78, r79, r80, r81, r82 float32
 	var r6 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(normals)
@@ -2968,89 +2981,91 @@ func bendPortable(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.
 	r7 = math.Float32frombits(uint32(r6))
 	r8 = int(n)
 	r10 = (0)
-L1:
-	r11 = r10
-	if r11 >= r8 {
+	if (0) >= r8 {
 		goto L3
 	}
-	if uint(r11) >= uint((256)) {
+L1:
+	r12 = r10
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r1, 0+4*r11))
-	r18 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
-	r20 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
-	r22 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r23 = *(*float32)(unsafe.Add(r2, 1024+4*r11))
-	r24 = *(*float32)(unsafe.Add(r2, 2048+4*r11))
-	r27 = *(*float32)(unsafe.Add(r3, 0+4*r11))
-	r28 = *(*float32)(unsafe.Add(r3, 1024+4*r11))
-	r29 = *(*float32)(unsafe.Add(r3, 2048+4*r11))
-	r30 = float32(r27 * float32(0x1p+01))
+	r17 = *(*float32)(unsafe.Add(r1, 0+4*r12))
+	r19 = *(*float32)(unsafe.Add(r1, 1024+4*r12))
+	r21 = *(*float32)(unsafe.Add(r1, 2048+4*r12))
+	r23 = *(*float32)(unsafe.Add(r2, 0+4*r12))
+	r24 = *(*float32)(unsafe.Add(r2, 1024+4*r12))
+	r25 = *(*float32)(unsafe.Add(r2, 2048+4*r12))
+	r28 = *(*float32)(unsafe.Add(r3, 0+4*r12))
+	r29 = *(*float32)(unsafe.Add(r3, 1024+4*r12))
+	r30 = *(*float32)(unsafe.Add(r3, 2048+4*r12))
 	r31 = float32(r28 * float32(0x1p+01))
 	r32 = float32(r29 * float32(0x1p+01))
-	r33 = float32(r30 - float32(0x1p+00))
+	r33 = float32(r30 * float32(0x1p+01))
 	r34 = float32(r31 - float32(0x1p+00))
 	r35 = float32(r32 - float32(0x1p+00))
-	r36 = *(*float32)(unsafe.Add(r2, 3072+4*r11))
-	r37 = float32(r18 * r24)
-	r38 = float32(r20 * r23)
-	r39 = float32(r37 - r38)
-	r40 = float32(r20 * r22)
-	r41 = float32(r16 * r24)
-	r42 = float32(r40 - r41)
-	r43 = float32(r16 * r23)
-	r44 = float32(r18 * r22)
-	r45 = float32(r43 - r44)
-	r46 = float32(r39 * r36)
-	r47 = float32(r42 * r36)
-	r48 = float32(r45 * r36)
-	r49 = *(*float32)(unsafe.Add(r4, 0+4*r11))
-	r50 = float32(r16 * r35)
-	r51 = float32(r18 * r35)
-	r52 = float32(r20 * r35)
-	r53 = float32(r34 * r7)
-	r54 = float32(r46 * r53)
-	r55 = float32(r47 * r53)
-	r56 = float32(r48 * r53)
-	r57 = float32(r33 * r7)
-	r58 = float32(r22 * r57)
-	r59 = float32(r23 * r57)
-	r60 = float32(r24 * r57)
-	r61 = float32(r58 + r54)
+	r36 = float32(r33 - float32(0x1p+00))
+	r37 = *(*float32)(unsafe.Add(r2, 3072+4*r12))
+	r38 = float32(r19 * r25)
+	r39 = float32(r21 * r24)
+	r40 = float32(r38 - r39)
+	r41 = float32(r21 * r23)
+	r42 = float32(r17 * r25)
+	r43 = float32(r41 - r42)
+	r44 = float32(r17 * r24)
+	r45 = float32(r19 * r23)
+	r46 = float32(r44 - r45)
+	r47 = float32(r40 * r37)
+	r48 = float32(r43 * r37)
+	r49 = float32(r46 * r37)
+	r50 = *(*float32)(unsafe.Add(r4, 0+4*r12))
+	r51 = float32(r17 * r36)
+	r52 = float32(r19 * r36)
+	r53 = float32(r21 * r36)
+	r54 = float32(r35 * r7)
+	r55 = float32(r47 * r54)
+	r56 = float32(r48 * r54)
+	r57 = float32(r49 * r54)
+	r58 = float32(r34 * r7)
+	r59 = float32(r23 * r58)
+	r60 = float32(r24 * r58)
+	r61 = float32(r25 * r58)
 	r62 = float32(r59 + r55)
 	r63 = float32(r60 + r56)
-	r64 = float32(r61 + r50)
+	r64 = float32(r61 + r57)
 	r65 = float32(r62 + r51)
 	r66 = float32(r63 + r52)
-	r67 = float32(r64 * r64)
+	r67 = float32(r64 + r53)
 	r68 = float32(r65 * r65)
-	r69 = float32(r67 + r68)
-	r70 = float32(r66 * r66)
-	r71 = float32(r69 + r70)
-	r73 = simd.Select(r71 > float32(0x1.1039d4p-123), r71, float32(0x1.1039d4p-123))
-	r74 = float32(math.Sqrt(float64(r73)))
-	r75 = float32(float32(0x1p+00) / r74)
-	r76 = float32(r64 * r75)
-	r77 = float32(r65 * r75)
-	r78 = float32(r66 * r75)
-	r79 = float32(r76 * r49)
-	r80 = float32(r77 * r49)
-	r81 = float32(r78 * r49)
-	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r79
-	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r80
-	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r81
-	r82 = r10
-	r83 = r82 + (1)
-	r10 = r83
-	goto L1
+	r69 = float32(r66 * r66)
+	r70 = float32(r68 + r69)
+	r71 = float32(r67 * r67)
+	r72 = float32(r70 + r71)
+	r74 = simd.Select(r72 > float32(0x1.1039d4p-123), r72, float32(0x1.1039d4p-123))
+	r75 = float32(math.Sqrt(float64(r74)))
+	r76 = float32(float32(0x1p+00) / r75)
+	r77 = float32(r65 * r76)
+	r78 = float32(r66 * r76)
+	r79 = float32(r67 * r76)
+	r80 = float32(r77 * r50)
+	r81 = float32(r78 * r50)
+	r82 = float32(r79 * r50)
+	*(*float32)(unsafe.Add(r0, 0+4*r12)) = r80
+	*(*float32)(unsafe.Add(r0, 1024+4*r12)) = r81
+	*(*float32)(unsafe.Add(r0, 2048+4*r12)) = r82
+	r83 = r10
+	r84 = r83 + (1)
+	r10 = r84
+	if r84 < r8 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int {
-	var r5, r7, r8, r49, r50 int
+	var r5, r7, r9, r50, r51 int
 	var r0, r1, r2, r3, r4 unsafe.Pointer
-	var r11, r14, r16, r18, r19, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r43, r44, r45, r46, r47, r48 float32
+	var r12, r15, r17, r19, r20, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r38, r39, r40, r41, r42, r44, r45, r46, r47, r48, r49 float32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(normals)
 	r2 = unsafe.Pointer(facing)
@@ -3058,108 +3073,112 @@ func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, posi
 	r4 = unsafe.Pointer(eye)
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+	r24 = *(*float32)(unsafe.Add(r4, 12))
+	r31 = *(*float32)(unsafe.Add(r4, 0))
+	r32 = *(*float32)(unsafe.Add(r4, 4))
+	r33 = *(*float32)(unsafe.Add(r4, 8))
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r14 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
-	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
-	r19 = float32(r14 * r11)
-	r20 = float32(r16 * r11)
-	r21 = float32(r18 * r11)
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r19
-	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r20
-	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r21
-	r23 = *(*float32)(unsafe.Add(r4, 12))
-	r24 = *(*float32)(unsafe.Add(r3, 0+4*r8))
-	r25 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
-	r26 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
-	r27 = float32(r24 * r23)
-	r28 = float32(r25 * r23)
-	r29 = float32(r26 * r23)
-	r30 = *(*float32)(unsafe.Add(r4, 0))
-	r31 = *(*float32)(unsafe.Add(r4, 4))
-	r32 = *(*float32)(unsafe.Add(r4, 8))
-	r33 = float32(r30 - r27)
+	r12 = *(*float32)(unsafe.Add(r2, 0+4*r9))
+	r15 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r17 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
+	r19 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
+	r20 = float32(r15 * r12)
+	r21 = float32(r17 * r12)
+	r22 = float32(r19 * r12)
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r20
+	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r21
+	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r22
+	r25 = *(*float32)(unsafe.Add(r3, 0+4*r9))
+	r26 = *(*float32)(unsafe.Add(r3, 1024+4*r9))
+	r27 = *(*float32)(unsafe.Add(r3, 2048+4*r9))
+	r28 = float32(r25 * r24)
+	r29 = float32(r26 * r24)
+	r30 = float32(r27 * r24)
 	r34 = float32(r31 - r28)
 	r35 = float32(r32 - r29)
-	r37 = float32(r33 * r33)
+	r36 = float32(r33 - r30)
 	r38 = float32(r34 * r34)
-	r39 = float32(r37 + r38)
-	r40 = float32(r35 * r35)
-	r41 = float32(r39 + r40)
-	r43 = simd.Select(r41 > float32(0x1.1039d4p-123), r41, float32(0x1.1039d4p-123))
-	r44 = float32(math.Sqrt(float64(r43)))
-	r45 = float32(float32(0x1p+00) / r44)
-	r46 = float32(r33 * r45)
-	r47 = float32(r34 * r45)
-	r48 = float32(r35 * r45)
-	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r46
-	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = r47
-	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r48
-	r49 = r7
-	r50 = r49 + (1)
-	r7 = r50
-	goto L1
+	r39 = float32(r35 * r35)
+	r40 = float32(r38 + r39)
+	r41 = float32(r36 * r36)
+	r42 = float32(r40 + r41)
+	r44 = simd.Select(r42 > float32(0x1.1039d4p-123), r42, float32(0x1.1039d4p-123))
+	r45 = float32(math.Sqrt(float64(r44)))
+	r46 = float32(float32(0x1p+00) / r45)
+	r47 = float32(r34 * r46)
+	r48 = float32(r35 * r46)
+	r49 = float32(r36 * r46)
+	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r47
+	*(*float32)(unsafe.Add(r0, 4096+4*r9)) = r48
+	*(*float32)(unsafe.Add(r0, 5120+4*r9)) = r49
+	r50 = r7
+	r51 = r50 + (1)
+	r7 = r51
+	if r51 < r5 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func faceEyePortable(s *surface, n int) int {
-	var r1, r3, r4, r30, r31 int
+	var r1, r3, r5, r31, r32 int
 	var r0 unsafe.Pointer
-	var r9, r11, r13, r14, r15, r16, r17, r18, r19, r20, r21, r24, r25, r26, r27, r28, r29 float32
-	var r22 bool
+	var r10, r12, r14, r15, r16, r17, r18, r19, r20, r21, r22, r25, r26, r27, r28, r29, r30 float32
+	var r23 bool
 	r0 = unsafe.Pointer(s)
 	r1 = int(n)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r9 = *(*float32)(unsafe.Add(r0, 0+4*r4))
-	r11 = *(*float32)(unsafe.Add(r0, 1024+4*r4))
-	r13 = *(*float32)(unsafe.Add(r0, 2048+4*r4))
-	r14 = *(*float32)(unsafe.Add(r0, 3072+4*r4))
-	r15 = *(*float32)(unsafe.Add(r0, 4096+4*r4))
-	r16 = *(*float32)(unsafe.Add(r0, 5120+4*r4))
-	r17 = float32(r9 * r14)
-	r18 = float32(r11 * r15)
-	r19 = float32(r17 + r18)
-	r20 = float32(r13 * r16)
-	r21 = float32(r19 + r20)
-	r22 = r21 < float32(0x0p+00)
-	r24 = float32(r9 * float32(-0x1p+00))
-	r25 = float32(r11 * float32(-0x1p+00))
-	r26 = float32(r13 * float32(-0x1p+00))
-	r27 = simd.Select(r22, r24, r9)
-	r28 = simd.Select(r22, r25, r11)
-	r29 = simd.Select(r22, r26, r13)
-	*(*float32)(unsafe.Add(r0, 0+4*r4)) = r27
-	*(*float32)(unsafe.Add(r0, 1024+4*r4)) = r28
-	*(*float32)(unsafe.Add(r0, 2048+4*r4)) = r29
-	r30 = r3
-	r31 = r30 + (1)
-	r3 = r31
-	goto L1
+	r10 = *(*float32)(unsafe.Add(r0, 0+4*r5))
+	r12 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
+	r14 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
+	r15 = *(*float32)(unsafe.Add(r0, 3072+4*r5))
+	r16 = *(*float32)(unsafe.Add(r0, 4096+4*r5))
+	r17 = *(*float32)(unsafe.Add(r0, 5120+4*r5))
+	r18 = float32(r10 * r15)
+	r19 = float32(r12 * r16)
+	r20 = float32(r18 + r19)
+	r21 = float32(r14 * r17)
+	r22 = float32(r20 + r21)
+	r23 = r22 < float32(0x0p+00)
+	r25 = float32(r10 * float32(-0x1p+00))
+	r26 = float32(r12 * float32(-0x1p+00))
+	r27 = float32(r14 * float32(-0x1p+00))
+	r28 = simd.Select(r23, r25, r10)
+	r29 = simd.Select(r23, r26, r12)
+	r30 = simd.Select(r23, r27, r14)
+	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r28
+	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r29
+	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r30
+	r31 = r3
+	r32 = r31 + (1)
+	r3 = r32
+	if r32 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func setFinishPortable(s *surface, metallic float32, roughness float32, mapped bool, n int) int {
-	var r1, r4, r7, r8, r10, r11, r34, r35 int
+	var r1, r4, r7, r8, r10, r12, r35, r36 int
 	var r0 unsafe.Pointer
-	var r3, r6, r13, r14, r18, r19, r21, r22, r25, r26, r29, r30, r32, r33 float32
+	var r3, r6, r14, r15, r19, r20, r22, r23, r26, r27, r30, r31, r33, r34 float32
 	var r2, r5 int32
 	r0 = unsafe.Pointer(s)
 	r1 = int(math.Float32bits(metallic))
@@ -3171,49 +3190,51 @@ func setFinishPortable(s *surface, metallic float32, roughness float32, mapped b
 	r7 = simd.Bit(mapped)
 	r8 = int(n)
 	r10 = (0)
-L1:
-	r11 = r10
-	if r11 >= r8 {
+	if (0) >= r8 {
 		goto L3
 	}
-	r13 = r3
-	r14 = r6
+L1:
+	r12 = r10
+	r14 = r3
+	r15 = r6
 	if r7 == (0) {
 		goto L4
 	}
-	if uint(r11) >= uint((256)) {
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	r18 = *(*float32)(unsafe.Add(r0, 13312+4*r11))
-	r19 = float32(r3 * r18)
-	r21 = *(*float32)(unsafe.Add(r0, 12288+4*r11))
-	r22 = float32(r6 * r21)
-	r13 = r19
-	r14 = r22
+	r19 = *(*float32)(unsafe.Add(r0, 13312+4*r12))
+	r20 = float32(r3 * r19)
+	r22 = *(*float32)(unsafe.Add(r0, 12288+4*r12))
+	r23 = float32(r6 * r22)
+	r14 = r20
+	r15 = r23
 L4:
-	r25 = r13
 	r26 = r14
-	r29 = simd.Select(r25 > float32(0x0p+00), r25, float32(0x0p+00))
-	r30 = simd.Select(r29 < float32(0x1p+00), r29, float32(0x1p+00))
-	r32 = simd.Select(r26 > float32(0x1.70a3d8p-05), r26, float32(0x1.70a3d8p-05))
-	r33 = simd.Select(r32 < float32(0x1p+00), r32, float32(0x1p+00))
-	if uint(r11) >= uint((256)) {
+	r27 = r15
+	r30 = simd.Select(r26 > float32(0x0p+00), r26, float32(0x0p+00))
+	r31 = simd.Select(r30 < float32(0x1p+00), r30, float32(0x1p+00))
+	r33 = simd.Select(r27 > float32(0x1.70a3d8p-05), r27, float32(0x1.70a3d8p-05))
+	r34 = simd.Select(r33 < float32(0x1p+00), r33, float32(0x1p+00))
+	if uint(r12) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 6144+4*r11)) = r30
-	*(*float32)(unsafe.Add(r0, 7168+4*r11)) = r33
-	r34 = r10
-	r35 = r34 + (1)
-	r10 = r35
-	goto L1
+	*(*float32)(unsafe.Add(r0, 6144+4*r12)) = r31
+	*(*float32)(unsafe.Add(r0, 7168+4*r12)) = r34
+	r35 = r10
+	r36 = r35 + (1)
+	r10 = r36
+	if r36 < r8 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func pickPortable(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bool, n int) int {
-	var r2, r5, r6, r8, r9, r17, r19 int
+	var r2, r5, r6, r8, r10, r18, r20 int
 	var r0, r1 unsafe.Pointer
-	var r4, r11, r13, r14, r16 float32
+	var r4, r12, r14, r15, r17 float32
 	var r3 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(texels)
@@ -3223,65 +3244,194 @@ func pickPortable(out *geom.Lanes, texels *geom.Lanes, factor float32, mapped bo
 	r5 = simd.Bit(mapped)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	r11 = r4
+L1:
+	r10 = r8
+	r12 = r4
 	if r5 == (0) {
 		goto L4
 	}
-	if uint(r9) >= uint((256)) {
+	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r1, 0+4*r9))
-	r14 = float32(r4 * r13)
-	r11 = r14
+	r14 = *(*float32)(unsafe.Add(r1, 0+4*r10))
+	r15 = float32(r4 * r14)
+	r12 = r15
 L4:
-	r16 = r11
-	if uint(r9) >= uint((256)) {
+	r17 = r12
+	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r16
-	r17 = r8
-	r19 = r17 + (1)
-	r8 = r19
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r17
+	r18 = r8
+	r20 = r18 + (1)
+	r8 = r20
+	if r20 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func tintPortable(out *[3]geom.Lanes, texels *[4]geom.Lanes, color *[3]float32, mapped bool, n int) int {
-	var r3, r4, r6, r7, r33, r34 int
+	var r3, r4, r6, r8, r34, r35 int
 	var r0, r1, r2 unsafe.Pointer
-	var r10, r11, r12, r15, r16, r17, r20, r21, r22, r23, r24, r25, r29, r30, r31 float32
+	var r11, r12, r13, r16, r17, r18, r21, r22, r23, r24, r25, r26, r30, r31, r32 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(texels)
 	r2 = unsafe.Pointer(color)
 	r3 = simd.Bit(mapped)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	r10 = *(*float32)(unsafe.Add(r2, 0))
-	r11 = *(*float32)(unsafe.Add(r2, 4))
-	r12 = *(*float32)(unsafe.Add(r2, 8))
+	r11 = *(*float32)(unsafe.Add(r2, 0))
+	r12 = *(*float32)(unsafe.Add(r2, 4))
+	r13 = *(*float32)(unsafe.Add(r2, 8))
+L1:
+	r8 = r6
+	r16 = r11
+	r17 = r12
+	r18 = r13
+	if r3 == (0) {
+		goto L4
+	}
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r21 = *(*float32)(unsafe.Add(r1, 0+4*r8))
+	r22 = *(*float32)(unsafe.Add(r1, 1024+4*r8))
+	r23 = *(*float32)(unsafe.Add(r1, 2048+4*r8))
+	r24 = float32(r11 * r21)
+	r25 = float32(r12 * r22)
+	r26 = float32(r13 * r23)
+	r16 = r24
+	r17 = r25
+	r18 = r26
+L4:
+	r30 = r16
+	r31 = r17
+	r32 = r18
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r30
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r31
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r32
+	r34 = r6
+	r35 = r34 + (1)
+	r6 = r35
+	if r35 < r4 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func darkenPortable(s *surface, strength float32, n int) int {
+	var r1, r4, r6, r8, r20, r22 int
+	var r0 unsafe.Pointer
+	var r3, r11, r14, r16, r17, r18, r19 float32
+	var r2 int32
+	r0 = unsafe.Pointer(s)
+	r1 = int(math.Float32bits(strength))
+	r2 = int32(r1)
+	r3 = math.Float32frombits(uint32(r2))
+	r4 = int(n)
+	r6 = (0)
+	if (0) >= r4 {
+		goto L3
+	}
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r11 = *(*float32)(unsafe.Add(r0, 16384+4*r8))
+	r14 = *(*float32)(unsafe.Add(r0, 11264+4*r8))
+	r16 = float32(r14 - float32(0x1p+00))
+	r17 = float32(r16 * r3)
+	r18 = float32(r17 + float32(0x1p+00))
+	r19 = simd.Select(r11 < r18, r11, r18)
+	*(*float32)(unsafe.Add(r0, 16384+4*r8)) = r19
+	r20 = r6
+	r22 = r20 + (1)
+	r6 = r22
+	if r22 < r4 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func occludePortable(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) int {
+	var r2, r4, r6, r20, r21 int
+	var r0, r1 unsafe.Pointer
+	var r9, r12, r14, r16, r17, r18, r19 float32
+	r0 = unsafe.Pointer(colors)
+	r1 = unsafe.Pointer(occlusion)
+	r2 = int(n)
+	r4 = (0)
+	if (0) >= r2 {
+		goto L3
+	}
+L1:
+	r6 = r4
+	if uint(r6) >= uint((256)) {
+		return -1
+	}
+	r9 = *(*float32)(unsafe.Add(r1, 0+4*r6))
+	r12 = *(*float32)(unsafe.Add(r0, 0+4*r6))
+	r14 = *(*float32)(unsafe.Add(r0, 1024+4*r6))
+	r16 = *(*float32)(unsafe.Add(r0, 2048+4*r6))
+	r17 = float32(r12 * r9)
+	r18 = float32(r14 * r9)
+	r19 = float32(r16 * r9)
+	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r17
+	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r18
+	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r19
+	r20 = r4
+	r21 = r20 + (1)
+	r4 = r21
+	if r21 < r2 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func emitPortable(s *surface, color *[3]float32, mapped bool, n int) int {
+	var r2, r3, r5, r7, r39, r40 int
+	var r0, r1 unsafe.Pointer
+	var r10, r11, r12, r15, r16, r17, r20, r21, r22, r23, r24, r25, r29, r30, r31, r33, r34, r35, r36, r37, r38 float32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(color)
+	r2 = simd.Bit(mapped)
+	r3 = int(n)
+	r5 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+	r10 = *(*float32)(unsafe.Add(r1, 0))
+	r11 = *(*float32)(unsafe.Add(r1, 4))
+	r12 = *(*float32)(unsafe.Add(r1, 8))
+L1:
+	r7 = r5
 	r15 = r10
 	r16 = r11
 	r17 = r12
-	if r3 == (0) {
+	if r2 == (0) {
 		goto L4
 	}
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r1, 0+4*r7))
-	r21 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
-	r22 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r20 = *(*float32)(unsafe.Add(r0, 11264+4*r7))
+	r21 = *(*float32)(unsafe.Add(r0, 12288+4*r7))
+	r22 = *(*float32)(unsafe.Add(r0, 13312+4*r7))
 	r23 = float32(r10 * r20)
 	r24 = float32(r11 * r21)
 	r25 = float32(r12 * r22)
@@ -3295,150 +3445,31 @@ L4:
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r29
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r30
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r31
-	r33 = r6
-	r34 = r33 + (1)
-	r6 = r34
-	goto L1
-L3:
-	return (0)
-}
-
-func darkenPortable(s *surface, strength float32, n int) int {
-	var r1, r4, r6, r7, r19, r21 int
-	var r0 unsafe.Pointer
-	var r3, r10, r13, r15, r16, r17, r18 float32
-	var r2 int32
-	r0 = unsafe.Pointer(s)
-	r1 = int(math.Float32bits(strength))
-	r2 = int32(r1)
-	r3 = math.Float32frombits(uint32(r2))
-	r4 = int(n)
-	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
-		goto L3
-	}
-	if uint(r7) >= uint((256)) {
-		return -1
-	}
-	r10 = *(*float32)(unsafe.Add(r0, 16384+4*r7))
-	r13 = *(*float32)(unsafe.Add(r0, 11264+4*r7))
-	r15 = float32(r13 - float32(0x1p+00))
-	r16 = float32(r15 * r3)
-	r17 = float32(r16 + float32(0x1p+00))
-	r18 = simd.Select(r10 < r17, r10, r17)
-	*(*float32)(unsafe.Add(r0, 16384+4*r7)) = r18
-	r19 = r6
-	r21 = r19 + (1)
-	r6 = r21
-	goto L1
-L3:
-	return (0)
-}
-
-func occludePortable(colors *[4]geom.Lanes, occlusion *geom.Lanes, n int) int {
-	var r2, r4, r5, r19, r20 int
-	var r0, r1 unsafe.Pointer
-	var r8, r11, r13, r15, r16, r17, r18 float32
-	r0 = unsafe.Pointer(colors)
-	r1 = unsafe.Pointer(occlusion)
-	r2 = int(n)
-	r4 = (0)
-L1:
-	r5 = r4
-	if r5 >= r2 {
-		goto L3
-	}
-	if uint(r5) >= uint((256)) {
-		return -1
-	}
-	r8 = *(*float32)(unsafe.Add(r1, 0+4*r5))
-	r11 = *(*float32)(unsafe.Add(r0, 0+4*r5))
-	r13 = *(*float32)(unsafe.Add(r0, 1024+4*r5))
-	r15 = *(*float32)(unsafe.Add(r0, 2048+4*r5))
-	r16 = float32(r11 * r8)
-	r17 = float32(r13 * r8)
-	r18 = float32(r15 * r8)
-	*(*float32)(unsafe.Add(r0, 0+4*r5)) = r16
-	*(*float32)(unsafe.Add(r0, 1024+4*r5)) = r17
-	*(*float32)(unsafe.Add(r0, 2048+4*r5)) = r18
-	r19 = r4
-	r20 = r19 + (1)
-	r4 = r20
-	goto L1
-L3:
-	return (0)
-}
-
-func emitPortable(s *surface, color *[3]float32, mapped bool, n int) int {
-	var r2, r3, r5, r6, r38, r39 int
-	var r0, r1 unsafe.Pointer
-	var r9, r10, r11, r14, r15, r16, r19, r20, r21, r22, r23, r24, r28, r29, r30, r32, r33, r34, r35, r36, r37 float32
-	r0 = unsafe.Pointer(s)
-	r1 = unsafe.Pointer(color)
-	r2 = simd.Bit(mapped)
-	r3 = int(n)
-	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
-		goto L3
-	}
-	r9 = *(*float32)(unsafe.Add(r1, 0))
-	r10 = *(*float32)(unsafe.Add(r1, 4))
-	r11 = *(*float32)(unsafe.Add(r1, 8))
-	r14 = r9
-	r15 = r10
-	r16 = r11
-	if r2 == (0) {
-		goto L4
-	}
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r19 = *(*float32)(unsafe.Add(r0, 11264+4*r6))
-	r20 = *(*float32)(unsafe.Add(r0, 12288+4*r6))
-	r21 = *(*float32)(unsafe.Add(r0, 13312+4*r6))
-	r22 = float32(r9 * r19)
-	r23 = float32(r10 * r20)
-	r24 = float32(r11 * r21)
-	r14 = r22
-	r15 = r23
-	r16 = r24
-L4:
-	r28 = r14
-	r29 = r15
-	r30 = r16
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r32 = *(*float32)(unsafe.Add(r0, 8192+4*r6))
-	r33 = *(*float32)(unsafe.Add(r0, 9216+4*r6))
-	r34 = *(*float32)(unsafe.Add(r0, 10240+4*r6))
-	r35 = float32(r32 + r28)
+	r33 = *(*float32)(unsafe.Add(r0, 8192+4*r7))
+	r34 = *(*float32)(unsafe.Add(r0, 9216+4*r7))
+	r35 = *(*float32)(unsafe.Add(r0, 10240+4*r7))
 	r36 = float32(r33 + r29)
 	r37 = float32(r34 + r30)
-	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r35
-	*(*float32)(unsafe.Add(r0, 9216+4*r6)) = r36
-	*(*float32)(unsafe.Add(r0, 10240+4*r6)) = r37
-	r38 = r5
-	r39 = r38 + (1)
-	r5 = r39
-	goto L1
+	r38 = float32(r35 + r31)
+	*(*float32)(unsafe.Add(r0, 8192+4*r7)) = r36
+	*(*float32)(unsafe.Add(r0, 9216+4*r7)) = r37
+	*(*float32)(unsafe.Add(r0, 10240+4*r7)) = r38
+	r39 = r5
+	r40 = r39 + (1)
+	r5 = r40
+	if r40 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func exposePortable(out *[4]geom.Lanes, light *[3]geom.Lanes, exposure float32, toneMap ToneMap, n int) int {
-	var r2, r5, r6, r8, r9, r43, r89, r90 int
+	var r2, r5, r6, r8, r10, r44, r90, r91 int
 	var r0, r1 unsafe.Pointer
-	var r4, r14, r16, r18, r19, r20, r21, r23, r24, r25, r26, r27, r31, r32, r33, r35, r36, r37, r38, r39, r40, r45, r46, r47, r51, r52, r53, r54, r55, r56, r57, r58, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r79, r80, r81, r85, r86, r87 float32
+	var r4, r15, r17, r19, r20, r21, r22, r24, r25, r26, r27, r28, r32, r33, r34, r36, r37, r38, r39, r40, r41, r46, r47, r48, r52, r53, r54, r55, r56, r57, r58, r59, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r80, r81, r82, r86, r87, r88 float32
 	var r3 int32
-	var r29, r42 bool
+	var r30, r43 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(light)
 	r2 = int(math.Float32bits(exposure))
@@ -3447,97 +3478,99 @@ func exposePortable(out *[4]geom.Lanes, light *[3]geom.Lanes, exposure float32, 
 	r5 = int(toneMap)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	if uint(r9) >= uint((256)) {
+L1:
+	r10 = r8
+	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r14 = *(*float32)(unsafe.Add(r1, 0+4*r9))
-	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
-	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
-	r19 = float32(r14 * r4)
-	r20 = float32(r16 * r4)
-	r21 = float32(r18 * r4)
-	r23 = r19
+	r15 = *(*float32)(unsafe.Add(r1, 0+4*r10))
+	r17 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
+	r19 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
+	r20 = float32(r15 * r4)
+	r21 = float32(r17 * r4)
+	r22 = float32(r19 * r4)
 	r24 = r20
 	r25 = r21
+	r26 = r22
 	if r5 != (1) {
 		goto L4
 	}
-	r26 = simd.Select(r19 < r20, r19, r20)
-	r27 = simd.Select(r26 < r21, r26, r21)
-	r29 = r27 < float32(0x1.47ae14p-04)
-	r31 = float32(r27 * float32(0x1.9p+02))
-	r32 = float32(r31 * r27)
-	r33 = float32(r27 - r32)
-	r35 = simd.Select(r29, r33, float32(0x1.47ae14p-05))
-	r36 = float32(r19 - r35)
-	r37 = float32(r20 - r35)
-	r38 = float32(r21 - r35)
-	r39 = simd.Select(r36 > r37, r36, r37)
-	r40 = simd.Select(r39 > r38, r39, r38)
-	r42 = float32(0x1.851eb8p-01) < r40
-	r43 = simd.Bit(r42)
-	r45 = r36
+	r27 = simd.Select(r20 < r21, r20, r21)
+	r28 = simd.Select(r27 < r22, r27, r22)
+	r30 = r28 < float32(0x1.47ae14p-04)
+	r32 = float32(r28 * float32(0x1.9p+02))
+	r33 = float32(r32 * r28)
+	r34 = float32(r28 - r33)
+	r36 = simd.Select(r30, r34, float32(0x1.47ae14p-05))
+	r37 = float32(r20 - r36)
+	r38 = float32(r21 - r36)
+	r39 = float32(r22 - r36)
+	r40 = simd.Select(r37 > r38, r37, r38)
+	r41 = simd.Select(r40 > r39, r40, r39)
+	r43 = float32(0x1.851eb8p-01) < r41
+	r44 = simd.Bit(r43)
 	r46 = r37
 	r47 = r38
-	if r43 == (0) {
+	r48 = r39
+	if r44 == (0) {
 		goto L6
 	}
-	r51 = float32(r40 + float32(0x1.eb851ep-03))
-	r52 = float32(r51 - float32(0x1.851eb8p-01))
-	r53 = float32(float32(0x1.d7dbf4p-05) / r52)
-	r54 = float32(float32(0x1p+00) - r53)
-	r55 = float32(r54 / r40)
-	r56 = float32(r36 * r55)
-	r57 = float32(r37 * r55)
-	r58 = float32(r38 * r55)
-	r60 = float32(r40 - r54)
-	r61 = float32(r60 * float32(0x1.333334p-03))
-	r62 = float32(r61 + float32(0x1p+00))
-	r63 = float32(float32(0x1p+00) / r62)
-	r64 = float32(r56 - r54)
-	r65 = float32(r57 - r54)
-	r66 = float32(r58 - r54)
-	r67 = float32(r64 * r63)
-	r68 = float32(r65 * r63)
-	r69 = float32(r66 * r63)
-	r70 = float32(r54 + r67)
-	r71 = float32(r54 + r68)
-	r72 = float32(r54 + r69)
-	r73 = simd.Select(r42, r70, r36)
-	r74 = simd.Select(r42, r71, r37)
-	r75 = simd.Select(r42, r72, r38)
-	r45 = r73
+	r52 = float32(r41 + float32(0x1.eb851ep-03))
+	r53 = float32(r52 - float32(0x1.851eb8p-01))
+	r54 = float32(float32(0x1.d7dbf4p-05) / r53)
+	r55 = float32(float32(0x1p+00) - r54)
+	r56 = float32(r55 / r41)
+	r57 = float32(r37 * r56)
+	r58 = float32(r38 * r56)
+	r59 = float32(r39 * r56)
+	r61 = float32(r41 - r55)
+	r62 = float32(r61 * float32(0x1.333334p-03))
+	r63 = float32(r62 + float32(0x1p+00))
+	r64 = float32(float32(0x1p+00) / r63)
+	r65 = float32(r57 - r55)
+	r66 = float32(r58 - r55)
+	r67 = float32(r59 - r55)
+	r68 = float32(r65 * r64)
+	r69 = float32(r66 * r64)
+	r70 = float32(r67 * r64)
+	r71 = float32(r55 + r68)
+	r72 = float32(r55 + r69)
+	r73 = float32(r55 + r70)
+	r74 = simd.Select(r43, r71, r37)
+	r75 = simd.Select(r43, r72, r38)
+	r76 = simd.Select(r43, r73, r39)
 	r46 = r74
 	r47 = r75
+	r48 = r76
 L6:
-	r79 = r45
 	r80 = r46
 	r81 = r47
-	r23 = r79
+	r82 = r48
 	r24 = r80
 	r25 = r81
+	r26 = r82
 L4:
-	r85 = r23
 	r86 = r24
 	r87 = r25
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r85
-	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r86
-	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r87
-	r89 = r8
-	r90 = r89 + (1)
-	r8 = r90
-	goto L1
+	r88 = r26
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r86
+	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r87
+	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r88
+	r90 = r8
+	r91 = r90 + (1)
+	r8 = r91
+	if r91 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func fillPortable(out *[4]geom.Lanes, color *[4]float32, n int) int {
-	var r2, r8, r9, r16, r17 int
+	var r2, r8, r10, r17, r18 int
 	var r0, r1 unsafe.Pointer
 	var r3, r4, r5, r6 float32
 	r0 = unsafe.Pointer(out)
@@ -3548,30 +3581,32 @@ func fillPortable(out *[4]geom.Lanes, color *[4]float32, n int) int {
 	r5 = *(*float32)(unsafe.Add(r1, 8))
 	r6 = *(*float32)(unsafe.Add(r1, 12))
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r2 {
+	if (0) >= r2 {
 		goto L3
 	}
-	if uint(r9) >= uint((256)) {
+L1:
+	r10 = r8
+	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r3
-	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r4
-	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r5
-	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r6
-	r16 = r8
-	r17 = r16 + (1)
-	r8 = r17
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r3
+	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r4
+	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r5
+	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r6
+	r17 = r8
+	r18 = r17 + (1)
+	r8 = r18
+	if r18 < r2 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func scalePortable(out *[4]geom.Lanes, in *[4]geom.Lanes, factor *[4]float32, n int) int {
-	var r3, r9, r10, r25, r26 int
+	var r3, r9, r11, r26, r27 int
 	var r0, r1, r2 unsafe.Pointer
-	var r4, r5, r6, r7, r14, r15, r17, r18, r20, r21, r23, r24 float32
+	var r4, r5, r6, r7, r15, r16, r18, r19, r21, r22, r24, r25 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(in)
 	r2 = unsafe.Pointer(factor)
@@ -3581,38 +3616,40 @@ func scalePortable(out *[4]geom.Lanes, in *[4]geom.Lanes, factor *[4]float32, n 
 	r6 = *(*float32)(unsafe.Add(r2, 8))
 	r7 = *(*float32)(unsafe.Add(r2, 12))
 	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r10) >= uint((256)) {
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r14 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r15 = float32(r14 * r4)
-	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r15
-	r17 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r18 = float32(r17 * r5)
-	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r18
-	r20 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r21 = float32(r20 * r6)
-	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r21
-	r23 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
-	r24 = float32(r23 * r7)
-	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r24
-	r25 = r9
-	r26 = r25 + (1)
-	r9 = r26
-	goto L1
+	r15 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r16 = float32(r15 * r4)
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r16
+	r18 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r19 = float32(r18 * r5)
+	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r19
+	r21 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r22 = float32(r21 * r6)
+	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r22
+	r24 = *(*float32)(unsafe.Add(r1, 3072+4*r11))
+	r25 = float32(r24 * r7)
+	*(*float32)(unsafe.Add(r0, 3072+4*r11)) = r25
+	r26 = r9
+	r27 = r26 + (1)
+	r9 = r27
+	if r27 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func multiplyPortable(out *[4]geom.Lanes, in *[4]geom.Lanes, factor *[4]float32, n int) int {
-	var r3, r9, r10, r33, r34 int
+	var r3, r9, r11, r34, r35 int
 	var r0, r1, r2 unsafe.Pointer
-	var r4, r5, r6, r7, r14, r15, r16, r17, r19, r20, r21, r22, r24, r25, r26, r27, r29, r30, r31, r32 float32
+	var r4, r5, r6, r7, r15, r16, r17, r18, r20, r21, r22, r23, r25, r26, r27, r28, r30, r31, r32, r33 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(in)
 	r2 = unsafe.Pointer(factor)
@@ -3622,48 +3659,50 @@ func multiplyPortable(out *[4]geom.Lanes, in *[4]geom.Lanes, factor *[4]float32,
 	r6 = *(*float32)(unsafe.Add(r2, 8))
 	r7 = *(*float32)(unsafe.Add(r2, 12))
 	r9 = (0)
-L1:
-	r10 = r9
-	if r10 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r10) >= uint((256)) {
+L1:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r14 = *(*float32)(unsafe.Add(r1, 0+4*r10))
-	r15 = float32(r14 * r4)
-	r16 = *(*float32)(unsafe.Add(r0, 0+4*r10))
-	r17 = float32(r16 * r15)
-	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r17
-	r19 = *(*float32)(unsafe.Add(r1, 1024+4*r10))
-	r20 = float32(r19 * r5)
-	r21 = *(*float32)(unsafe.Add(r0, 1024+4*r10))
-	r22 = float32(r21 * r20)
-	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r22
-	r24 = *(*float32)(unsafe.Add(r1, 2048+4*r10))
-	r25 = float32(r24 * r6)
-	r26 = *(*float32)(unsafe.Add(r0, 2048+4*r10))
-	r27 = float32(r26 * r25)
-	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r27
-	r29 = *(*float32)(unsafe.Add(r1, 3072+4*r10))
-	r30 = float32(r29 * r7)
-	r31 = *(*float32)(unsafe.Add(r0, 3072+4*r10))
-	r32 = float32(r31 * r30)
-	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r32
-	r33 = r9
-	r34 = r33 + (1)
-	r9 = r34
-	goto L1
+	r15 = *(*float32)(unsafe.Add(r1, 0+4*r11))
+	r16 = float32(r15 * r4)
+	r17 = *(*float32)(unsafe.Add(r0, 0+4*r11))
+	r18 = float32(r17 * r16)
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r18
+	r20 = *(*float32)(unsafe.Add(r1, 1024+4*r11))
+	r21 = float32(r20 * r5)
+	r22 = *(*float32)(unsafe.Add(r0, 1024+4*r11))
+	r23 = float32(r22 * r21)
+	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r23
+	r25 = *(*float32)(unsafe.Add(r1, 2048+4*r11))
+	r26 = float32(r25 * r6)
+	r27 = *(*float32)(unsafe.Add(r0, 2048+4*r11))
+	r28 = float32(r27 * r26)
+	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r28
+	r30 = *(*float32)(unsafe.Add(r1, 3072+4*r11))
+	r31 = float32(r30 * r7)
+	r32 = *(*float32)(unsafe.Add(r0, 3072+4*r11))
+	r33 = float32(r32 * r31)
+	*(*float32)(unsafe.Add(r0, 3072+4*r11)) = r33
+	r34 = r9
+	r35 = r34 + (1)
+	r9 = r35
+	if r35 < r3 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func cutPortable(discarded *geom.Lanes, alpha *geom.Lanes, cutoff float32, n int) int {
-	var r2, r5, r7, r8, r16, r18 int
+	var r2, r5, r7, r9, r17, r19 int
 	var r0, r1 unsafe.Pointer
-	var r4, r11, r15 float32
+	var r4, r12, r16 float32
 	var r3 int32
-	var r12 bool
+	var r13 bool
 	r0 = unsafe.Pointer(discarded)
 	r1 = unsafe.Pointer(alpha)
 	r2 = int(math.Float32bits(cutoff))
@@ -3671,22 +3710,24 @@ func cutPortable(discarded *geom.Lanes, alpha *geom.Lanes, cutoff float32, n int
 	r4 = math.Float32frombits(uint32(r3))
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r1, 0+4*r8))
-	r12 = r11 < r4
-	r15 = simd.Select(r12, float32(0x1p+00), float32(0x0p+00))
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r15
-	r16 = r7
-	r18 = r16 + (1)
-	r7 = r18
-	goto L1
+	r12 = *(*float32)(unsafe.Add(r1, 0+4*r9))
+	r13 = r12 < r4
+	r16 = simd.Select(r13, float32(0x1p+00), float32(0x0p+00))
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r16
+	r17 = r7
+	r19 = r17 + (1)
+	r7 = r19
+	if r19 < r5 {
+		goto L1
+	}
 L3:
 	return (0)
 }

@@ -10,9 +10,11 @@ TEXT ·mirrorNEON(SB), 0, $80-24
 	MOVD s+0(FP), R6
 	MOVD n+8(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	MOVBU 51201(R6), R4
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
@@ -28,11 +30,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ 5120(R2), F10
 	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
-	WORD $0x6e23dc89 // fmul F9, F4, F3
-	MOVBU 51201(R6), R4
+	FMOVQ 7168(R2), F17
+	WORD $0x6e31de29 // fmul F9, F17, F17
 	CMP $0, R4
 	BEQ L4
 	ADD R3<<2, R6, R2
@@ -50,12 +49,10 @@ L1:
 	WORD $0x6e2cdde4 // fmul F4, F15, F12
 	WORD $0x6e30ddc3 // fmul F3, F14, F16
 	WORD $0x4ea3d486 // fsub F6, F4, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eb1d403 // fsub F3, F0, F17
 	ADD R3<<2, R6, R2
 	FMOVQ 40960(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -156,7 +153,8 @@ L4:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 19456(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -175,20 +173,21 @@ TEXT ·addAmbientNEON(SB), 0, $80-48
 	MOVD occlusion+24(FP), R6
 	MOVD n+32(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
 	MOVBU 51200(R9), R4
+L1:
 	CMP $0, R4
 	BEQ L4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R9, R2
-	FMOVQ 30720(R2), F19
+	FMOVQ 30720(R2), F16
 	ADD R3<<2, R9, R2
-	FMOVQ 31744(R2), F18
+	FMOVQ 31744(R2), F11
 	ADD R3<<2, R9, R2
-	FMOVQ 32768(R2), F17
+	FMOVQ 32768(R2), F10
 	ADD R3<<2, R9, R2
 	FMOVQ 33792(R2), F8
 	ADD R3<<2, R9, R2
@@ -196,7 +195,7 @@ L1:
 	ADD R3<<2, R9, R2
 	FMOVQ 35840(R2), F6
 	ADD R3<<2, R9, R2
-	FMOVQ 36864(R2), F20
+	FMOVQ 36864(R2), F17
 	JMP L5
 L4:
 	CMP $253, R3
@@ -213,9 +212,9 @@ L4:
 	WORD $0x4ea6d403 // fsub F3, F0, F6
 	FMOVQ 48(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e23dcb3 // fmul F19, F5, F3
-	WORD $0x6e23dc92 // fmul F18, F4, F3
-	WORD $0x6e23dcf1 // fmul F17, F7, F3
+	WORD $0x6e23dcb0 // fmul F16, F5, F3
+	WORD $0x6e23dc8b // fmul F11, F4, F3
+	WORD $0x6e23dcea // fmul F10, F7, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4ea0d4a5 // fsub F5, F5, F0
 	FMOVQ 64(R20), F0
@@ -231,30 +230,30 @@ L4:
 	WORD $0x4e20d487 // fadd F7, F4, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d466 // fadd F6, F3, F0
-	FMOVQ 0(R20), F20
+	FMOVQ 0(R20), F17
 L5:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R9, R2
 	FMOVQ 7168(R2), F3
 	FMOVQ 0(R20), F0
-	WORD $0x4ea3d40c // fsub F12, F0, F3
+	WORD $0x4ea3d409 // fsub F9, F0, F3
 	ADD R3<<2, R9, R2
-	FMOVQ 3072(R2), F11
+	FMOVQ 0(R2), F3
 	ADD R3<<2, R9, R2
-	FMOVQ 4096(R2), F10
-	ADD R3<<2, R9, R2
-	FMOVQ 5120(R2), F9
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F4
+	FMOVQ 3072(R2), F4
+	WORD $0x6e24dc64 // fmul F4, F3, F4
 	ADD R3<<2, R9, R2
 	FMOVQ 1024(R2), F3
 	ADD R3<<2, R9, R2
-	FMOVQ 2048(R2), F5
-	WORD $0x6e2bdc84 // fmul F4, F4, F11
-	WORD $0x6e2adc63 // fmul F3, F3, F10
+	FMOVQ 4096(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e29dca3 // fmul F3, F5, F9
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F3
+	ADD R3<<2, R9, R2
+	FMOVQ 5120(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 80(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
@@ -268,19 +267,19 @@ L5:
 	WORD $0x6e23dc63 // fmul F3, F3, F3
 	WORD $0x6e24dc64 // fmul F4, F3, F4
 	FMOVQ 96(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e20dd23 // fmul F3, F9, F0
+	WORD $0x6e29dc63 // fmul F3, F3, F9
 	FMOVQ 112(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc90 // fmul F16, F4, F3
+	WORD $0x6e23dc89 // fmul F9, F4, F3
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F12
-	WORD $0x4ea8d685 // fsub F5, F20, F8
-	WORD $0x4ea7d684 // fsub F4, F20, F7
-	WORD $0x4ea6d683 // fsub F3, F20, F6
-	WORD $0x6e30dca5 // fmul F5, F5, F16
-	WORD $0x6e30dc84 // fmul F4, F4, F16
-	WORD $0x6e30dc63 // fmul F3, F3, F16
+	WORD $0x4ea8d625 // fsub F5, F17, F8
+	WORD $0x4ea7d624 // fsub F4, F17, F7
+	WORD $0x4ea6d623 // fsub F3, F17, F6
+	WORD $0x6e29dca5 // fmul F5, F5, F9
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e29dc63 // fmul F3, F3, F9
 	WORD $0x4e25d50f // fadd F15, F8, F5
 	WORD $0x4e24d4ee // fadd F14, F7, F4
 	WORD $0x4e23d4cd // fadd F13, F6, F3
@@ -289,50 +288,50 @@ L5:
 	WORD $0x6e23dd83 // fmul F3, F12, F3
 	FMOVQ 128(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x4e2cd4ab // fadd F11, F5, F12
-	WORD $0x4e2cd48a // fadd F10, F4, F12
-	WORD $0x4e2cd469 // fadd F9, F3, F12
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F8
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F7
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F6
-	WORD $0x6e34de03 // fmul F3, F16, F20
+	WORD $0x6e23de05 // fmul F5, F16, F3
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x4e2cd4a8 // fadd F8, F5, F12
+	WORD $0x4e2cd487 // fadd F7, F4, F12
+	WORD $0x4e2cd466 // fadd F6, F3, F12
+	WORD $0x6e31dd23 // fmul F3, F9, F17
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	WORD $0x6e23de44 // fmul F4, F18, F3
-	WORD $0x6e23de23 // fmul F3, F17, F3
-	WORD $0x6e2bdca5 // fmul F5, F5, F11
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x6e28dcab // fmul F11, F5, F8
-	WORD $0x6e27dc8a // fmul F10, F4, F7
-	WORD $0x6e26dc69 // fmul F9, F3, F6
+	WORD $0x6e23de05 // fmul F5, F16, F3
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x6e28dca5 // fmul F5, F5, F8
+	WORD $0x6e27dc84 // fmul F4, F4, F7
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6e26dcab // fmul F11, F5, F6
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F5
+	WORD $0x6e25dc8a // fmul F10, F4, F5
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F4
+	WORD $0x6e24dc69 // fmul F9, F3, F4
 	ADD R3<<2, R9, R2
-	FMOVQ 20480(R2), F5
+	FMOVQ 20480(R2), F3
+	WORD $0x6e23dde5 // fmul F5, F15, F3
 	ADD R3<<2, R9, R2
-	FMOVQ 21504(R2), F4
+	FMOVQ 21504(R2), F3
+	WORD $0x6e23ddc4 // fmul F4, F14, F3
 	ADD R3<<2, R9, R2
 	FMOVQ 22528(R2), F3
-	WORD $0x6e25dde5 // fmul F5, F15, F5
-	WORD $0x6e24ddc4 // fmul F4, F14, F4
 	WORD $0x6e23dda3 // fmul F3, F13, F3
 	WORD $0x6e2cdca8 // fmul F8, F5, F12
 	WORD $0x6e2cdc87 // fmul F7, F4, F12
 	WORD $0x6e2cdc66 // fmul F6, F3, F12
 	ADD R3<<2, R9, R2
-	FMOVQ 8192(R2), F5
+	FMOVQ 8192(R2), F3
+	WORD $0x4e2bd465 // fadd F5, F3, F11
 	ADD R3<<2, R9, R2
-	FMOVQ 9216(R2), F4
+	FMOVQ 9216(R2), F3
+	WORD $0x4e2ad464 // fadd F4, F3, F10
 	ADD R3<<2, R9, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x4e2bd4a5 // fadd F5, F5, F11
-	WORD $0x4e2ad484 // fadd F4, F4, F10
 	WORD $0x4e29d463 // fadd F3, F3, F9
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x4e27d484 // fadd F4, F4, F7
@@ -344,7 +343,8 @@ L5:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -359,94 +359,89 @@ TEXT ·addFilmNEON(SB), 0, $80-40
 	MOVD $constantsNEON<>(SB), R20
 	MOVD s+0(FP), R6
 	MOVWU ior+8(FP), R3
-	WORD $0x4e040c6d // dup F13, R3
+	WORD $0x4e040c70 // dup F16, R3
 	MOVWU thinnest+12(FP), R3
-	WORD $0x4e040c6c // dup F12, R3
+	WORD $0x4e040c6f // dup F15, R3
 	MOVWU thickest+16(FP), R3
-	WORD $0x4e040c6b // dup F11, R3
+	WORD $0x4e040c6e // dup F14, R3
 	MOVBU mapped+20(FP), R5
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
-	WORD $0x4eab1d69 // orr F9, F11, F11
+	WORD $0x6e30de0d // fmul F13, F16, F16
+	FMOVQ 32(R20), F0
+	WORD $0x6e20de0c // fmul F12, F16, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d604 // fsub F4, F16, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d603 // fadd F3, F16, F0
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc6b // fmul F11, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4eabd40a // fsub F10, F0, F11
+L1:
+	WORD $0x4eae1dc9 // orr F9, F14, F14
 	CMP $0, R5
 	BEQ L4
 	CMP $253, R3
 	BHS fault
+	WORD $0x4eafd5c3 // fsub F3, F14, F15
 	ADD R3<<2, R6, R2
 	FMOVQ 12288(R2), F4
-	WORD $0x4eacd563 // fsub F3, F11, F12
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	WORD $0x4e23d589 // fadd F9, F12, F3
+	WORD $0x4e23d5e9 // fadd F9, F15, F3
 L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 30720(R2), F6
+	FMOVQ 33792(R2), F20
 	ADD R3<<2, R6, R2
-	FMOVQ 31744(R2), F16
+	FMOVQ 34816(R2), F19
 	ADD R3<<2, R6, R2
-	FMOVQ 32768(R2), F15
+	FMOVQ 35840(R2), F6
 	ADD R3<<2, R6, R2
-	FMOVQ 33792(R2), F19
+	FMOVQ 36864(R2), F17
 	ADD R3<<2, R6, R2
-	FMOVQ 34816(R2), F18
+	FMOVQ 0(R2), F3
 	ADD R3<<2, R6, R2
-	FMOVQ 35840(R2), F17
-	ADD R3<<2, R6, R2
-	FMOVQ 36864(R2), F14
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F10
-	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F8
-	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F7
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F4
+	FMOVQ 3072(R2), F4
+	WORD $0x6e24dc64 // fmul F4, F3, F4
 	ADD R3<<2, R6, R2
 	FMOVQ 1024(R2), F3
 	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F5
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	FMOVQ 4096(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e27dca3 // fmul F3, F5, F7
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 80(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6e24dc83 // fmul F3, F4, F4
 	FMOVQ 0(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-	WORD $0x6e2ddda3 // fmul F3, F13, F13
-	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e2dfc63 // fdiv F3, F3, F13
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 32(R20), F0
-	WORD $0x6e20dda3 // fmul F3, F13, F0
-	WORD $0x6e29dc63 // fmul F3, F3, F9
+	WORD $0x6e29dd83 // fmul F3, F12, F9
 	WORD $0x6e28dc65 // fmul F5, F3, F8
 	FMOVQ 0(R20), F0
-	WORD $0x4ea7d404 // fsub F4, F0, F7
+	WORD $0x4ea4d404 // fsub F4, F0, F4
 	WORD $0x6e24dc83 // fmul F3, F4, F4
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	WORD $0x6e24dc6a // fmul F10, F3, F4
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d5a4 // fsub F4, F13, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d5a3 // fadd F3, F13, F0
-	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	WORD $0x6e23dc64 // fmul F4, F3, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4ea4d403 // fsub F3, F0, F4
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x6e24dc72 // fmul F18, F3, F4
+	WORD $0x6e32dd43 // fmul F3, F10, F18
+	WORD $0x4e23d567 // fadd F7, F11, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea8d404 // fsub F4, F0, F8
 	WORD $0x6e24dc83 // fmul F3, F4, F4
@@ -463,8 +458,8 @@ L4:
 	FMOVQ 176(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d474 // fsub F20, F3, F0
-	WORD $0x6e34de84 // fmul F4, F20, F20
+	WORD $0x4ea0d475 // fsub F21, F3, F0
+	WORD $0x6e35dea4 // fmul F4, F21, F21
 	FMOVQ 192(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 208(R20), F0
@@ -472,75 +467,12 @@ L4:
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 224(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
 	FMOVQ 240(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
-	WORD $0x6e25dcb5 // fmul F21, F5, F5
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	WORD $0x6e25dcb6 // fmul F22, F5, F5
 	FMOVQ 256(R20), F0
-	WORD $0x6e20dea3 // fmul F3, F21, F0
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d496 // fsub F22, F4, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 336(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 352(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
-	FMOVQ 368(R20), F0
 	WORD $0x6e20dec3 // fmul F3, F22, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23de94 // fmul F20, F20, F3
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dca4 // fmul F4, F5, F0
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d476 // fsub F22, F3, F0
-	WORD $0x6e36dec4 // fmul F4, F22, F22
-	FMOVQ 192(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 208(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 224(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc76 // fmul F22, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6e20dea3 // fmul F3, F21, F0
 	FMOVQ 272(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -578,8 +510,71 @@ L4:
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	WORD $0x4e23d697 // fadd F23, F20, F3
+	WORD $0x6e23dea4 // fmul F4, F21, F3
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dcb5 // fmul F21, F5, F0
+	WORD $0x4e219aa3 // frintm F3, F21
+	WORD $0x4ea3d6a3 // fsub F3, F21, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d477 // fsub F23, F3, F0
+	WORD $0x6e37def5 // fmul F21, F23, F23
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 448(R20), F0
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x4e219ae3 // frintm F3, F23
+	WORD $0x4ea3d6f8 // fsub F24, F23, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V23.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20df03 // fmul F3, F24, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x4e23d498 // fadd F24, F4, F3
 	FMOVQ 480(R20), F0
 	WORD $0x6e20dca4 // fmul F4, F5, F0
 	WORD $0x4e219883 // frintm F3, F4
@@ -591,8 +586,8 @@ L4:
 	FMOVQ 176(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d474 // fsub F20, F3, F0
-	WORD $0x6e34de84 // fmul F4, F20, F20
+	WORD $0x4ea0d475 // fsub F21, F3, F0
+	WORD $0x6e35dea4 // fmul F4, F21, F21
 	FMOVQ 192(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 208(R20), F0
@@ -600,11 +595,11 @@ L4:
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 224(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
 	FMOVQ 496(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
 	FMOVQ 512(R20), F0
-	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
 	FMOVQ 272(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -618,31 +613,31 @@ L4:
 	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d496 // fsub F22, F4, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x4e219aa3 // frintm F3, F21
+	WORD $0x4ea3d6b7 // fsub F23, F21, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 352(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
+	VSHL $23, V3.S4, V21.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
+	WORD $0x6e23dee3 // fmul F3, F23, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
+	WORD $0x6e23dee3 // fmul F3, F23, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
+	WORD $0x6e23dee3 // fmul F3, F23, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23de96 // fmul F22, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dc97 // fmul F23, F4, F3
 	FMOVQ 528(R20), F0
 	WORD $0x6e20dca4 // fmul F4, F5, F0
 	WORD $0x4e219883 // frintm F3, F4
@@ -654,8 +649,8 @@ L4:
 	FMOVQ 176(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d474 // fsub F20, F3, F0
-	WORD $0x6e34de84 // fmul F4, F20, F20
+	WORD $0x4ea0d475 // fsub F21, F3, F0
+	WORD $0x6e35dea4 // fmul F4, F21, F21
 	FMOVQ 192(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 208(R20), F0
@@ -663,11 +658,11 @@ L4:
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 224(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
 	FMOVQ 544(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
 	FMOVQ 560(R20), F0
-	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
 	FMOVQ 272(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -681,55 +676,55 @@ L4:
 	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d495 // fsub F21, F4, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x4e219aa3 // frintm F3, F21
+	WORD $0x4ea3d6b6 // fsub F22, F21, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 352(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
+	VSHL $23, V3.S4, V21.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dec3 // fmul F3, F22, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23de94 // fmul F20, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dc95 // fmul F21, F4, F3
 	FMOVQ 576(R20), F0
-	WORD $0x6e20dee4 // fmul F4, F23, F0
+	WORD $0x6e20df04 // fmul F4, F24, F0
 	FMOVQ 592(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	FMOVQ 608(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
-	WORD $0x4ea3d495 // fsub F21, F4, F3
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x4ea3d496 // fsub F22, F4, F3
 	FMOVQ 624(R20), F0
-	WORD $0x6e20dee4 // fmul F4, F23, F0
+	WORD $0x6e20df04 // fmul F4, F24, F0
 	FMOVQ 640(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	FMOVQ 656(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
-	WORD $0x4e23d499 // fadd F25, F4, F3
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x4e23d49a // fadd F26, F4, F3
 	FMOVQ 672(R20), F0
-	WORD $0x6e20dee4 // fmul F4, F23, F0
+	WORD $0x6e20df04 // fmul F4, F24, F0
 	FMOVQ 688(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	FMOVQ 704(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
-	WORD $0x4e23d498 // fadd F24, F4, F3
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	WORD $0x4e23d499 // fadd F25, F4, F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dca4 // fmul F4, F5, F0
 	FMOVQ 144(R20), F0
@@ -743,8 +738,8 @@ L4:
 	FMOVQ 176(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d474 // fsub F20, F3, F0
-	WORD $0x6e34de85 // fmul F5, F20, F20
+	WORD $0x4ea0d475 // fsub F21, F3, F0
+	WORD $0x6e35dea5 // fmul F5, F21, F21
 	FMOVQ 192(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 208(R20), F0
@@ -752,139 +747,12 @@ L4:
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	FMOVQ 224(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
 	FMOVQ 240(R20), F0
-	WORD $0x6e20dc65 // fmul F5, F3, F0
-	WORD $0x6e24dc97 // fmul F23, F4, F4
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	WORD $0x6e24dc85 // fmul F5, F4, F4
 	FMOVQ 256(R20), F0
-	WORD $0x6e20dee3 // fmul F3, F23, F0
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4e219a83 // frintm F3, F20
-	WORD $0x4ea3d696 // fsub F22, F20, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 336(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 352(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V20.S4
-	FMOVQ 368(R20), F0
-	WORD $0x6e20dec3 // fmul F3, F22, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	FMOVQ 432(R20), F0
-	WORD $0x6e20dc94 // fmul F20, F4, F0
-	WORD $0x4e219a83 // frintm F3, F20
-	WORD $0x4ea3d683 // fsub F3, F20, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d476 // fsub F22, F3, F0
-	WORD $0x6e36ded4 // fmul F20, F22, F22
-	FMOVQ 192(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
-	FMOVQ 208(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	FMOVQ 224(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	FMOVQ 448(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x6e20dee3 // fmul F3, F23, F0
-	FMOVQ 272(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 304(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 320(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	WORD $0x4e219ac3 // frintm F3, F22
-	WORD $0x4ea3d6da // fsub F26, F22, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 336(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 352(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V22.S4
-	FMOVQ 368(R20), F0
-	WORD $0x6e20df43 // fmul F3, F26, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d4b6 // fadd F22, F5, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dc85 // fmul F5, F4, F0
-	WORD $0x4e2198a3 // frintm F3, F5
-	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 176(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4ea0d474 // fsub F20, F3, F0
-	WORD $0x6e34de85 // fmul F5, F20, F20
-	FMOVQ 192(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
-	FMOVQ 208(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 224(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	FMOVQ 496(R20), F0
-	WORD $0x6e20dc65 // fmul F5, F3, F0
-	FMOVQ 512(R20), F0
-	WORD $0x6e20dee3 // fmul F3, F23, F0
 	FMOVQ 272(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -898,31 +766,158 @@ L4:
 	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4e219a83 // frintm F3, F20
-	WORD $0x4ea3d69a // fsub F26, F20, F3
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	WORD $0x4e219ae3 // frintm F3, F23
+	WORD $0x4ea3d6f8 // fsub F24, F23, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 352(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V20.S4
+	VSHL $23, V3.S4, V23.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20df43 // fmul F3, F26, F0
+	WORD $0x6e20df03 // fmul F3, F24, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23df43 // fmul F3, F26, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x6e23dcb4 // fmul F20, F5, F3
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x6e23deb5 // fmul F21, F21, F3
+	FMOVQ 432(R20), F0
+	WORD $0x6e20dc97 // fmul F23, F4, F0
+	WORD $0x4e219ae3 // frintm F3, F23
+	WORD $0x4ea3d6e3 // fsub F3, F23, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d478 // fsub F24, F3, F0
+	WORD $0x6e38df17 // fmul F23, F24, F24
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	FMOVQ 448(R20), F0
+	WORD $0x6e20dc77 // fmul F23, F3, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	WORD $0x4e219b03 // frintm F3, F24
+	WORD $0x4ea3d71b // fsub F27, F24, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V24.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20df63 // fmul F3, F27, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x4e23d6b7 // fadd F23, F21, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e20dc95 // fmul F21, F4, F0
+	WORD $0x4e219aa3 // frintm F3, F21
+	WORD $0x4ea3d6a3 // fsub F3, F21, F3
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea0d478 // fsub F24, F3, F0
+	WORD $0x6e38df15 // fmul F21, F24, F24
+	FMOVQ 192(R20), F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	FMOVQ 496(R20), F0
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	FMOVQ 512(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	FMOVQ 272(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 304(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 320(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	WORD $0x4e219b03 // frintm F3, F24
+	WORD $0x4ea3d71b // fsub F27, F24, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V24.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20df63 // fmul F3, F27, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df63 // fmul F3, F27, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23df03 // fmul F3, F24, F3
+	WORD $0x6e23deb5 // fmul F21, F21, F3
 	FMOVQ 528(R20), F0
 	WORD $0x6e20dc84 // fmul F4, F4, F0
 	WORD $0x4e219883 // frintm F3, F4
@@ -934,8 +929,8 @@ L4:
 	FMOVQ 176(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d465 // fsub F5, F3, F0
-	WORD $0x6e25dca4 // fmul F4, F5, F5
+	WORD $0x4ea0d478 // fsub F24, F3, F0
+	WORD $0x6e38df04 // fmul F4, F24, F24
 	FMOVQ 192(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 208(R20), F0
@@ -943,11 +938,11 @@ L4:
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 224(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 544(R20), F0
 	WORD $0x6e20dc64 // fmul F4, F3, F0
 	FMOVQ 560(R20), F0
-	WORD $0x6e20dee3 // fmul F3, F23, F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 272(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -963,7 +958,7 @@ L4:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e2198a3 // frintm F3, F5
-	WORD $0x4ea3d4b7 // fsub F23, F5, F3
+	WORD $0x4ea3d4b8 // fsub F24, F5, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
@@ -972,44 +967,98 @@ L4:
 	WORD $0x4ea08463 // add F3, F3, F0
 	VSHL $23, V3.S4, V5.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dee3 // fmul F3, F23, F0
+	WORD $0x6e20df03 // fmul F3, F24, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dee3 // fmul F3, F23, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x6e23dc85 // fmul F5, F4, F3
 	FMOVQ 576(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
 	FMOVQ 592(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	FMOVQ 608(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4ea3d49c // fsub F28, F4, F3
+	WORD $0x4ea3d49d // fsub F29, F4, F3
 	FMOVQ 624(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
 	FMOVQ 640(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	FMOVQ 656(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4e23d49b // fadd F27, F4, F3
+	WORD $0x4e23d49c // fadd F28, F4, F3
 	FMOVQ 672(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
+	WORD $0x6e20dee4 // fmul F4, F23, F0
 	FMOVQ 688(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
+	WORD $0x6e20dea3 // fmul F3, F21, F0
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	FMOVQ 704(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4e23d496 // fadd F22, F4, F3
+	WORD $0x4e23d497 // fadd F23, F4, F3
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e69f // fcmgt F31, F20, F0
+	WORD $0x6e601e9f // bsl F31, F20, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea1f863 // fsqrt F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23fc9e // fdiv F30, F4, F3
+	WORD $0x4eb0d7c4 // fsub F4, F30, F16
+	WORD $0x4e30d7c3 // fadd F3, F30, F16
+	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e23dc64 // fmul F4, F3, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea4d403 // fsub F3, F0, F4
+	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e24dce3 // fmul F3, F7, F4
+	FMOVQ 752(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 736(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ffb // orr F27, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea7d418 // fsub F24, F0, F7
+	WORD $0x6e38df05 // fmul F5, F24, F24
+	WORD $0x6e24dca4 // fmul F4, F5, F4
+	FMOVQ 0(R20), F0
+	WORD $0x4ebbd403 // fsub F3, F0, F27
+	WORD $0x6e23fc95 // fdiv F21, F4, F3
+	WORD $0x6ebee604 // fcmgt F4, F16, F30
+	FMOVQ 768(R20), F0
+	WORD $0x6e201ec3 // eor F3, F22, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631edf // bsl F31, F22, F3
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e35d4f6 // fadd F22, F7, F21
+	WORD $0x4eb8d6a3 // fsub F3, F21, F24
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	WORD $0x6ea1fb63 // fsqrt F3, F27
+	WORD $0x6e24dc64 // fmul F4, F3, F4
+	WORD $0x6e3ddf63 // fmul F3, F27, F29
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x4e23d6d6 // fadd F22, F22, F3
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e67f // fcmgt F31, F19, F0
 	WORD $0x6e601e7f // bsl F31, F19, F0
@@ -1024,8 +1073,8 @@ L4:
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23fc9d // fdiv F29, F4, F3
-	WORD $0x4eadd7a4 // fsub F4, F29, F13
-	WORD $0x4e2dd7a3 // fadd F3, F29, F13
+	WORD $0x4eb0d7a4 // fsub F4, F29, F16
+	WORD $0x4e30d7a3 // fadd F3, F29, F16
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
 	WORD $0x6e23dc64 // fmul F4, F3, F3
 	FMOVQ 0(R20), F0
@@ -1040,33 +1089,30 @@ L4:
 	FMOVQ 736(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVQ 0(R20), F0
-	WORD $0x4ea7d417 // fsub F23, F0, F7
-	WORD $0x6e37dee5 // fmul F5, F23, F23
+	WORD $0x4ebf1ffb // orr F27, F31, F31
 	WORD $0x6e24dca4 // fmul F4, F5, F4
 	FMOVQ 0(R20), F0
-	WORD $0x4ebad403 // fsub F3, F0, F26
-	WORD $0x6e23fc94 // fdiv F20, F4, F3
-	WORD $0x6ebde5a4 // fcmgt F4, F13, F29
+	WORD $0x4ebbd403 // fsub F3, F0, F27
+	WORD $0x6e23fc95 // fdiv F21, F4, F3
+	WORD $0x6ebde604 // fcmgt F4, F16, F29
 	FMOVQ 768(R20), F0
-	WORD $0x6e201ea3 // eor F3, F21, F0
+	WORD $0x6e201f43 // eor F3, F26, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631ebf // bsl F31, F21, F3
+	WORD $0x6e631f5f // bsl F31, F26, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e34d4f5 // fadd F21, F7, F20
-	WORD $0x4eb7d683 // fsub F3, F20, F23
+	WORD $0x4e35d4fa // fadd F26, F7, F21
+	WORD $0x4eb8d6a3 // fsub F3, F21, F24
 	FMOVQ 32(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
-	WORD $0x6ea1fb43 // fsqrt F3, F26
+	WORD $0x6e20dc75 // fmul F21, F3, F0
+	WORD $0x6ea1fb63 // fsqrt F3, F27
 	WORD $0x6e24dc64 // fmul F4, F3, F4
-	WORD $0x6e3cdf43 // fmul F3, F26, F28
+	WORD $0x6e3cdf63 // fmul F3, F27, F28
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d6b5 // fadd F21, F21, F3
+	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x4e23d755 // fadd F21, F26, F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 736(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
@@ -1077,60 +1123,9 @@ L4:
 	WORD $0x4e20d464 // fadd F4, F3, F0
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23fc9c // fdiv F28, F4, F3
-	WORD $0x4eadd784 // fsub F4, F28, F13
-	WORD $0x4e2dd783 // fadd F3, F28, F13
-	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	WORD $0x6e23dc64 // fmul F4, F3, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4ea4d403 // fsub F3, F0, F4
-	WORD $0x6e28dc63 // fmul F3, F3, F8
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e24dce3 // fmul F3, F7, F4
-	FMOVQ 752(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 736(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	WORD $0x6e24dca4 // fmul F4, F5, F4
-	FMOVQ 0(R20), F0
-	WORD $0x4ebad403 // fsub F3, F0, F26
-	WORD $0x6e23fc94 // fdiv F20, F4, F3
-	WORD $0x6ebce5a4 // fcmgt F4, F13, F28
-	FMOVQ 768(R20), F0
-	WORD $0x6e201f23 // eor F3, F25, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631f3f // bsl F31, F25, F3
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e34d4f9 // fadd F25, F7, F20
-	WORD $0x4eb7d683 // fsub F3, F20, F23
-	FMOVQ 32(R20), F0
-	WORD $0x6e20dc74 // fmul F20, F3, F0
-	WORD $0x6ea1fb43 // fsqrt F3, F26
-	WORD $0x6e24dc64 // fmul F4, F3, F4
-	WORD $0x6e3bdf43 // fmul F3, F26, F27
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23de83 // fmul F3, F20, F3
-	WORD $0x4e23d734 // fadd F20, F25, F3
-	FMOVQ 720(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 736(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f863 // fsqrt F3, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23fc99 // fdiv F25, F4, F3
-	WORD $0x4eadd724 // fsub F4, F25, F13
-	WORD $0x4e2dd723 // fadd F3, F25, F13
+	WORD $0x6e23fc9a // fdiv F26, F4, F3
+	WORD $0x4eb0d744 // fsub F4, F26, F16
+	WORD $0x4e30d743 // fadd F3, F26, F16
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
 	WORD $0x6e23dc64 // fmul F4, F3, F3
 	FMOVQ 0(R20), F0
@@ -1150,33 +1145,33 @@ L4:
 	FMOVQ 0(R20), F0
 	WORD $0x4ea8d403 // fsub F3, F0, F8
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
-	WORD $0x6eb9e5a4 // fcmgt F4, F13, F25
+	WORD $0x6ebae604 // fcmgt F4, F16, F26
 	FMOVQ 768(R20), F0
-	WORD $0x6e201f03 // eor F3, F24, F0
+	WORD $0x6e201f23 // eor F3, F25, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e631f1f // bsl F31, F24, F3
+	WORD $0x6e631f3f // bsl F31, F25, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4e25d4e7 // fadd F7, F7, F5
-	WORD $0x4eb7d4a3 // fsub F3, F5, F23
+	WORD $0x4eb8d4a3 // fsub F3, F5, F24
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dc65 // fmul F5, F3, F0
 	WORD $0x6ea1f903 // fsqrt F3, F8
 	WORD $0x6e24dc64 // fmul F4, F3, F4
-	WORD $0x6e36dd03 // fmul F3, F8, F22
+	WORD $0x6e37dd03 // fmul F3, F8, F23
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d4e4 // fadd F4, F7, F3
 	FMOVQ 0(R20), F0
-	WORD $0x4eaad403 // fsub F3, F0, F10
+	WORD $0x4eb2d403 // fsub F3, F0, F18
 	FMOVQ 784(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc08 // fdiv F8, F0, F3
-	WORD $0x4eaad6a3 // fsub F3, F21, F10
-	WORD $0x4eaad685 // fsub F5, F20, F10
-	WORD $0x4eaad484 // fsub F4, F4, F10
+	WORD $0x4eb2d6c3 // fsub F3, F22, F18
+	WORD $0x4eb2d6a5 // fsub F5, F21, F18
+	WORD $0x4eb2d484 // fsub F4, F4, F18
 	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x6e28dca7 // fmul F7, F5, F8
 	WORD $0x6e28dc84 // fmul F4, F4, F8
@@ -1219,16 +1214,16 @@ L4:
 	FMOVQ 720(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4eb3d4a5 // fsub F5, F5, F19
-	WORD $0x4eb2d504 // fsub F4, F8, F18
-	WORD $0x4eb1d4e3 // fsub F3, F7, F17
-	WORD $0x6e2adca5 // fmul F5, F5, F10
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e25d669 // fadd F9, F19, F5
-	WORD $0x4e24d648 // fadd F8, F18, F4
-	WORD $0x4e23d627 // fadd F7, F17, F3
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x4eb4d4a5 // fsub F5, F5, F20
+	WORD $0x4eb3d504 // fsub F4, F8, F19
+	WORD $0x4ea6d4e3 // fsub F3, F7, F6
+	WORD $0x6e32dca5 // fmul F5, F5, F18
+	WORD $0x6e32dc84 // fmul F4, F4, F18
+	WORD $0x6e32dc63 // fmul F3, F3, F18
+	WORD $0x4e25d689 // fadd F9, F20, F5
+	WORD $0x4e24d668 // fadd F8, F19, F4
+	WORD $0x4e23d4c7 // fadd F7, F6, F3
 	WORD $0x6ea8e53f // fcmgt F31, F9, F8
 	WORD $0x6e681d3f // bsl F31, F9, F8
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -1237,11 +1232,11 @@ L4:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
-	WORD $0x6eb2e67f // fcmgt F31, F19, F18
-	WORD $0x6e721e7f // bsl F31, F19, F18
+	WORD $0x6eb3e69f // fcmgt F31, F20, F19
+	WORD $0x6e731e9f // bsl F31, F20, F19
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eb1e47f // fcmgt F31, F3, F17
-	WORD $0x6e711c7f // bsl F31, F3, F17
+	WORD $0x6ea6e47f // fcmgt F31, F3, F6
+	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -1250,13 +1245,19 @@ L4:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	WORD $0x6e23de05 // fmul F5, F16, F3
-	WORD $0x6e23dde4 // fmul F4, F15, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 30720(R2), F4
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 31744(R2), F4
+	WORD $0x6e23dc85 // fmul F5, F4, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 32768(R2), F4
+	WORD $0x6e23dc84 // fmul F4, F4, F3
 	FMOVQ 0(R20), F0
-	WORD $0x4eaed403 // fsub F3, F0, F14
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e23d5c3 // fadd F3, F14, F3
+	WORD $0x4eb1d403 // fsub F3, F0, F17
+	WORD $0x6e32dc63 // fmul F3, F3, F18
+	WORD $0x4e23d623 // fadd F3, F17, F3
 	ADD R3<<2, R6, R2
 	FMOVQ F6, 30720(R2)
 	ADD R3<<2, R6, R2
@@ -1272,7 +1273,8 @@ L4:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 36864(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -1289,25 +1291,37 @@ TEXT ·refractNEON(SB), 0, $80-32
 	MOVD medium+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $0, R5, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $12, R5, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2cdd8b // fmul F11, F12, F12
+	ADD $16, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F15
+	FMOVQ 0(R2), F21
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F14
+	FMOVQ 1024(R2), F20
 	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F9
+	FMOVQ 2048(R2), F10
 	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F12
+	FMOVQ 3072(R2), F18
 	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F11
+	FMOVQ 4096(R2), F17
 	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F10
+	FMOVQ 5120(R2), F16
 	ADD R3<<2, R6, R2
-	FMOVQ 49152(R2), F13
+	FMOVQ 49152(R2), F19
 	ADD R3<<2, R6, R2
 	FMOVQ 29696(R2), F3
 	FMOVQ 720(R20), F0
@@ -1317,24 +1331,18 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
 	ADD R3<<2, R6, R2
-	FMOVQ 30720(R2), F16
+	FMOVQ 30720(R2), F22
 	ADD R3<<2, R6, R2
-	FMOVQ 31744(R2), F8
+	FMOVQ 31744(R2), F9
 	ADD R3<<2, R6, R2
-	FMOVQ 32768(R2), F7
+	FMOVQ 32768(R2), F8
 	FMOVQ 768(R20), F0
-	WORD $0x6e201db2 // eor F18, F13, F0
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e32dc63 // fmul F3, F3, F18
-	WORD $0x6e32dca6 // fmul F6, F5, F18
-	WORD $0x6e32dc92 // fmul F18, F4, F18
+	WORD $0x6e201e65 // eor F5, F19, F0
+	WORD $0x6e25dde3 // fmul F3, F15, F5
+	WORD $0x6e25ddc7 // fmul F7, F14, F5
+	WORD $0x6e25dda5 // fmul F5, F13, F5
 	FMOVQ 800(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -1346,33 +1354,33 @@ L1:
 	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e2198c3 // frintm F3, F6
+	WORD $0x4ea3d4d8 // fsub F24, F6, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 352(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
+	VSHL $23, V3.S4, V6.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20df03 // fmul F3, F24, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc85 // fmul F5, F4, F3
+	WORD $0x6e23dcc6 // fmul F6, F6, F3
 	FMOVQ 800(R20), F0
-	WORD $0x6ea0e4df // fcmgt F31, F6, F0
-	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 304(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -1381,191 +1389,170 @@ L1:
 	FMOVQ 320(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d486 // fsub F6, F4, F3
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4e2198e3 // frintm F3, F7
+	WORD $0x4ea3d4f8 // fsub F24, F7, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 352(R20), F0
 	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
+	VSHL $23, V3.S4, V7.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20df03 // fmul F3, F24, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	WORD $0x6e23df03 // fmul F3, F24, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc93 // fmul F19, F4, F3
+	WORD $0x6e23dcf9 // fmul F25, F7, F3
 	FMOVQ 800(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 304(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 320(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d486 // fsub F6, F4, F3
-	FMOVQ 336(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 336(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 352(R20), F0
-	WORD $0x4ea08463 // add F3, F3, F0
-	VSHL $23, V3.S4, V4.S4
-	FMOVQ 368(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 384(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	FMOVQ 400(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	FMOVQ 416(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc92 // fmul F18, F4, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F3
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d414 // fsub F20, F0, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F23
-	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F22
-	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F21
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F3
-	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F6
-	WORD $0x6e37dc84 // fmul F4, F4, F23
-	WORD $0x6e36dc63 // fmul F3, F3, F22
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e35dcc3 // fmul F3, F6, F21
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 80(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 0(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
-	WORD $0x6e24dc83 // fmul F3, F4, F4
-	WORD $0x6e23dc63 // fmul F3, F3, F3
-	WORD $0x6e24dc64 // fmul F4, F3, F4
-	FMOVQ 96(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
-	WORD $0x6e34dc63 // fmul F3, F3, F20
-	FMOVQ 112(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc84 // fmul F4, F4, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 36864(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23de26 // fmul F6, F17, F3
-	WORD $0x6e25de05 // fmul F5, F16, F5
-	WORD $0x6e33dd04 // fmul F4, F8, F19
-	WORD $0x6e32dce3 // fmul F3, F7, F18
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	ADD R3<<2, R6, R2
-	FMOVQ F5, 43008(R2)
-	ADD R3<<2, R6, R2
-	FMOVQ F4, 44032(R2)
-	ADD R3<<2, R6, R2
-	FMOVQ F3, 45056(R2)
-	FMOVQ 0(R20), F0
-	WORD $0x4eb1d403 // fsub F3, F0, F17
-	WORD $0x6e23de05 // fmul F5, F16, F3
-	WORD $0x6e23dd04 // fmul F4, F8, F3
-	WORD $0x6e23dce3 // fmul F3, F7, F3
-	ADD R3<<2, R6, R2
-	FMOVQ F5, 30720(R2)
-	ADD R3<<2, R6, R2
-	FMOVQ F4, 31744(R2)
-	ADD R3<<2, R6, R2
-	FMOVQ F3, 32768(R2)
-	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F8
-	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F7
-	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F6
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F3
-	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F5
-	WORD $0x6e28dc84 // fmul F4, F4, F8
-	WORD $0x6e27dc63 // fmul F3, F3, F7
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dca3 // fmul F3, F5, F6
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 80(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD $12, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $12, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc84 // fmul F4, F4, F3
+	WORD $0x4e2198a3 // frintm F3, F5
+	WORD $0x4ea3d4a7 // fsub F7, F5, F3
+	FMOVQ 336(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 336(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 352(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	VSHL $23, V3.S4, V5.S4
+	FMOVQ 368(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	FMOVQ 384(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ 400(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ 416(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ 0(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dcb8 // fmul F24, F5, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 7168(R2), F3
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d407 // fsub F7, F0, F3
+	WORD $0x6e32dea5 // fmul F5, F21, F18
+	WORD $0x6e31de83 // fmul F3, F20, F17
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e30dd43 // fmul F3, F10, F16
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d405 // fsub F5, F0, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6e25dc65 // fmul F5, F3, F5
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 36864(R2), F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dee7 // fmul F7, F23, F3
+	WORD $0x6e26dec6 // fmul F6, F22, F6
+	WORD $0x6e39dd25 // fmul F5, F9, F25
+	WORD $0x6e38dd03 // fmul F3, F8, F24
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
+	WORD $0x6e27dca5 // fmul F5, F5, F7
+	WORD $0x6e27dc63 // fmul F3, F3, F7
+	ADD R3<<2, R6, R2
+	FMOVQ F6, 43008(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 44032(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 45056(R2)
+	FMOVQ 0(R20), F0
+	WORD $0x4eb7d403 // fsub F3, F0, F23
+	WORD $0x6e23dec6 // fmul F6, F22, F3
+	WORD $0x6e23dd25 // fmul F5, F9, F3
+	WORD $0x6e23dd03 // fmul F3, F8, F3
+	ADD R3<<2, R6, R2
+	FMOVQ F6, 30720(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F5, 31744(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ F3, 32768(R2)
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 3072(R2), F5
+	WORD $0x6e25dc65 // fmul F5, F3, F5
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 4096(R2), F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F6
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	FMOVQ 80(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 0(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	FMOVQ 0(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	WORD $0x6e23dd63 // fmul F3, F11, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea1f864 // fsqrt F4, F3
-	ADD $12, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd87 // fmul F7, F12, F3
-	WORD $0x6e23dd66 // fmul F6, F11, F3
-	WORD $0x6e23dd48 // fmul F8, F10, F3
-	ADD $12, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e25dc63 // fmul F3, F3, F5
-	WORD $0x4ea4d463 // fsub F3, F3, F4
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	WORD $0x6e23ddc4 // fmul F4, F14, F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x6ea1f865 // fsqrt F5, F3
+	WORD $0x6e2cde48 // fmul F8, F18, F12
+	WORD $0x6e2cde27 // fmul F7, F17, F12
+	WORD $0x6e2cde09 // fmul F9, F16, F12
+	WORD $0x6e26dd83 // fmul F3, F12, F6
+	WORD $0x4ea5d463 // fsub F3, F3, F5
+	WORD $0x6e23dea6 // fmul F6, F21, F3
+	WORD $0x6e23de85 // fmul F5, F20, F3
+	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x4ea8d4c8 // fsub F8, F6, F8
 	WORD $0x4ea7d4a7 // fsub F7, F5, F7
-	WORD $0x4ea6d486 // fsub F6, F4, F6
-	WORD $0x4ea8d465 // fsub F5, F3, F8
-	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	WORD $0x6e28dd05 // fmul F5, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dca3 // fmul F3, F5, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -1573,41 +1560,44 @@ L1:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dd0a // fmul F10, F8, F3
 	WORD $0x6e23dce9 // fmul F9, F7, F3
 	WORD $0x6e23dcc8 // fmul F8, F6, F3
-	WORD $0x6e23dca7 // fmul F7, F5, F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e5a6 // fcmgt F6, F13, F0
+	WORD $0x6ea0e667 // fcmgt F7, F19, F0
 	FMOVQ 816(R20), F0
-	WORD $0x6e20dd85 // fmul F5, F12, F0
+	WORD $0x6e20de46 // fmul F6, F18, F0
 	FMOVQ 816(R20), F0
-	WORD $0x6e20dd64 // fmul F4, F11, F0
+	WORD $0x6e20de25 // fmul F5, F17, F0
 	FMOVQ 816(R20), F0
-	WORD $0x6e20dd43 // fmul F3, F10, F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e20de03 // fmul F3, F16, F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e661d5f // bsl F31, F10, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e651d3f // bsl F31, F9, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641d1f // bsl F31, F8, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631cff // bsl F31, F7, F3
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e631d1f // bsl F31, F8, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R6, R2
-	FMOVQ F5, 46080(R2)
+	FMOVQ F6, 46080(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ F4, 47104(R2)
+	FMOVQ F5, 47104(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 48128(R2)
 	ADD R3<<2, R6, R2
-	FMOVQ 7168(R2), F4
-	ADD $16, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 7168(R2), F3
+	FMOVQ 832(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 848(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e24dc63 // fmul F3, F3, F4
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 50176(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -1626,94 +1616,93 @@ TEXT ·aimNEON(SB), 0, $80-48
 	MOVD toPicture+24(FP), R5
 	MOVD n+32(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $48, R5, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $52, R5, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $56, R5, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $60, R5, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $0, R5, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $12, R5, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $16, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $20, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $24, R5, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	ADD $28, R5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
 	FMOVQ 49152(R2), F6
 	ADD R3<<2, R7, R2
-	FMOVQ 46080(R2), F5
+	FMOVQ 46080(R2), F3
+	WORD $0x6e26dc6e // fmul F14, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ 47104(R2), F4
+	FMOVQ 47104(R2), F3
+	WORD $0x6e26dc69 // fmul F9, F3, F6
 	ADD R3<<2, R7, R2
 	FMOVQ 48128(R2), F3
-	WORD $0x6e26dca8 // fmul F8, F5, F6
-	WORD $0x6e26dc87 // fmul F7, F4, F6
 	WORD $0x6e26dc66 // fmul F6, F3, F6
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x4e2ed476 // fadd F22, F3, F14
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x4e29d475 // fadd F21, F3, F9
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x4e28d4aa // fadd F10, F5, F8
-	WORD $0x4e27d489 // fadd F9, F4, F7
-	WORD $0x4e26d468 // fadd F8, F3, F6
-	ADD $48, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $52, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $56, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $60, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 832(R20), F0
+	WORD $0x4e26d474 // fadd F20, F3, F6
+	WORD $0x6e32dec6 // fmul F6, F22, F18
+	WORD $0x6e31dea3 // fmul F3, F21, F17
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e30de83 // fmul F3, F20, F16
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e2fd463 // fadd F3, F3, F15
+	FMOVQ 864(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
-	WORD $0x6e23fc07 // fdiv F7, F0, F3
-	ADD R3<<2, R7, R2
-	FMOVQ 50176(R2), F4
+	WORD $0x6e23fc13 // fdiv F19, F0, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 50176(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 848(R20), F0
-	WORD $0x6e20dc66 // fmul F6, F3, F0
-	ADD $0, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $4, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $8, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $12, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e27dc65 // fmul F5, F3, F7
-	ADD $16, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD $20, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $24, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $28, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e23dc63 // fmul F3, F3, F3
+	FMOVQ 880(R20), F0
+	WORD $0x6e20dc6e // fmul F14, F3, F0
+	WORD $0x6e2ddec6 // fmul F6, F22, F13
+	WORD $0x6e2cdea3 // fmul F3, F21, F12
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e2bde83 // fmul F3, F20, F11
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e2ad463 // fadd F3, F3, F10
+	WORD $0x6e33dc69 // fmul F9, F3, F19
+	WORD $0x6e28dec6 // fmul F6, F22, F8
+	WORD $0x6e27dea3 // fmul F3, F21, F7
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x6e25de83 // fmul F3, F20, F5
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	WORD $0x6e33dc63 // fmul F3, F3, F19
 	ADD R3<<2, R8, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F9, 0(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 1024(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F6, 2048(R2)
+	FMOVQ F14, 2048(R2)
 	FMOVQ 720(R20), F0
 	ADD R3<<2, R8, R2
 	FMOVQ F0, 3072(R2)
@@ -1721,9 +1710,10 @@ L1:
 	ADD R3<<2, R8, R2
 	FMOVQ F0, 4096(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F6, 5120(R2)
+	FMOVQ F14, 5120(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1738,27 +1728,28 @@ TEXT ·keepGlintsNEON(SB), 0, $80-32
 	MOVD $constantsNEON<>(SB), R20
 	MOVD s+0(FP), R5
 	MOVWU exposure+8(FP), R3
-	WORD $0x4e040c6a // dup F10, R3
+	WORD $0x4e040c69 // dup F9, R3
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
-	FMOVQ 8192(R2), F9
+	FMOVQ 8192(R2), F8
 	ADD R3<<2, R5, R2
-	FMOVQ 9216(R2), F8
+	FMOVQ 9216(R2), F7
 	ADD R3<<2, R5, R2
-	FMOVQ 10240(R2), F7
-	WORD $0x6ea9e51f // fcmgt F31, F8, F9
-	WORD $0x6e681d3f // bsl F31, F9, F8
+	FMOVQ 10240(R2), F6
+	WORD $0x6ea8e4ff // fcmgt F31, F7, F8
+	WORD $0x6e671d1f // bsl F31, F8, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4ff // fcmgt F31, F7, F3
-	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x6ea3e4df // fcmgt F31, F6, F3
+	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x6e29dc63 // fmul F3, F3, F9
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -1766,30 +1757,30 @@ L1:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea5e404 // fcmgt F4, F0, F5
 	WORD $0x6ea1f8a3 // fsqrt F3, F5
-	FMOVQ 864(R20), F0
+	FMOVQ 896(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	FMOVQ 64(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R3<<2, R5, R2
-	FMOVQ 43008(R2), F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R3<<2, R5, R2
 	FMOVQ 44032(R2), F3
 	ADD R3<<2, R5, R2
-	FMOVQ 45056(R2), F4
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e631cbf // bsl F31, F5, F3
+	FMOVQ 43008(R2), F4
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R3<<2, R5, R2
+	FMOVQ 45056(R2), F4
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x6e2afc63 // fdiv F3, F3, F10
-	WORD $0x4e23d525 // fadd F5, F9, F3
-	WORD $0x4e23d504 // fadd F4, F8, F3
-	WORD $0x4e23d4e3 // fadd F3, F7, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e29fc63 // fdiv F3, F3, F9
+	WORD $0x4e23d505 // fadd F5, F8, F3
+	WORD $0x4e23d4e4 // fadd F4, F7, F3
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	ADD R3<<2, R5, R2
 	FMOVQ F5, 8192(R2)
 	ADD R3<<2, R5, R2
@@ -1797,7 +1788,8 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -1814,53 +1806,62 @@ TEXT ·seeThroughNEON(SB), 0, $80-48
 	MOVD s+8(FP), R7
 	MOVD background+16(FP), R6
 	MOVWU exposure+24(FP), R3
-	WORD $0x4e040c69 // dup F9, R3
+	WORD $0x4e040c6e // dup F14, R3
 	MOVBU blended+28(FP), R5
 	MOVD n+32(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $12, R6, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $0, R6, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $4, R6, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $8, R6, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	FMOVQ 0(R20), F0
+	WORD $0x4eadd409 // fsub F9, F0, F13
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 43008(R2), F18
+	FMOVQ 43008(R2), F23
 	ADD R3<<2, R7, R2
-	FMOVQ 44032(R2), F17
+	FMOVQ 44032(R2), F22
 	ADD R3<<2, R7, R2
-	FMOVQ 45056(R2), F16
+	FMOVQ 45056(R2), F21
 	ADD R3<<2, R7, R2
 	FMOVQ 14336(R2), F3
 	FMOVQ 0(R20), F0
-	WORD $0x4ea3d40c // fsub F12, F0, F3
+	WORD $0x4ea3d410 // fsub F16, F0, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 3072(R2), F8
+	FMOVQ 46080(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 4096(R2), F7
-	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F6
-	ADD R3<<2, R7, R2
-	FMOVQ 46080(R2), F4
+	FMOVQ 3072(R2), F4
+	WORD $0x6e24dc64 // fmul F4, F3, F4
 	ADD R3<<2, R7, R2
 	FMOVQ 47104(R2), F3
 	ADD R3<<2, R7, R2
-	FMOVQ 48128(R2), F5
-	WORD $0x6e28dc84 // fmul F4, F4, F8
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	FMOVQ 4096(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dca3 // fmul F3, F5, F6
+	ADD R3<<2, R7, R2
+	FMOVQ 48128(R2), F3
+	ADD R3<<2, R7, R2
+	FMOVQ 5120(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 880(R20), F0
+	FMOVQ 912(R20), F0
 	WORD $0x6e20dc65 // fmul F5, F3, F0
 	ADD R3<<2, R7, R2
-	FMOVQ 50176(R2), F3
+	FMOVQ 50176(R2), F4
 	FMOVQ 160(R20), F0
-	WORD $0x6e20dc64 // fmul F4, F3, F0
-	ADD R3<<2, R7, R2
-	FMOVQ 50176(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	WORD $0x6e24dc63 // fmul F3, F3, F4
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -1869,17 +1870,17 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6e2ddd8a // fmul F10, F12, F13
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de07 // fmul F7, F16, F17
 	ADD R3<<2, R7, R2
 	FMOVQ 20480(R2), F3
+	WORD $0x6e2edc63 // fmul F3, F3, F14
 	ADD R3<<2, R7, R2
 	FMOVQ 21504(R2), F4
+	WORD $0x6e2edc84 // fmul F4, F4, F14
 	ADD R3<<2, R7, R2
 	FMOVQ 22528(R2), F5
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x6e29dc84 // fmul F4, F4, F9
-	WORD $0x6e29dca6 // fmul F6, F5, F9
+	WORD $0x6e2edca6 // fmul F6, F5, F14
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -1904,74 +1905,62 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2adca8 // fmul F8, F5, F10
-	WORD $0x6e2adc87 // fmul F7, F4, F10
-	WORD $0x6e2adc66 // fmul F6, F3, F10
+	WORD $0x6e27dca6 // fmul F6, F5, F7
+	WORD $0x6e27dc85 // fmul F5, F4, F7
+	WORD $0x6e27dc64 // fmul F4, F3, F7
 	ADD R3<<2, R7, R2
-	FMOVQ 11264(R2), F5
+	FMOVQ 11264(R2), F3
+	WORD $0x4e26d46f // fadd F15, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ 12288(R2), F4
+	FMOVQ 12288(R2), F3
+	WORD $0x4e25d468 // fadd F8, F3, F5
 	ADD R3<<2, R7, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x4e28d4a8 // fadd F8, F5, F8
-	WORD $0x4e27d487 // fadd F7, F4, F7
-	WORD $0x4e26d46b // fadd F11, F3, F6
+	WORD $0x4e24d467 // fadd F7, F3, F4
 	FMOVQ 0(R20), F0
-	WORD $0x4eadd403 // fsub F3, F0, F13
-	WORD $0x6e23dd8a // fmul F10, F12, F3
-	ADD $12, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd46 // fmul F6, F10, F3
-	ADD $0, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $8, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d508 // fadd F8, F8, F5
-	WORD $0x4e24d4e7 // fadd F7, F7, F4
-	WORD $0x4e23d56f // fadd F15, F11, F3
-	ADD $12, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	FMOVQ 0(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dd4e // fmul F14, F10, F3
-	WORD $0x6eb2e63f // fcmgt F31, F17, F18
-	WORD $0x6e711e5f // bsl F31, F18, F17
+	WORD $0x4eb1d403 // fsub F3, F0, F17
+	WORD $0x6e23de06 // fmul F6, F16, F3
+	WORD $0x6e2ddcc3 // fmul F3, F6, F13
+	WORD $0x6e23dd85 // fmul F5, F12, F3
+	WORD $0x6e23dd64 // fmul F4, F11, F3
+	WORD $0x6e23dd43 // fmul F3, F10, F3
+	WORD $0x4e25d5f4 // fadd F20, F15, F5
+	WORD $0x4e24d513 // fadd F19, F8, F4
+	WORD $0x4e23d4f2 // fadd F18, F7, F3
+	WORD $0x6e29dcd0 // fmul F16, F6, F9
+	WORD $0x6eb7e6df // fcmgt F31, F22, F23
+	WORD $0x6e761eff // bsl F31, F23, F22
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e61f // fcmgt F31, F16, F3
-	WORD $0x6e701c7f // bsl F31, F3, F16
+	WORD $0x6ea3e6bf // fcmgt F31, F21, F3
+	WORD $0x6e751c7f // bsl F31, F3, F21
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	FMOVQ 896(R20), F0
-	WORD $0x6e20ddc6 // fmul F6, F14, F0
-	WORD $0x4eadd645 // fsub F5, F18, F13
-	WORD $0x4eadd624 // fsub F4, F17, F13
-	WORD $0x4eadd603 // fsub F3, F16, F13
-	WORD $0x6e26dcac // fmul F12, F5, F6
-	WORD $0x6e26dc8b // fmul F11, F4, F6
-	WORD $0x6e26dc6a // fmul F10, F3, F6
-	WORD $0x6e28de48 // fmul F8, F18, F8
-	WORD $0x6e27de27 // fmul F7, F17, F7
-	WORD $0x6e2fde06 // fmul F6, F16, F15
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 928(R20), F0
+	WORD $0x6e20de06 // fmul F6, F16, F0
+	WORD $0x4eafd6e5 // fsub F5, F23, F15
+	WORD $0x4eafd6c4 // fsub F4, F22, F15
+	WORD $0x4eafd6a3 // fsub F3, F21, F15
+	WORD $0x6e26dcb1 // fmul F17, F5, F6
+	WORD $0x6e26dc88 // fmul F8, F4, F6
+	WORD $0x6e26dc67 // fmul F7, F3, F6
+	WORD $0x6e34dee4 // fmul F4, F23, F20
+	WORD $0x6e33dec5 // fmul F5, F22, F19
+	WORD $0x6e32dea6 // fmul F6, F21, F18
 	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F3
+	WORD $0x4e24d463 // fadd F3, F3, F4
 	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F5
+	FMOVQ 1024(R2), F4
+	WORD $0x4e25d485 // fadd F5, F4, F5
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F4
-	WORD $0x4e28d463 // fadd F3, F3, F8
-	WORD $0x4e27d4a5 // fadd F5, F5, F7
 	WORD $0x4e26d484 // fadd F4, F4, F6
-	WORD $0x4e2cd463 // fadd F3, F3, F12
-	WORD $0x4e2bd4a6 // fadd F6, F5, F11
-	WORD $0x4e2ad484 // fadd F4, F4, F10
+	WORD $0x4e31d463 // fadd F3, F3, F17
+	WORD $0x4e28d4a6 // fadd F6, F5, F8
+	WORD $0x4e27d484 // fadd F4, F4, F7
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -1996,7 +1985,7 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x6e2edda3 // fmul F3, F13, F14
+	WORD $0x6e30dde3 // fmul F3, F15, F16
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	WORD $0x6ea8e4bf // fcmgt F31, F5, F8
@@ -2008,7 +1997,7 @@ L1:
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 912(R20), F0
+	FMOVQ 944(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -2036,7 +2025,8 @@ L4:
 	ADD R3<<2, R8, R2
 	FMOVQ F6, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -2049,35 +2039,35 @@ fault:
 TEXT ·illuminateNEON(SB), 0, $96-64
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R12
-	MOVD colors+8(FP), R11
-	MOVD positions+16(FP), R10
-	MOVD lamps_base+24(FP), R9
-	MOVD lamps_len+32(FP), R8
-	MOVD n+48(FP), R7
+	MOVD s+0(FP), R13
+	MOVD colors+8(FP), R12
+	MOVD positions+16(FP), R11
+	MOVD lamps_base+24(FP), R10
+	MOVD lamps_len+32(FP), R9
+	MOVD n+48(FP), R8
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
+	MOVBU 51200(R13), R4
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 0(R2), F30
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 1024(R2), F29
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 2048(R2), F28
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 3072(R2), F27
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 4096(R2), F26
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 5120(R2), F25
-	ADD R3<<2, R12, R2
-	FMOVQ 7168(R2), F4
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 7168(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dc63 // fmul F3, F3, F3
 	WORD $0x6e23dc78 // fmul F24, F3, F3
 	WORD $0x6e3bdfc4 // fmul F4, F30, F27
 	WORD $0x6e3adfa3 // fmul F3, F29, F26
@@ -2102,49 +2092,50 @@ L1:
 	FMOVQ 720(R20), F5
 	FMOVQ 720(R20), F4
 	FMOVQ 720(R20), F3
-	MOVD $0, R4
-L4:
-	CMP R8, R4
+	MOVD $0, R5
+	MOVD $0, R0
+	CMP R9, R0
 	BGE L6
-	CMP R8, R4
+L4:
+	CMP R9, R5
 	BHS fault
 	MOVD $52, R0
-	MUL R0, R4, R5
-	ADD R5, R9, R6
-	ADD $24, R6, R2
+	MUL R0, R5, R6
+	ADD R6, R10, R7
+	ADD $24, R7, R2
 	WORD $0x4d40c853 // ld1r F19, R2
-	ADD $28, R6, R2
+	ADD $28, R7, R2
 	WORD $0x4d40c852 // ld1r F18, R2
-	ADD $32, R6, R2
+	ADD $32, R7, R2
 	WORD $0x4d40c851 // ld1r F17, R2
-	MOVBU 48(R6), R5
+	MOVBU 48(R7), R6
 	WORD $0x4eb31e6f // orr F15, F19, F19
 	WORD $0x4eb21e4e // orr F14, F18, F18
 	WORD $0x4eb11e2d // orr F13, F17, F17
 	FMOVQ 0(R20), F12
-	CMP $0, R5
+	CMP $0, R6
 	BEQ L7
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F15
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F20
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F16
-	ADD $12, R6, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $16, R6, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $20, R6, R2
+	ADD $12, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x4eafd5cf // fsub F15, F14, F15
-	WORD $0x4eb4d5ae // fsub F14, F13, F20
-	WORD $0x4eb0d58d // fsub F13, F12, F16
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F13
+	WORD $0x4eadd58f // fsub F15, F12, F13
+	ADD $16, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F13
+	WORD $0x4eadd58e // fsub F14, F12, F13
+	ADD $20, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD R3<<2, R11, R2
+	FMOVQ 2048(R2), F13
+	WORD $0x4eadd58d // fsub F13, F12, F13
 	WORD $0x6e2fddf0 // fmul F16, F15, F15
 	WORD $0x6e2eddcc // fmul F12, F14, F14
 	WORD $0x4e2cd610 // fadd F16, F16, F12
 	WORD $0x6e2dddac // fmul F12, F13, F13
 	WORD $0x4e2cd60c // fadd F12, F16, F12
-	FMOVQ 928(R20), F0
+	FMOVQ 960(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
@@ -2154,7 +2145,7 @@ L4:
 	WORD $0x6e2cddef // fmul F15, F15, F12
 	WORD $0x6e2cddce // fmul F14, F14, F12
 	WORD $0x6e2cddad // fmul F13, F13, F12
-	ADD $36, R6, R2
+	ADD $36, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x6e2cde8c // fmul F12, F20, F12
 	WORD $0x6e33ddf3 // fmul F19, F15, F19
@@ -2162,10 +2153,10 @@ L4:
 	WORD $0x4e32d672 // fadd F18, F19, F18
 	WORD $0x6e31ddb1 // fmul F17, F13, F17
 	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $40, R6, R2
+	ADD $40, R7, R2
 	WORD $0x4d40c851 // ld1r F17, R2
 	WORD $0x6e31de52 // fmul F18, F18, F17
-	ADD $44, R6, R2
+	ADD $44, R7, R2
 	WORD $0x4d40c851 // ld1r F17, R2
 	WORD $0x4e31d651 // fadd F17, F18, F17
 	FMOVQ 720(R20), F0
@@ -2209,7 +2200,7 @@ L7:
 	WORD $0x6e20ddad // fmul F13, F13, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e20d5ad // fadd F13, F13, F0
-	FMOVQ 944(R20), F0
+	FMOVQ 976(R20), F0
 	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
 	WORD $0x6e601dbf // bsl F31, F13, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
@@ -2245,28 +2236,28 @@ L7:
 	WORD $0x6ea1f9ef // fsqrt F15, F15
 	WORD $0x6e2fdecf // fmul F15, F22, F15
 	WORD $0x4e2fd62f // fadd F15, F17, F15
-	FMOVQ 912(R20), F0
+	FMOVQ 944(R20), F0
 	WORD $0x6ea0e5ff // fcmgt F31, F15, F0
 	WORD $0x6e601dff // bsl F31, F15, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	WORD $0x6e2eddce // fmul F14, F14, F14
 	WORD $0x6e2dddad // fmul F13, F13, F13
 	WORD $0x6e2fddad // fmul F13, F13, F15
-	FMOVQ 960(R20), F0
+	FMOVQ 992(R20), F0
 	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
 	WORD $0x6e601dbf // bsl F31, F13, F0
 	WORD $0x4ebf1fed // orr F13, F31, F31
 	WORD $0x6e2dfdd2 // fdiv F18, F14, F13
-	WORD $0x6e2cde0e // fmul F14, F16, F12
-	ADD $0, R6, R2
-	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $8, R6, R2
+	WORD $0x6e2cde0d // fmul F13, F16, F12
+	ADD $0, R7, R2
 	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x6e2eddf1 // fmul F17, F15, F14
-	WORD $0x6e2eddb0 // fmul F16, F13, F14
-	WORD $0x6e2edd8f // fmul F15, F12, F14
+	WORD $0x6e2ddd91 // fmul F17, F12, F13
+	ADD $4, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2ddd90 // fmul F16, F12, F13
+	ADD $8, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2ddd8f // fmul F15, F12, F13
 	WORD $0x6e33de2e // fmul F14, F17, F19
 	WORD $0x6e33de0d // fmul F13, F16, F19
 	WORD $0x6e33ddec // fmul F12, F15, F19
@@ -2287,35 +2278,35 @@ L7:
 	WORD $0x4e2ed4a5 // fadd F5, F5, F14
 	WORD $0x4e2dd484 // fadd F4, F4, F13
 	WORD $0x4e2cd463 // fadd F3, F3, F12
-	ADD $1, R4, R4
-	JMP L4
+	ADD $1, R5, R5
+	CMP R9, R5
+	BLT L4
 L6:
-	MOVBU 51200(R12), R4
 	CMP $0, R4
 	BEQ L9
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 30720(R2), F18
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 31744(R2), F17
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 32768(R2), F16
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 33792(R2), F21
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 34816(R2), F20
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 35840(R2), F19
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 36864(R2), F12
 	JMP L10
 L9:
-	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F14
-	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F13
-	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F19
 	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F14
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F13
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F19
+	ADD R3<<2, R13, R2
 	FMOVQ 6144(R2), F15
 	FMOVQ 0(R20), F0
 	WORD $0x4eafd40c // fsub F12, F0, F15
@@ -2341,7 +2332,7 @@ L9:
 	WORD $0x4e20d593 // fadd F19, F12, F0
 	FMOVQ 0(R20), F12
 L10:
-	FMOVQ 976(R20), F0
+	FMOVQ 1008(R20), F0
 	WORD $0x6e20df0f // fmul F15, F24, F0
 	WORD $0x6e2cdcae // fmul F14, F5, F12
 	WORD $0x6e2cdc8d // fmul F13, F4, F12
@@ -2358,23 +2349,24 @@ L10:
 	WORD $0x6e32dd65 // fmul F5, F11, F18
 	WORD $0x6e31dd44 // fmul F4, F10, F17
 	WORD $0x6e30dd23 // fmul F3, F9, F16
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x4e27d484 // fadd F4, F4, F7
 	WORD $0x4e26d463 // fadd F3, F3, F6
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F5, 8192(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F4, 9216(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -2387,42 +2379,42 @@ fault:
 TEXT ·illuminateFullyNEON(SB), 0, $384-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R14
-	MOVD colors+8(FP), R13
-	MOVD positions+16(FP), R12
-	MOVD lamps_base+24(FP), R11
-	MOVD lamps_len+32(FP), R10
-	MOVD shadow+48(FP), R9
-	MOVD n+56(FP), R8
+	MOVD s+0(FP), R21
+	MOVD colors+8(FP), R15
+	MOVD positions+16(FP), R14
+	MOVD lamps_base+24(FP), R13
+	MOVD lamps_len+32(FP), R12
+	MOVD shadow+48(FP), R11
+	MOVD n+56(FP), R10
 	MOVD $0, R3
-L1:
-	CMP R8, R3
+	MOVD $0, R0
+	CMP R10, R0
 	BGE L3
+	MOVBU 51200(R21), R4
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 0(R2), F0
 	FMOVQ F0, 288(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 1024(R2), F0
 	FMOVQ F0, 272(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 2048(R2), F0
 	FMOVQ F0, 256(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 3072(R2), F0
 	FMOVQ F0, 240(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 4096(R2), F0
 	FMOVQ F0, 224(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 5120(R2), F0
 	FMOVQ F0, 208(R19)
-	ADD R3<<2, R14, R2
-	FMOVQ 7168(R2), F4
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 7168(R2), F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x6e23dc63 // fmul F3, F3, F3
 	WORD $0x6e23dc7e // fmul F30, F3, F3
 	FMOVQ 288(R19), F0
 	FMOVQ 240(R19), F1
@@ -2460,49 +2452,52 @@ L1:
 	FMOVQ 720(R20), F5
 	FMOVQ 720(R20), F4
 	FMOVQ 720(R20), F3
-	MOVD $0, R4
-L4:
-	CMP R10, R4
+	MOVD $0, R5
+	MOVD $0, R0
+	CMP R12, R0
 	BGE L6
-	CMP R10, R4
+	MOVBU 51201(R21), R8
+	MOVBU 51200(R21), R6
+L4:
+	CMP R12, R5
 	BHS fault
 	MOVD $52, R0
-	MUL R0, R4, R5
-	ADD R5, R11, R7
-	ADD $24, R7, R2
+	MUL R0, R5, R7
+	ADD R7, R13, R9
+	ADD $24, R9, R2
 	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $28, R7, R2
+	ADD $28, R9, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $32, R7, R2
+	ADD $32, R9, R2
 	WORD $0x4d40c84e // ld1r F14, R2
-	MOVBU 48(R7), R5
+	MOVBU 48(R9), R7
 	WORD $0x4eb01e1d // orr F29, F16, F16
 	WORD $0x4eaf1dfc // orr F28, F15, F15
 	WORD $0x4eae1ddb // orr F27, F14, F14
 	FMOVQ 0(R20), F26
-	CMP $0, R5
+	CMP $0, R7
 	BEQ L7
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F20
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F19
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F18
-	ADD $12, R7, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	ADD $16, R7, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $20, R7, R2
+	ADD $12, R9, R2
 	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x4eb4d634 // fsub F20, F17, F20
-	WORD $0x4eb3d5b3 // fsub F19, F13, F19
-	WORD $0x4eb2d592 // fsub F18, F12, F18
+	ADD R3<<2, R14, R2
+	FMOVQ 0(R2), F13
+	WORD $0x4eadd594 // fsub F20, F12, F13
+	ADD $16, R9, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD R3<<2, R14, R2
+	FMOVQ 1024(R2), F13
+	WORD $0x4eadd593 // fsub F19, F12, F13
+	ADD $20, R9, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD R3<<2, R14, R2
+	FMOVQ 2048(R2), F13
+	WORD $0x4eadd592 // fsub F18, F12, F13
 	WORD $0x6e34de8d // fmul F13, F20, F20
 	WORD $0x6e33de6c // fmul F12, F19, F19
 	WORD $0x4e2cd5ad // fadd F13, F13, F12
 	WORD $0x6e32de4c // fmul F12, F18, F18
 	WORD $0x4e2cd5ac // fadd F12, F13, F12
-	FMOVQ 928(R20), F0
+	FMOVQ 960(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
@@ -2512,7 +2507,7 @@ L4:
 	WORD $0x6e2cde9d // fmul F29, F20, F12
 	WORD $0x6e2cde7c // fmul F28, F19, F12
 	WORD $0x6e2cde5b // fmul F27, F18, F12
-	ADD $36, R7, R2
+	ADD $36, R9, R2
 	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x6e2cde2c // fmul F12, F17, F12
 	WORD $0x6e30dfb0 // fmul F16, F29, F16
@@ -2520,10 +2515,10 @@ L4:
 	WORD $0x4e2fd60f // fadd F15, F16, F15
 	WORD $0x6e2edf6e // fmul F14, F27, F14
 	WORD $0x4e2ed5ef // fadd F15, F15, F14
-	ADD $40, R7, R2
+	ADD $40, R9, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	WORD $0x6e2eddef // fmul F15, F15, F14
-	ADD $44, R7, R2
+	ADD $44, R9, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	WORD $0x4e2ed5ee // fadd F14, F15, F14
 	FMOVQ 720(R20), F0
@@ -2573,7 +2568,7 @@ L7:
 	WORD $0x6e20ddad // fmul F13, F13, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e20d5ad // fadd F13, F13, F0
-	FMOVQ 944(R20), F0
+	FMOVQ 976(R20), F0
 	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
 	WORD $0x6e601dbf // bsl F31, F13, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
@@ -2590,26 +2585,25 @@ L7:
 	FMOVQ 80(R19), F1
 	WORD $0x4ea1d400 // fsub F0, F0, F1
 	FMOVQ F0, 144(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 7168(R2), F13
-	MOVBU 51201(R14), R6
-	CMP $0, R6
+	CMP $0, R8
 	BEQ L9
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 41984(R2), F13
 L9:
-	MOVBU 49(R7), R5
+	MOVBU 49(R9), R7
 	WORD $0x4ebe1fd8 // orr F24, F30, F30
 	FMOVQ 0(R20), F23
-	CMP $0, R5
+	CMP $0, R7
 	BEQ L11
 	FMOVQ 160(R19), F0
-	FMOVQ 1008(R20), F1
+	FMOVQ 1040(R20), F1
 	WORD $0x6e21dc0e // fmul F14, F0, F1
 	WORD $0x4e2ed7d8 // fadd F24, F30, F14
-	FMOVQ 1024(R20), F0
+	FMOVQ 1056(R20), F0
 	WORD $0x4ea0d5ad // fsub F13, F13, F0
-	FMOVQ 1040(R20), F0
+	FMOVQ 1072(R20), F0
 	WORD $0x6e20ddad // fmul F13, F13, F0
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
@@ -2622,17 +2616,16 @@ L9:
 	WORD $0x6e38ddad // fmul F13, F13, F24
 	WORD $0x6e3efdb7 // fdiv F23, F13, F30
 L11:
-	CMP $0, R4
+	CMP $0, R5
 	BNE L13
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R11, R2
 	FMOVQ 0(R2), F13
 	WORD $0x6e2ddf5a // fmul F26, F26, F13
 L13:
-	MOVBU 51200(R14), R5
 	FMOVQ 144(R19), F22
-	CMP $0, R5
+	CMP $0, R6
 	BEQ L15
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 36864(R2), F13
 	FMOVQ 80(R19), F0
 	WORD $0x6e2ddc0d // fmul F13, F0, F13
@@ -2664,38 +2657,36 @@ L15:
 	FMOVQ 176(R19), F0
 	WORD $0x6e2cdc0c // fmul F12, F0, F12
 	WORD $0x4e2cd5ac // fadd F12, F13, F12
-	FMOVQ 912(R20), F0
+	FMOVQ 944(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	WORD $0x6e2fdded // fmul F13, F15, F15
 	WORD $0x6e2eddce // fmul F14, F14, F14
 	WORD $0x6e2cddcc // fmul F12, F14, F12
-	FMOVQ 960(R20), F0
+	FMOVQ 992(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
 	WORD $0x6e2cfdac // fdiv F12, F13, F12
-	CMP $0, R6
+	CMP $0, R8
 	BEQ L17
 	WORD $0x6ea1fb15 // fsqrt F21, F24
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 0(R2), F20
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 1024(R2), F19
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 2048(R2), F18
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 37888(R2), F17
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 38912(R2), F16
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 39936(R2), F15
-	ADD R3<<2, R14, R2
-	FMOVQ 40960(R2), F13
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 40960(R2), F12
-	WORD $0x6e2cddad // fmul F13, F13, F12
+	WORD $0x6e2cdd8d // fmul F13, F12, F12
 	FMOVQ 0(R20), F0
 	WORD $0x4eb5d40c // fsub F12, F0, F21
 	WORD $0x6e2ddd8c // fmul F12, F12, F13
@@ -2712,12 +2703,12 @@ L15:
 	WORD $0x6e31de6c // fmul F12, F19, F17
 	WORD $0x4eacd5a0 // fsub F0, F13, F12
 	FMOVQ F0, 32(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 3072(R2), F0
 	FMOVQ F0, 16(R19)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 4096(R2), F13
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 5120(R2), F12
 	WORD $0x6e3dde20 // fmul F0, F17, F29
 	FMOVQ F0, 64(R19)
@@ -2829,7 +2820,7 @@ L15:
 	WORD $0x6ea1fa10 // fsqrt F16, F16
 	WORD $0x6e30dfb0 // fmul F16, F29, F16
 	WORD $0x4e30d5ef // fadd F15, F15, F16
-	FMOVQ 912(R20), F0
+	FMOVQ 944(R20), F0
 	WORD $0x6ea0e5ff // fcmgt F31, F15, F0
 	WORD $0x6e601dff // bsl F31, F15, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
@@ -2842,7 +2833,7 @@ L15:
 	WORD $0x6e2cddcd // fmul F13, F14, F12
 	WORD $0x6e2cddac // fmul F12, F13, F12
 	WORD $0x6e2fdd8c // fmul F12, F12, F15
-	FMOVQ 944(R20), F0
+	FMOVQ 976(R20), F0
 	WORD $0x6ea0e59f // fcmgt F31, F12, F0
 	WORD $0x6e601d9f // bsl F31, F12, F0
 	WORD $0x4ebf1fec // orr F12, F31, F31
@@ -2852,14 +2843,14 @@ L15:
 L17:
 	WORD $0x6e37dd8f // fmul F15, F12, F23
 	WORD $0x6e3adf2d // fmul F13, F25, F26
-	ADD $0, R7, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $4, R7, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $8, R7, R2
+	ADD $0, R9, R2
 	WORD $0x4d40c84c // ld1r F12, R2
-	WORD $0x6e2dde11 // fmul F17, F16, F13
-	WORD $0x6e2dddd0 // fmul F16, F14, F13
+	WORD $0x6e2ddd91 // fmul F17, F12, F13
+	ADD $4, R9, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x6e2ddd90 // fmul F16, F12, F13
+	ADD $8, R9, R2
+	WORD $0x4d40c84c // ld1r F12, R2
 	WORD $0x6e2ddd8e // fmul F14, F12, F13
 	WORD $0x6e36de2d // fmul F13, F17, F22
 	WORD $0x6e36de0c // fmul F12, F16, F22
@@ -2883,35 +2874,35 @@ L17:
 	WORD $0x4e2fd4a5 // fadd F5, F5, F15
 	WORD $0x4e2dd484 // fadd F4, F4, F13
 	WORD $0x4e2cd463 // fadd F3, F3, F12
-	ADD $1, R4, R4
-	JMP L4
+	ADD $1, R5, R5
+	CMP R12, R5
+	BLT L4
 L6:
-	MOVBU 51200(R14), R4
 	CMP $0, R4
 	BEQ L19
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 30720(R2), F18
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 31744(R2), F17
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 32768(R2), F16
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 33792(R2), F21
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 34816(R2), F20
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 35840(R2), F19
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 36864(R2), F12
 	JMP L20
 L19:
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R15, R2
 	FMOVQ 0(R2), F14
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R15, R2
 	FMOVQ 1024(R2), F13
-	ADD R3<<2, R13, R2
+	ADD R3<<2, R15, R2
 	FMOVQ 2048(R2), F19
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ 6144(R2), F15
 	FMOVQ 0(R20), F0
 	WORD $0x4eafd40c // fsub F12, F0, F15
@@ -2937,7 +2928,7 @@ L19:
 	WORD $0x4e20d593 // fadd F19, F12, F0
 	FMOVQ 0(R20), F12
 L20:
-	FMOVQ 976(R20), F0
+	FMOVQ 1008(R20), F0
 	WORD $0x6e20dfcf // fmul F15, F30, F0
 	WORD $0x6e2cdcae // fmul F14, F5, F12
 	WORD $0x6e2cdc8d // fmul F13, F4, F12
@@ -2954,23 +2945,24 @@ L20:
 	WORD $0x6e32dd65 // fmul F5, F11, F18
 	WORD $0x6e31dd44 // fmul F4, F10, F17
 	WORD $0x6e30dd23 // fmul F3, F9, F16
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dc84 // fmul F4, F4, F0
-	FMOVQ 992(R20), F0
+	FMOVQ 1024(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x4e28d4a5 // fadd F5, F5, F8
 	WORD $0x4e27d484 // fadd F4, F4, F7
 	WORD $0x4e26d463 // fadd F3, F3, F6
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ F5, 8192(R2)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ F4, 9216(R2)
-	ADD R3<<2, R14, R2
+	ADD R3<<2, R21, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R10, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+64(FP)
@@ -2989,9 +2981,10 @@ TEXT ·setDielectricNEON(SB), 0, $80-40
 	WORD $0x4e040c6c // dup F12, R3
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -3014,12 +3007,12 @@ L1:
 	WORD $0x4ebf1fed // orr F13, F31, F31
 	ADD R3<<2, R6, R2
 	FMOVQ 26624(R2), F3
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
 	ADD R3<<2, R6, R2
 	FMOVQ 27648(R2), F4
+	WORD $0x6e2cdc84 // fmul F4, F4, F12
 	ADD R3<<2, R6, R2
 	FMOVQ 28672(R2), F5
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x6e2cdc84 // fmul F4, F4, F12
 	WORD $0x6e2cdca6 // fmul F6, F5, F12
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -3090,7 +3083,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 36864(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -3107,17 +3101,14 @@ TEXT ·setGlossyNEON(SB), 0, $80-32
 	MOVD colors+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
 	FMOVQ 26624(R2), F3
-	ADD R3<<2, R6, R2
-	FMOVQ 27648(R2), F5
-	ADD R3<<2, R6, R2
-	FMOVQ 28672(R2), F4
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -3126,17 +3117,21 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ 27648(R2), F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	ADD R3<<2, R6, R2
+	FMOVQ 28672(R2), F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
@@ -3151,13 +3146,13 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d406 // fsub F6, F0, F3
 	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
 	ADD R3<<2, R5, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
 	ADD R3<<2, R5, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R6, R2
 	FMOVQ F5, 30720(R2)
@@ -3178,7 +3173,7 @@ L1:
 	FMOVQ 29696(R2), F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 1056(R20), F0
+	FMOVQ 832(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -3189,7 +3184,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 7168(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -3202,110 +3198,107 @@ fault:
 TEXT ·brushNEON(SB), 0, $80-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R10
-	MOVD normals+8(FP), R9
-	MOVD tangents+16(FP), R8
-	MOVD turn+24(FP), R7
+	MOVD s+0(FP), R9
+	MOVD normals+8(FP), R8
+	MOVD tangents+16(FP), R7
+	MOVD turn+24(FP), R4
 	MOVWU strength+32(FP), R3
-	WORD $0x4e040c69 // dup F9, R3
+	WORD $0x4e040c6b // dup F11, R3
 	MOVBU mapped+36(FP), R6
 	MOVD n+40(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
-	FMOVQ 0(R20), F18
-	FMOVQ 720(R20), F17
-	WORD $0x4ea91d2d // orr F13, F9, F9
+	ADD $4, R4, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $0, R4, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+L1:
+	FMOVQ 0(R20), F20
+	FMOVQ 720(R20), F19
+	WORD $0x4eab1d6f // orr F15, F11, F11
 	CMP $0, R6
 	BEQ L4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R9, R2
 	FMOVQ 11264(R2), F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d472 // fsub F18, F3, F0
-	ADD R3<<2, R10, R2
+	WORD $0x4ea0d474 // fsub F20, F3, F0
+	ADD R3<<2, R9, R2
 	FMOVQ 12288(R2), F3
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
-	WORD $0x4ea0d471 // fsub F17, F3, F0
-	ADD R3<<2, R10, R2
+	WORD $0x4ea0d473 // fsub F19, F3, F0
+	ADD R3<<2, R9, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x6e23dd2d // fmul F13, F9, F3
+	WORD $0x6e23dd6f // fmul F15, F11, F3
 L4:
 	CMP $253, R3
 	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F14
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F13
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F16
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F17
+	ADD R3<<2, R9, R2
+	FMOVQ 2048(R2), F7
+	ADD R3<<2, R7, R2
+	FMOVQ 3072(R2), F21
 	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F12
 	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F11
+	FMOVQ 1024(R2), F8
 	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F10
-	ADD R3<<2, R10, R2
-	FMOVQ 0(R2), F15
-	ADD R3<<2, R10, R2
-	FMOVQ 1024(R2), F16
-	ADD R3<<2, R10, R2
-	FMOVQ 2048(R2), F14
-	ADD R3<<2, R8, R2
-	FMOVQ 3072(R2), F19
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F8
-	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F7
-	ADD R3<<2, R9, R2
 	FMOVQ 2048(R2), F5
-	WORD $0x6e2adce4 // fmul F4, F7, F10
-	WORD $0x6e2bdca3 // fmul F3, F5, F11
+	WORD $0x6e2ddd04 // fmul F4, F8, F13
+	WORD $0x6e2edca3 // fmul F3, F5, F14
 	WORD $0x4ea3d486 // fsub F6, F4, F3
-	WORD $0x6e2cdca4 // fmul F4, F5, F12
-	WORD $0x6e2add03 // fmul F3, F8, F10
+	WORD $0x6e32dca4 // fmul F4, F5, F18
+	WORD $0x6e2ddd83 // fmul F3, F12, F13
 	WORD $0x4ea3d485 // fsub F5, F4, F3
-	WORD $0x6e2bdd04 // fmul F4, F8, F11
-	WORD $0x6e2cdce3 // fmul F3, F7, F12
+	WORD $0x6e2edd84 // fmul F4, F12, F14
+	WORD $0x6e32dd03 // fmul F3, F8, F18
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e33dcc7 // fmul F7, F6, F19
-	WORD $0x6e33dca6 // fmul F6, F5, F19
-	WORD $0x6e33dc65 // fmul F5, F3, F19
-	ADD $4, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e32dc64 // fmul F4, F3, F18
-	ADD $0, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e31dc63 // fmul F3, F3, F17
+	WORD $0x6e35dcc8 // fmul F8, F6, F21
+	WORD $0x6e35dca6 // fmul F6, F5, F21
+	WORD $0x6e35dc65 // fmul F5, F3, F21
+	WORD $0x6e34dd44 // fmul F4, F10, F20
+	WORD $0x6e33dd23 // fmul F3, F9, F19
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dce7 // fmul F7, F7, F3
+	WORD $0x6e23dd08 // fmul F8, F8, F3
 	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	WORD $0x6e23dca8 // fmul F8, F5, F3
-	ADD $0, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e32dc64 // fmul F4, F3, F18
-	ADD $4, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e31dc63 // fmul F3, F3, F17
+	WORD $0x6e23dcac // fmul F12, F5, F3
+	WORD $0x6e34dd24 // fmul F4, F9, F20
+	WORD $0x6e33dd43 // fmul F3, F10, F19
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e23dd85 // fmul F5, F12, F3
-	WORD $0x6e23dd64 // fmul F4, F11, F3
-	WORD $0x6e23dd43 // fmul F3, F10, F3
-	WORD $0x4e27d4a7 // fadd F7, F5, F7
+	WORD $0x6e23de45 // fmul F5, F18, F3
+	WORD $0x6e23ddc4 // fmul F4, F14, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4e28d4a8 // fadd F8, F5, F8
 	WORD $0x4e26d486 // fadd F6, F4, F6
-	WORD $0x4e28d468 // fadd F8, F3, F8
-	WORD $0x6e27dde4 // fmul F4, F15, F7
-	WORD $0x6e26de03 // fmul F3, F16, F6
+	WORD $0x4e2cd46c // fadd F12, F3, F12
+	WORD $0x6e28de04 // fmul F4, F16, F8
+	WORD $0x6e26de23 // fmul F3, F17, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e28ddc3 // fmul F3, F14, F8
+	WORD $0x6e2cdce3 // fmul F3, F7, F12
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dde5 // fmul F5, F15, F3
-	WORD $0x6e23de04 // fmul F4, F16, F3
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4ea5d4e7 // fsub F7, F7, F5
+	WORD $0x6e23de05 // fmul F5, F16, F3
+	WORD $0x6e23de24 // fmul F4, F17, F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x4ea5d508 // fsub F8, F8, F5
 	WORD $0x4ea4d4c6 // fsub F6, F6, F4
-	WORD $0x4ea3d505 // fsub F5, F8, F3
-	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x4ea3d585 // fsub F5, F12, F3
+	WORD $0x6e28dd04 // fmul F4, F8, F8
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
@@ -3317,13 +3310,13 @@ L4:
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 0(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dcec // fmul F12, F7, F3
-	WORD $0x6e23dccb // fmul F11, F6, F3
-	WORD $0x6e23dcaa // fmul F10, F5, F3
-	WORD $0x6e2cdd84 // fmul F4, F12, F12
-	WORD $0x6e2bdd63 // fmul F3, F11, F11
+	WORD $0x6e23dd0e // fmul F14, F8, F3
+	WORD $0x6e23dccd // fmul F13, F6, F3
+	WORD $0x6e23dcac // fmul F12, F5, F3
+	WORD $0x6e2eddc4 // fmul F4, F14, F14
+	WORD $0x6e2ddda3 // fmul F3, F13, F13
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e2add43 // fmul F3, F10, F10
+	WORD $0x6e2cdd83 // fmul F3, F12, F12
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 160(R20), F0
 	WORD $0x6ea0e468 // fcmgt F8, F3, F0
@@ -3337,20 +3330,20 @@ L4:
 	CMP $0, R4
 	BNE L6
 	FMOVQ 80(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
-	FMOVQ 1072(R20), F0
+	WORD $0x4e201e03 // and F3, F16, F0
+	FMOVQ 1088(R20), F0
 	WORD $0x6ea3e406 // fcmgt F6, F0, F3
 	FMOVQ 768(R20), F0
-	WORD $0x6e201e04 // eor F4, F16, F0
+	WORD $0x6e201e24 // eor F4, F17, F0
 	FMOVQ 768(R20), F0
-	WORD $0x6e201de3 // eor F3, F15, F0
+	WORD $0x6e201e03 // eor F3, F16, F0
 	FMOVQ 720(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e6e1c1f // bsl F31, F0, F14
+	WORD $0x6e671c1f // bsl F31, F0, F7
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 720(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e601ddf // bsl F31, F14, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3371,46 +3364,47 @@ L4:
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e651d9f // bsl F31, F12, F5
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e651ddf // bsl F31, F14, F5
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e641d7f // bsl F31, F11, F4
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631d5f // bsl F31, F10, F3
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVQ 720(R20), F0
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x6e641dbf // bsl F31, F13, F4
 	WORD $0x4ebf1fed // orr F13, F31, F31
-L6:
-	ADD R3<<2, R10, R2
-	FMOVQ F12, 37888(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F11, 38912(R2)
-	ADD R3<<2, R10, R2
-	FMOVQ F10, 39936(R2)
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d9f // bsl F31, F12, F3
+	WORD $0x4ebf1fec // orr F12, F31, F31
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e5bf // fcmgt F31, F13, F0
-	WORD $0x6e601dbf // bsl F31, F13, F0
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e601dff // bsl F31, F15, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+L6:
+	ADD R3<<2, R9, R2
+	FMOVQ F14, 37888(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F13, 38912(R2)
+	ADD R3<<2, R9, R2
+	FMOVQ F12, 39936(R2)
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e5ff // fcmgt F31, F15, F0
+	WORD $0x6e601dff // bsl F31, F15, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R3<<2, R10, R2
-	FMOVQ 7168(R2), F4
-	FMOVQ 1088(R20), F0
+	FMOVQ 1104(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
+	ADD R3<<2, R9, R2
+	FMOVQ 7168(R2), F4
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R9, R2
 	FMOVQ F5, 40960(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R9, R2
 	FMOVQ F3, 41984(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -3423,56 +3417,46 @@ fault:
 TEXT ·addSheenNEON(SB), 0, $80-64
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R12
-	MOVD positions+8(FP), R11
-	MOVD lamps_base+16(FP), R10
-	MOVD lamps_len+24(FP), R9
-	MOVBU ambient+40(FP), R8
-	MOVD n+48(FP), R7
+	MOVD s+0(FP), R13
+	MOVD positions+8(FP), R12
+	MOVD lamps_base+16(FP), R11
+	MOVD lamps_len+24(FP), R10
+	MOVBU ambient+40(FP), R9
+	MOVD n+48(FP), R8
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
+	MOVBU 51202(R13), R4
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F18
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F17
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F16
-	ADD R3<<2, R12, R2
-	FMOVQ 3072(R2), F15
-	ADD R3<<2, R12, R2
-	FMOVQ 4096(R2), F14
-	ADD R3<<2, R12, R2
-	FMOVQ 5120(R2), F13
-	ADD R3<<2, R12, R2
-	FMOVQ 3072(R2), F8
-	ADD R3<<2, R12, R2
-	FMOVQ 4096(R2), F7
-	ADD R3<<2, R12, R2
-	FMOVQ 5120(R2), F6
-	ADD R3<<2, R12, R2
-	FMOVQ 0(R2), F4
-	ADD R3<<2, R12, R2
-	FMOVQ 1024(R2), F3
-	ADD R3<<2, R12, R2
-	FMOVQ 2048(R2), F5
-	WORD $0x6e28dc84 // fmul F4, F4, F8
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	ADD R3<<2, R13, R2
+	FMOVQ 0(R2), F19
+	ADD R3<<2, R13, R2
+	FMOVQ 1024(R2), F18
+	ADD R3<<2, R13, R2
+	FMOVQ 2048(R2), F17
+	ADD R3<<2, R13, R2
+	FMOVQ 3072(R2), F16
+	ADD R3<<2, R13, R2
+	FMOVQ 4096(R2), F15
+	ADD R3<<2, R13, R2
+	FMOVQ 5120(R2), F14
+	WORD $0x6e30de64 // fmul F4, F19, F16
+	WORD $0x6e2fde43 // fmul F3, F18, F15
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dca3 // fmul F3, F5, F6
+	WORD $0x6e2ede23 // fmul F3, F17, F14
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 80(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	ADD R3<<2, R12, R2
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	ADD R3<<2, R13, R2
 	FMOVQ 29696(R2), F3
-	FMOVQ 848(R20), F0
+	FMOVQ 880(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -3481,24 +3465,24 @@ L1:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
-	WORD $0x6e23fc06 // fdiv F6, F0, F3
-	WORD $0x6e26dccb // fmul F11, F6, F6
-	FMOVQ 1104(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
+	WORD $0x6e23fc07 // fdiv F7, F0, F3
+	WORD $0x6e27dce5 // fmul F5, F7, F7
 	FMOVQ 1120(R20), F0
-	WORD $0x4ea3d404 // fsub F4, F0, F3
+	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 1136(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	FMOVQ 1152(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 1168(R20), F0
 	WORD $0x4ea3d404 // fsub F4, F0, F3
+	FMOVQ 1152(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	WORD $0x4e23d486 // fadd F6, F4, F3
+	FMOVQ 1168(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	FMOVQ 1184(R20), F0
-	WORD $0x6e20dd83 // fmul F3, F12, F0
+	WORD $0x4ea3d404 // fsub F4, F0, F3
+	FMOVQ 1200(R20), F0
+	WORD $0x6e20dda3 // fmul F3, F13, F0
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	FMOVQ 304(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -3508,7 +3492,7 @@ L1:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4e219883 // frintm F3, F4
-	WORD $0x4ea3d485 // fsub F5, F4, F3
+	WORD $0x4ea3d486 // fsub F6, F4, F3
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 336(R20), F0
@@ -3517,16 +3501,16 @@ L1:
 	WORD $0x4ea08463 // add F3, F3, F0
 	VSHL $23, V3.S4, V4.S4
 	FMOVQ 368(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	FMOVQ 384(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 400(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 416(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
@@ -3537,85 +3521,90 @@ L1:
 	FMOVQ 720(R20), F9
 	FMOVQ 720(R20), F8
 	FMOVQ 720(R20), F7
-	CMP $0, R8
+	CMP $0, R9
 	BEQ L4
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 16384(R2), F3
-	WORD $0x6e23dd46 // fmul F6, F10, F3
-	ADD R3<<2, R12, R2
-	FMOVQ 23552(R2), F5
-	ADD R3<<2, R12, R2
-	FMOVQ 24576(R2), F4
-	ADD R3<<2, R12, R2
+	WORD $0x6e23dd44 // fmul F4, F10, F3
+	ADD R3<<2, R13, R2
+	FMOVQ 23552(R2), F3
+	WORD $0x6e24dc69 // fmul F9, F3, F4
+	ADD R3<<2, R13, R2
+	FMOVQ 24576(R2), F3
+	WORD $0x6e24dc68 // fmul F8, F3, F4
+	ADD R3<<2, R13, R2
 	FMOVQ 25600(R2), F3
-	WORD $0x6e26dca9 // fmul F9, F5, F6
-	WORD $0x6e26dc88 // fmul F8, F4, F6
-	WORD $0x6e26dc67 // fmul F7, F3, F6
+	WORD $0x6e24dc67 // fmul F7, F3, F4
 L4:
-	MOVD $0, R4
-L6:
-	CMP R9, R4
+	MOVD $0, R5
+	MOVD $0, R0
+	CMP R10, R0
 	BGE L8
-	CMP R9, R4
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d4ac // fadd F12, F5, F0
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dcab // fmul F11, F5, F0
+L6:
+	CMP R10, R5
 	BHS fault
 	MOVD $52, R0
-	MUL R0, R4, R5
-	ADD R5, R10, R6
-	ADD $24, R6, R2
+	MUL R0, R5, R6
+	ADD R6, R11, R7
+	ADD $24, R7, R2
+	WORD $0x4d40c859 // ld1r F25, R2
+	ADD $28, R7, R2
 	WORD $0x4d40c858 // ld1r F24, R2
-	ADD $28, R6, R2
+	ADD $32, R7, R2
 	WORD $0x4d40c857 // ld1r F23, R2
-	ADD $32, R6, R2
-	WORD $0x4d40c856 // ld1r F22, R2
-	MOVBU 48(R6), R5
+	MOVBU 48(R7), R6
+	WORD $0x4eb91f36 // orr F22, F25, F25
 	WORD $0x4eb81f15 // orr F21, F24, F24
 	WORD $0x4eb71ef4 // orr F20, F23, F23
-	WORD $0x4eb61ed3 // orr F19, F22, F22
 	FMOVQ 0(R20), F5
-	CMP $0, R5
+	CMP $0, R6
 	BEQ L9
-	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F20
-	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F19
-	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F6
-	ADD $12, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $16, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $20, R6, R2
+	ADD $12, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eb4d4b4 // fsub F20, F5, F20
-	WORD $0x4eb3d493 // fsub F19, F4, F19
-	WORD $0x4ea6d466 // fsub F6, F3, F6
-	WORD $0x6e34de84 // fmul F4, F20, F20
-	WORD $0x6e33de63 // fmul F3, F19, F19
+	ADD R3<<2, R12, R2
+	FMOVQ 0(R2), F4
+	WORD $0x4ea4d475 // fsub F21, F3, F4
+	ADD $16, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R12, R2
+	FMOVQ 1024(R2), F4
+	WORD $0x4ea4d474 // fsub F20, F3, F4
+	ADD $20, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R12, R2
+	FMOVQ 2048(R2), F4
+	WORD $0x4ea4d466 // fsub F6, F3, F4
+	WORD $0x6e35dea4 // fmul F4, F21, F21
+	WORD $0x6e34de83 // fmul F3, F20, F20
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 928(R20), F0
+	FMOVQ 960(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6e24fc05 // fdiv F5, F0, F4
 	WORD $0x6ea1f8a3 // fsqrt F3, F5
+	WORD $0x6e23deb6 // fmul F22, F21, F3
 	WORD $0x6e23de95 // fmul F21, F20, F3
-	WORD $0x6e23de74 // fmul F20, F19, F3
-	WORD $0x6e23dcd3 // fmul F19, F6, F3
-	ADD $36, R6, R2
+	WORD $0x6e23dcd4 // fmul F20, F6, F3
+	ADD $36, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dc86 // fmul F6, F4, F3
-	WORD $0x6e38dea4 // fmul F4, F21, F24
+	WORD $0x6e39dec4 // fmul F4, F22, F25
+	WORD $0x6e38dea3 // fmul F3, F21, F24
+	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e37de83 // fmul F3, F20, F23
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e36de63 // fmul F3, F19, F22
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $40, R6, R2
+	ADD $40, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dc84 // fmul F4, F4, F3
-	ADD $44, R6, R2
+	ADD $44, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 720(R20), F0
@@ -3641,28 +3630,28 @@ L6:
 	WORD $0x6e24dc63 // fmul F3, F3, F4
 	WORD $0x6e24dc65 // fmul F5, F3, F4
 L9:
-	CMP $0, R4
+	CMP $0, R5
 	BNE L11
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 15360(R2), F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 L11:
-	WORD $0x6e35de44 // fmul F4, F18, F21
-	WORD $0x6e34de23 // fmul F3, F17, F20
+	WORD $0x6e36de64 // fmul F4, F19, F22
+	WORD $0x6e35de43 // fmul F3, F18, F21
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e33de03 // fmul F3, F16, F19
+	WORD $0x6e34de23 // fmul F3, F17, F20
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e30d6d7 // fadd F23, F22, F16
 	WORD $0x4e2fd6b6 // fadd F22, F21, F15
 	WORD $0x4e2ed695 // fadd F21, F20, F14
-	WORD $0x4e2dd674 // fadd F20, F19, F13
-	WORD $0x6e36dec4 // fmul F4, F22, F22
-	WORD $0x6e35dea3 // fmul F3, F21, F21
+	WORD $0x6e37dee4 // fmul F4, F23, F23
+	WORD $0x6e36dec3 // fmul F3, F22, F22
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e34de83 // fmul F3, F20, F20
+	WORD $0x6e35dea3 // fmul F3, F21, F21
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -3670,27 +3659,23 @@ L11:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 0(R20), F0
-	WORD $0x6e23fc13 // fdiv F19, F0, F3
-	WORD $0x6e33dec4 // fmul F4, F22, F19
-	WORD $0x6e33dea3 // fmul F3, F21, F19
-	WORD $0x6e33de93 // fmul F19, F20, F19
-	WORD $0x6e24de44 // fmul F4, F18, F4
-	WORD $0x6e23de23 // fmul F3, F17, F3
+	WORD $0x6e23fc14 // fdiv F20, F0, F3
+	WORD $0x6e34dee4 // fmul F4, F23, F20
+	WORD $0x6e34dec3 // fmul F3, F22, F20
+	WORD $0x6e34deb4 // fmul F20, F21, F20
+	WORD $0x6e24de64 // fmul F4, F19, F4
+	WORD $0x6e23de43 // fmul F3, F18, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e33de03 // fmul F3, F16, F19
+	WORD $0x6e34de23 // fmul F3, F17, F20
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e20d573 // fadd F19, F11, F0
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dd75 // fmul F21, F11, F0
 	WORD $0x6e23dc63 // fmul F3, F3, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 832(R20), F0
+	FMOVQ 864(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 1200(R20), F0
+	FMOVQ 1216(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
 	FMOVQ 0(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
@@ -3700,19 +3685,19 @@ L11:
 	FMOVQ 352(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 1216(R20), F0
-	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 1232(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23de83 // fmul F3, F20, F3
+	WORD $0x6e20de83 // fmul F3, F20, F0
 	FMOVQ 1248(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23de83 // fmul F3, F20, F3
 	FMOVQ 1264(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23de83 // fmul F3, F20, F3
+	FMOVQ 1280(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23de83 // fmul F3, F20, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dea3 // fmul F3, F21, F3
+	WORD $0x6e23dd63 // fmul F3, F11, F3
 	FMOVQ 288(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -3748,40 +3733,37 @@ L11:
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e23de63 // fmul F3, F19, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x6e26dc65 // fmul F5, F3, F6
-	WORD $0x4e2cd4c4 // fadd F4, F6, F12
-	WORD $0x6e2cdcc3 // fmul F3, F6, F12
+	WORD $0x4e2dd4c4 // fadd F4, F6, F13
+	WORD $0x6e2ddcc3 // fmul F3, F6, F13
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	FMOVQ 912(R20), F0
+	FMOVQ 944(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 1280(R20), F0
+	FMOVQ 1296(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e23fca6 // fdiv F6, F5, F3
-	ADD $0, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $4, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $8, R6, R2
+	ADD $0, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
+	WORD $0x6e26dc65 // fmul F5, F3, F6
+	ADD $4, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dc64 // fmul F4, F3, F6
+	ADD $8, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e25d529 // fadd F9, F9, F5
 	WORD $0x4e24d508 // fadd F8, F8, F4
 	WORD $0x4e23d4e7 // fadd F7, F7, F3
-	ADD $1, R4, R4
-	JMP L6
+	ADD $1, R5, R5
+	CMP R10, R5
+	BLT L6
 L8:
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 26624(R2), F3
-	ADD R3<<2, R12, R2
-	FMOVQ 27648(R2), F5
-	ADD R3<<2, R12, R2
-	FMOVQ 28672(R2), F4
 	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
@@ -3790,17 +3772,21 @@ L8:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	ADD R3<<2, R13, R2
+	FMOVQ 27648(R2), F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD R3<<2, R13, R2
+	FMOVQ 28672(R2), F3
 	FMOVQ 720(R20), F0
-	WORD $0x6ea0e49f // fcmgt F31, F4, F0
-	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
@@ -3818,45 +3804,45 @@ L8:
 	WORD $0x6e2adc63 // fmul F3, F3, F10
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d406 // fsub F6, F0, F3
-	ADD R3<<2, R12, R2
-	FMOVQ 8192(R2), F5
-	ADD R3<<2, R12, R2
-	FMOVQ 9216(R2), F4
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
+	FMOVQ 8192(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
+	ADD R3<<2, R13, R2
+	FMOVQ 9216(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
+	ADD R3<<2, R13, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e29d4a5 // fadd F5, F5, F9
 	WORD $0x4e28d484 // fadd F4, F4, F8
 	WORD $0x4e27d463 // fadd F3, F3, F7
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F5, 8192(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F4, 9216(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 10240(R2)
-	MOVBU 51202(R12), R4
 	CMP $0, R4
 	BEQ L13
-	ADD R3<<2, R12, R2
-	FMOVQ 43008(R2), F5
-	ADD R3<<2, R12, R2
-	FMOVQ 44032(R2), F4
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
+	ADD R3<<2, R13, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
+	ADD R3<<2, R13, R2
 	FMOVQ 45056(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F5, 43008(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F4, 44032(R2)
-	ADD R3<<2, R12, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 45056(R2)
 L13:
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -3872,9 +3858,10 @@ TEXT ·setCoatNEON(SB), 0, $80-24
 	MOVD coat+0(FP), R5
 	MOVD n+8(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	FMOVQ 720(R20), F0
@@ -3900,7 +3887,7 @@ L1:
 	FMOVQ F0, 36864(R2)
 	ADD R3<<2, R5, R2
 	FMOVQ 29696(R2), F3
-	FMOVQ 1056(R20), F0
+	FMOVQ 832(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -3911,7 +3898,8 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ F3, 7168(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3928,9 +3916,14 @@ TEXT ·addCoatNEON(SB), 0, $80-32
 	MOVD coat+8(FP), R6
 	MOVD n+16(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+	FMOVQ 0(R20), F0
+	FMOVQ 64(R20), F1
+	WORD $0x4ea1d40a // fsub F10, F0, F1
+	MOVBU 51202(R7), R4
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R6, R2
@@ -3942,23 +3935,23 @@ L1:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R3<<2, R6, R2
-	FMOVQ 3072(R2), F8
+	FMOVQ 0(R2), F3
 	ADD R3<<2, R6, R2
-	FMOVQ 4096(R2), F7
-	ADD R3<<2, R6, R2
-	FMOVQ 5120(R2), F6
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F4
+	FMOVQ 3072(R2), F4
+	WORD $0x6e24dc64 // fmul F4, F3, F4
 	ADD R3<<2, R6, R2
 	FMOVQ 1024(R2), F3
 	ADD R3<<2, R6, R2
-	FMOVQ 2048(R2), F5
-	WORD $0x6e28dc84 // fmul F4, F4, F8
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	FMOVQ 4096(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e26dca3 // fmul F3, F5, F6
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	ADD R3<<2, R6, R2
+	FMOVQ 5120(R2), F5
+	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 80(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
@@ -3970,33 +3963,30 @@ L1:
 	WORD $0x4ea3d404 // fsub F4, F0, F3
 	WORD $0x6e24dc83 // fmul F3, F4, F4
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	WORD $0x6e24dc64 // fmul F4, F3, F4
-	FMOVQ 0(R20), F0
-	FMOVQ 64(R20), F1
-	WORD $0x4ea1d403 // fsub F3, F0, F1
 	WORD $0x6e24dc63 // fmul F3, F3, F4
+	WORD $0x6e23dd43 // fmul F3, F10, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dd26 // fmul F6, F9, F3
+	WORD $0x6e23dcc4 // fmul F4, F6, F3
 	ADD R3<<2, R6, R2
-	FMOVQ 8192(R2), F5
+	FMOVQ 8192(R2), F3
+	WORD $0x6e24dc69 // fmul F9, F3, F4
 	ADD R3<<2, R6, R2
-	FMOVQ 9216(R2), F4
+	FMOVQ 9216(R2), F3
+	WORD $0x6e24dc68 // fmul F8, F3, F4
 	ADD R3<<2, R6, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x6e26dca9 // fmul F9, F5, F6
-	WORD $0x6e26dc88 // fmul F8, F4, F6
-	WORD $0x6e26dc67 // fmul F7, F3, F6
+	WORD $0x6e24dc67 // fmul F7, F3, F4
 	FMOVQ 0(R20), F0
-	WORD $0x4ea6d406 // fsub F6, F0, F6
+	WORD $0x4ea4d406 // fsub F6, F0, F4
 	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F5
+	FMOVQ 8192(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F4
+	FMOVQ 9216(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
 	ADD R3<<2, R7, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e29d4a5 // fadd F5, F5, F9
 	WORD $0x4e28d484 // fadd F4, F4, F8
@@ -4007,17 +3997,16 @@ L1:
 	FMOVQ F4, 9216(R2)
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 10240(R2)
-	MOVBU 51202(R7), R4
 	CMP $0, R4
 	BEQ L4
 	ADD R3<<2, R7, R2
-	FMOVQ 43008(R2), F5
+	FMOVQ 43008(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
 	ADD R3<<2, R7, R2
-	FMOVQ 44032(R2), F4
+	FMOVQ 44032(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
 	ADD R3<<2, R7, R2
 	FMOVQ 45056(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R7, R2
 	FMOVQ F5, 43008(R2)
@@ -4027,7 +4016,8 @@ L1:
 	FMOVQ F3, 45056(R2)
 L4:
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -4049,9 +4039,10 @@ TEXT ·bendNEON(SB), 0, $80-64
 	WORD $0x4e040c69 // dup F9, R3
 	MOVD n+48(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
@@ -4067,15 +4058,15 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F15
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc65 // fmul F5, F3, F0
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x6e20dc64 // fmul F4, F3, F0
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	FMOVQ 32(R20), F0
-	WORD $0x6e20dca5 // fmul F5, F5, F0
-	FMOVQ 32(R20), F0
-	WORD $0x6e20dc84 // fmul F4, F4, F0
 	FMOVQ 32(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
@@ -4142,7 +4133,8 @@ L1:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -4162,21 +4154,30 @@ TEXT ·orientNEON(SB), 0, $80-56
 	MOVD eye+32(FP), R5
 	MOVD n+40(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+	ADD $12, R5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $0, R5, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $8, R5, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F6
 	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
 	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R9, R2
 	FMOVQ F5, 0(R2)
@@ -4184,26 +4185,18 @@ L1:
 	FMOVQ F4, 1024(R2)
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 2048(R2)
-	ADD $12, R5, R2
-	WORD $0x4d40c846 // ld1r F6, R2
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e26dca8 // fmul F8, F5, F6
-	WORD $0x6e26dc87 // fmul F7, F4, F6
-	WORD $0x6e26dc66 // fmul F6, F3, F6
-	ADD $0, R5, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $4, R5, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $8, R5, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea8d4a5 // fsub F5, F5, F8
-	WORD $0x4ea7d487 // fsub F7, F4, F7
-	WORD $0x4ea6d466 // fsub F6, F3, F6
+	WORD $0x6e2bdc63 // fmul F3, F3, F11
+	WORD $0x4ea5d545 // fsub F5, F10, F5
+	WORD $0x4ea4d527 // fsub F7, F9, F4
+	WORD $0x4ea3d506 // fsub F6, F8, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
 	WORD $0x6e27dce3 // fmul F3, F7, F7
 	WORD $0x4e23d484 // fadd F4, F4, F3
@@ -4226,7 +4219,8 @@ L1:
 	ADD R3<<2, R9, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -4242,9 +4236,10 @@ TEXT ·faceEyeNEON(SB), 0, $80-24
 	MOVD s+0(FP), R5
 	MOVD n+8(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -4254,15 +4249,15 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ 2048(R2), F7
 	ADD R3<<2, R5, R2
-	FMOVQ 3072(R2), F4
+	FMOVQ 3072(R2), F3
+	WORD $0x6e23dd24 // fmul F4, F9, F3
 	ADD R3<<2, R5, R2
 	FMOVQ 4096(R2), F3
-	ADD R3<<2, R5, R2
-	FMOVQ 5120(R2), F5
-	WORD $0x6e24dd24 // fmul F4, F9, F4
 	WORD $0x6e23dd03 // fmul F3, F8, F3
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dce3 // fmul F3, F7, F5
+	ADD R3<<2, R5, R2
+	FMOVQ 5120(R2), F3
+	WORD $0x6e23dce3 // fmul F3, F7, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 720(R20), F0
 	WORD $0x6ea3e406 // fcmgt F6, F0, F3
@@ -4288,7 +4283,8 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -4309,9 +4305,10 @@ TEXT ·setFinishNEON(SB), 0, $80-40
 	MOVBU mapped+16(FP), R5
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	WORD $0x4ea71ce4 // orr F4, F7, F7
 	WORD $0x4ea61cc5 // orr F5, F6, F6
 	CMP $0, R5
@@ -4333,7 +4330,7 @@ L4:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 1056(R20), F0
+	FMOVQ 832(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4348,7 +4345,8 @@ L4:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 7168(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4368,9 +4366,10 @@ TEXT ·pickNEON(SB), 0, $80-40
 	MOVBU mapped+20(FP), R5
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	WORD $0x4ea41c83 // orr F3, F4, F4
 	CMP $0, R5
 	BEQ L4
@@ -4385,7 +4384,8 @@ L4:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4404,8 +4404,8 @@ TEXT ·tintNEON(SB), 0, $80-48
 	MOVBU mapped+24(FP), R5
 	MOVD n+32(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
 	ADD $0, R6, R2
 	WORD $0x4d40c848 // ld1r F8, R2
@@ -4413,30 +4413,35 @@ L1:
 	WORD $0x4d40c847 // ld1r F7, R2
 	ADD $8, R6, R2
 	WORD $0x4d40c846 // ld1r F6, R2
+L1:
+	WORD $0x4ea81d05 // orr F5, F8, F8
+	WORD $0x4ea71ce4 // orr F4, F7, F7
+	WORD $0x4ea61cc3 // orr F3, F6, F6
 	CMP $0, R5
 	BEQ L4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e23dd05 // fmul F5, F8, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e23dce4 // fmul F4, F7, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e25dd08 // fmul F8, F8, F5
-	WORD $0x6e24dce7 // fmul F7, F7, F4
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
-	FMOVQ F8, 0(R2)
+	FMOVQ F5, 0(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F7, 1024(R2)
+	FMOVQ F4, 1024(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F6, 2048(R2)
+	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -4454,13 +4459,12 @@ TEXT ·darkenNEON(SB), 0, $80-32
 	WORD $0x4e040c65 // dup F5, R3
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R5, R2
-	FMOVQ 16384(R2), F4
 	ADD R3<<2, R5, R2
 	FMOVQ 11264(R2), F3
 	FMOVQ 0(R20), F0
@@ -4468,13 +4472,16 @@ L1:
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
+	ADD R3<<2, R5, R2
+	FMOVQ 16384(R2), F4
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R3<<2, R5, R2
 	FMOVQ F3, 16384(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -4491,21 +4498,22 @@ TEXT ·occludeNEON(SB), 0, $80-32
 	MOVD occlusion+8(FP), R5
 	MOVD n+16(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
 	FMOVQ 0(R2), F6
 	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
 	ADD R3<<2, R6, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
 	ADD R3<<2, R6, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	ADD R3<<2, R6, R2
 	FMOVQ F5, 0(R2)
@@ -4514,7 +4522,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -4532,39 +4541,43 @@ TEXT ·emitNEON(SB), 0, $80-40
 	MOVBU mapped+16(FP), R5
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
 	ADD $0, R6, R2
-	WORD $0x4d40c848 // ld1r F8, R2
+	WORD $0x4d40c849 // ld1r F9, R2
 	ADD $4, R6, R2
-	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $8, R6, R2
-	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+L1:
+	WORD $0x4ea91d25 // orr F5, F9, F9
+	WORD $0x4ea81d04 // orr F4, F8, F8
+	WORD $0x4ea71ce6 // orr F6, F7, F7
 	CMP $0, R5
 	BEQ L4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 11264(R2), F5
+	FMOVQ 11264(R2), F3
+	WORD $0x6e23dd25 // fmul F5, F9, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 12288(R2), F4
+	FMOVQ 12288(R2), F3
+	WORD $0x6e23dd04 // fmul F4, F8, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 13312(R2), F3
-	WORD $0x6e25dd08 // fmul F8, F8, F5
-	WORD $0x6e24dce7 // fmul F7, F7, F4
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x6e23dce6 // fmul F6, F7, F3
 L4:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F5
+	FMOVQ 8192(R2), F3
+	WORD $0x4e25d465 // fadd F5, F3, F5
 	ADD R3<<2, R7, R2
-	FMOVQ 9216(R2), F4
+	FMOVQ 9216(R2), F3
+	WORD $0x4e24d464 // fadd F4, F3, F4
 	ADD R3<<2, R7, R2
 	FMOVQ 10240(R2), F3
-	WORD $0x4e28d4a5 // fadd F5, F5, F8
-	WORD $0x4e27d484 // fadd F4, F4, F7
 	WORD $0x4e26d463 // fadd F3, F3, F6
 	ADD R3<<2, R7, R2
 	FMOVQ F5, 8192(R2)
@@ -4573,7 +4586,8 @@ L4:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 10240(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4593,19 +4607,20 @@ TEXT ·exposeNEON(SB), 0, $80-40
 	MOVBU toneMap+20(FP), R6
 	MOVD n+24(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F5
+	FMOVQ 0(R2), F3
+	WORD $0x6e2ddc6c // fmul F12, F3, F13
 	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F4
+	FMOVQ 1024(R2), F3
+	WORD $0x6e2ddc6b // fmul F11, F3, F13
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F3
-	WORD $0x6e2ddcac // fmul F12, F5, F13
-	WORD $0x6e2ddc8b // fmul F11, F4, F13
 	WORD $0x6e2ddc6a // fmul F10, F3, F13
 	CMP $1, R6
 	BNE L4
@@ -4617,7 +4632,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 112(R20), F0
 	WORD $0x6ea5e404 // fcmgt F4, F0, F5
-	FMOVQ 1296(R20), F0
+	FMOVQ 1312(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -4634,7 +4649,7 @@ L1:
 	WORD $0x6eaae47f // fcmgt F31, F3, F10
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 1312(R20), F0
+	FMOVQ 1328(R20), F0
 	WORD $0x6ea0e4c9 // fcmgt F9, F6, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -4643,11 +4658,11 @@ L1:
 	WORD $0x4e042fe4 // smov R4, F31
 	CMP $0, R4
 	BEQ L6
-	FMOVQ 1328(R20), F0
-	WORD $0x4e20d4c3 // fadd F3, F6, F0
-	FMOVQ 1312(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 1344(R20), F0
+	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	FMOVQ 1328(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 1360(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	FMOVQ 0(R20), F0
 	WORD $0x4ea3d408 // fsub F8, F0, F3
@@ -4656,7 +4671,7 @@ L1:
 	WORD $0x6e23dd64 // fmul F4, F11, F3
 	WORD $0x6e23dd47 // fmul F7, F10, F3
 	WORD $0x4ea8d4c3 // fsub F3, F6, F8
-	FMOVQ 848(R20), F0
+	FMOVQ 880(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 0(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
@@ -4689,7 +4704,8 @@ L4:
 	ADD R3<<2, R8, R2
 	FMOVQ F10, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4714,9 +4730,10 @@ TEXT ·fillNEON(SB), 0, $80-32
 	ADD $12, R3, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -4728,7 +4745,8 @@ L1:
 	ADD R3<<2, R5, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+24(FP)
@@ -4754,9 +4772,10 @@ TEXT ·scaleNEON(SB), 0, $80-40
 	ADD $12, R3, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -4780,7 +4799,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4806,9 +4826,10 @@ TEXT ·multiplyNEON(SB), 0, $80-40
 	ADD $12, R3, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -4844,7 +4865,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4863,9 +4885,10 @@ TEXT ·cutNEON(SB), 0, $80-40
 	WORD $0x4e040c64 // dup F4, R3
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R5, R2
@@ -4879,7 +4902,8 @@ L1:
 	ADD R3<<2, R6, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -4993,74 +5017,76 @@ DATA constantsNEON<>+800(SB)/8, $0xc1f00000c1f00000
 DATA constantsNEON<>+808(SB)/8, $0xc1f00000c1f00000
 DATA constantsNEON<>+816(SB)/8, $0xbf800000bf800000
 DATA constantsNEON<>+824(SB)/8, $0xbf800000bf800000
-DATA constantsNEON<>+832(SB)/8, $0x3089705f3089705f
-DATA constantsNEON<>+840(SB)/8, $0x3089705f3089705f
-DATA constantsNEON<>+848(SB)/8, $0x3e19999a3e19999a
-DATA constantsNEON<>+856(SB)/8, $0x3e19999a3e19999a
-DATA constantsNEON<>+864(SB)/8, $0x3ecccccd3ecccccd
-DATA constantsNEON<>+872(SB)/8, $0x3ecccccd3ecccccd
-DATA constantsNEON<>+880(SB)/8, $0x4060000040600000
-DATA constantsNEON<>+888(SB)/8, $0x4060000040600000
-DATA constantsNEON<>+896(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constantsNEON<>+904(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constantsNEON<>+912(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+920(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+928(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+936(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+944(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constantsNEON<>+952(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constantsNEON<>+960(SB)/8, $0x03aa242503aa2425
-DATA constantsNEON<>+968(SB)/8, $0x03aa242503aa2425
-DATA constantsNEON<>+976(SB)/8, $0x3e22f9833e22f983
-DATA constantsNEON<>+984(SB)/8, $0x3e22f9833e22f983
-DATA constantsNEON<>+992(SB)/8, $0x3ea2f9833ea2f983
-DATA constantsNEON<>+1000(SB)/8, $0x3ea2f9833ea2f983
-DATA constantsNEON<>+1008(SB)/8, $0x3c449ba63c449ba6
-DATA constantsNEON<>+1016(SB)/8, $0x3c449ba63c449ba6
-DATA constantsNEON<>+1024(SB)/8, $0x3df5c28f3df5c28f
-DATA constantsNEON<>+1032(SB)/8, $0x3df5c28f3df5c28f
-DATA constantsNEON<>+1040(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+1048(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+1056(SB)/8, $0x3d3851ec3d3851ec
-DATA constantsNEON<>+1064(SB)/8, $0x3d3851ec3d3851ec
-DATA constantsNEON<>+1072(SB)/8, $0x3f3333333f333333
-DATA constantsNEON<>+1080(SB)/8, $0x3f3333333f333333
-DATA constantsNEON<>+1088(SB)/8, $0x3ee666663ee66666
-DATA constantsNEON<>+1096(SB)/8, $0x3ee666663ee66666
-DATA constantsNEON<>+1104(SB)/8, $0x3f55d6393f55d639
-DATA constantsNEON<>+1112(SB)/8, $0x3f55d6393f55d639
-DATA constantsNEON<>+1120(SB)/8, $0xbea38866bea38866
-DATA constantsNEON<>+1128(SB)/8, $0xbea38866bea38866
-DATA constantsNEON<>+1136(SB)/8, $0x3e83e4263e83e426
-DATA constantsNEON<>+1144(SB)/8, $0x3e83e4263e83e426
-DATA constantsNEON<>+1152(SB)/8, $0x3ff8d1b73ff8d1b7
-DATA constantsNEON<>+1160(SB)/8, $0x3ff8d1b73ff8d1b7
-DATA constantsNEON<>+1168(SB)/8, $0x3ddfa4403ddfa440
-DATA constantsNEON<>+1176(SB)/8, $0x3ddfa4403ddfa440
-DATA constantsNEON<>+1184(SB)/8, $0x3e26809d3e26809d
-DATA constantsNEON<>+1192(SB)/8, $0x3e26809d3e26809d
-DATA constantsNEON<>+1200(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+1208(SB)/8, $0x007fffff007fffff
-DATA constantsNEON<>+1216(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+1224(SB)/8, $0x3da834173da83417
-DATA constantsNEON<>+1232(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+1240(SB)/8, $0x3ea472d53ea472d5
-DATA constantsNEON<>+1248(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+1256(SB)/8, $0xbf2d833cbf2d833c
-DATA constantsNEON<>+1264(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+1272(SB)/8, $0x3fb8282a3fb8282a
-DATA constantsNEON<>+1280(SB)/8, $0x41c90fdb41c90fdb
-DATA constantsNEON<>+1288(SB)/8, $0x41c90fdb41c90fdb
-DATA constantsNEON<>+1296(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+1304(SB)/8, $0x40c8000040c80000
-DATA constantsNEON<>+1312(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+1320(SB)/8, $0x3f428f5c3f428f5c
-DATA constantsNEON<>+1328(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+1336(SB)/8, $0x3e75c28f3e75c28f
-DATA constantsNEON<>+1344(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+1352(SB)/8, $0x3d6bedfa3d6bedfa
-DATA constantsNEON<>+1360(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $1368
+DATA constantsNEON<>+832(SB)/8, $0x3d3851ec3d3851ec
+DATA constantsNEON<>+840(SB)/8, $0x3d3851ec3d3851ec
+DATA constantsNEON<>+848(SB)/8, $0x3f86080b3f86080b
+DATA constantsNEON<>+856(SB)/8, $0x3f86080b3f86080b
+DATA constantsNEON<>+864(SB)/8, $0x3089705f3089705f
+DATA constantsNEON<>+872(SB)/8, $0x3089705f3089705f
+DATA constantsNEON<>+880(SB)/8, $0x3e19999a3e19999a
+DATA constantsNEON<>+888(SB)/8, $0x3e19999a3e19999a
+DATA constantsNEON<>+896(SB)/8, $0x3ecccccd3ecccccd
+DATA constantsNEON<>+904(SB)/8, $0x3ecccccd3ecccccd
+DATA constantsNEON<>+912(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+920(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+928(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constantsNEON<>+936(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constantsNEON<>+944(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+952(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+960(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+968(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+976(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constantsNEON<>+984(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constantsNEON<>+992(SB)/8, $0x03aa242503aa2425
+DATA constantsNEON<>+1000(SB)/8, $0x03aa242503aa2425
+DATA constantsNEON<>+1008(SB)/8, $0x3e22f9833e22f983
+DATA constantsNEON<>+1016(SB)/8, $0x3e22f9833e22f983
+DATA constantsNEON<>+1024(SB)/8, $0x3ea2f9833ea2f983
+DATA constantsNEON<>+1032(SB)/8, $0x3ea2f9833ea2f983
+DATA constantsNEON<>+1040(SB)/8, $0x3c449ba63c449ba6
+DATA constantsNEON<>+1048(SB)/8, $0x3c449ba63c449ba6
+DATA constantsNEON<>+1056(SB)/8, $0x3df5c28f3df5c28f
+DATA constantsNEON<>+1064(SB)/8, $0x3df5c28f3df5c28f
+DATA constantsNEON<>+1072(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+1080(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+1088(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+1096(SB)/8, $0x3f3333333f333333
+DATA constantsNEON<>+1104(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+1112(SB)/8, $0x3ee666663ee66666
+DATA constantsNEON<>+1120(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1128(SB)/8, $0x3f55d6393f55d639
+DATA constantsNEON<>+1136(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1144(SB)/8, $0xbea38866bea38866
+DATA constantsNEON<>+1152(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1160(SB)/8, $0x3e83e4263e83e426
+DATA constantsNEON<>+1168(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1176(SB)/8, $0x3ff8d1b73ff8d1b7
+DATA constantsNEON<>+1184(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1192(SB)/8, $0x3ddfa4403ddfa440
+DATA constantsNEON<>+1200(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1208(SB)/8, $0x3e26809d3e26809d
+DATA constantsNEON<>+1216(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1224(SB)/8, $0x007fffff007fffff
+DATA constantsNEON<>+1232(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1240(SB)/8, $0x3da834173da83417
+DATA constantsNEON<>+1248(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1256(SB)/8, $0x3ea472d53ea472d5
+DATA constantsNEON<>+1264(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1272(SB)/8, $0xbf2d833cbf2d833c
+DATA constantsNEON<>+1280(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1288(SB)/8, $0x3fb8282a3fb8282a
+DATA constantsNEON<>+1296(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1304(SB)/8, $0x41c90fdb41c90fdb
+DATA constantsNEON<>+1312(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1320(SB)/8, $0x40c8000040c80000
+DATA constantsNEON<>+1328(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1336(SB)/8, $0x3f428f5c3f428f5c
+DATA constantsNEON<>+1344(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1352(SB)/8, $0x3e75c28f3e75c28f
+DATA constantsNEON<>+1360(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1368(SB)/8, $0x3d6bedfa3d6bedfa
+DATA constantsNEON<>+1376(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $1384
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002
