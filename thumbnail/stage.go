@@ -96,12 +96,12 @@ func extent(mesh *pipeline.Mesh, m geom.Mat4) geom.Box {
 	if m[3] != 0 || m[7] != 0 || m[11] != 0 || mesh.Bounds().Empty() {
 		return mesh.Extent(m)
 	}
-	aligned := true
+	mixesAxes := false
 	for row := range 3 {
 		x, y, z := m[row] != 0, m[4+row] != 0, m[8+row] != 0
-		aligned = aligned && !(x && y || y && z || z && x)
+		mixesAxes = mixesAxes || x && y || y && z || z && x
 	}
-	if aligned {
+	if !mixesAxes { // the cached bounds are then exact
 		return mesh.Bounds().Transform(m)
 	}
 	centre := m.Point(mesh.Bounds().Center())

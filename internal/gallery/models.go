@@ -81,7 +81,7 @@ func surface(m *material.PBR, columns, rows int, at func(u, v float64) geom.Vec3
 	return nodeOf(m, shape, err)
 }
 
-func sine(turns float64) float64 { return geom.Sin(2 * math.Pi * (turns - math.Floor(turns))) }
+func sine(turns float64) float64 { return geom.Sin(2 * math.Pi * (float64(turns) - math.Floor(turns))) }
 
 // around returns a point on a circle about the Y axis.
 func around(turns, radius, height float64) geom.Vec3 {
