@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"image"
-	"slices"
 	"unsafe"
 
 	"github.com/trigon/trigon/geom"
@@ -100,30 +99,38 @@ func (f *Frame) nameDraws(ids *[raster.Blocks][raster.BlockLanes]uint32) {
 				continue
 			}
 			if int32(id) < first || int32(id) > last {
-				at, _ := slices.BinarySearch(f.lastIDs, int32(id))
-				first, last, name = f.draws[at].firstID, f.draws[at].lastID, f.draws[at].state.ID
+				d := f.drawOf(int32(id))
+				first, last, name = d.firstID, d.lastID, d.state.ID
 			}
 			ids[block][i] = name
 		}
 	}
 }
 
+// A quad is a row of a block: four values of 32 bits.
+type quad = [16]byte
+
 // untile copies a tile's blocks to their rectangle of a picture that is stored by rows.
 func untile[T int32 | uint32 | float32](picture []T, stride int, rect image.Rectangle, blocks *[raster.Blocks][raster.BlockLanes]T) {
-	var partial [raster.TileSize]T
+	from := (*[16][16][4]quad)(unsafe.Pointer(blocks))
 	for y := range rect.Dy() {
 		out := picture[(rect.Min.Y+y)*stride+rect.Min.X:][:rect.Dx()]
-		row := &partial
 		if len(out) == raster.TileSize {
-			row = (*[raster.TileSize]T)(out)
+			untileRow((*[16]quad)(unsafe.Pointer(&out[0])), &from[y/4], y)
+			continue
 		}
-		from, at := (*[16][raster.BlockLanes]T)(blocks[y/4*16:]), y%4*4&12
-		for x := range from {
-			four := *(*[4]T)(from[x][at : at+4])
-			*(*[4]T)(row[4*x:]) = four
-		}
-		if row == &partial {
-			copy(out, partial[:])
-		}
+		var row [raster.TileSize]T
+		untileRow((*[16]quad)(unsafe.Pointer(&row)), &from[y/4], y)
+		copy(out, row[:])
+	}
+}
+
+func untileRow(out *[16]quad, in *[16][4]quad, y int) {
+	y &= 3
+	for x := 0; x < 13; x += 4 { // unrolled, since the loop would cost more than the moves
+		out[x] = in[x][y]
+		out[x+1] = in[x+1][y]
+		out[x+2] = in[x+2][y]
+		out[x+3] = in[x+3][y]
 	}
 }

@@ -13,6 +13,7 @@ type cornerValues = [3][4]geom.Lanes
 type triangles struct {
 	raster.Corners
 	vertices [3][raster.Batch]int32
+	offsets  [3][raster.Batch]int32 // of the vertices in the attribute being fetched
 }
 
 // fetch finds the vertices of the first n ids, and stores their positions less the pivot. Each

@@ -25,20 +25,29 @@ func findVertices(t *triangles, s *source, n int) {
 	for i := range lane.Range(n) {
 		// Spare lanes repeat the first triangle, whose vertices are in the cache.
 		number := lane.Select(int32(i) < int32(n), t.ID[i], t.ID[0]) - s.firstID
-		var v [3]int32
-		if s.form == faces {
-			v = shape.triangle(number)
-		} else if s.form == wires {
-			v = shape.triangle(number >> wireShift)
-			edge := number >> 1 & 3
-			v = lane.Select(edge == 0, [3]int32{v[1], v[2], v[0]}, lane.Select(edge == 1, [3]int32{v[2], v[0], v[1]}, v))
-		} else {
-			start := number >> 1 * shape.corners
-			end := start + shape.corners - 1
+		if s.form == wires {
+			number >>= wireShift
+		} else if s.form != faces {
+			number >>= 1
+		}
+		t.offsets[0][i] = number * shape.corners
+	}
+	for i := range lane.Range(n) {
+		at := t.offsets[0][i]
+		v := [3]int32{at, at + 1, at + 2}
+		if s.form == lines || s.form == points {
+			v = [3]int32{at, at, at + shape.corners - 1}
 			if shape.indexed {
-				start, end = int32(shape.indices[start]), int32(shape.indices[end])
+				start := int32(shape.indices[at])
+				v = [3]int32{start, start, int32(shape.indices[v[2]])}
 			}
-			v = [3]int32{start, start, end}
+		} else if shape.indexed {
+			a, b, c, _ := lane.Load4(shape.indices, at)
+			v = [3]int32{int32(a), int32(b), int32(c)}
+		}
+		if s.form == wires {
+			edge := (t.ID[i] - s.firstID) >> 1 & 3
+			v = lane.Select(edge == 0, [3]int32{v[1], v[2], v[0]}, lane.Select(edge == 1, [3]int32{v[2], v[0], v[1]}, v))
 		}
 		for k := range 3 {
 			t.vertices[k][i] = v[k]
@@ -46,23 +55,22 @@ func findVertices(t *triangles, s *source, n int) {
 	}
 }
 
-func (s *shape) triangle(number int32) [3]int32 {
-	at := number * 3
-	v := [3]int32{at, at + 1, at + 2}
-	if s.indexed {
-		a, b, c, _ := lane.Load4(s.indices, at)
-		v = [3]int32{int32(a), int32(b), int32(c)}
+func (t *triangles) setOffsets(size int32, n int) {
+	for i := range lane.Range(n) {
+		for k := range 3 {
+			t.offsets[k][i] = t.vertices[k][i] * size
+		}
 	}
-	return v
 }
 
 // fetchFour reads four numbers at each corner, from an attribute with so many for each vertex.
 //
 //trigon:kernel
 func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n int) {
+	t.setOffsets(size, n)
 	for i := range lane.Range(n) {
 		for k := range 3 {
-			out[k][0][i], out[k][1][i], out[k][2][i], out[k][3][i] = lane.Load4(values, t.vertices[k][i]*size)
+			out[k][0][i], out[k][1][i], out[k][2][i], out[k][3][i] = lane.Load4(values, t.offsets[k][i])
 		}
 	}
 }
@@ -71,9 +79,10 @@ func fetchFour(out *cornerValues, t *triangles, values []float32, size int32, n 
 //
 //trigon:kernel
 func fetchTwo(out *cornerValues, t *triangles, values []float32, n int) {
+	t.setOffsets(2, n)
 	for i := range lane.Range(n) {
 		for k := range 3 {
-			out[k][0][i], out[k][1][i] = lane.Load2(values, t.vertices[k][i]*2)
+			out[k][0][i], out[k][1][i] = lane.Load2(values, t.offsets[k][i])
 		}
 	}
 }

@@ -43,13 +43,14 @@ type Frame struct {
 	scratch     scratch
 	vertexStage vertexStage
 
-	crew     crew
-	geometry geometry
-	retained []*canvas // by tile, between waves
-	target   *image.NRGBA
-	depth    []float32
-	ids      []uint32
-	stats    Stats
+	crew      crew
+	geometry  geometry
+	directory directory
+	retained  []*canvas // by tile, between waves
+	target    *image.NRGBA
+	depth     []float32
+	ids       []uint32
+	stats     Stats
 }
 
 // NewFrame returns an empty frame with one sample for each pixel.
@@ -180,6 +181,7 @@ func (f *Frame) render(ctx context.Context, target *image.NRGBA) error {
 		return err
 	}
 	f.stats.Geometry = time.Since(vertices)
+	f.directory.build(f.lastIDs)
 	f.cutChunks()
 	// Bins are drawn whenever they fill up, so that memory does not follow the number of triangles.
 	for {

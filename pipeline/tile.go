@@ -13,7 +13,6 @@ type tileWork struct {
 	canvas  *canvas
 	lists   [][]int32 // what is left of each binner's bin
 	draw    *draw
-	index   int // of draw
 	batched int // triangles waiting in the worker's corners
 	area    raster.Area
 	pending []pendingDraw
@@ -101,9 +100,7 @@ func (w *worker) drawBins() {
 
 func (w *worker) beginDraw(id int32) {
 	f, t := w.frame, &w.tile
-	further, _ := slices.BinarySearch(f.lastIDs[t.index:], id)
-	t.index += further
-	d := &f.draws[t.index]
+	d := f.drawOf(id)
 	if !d.deferred { // it reads colours, or replaces ids without colouring them
 		w.shadePending()
 	}
@@ -123,7 +120,7 @@ func (w *worker) endDraw() {
 		w.rasterize()
 	}
 	w.rasterizer.Flush()
-	if t.draw != nil && t.draw.deferred {
+	if t.area != (raster.Area{}) && t.draw.deferred {
 		t.pending = append(t.pending, pendingDraw{t.draw, t.area})
 	}
 }

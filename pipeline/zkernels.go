@@ -1449,10 +1449,10 @@ L3:
 }
 
 func findVerticesPortable(t *triangles, s *source, n int) int {
-	var r2, r5, r7, r19, r30, r35, r38, r41, r60, r65, r66, r69, r100, r104, r105, r108, r111, r123, r124 int
-	var r0, r1, r3, r34, r64, r103 unsafe.Pointer
-	var r9, r10, r13, r14, r15, r16, r17, r21, r22, r23, r25, r27, r29, r31, r32, r33, r39, r40, r42, r43, r44, r49, r50, r51, r56, r57, r58, r59, r61, r62, r63, r67, r68, r70, r71, r72, r77, r78, r79, r81, r82, r86, r87, r88, r89, r90, r91, r95, r96, r97, r98, r99, r101, r102, r106, r107, r109, r110, r112, r115, r116, r120, r121, r122 int32
-	var r11, r83, r85 bool
+	var r2, r5, r7, r18, r32, r33, r36, r38, r46, r47, r49, r50, r57, r59, r60, r63, r66, r77, r79, r81, r84, r122, r123 int
+	var r0, r1, r3, r58, r78 unsafe.Pointer
+	var r9, r10, r13, r14, r15, r16, r17, r21, r22, r23, r26, r29, r30, r31, r40, r43, r45, r51, r52, r53, r54, r55, r56, r61, r62, r64, r65, r67, r82, r83, r85, r86, r87, r95, r96, r97, r99, r100, r101, r102, r103, r104, r105, r107, r110, r111, r112, r113, r114, r115, r119, r120, r121 int32
+	var r11, r108, r109 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = int(n)
@@ -1464,7 +1464,8 @@ func findVerticesPortable(t *triangles, s *source, n int) int {
 	r10 = int32(r2)
 	r14 = *(*int32)(unsafe.Add(r0, 12288))
 	r16 = *(*int32)(unsafe.Add(r1, 88))
-	r19 = int(*(*uint8)(unsafe.Add(r1, 96)))
+	r18 = int(*(*uint8)(unsafe.Add(r1, 96)))
+	r30 = *(*int32)(unsafe.Add(r3, 48))
 L1:
 	r7 = r5
 	r9 = int32(r7)
@@ -1475,146 +1476,151 @@ L1:
 	r13 = *(*int32)(unsafe.Add(r0, 12288+4*r7))
 	r15 = simd.Select(r11, r13, r14)
 	r17 = r15 - r16
-	if r19 != (0) {
+	r21 = r17
+	if r18 != (3) {
 		goto L4
 	}
-	r25 = r17 * int32(3)
-	r27 = r25 + int32(1)
-	r29 = r25 + int32(2)
-	r30 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r31 = r25
-	r32 = r27
-	r33 = r29
-	if r30 == (0) {
-		goto L6
-	}
-	r34 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
-	r35 = int(*(*int64)(unsafe.Add(r3, 32)))
-	if uint((3)) >= uint(r35) {
-		return -1
-	}
-	r38 = r35 - (4)
-	r39 = int32(r38)
-	r40 = int32(min(uint32(r25), uint32(r39)))
-	r41 = int(r40)
-	r42 = *(*int32)(unsafe.Add(r34, 0+4*r41))
-	r43 = *(*int32)(unsafe.Add(r34, 4+4*r41))
-	r44 = *(*int32)(unsafe.Add(r34, 8+4*r41))
-	r31 = r42
-	r32 = r43
-	r33 = r44
-L6:
-	r49 = r31
-	r50 = r32
-	r51 = r33
-	r21 = r49
-	r22 = r50
-	r23 = r51
+	r22 = r17 >> 3
+	r21 = r22
 	goto L5
 L4:
-	if r19 != (3) {
-		goto L8
+	r23 = r21
+	if r18 == (0) {
+		goto L6
 	}
-	r56 = r17 >> 3
-	r57 = r56 * int32(3)
-	r58 = r57 + int32(1)
-	r59 = r57 + int32(2)
-	r60 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r61 = r57
-	r62 = r58
-	r63 = r59
-	if r60 == (0) {
-		goto L10
-	}
-	r64 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
-	r65 = int(*(*int64)(unsafe.Add(r3, 32)))
-	if uint((3)) >= uint(r65) {
-		return -1
-	}
-	r66 = r65 - (4)
-	r67 = int32(r66)
-	r68 = int32(min(uint32(r57), uint32(r67)))
-	r69 = int(r68)
-	r70 = *(*int32)(unsafe.Add(r64, 0+4*r69))
-	r71 = *(*int32)(unsafe.Add(r64, 4+4*r69))
-	r72 = *(*int32)(unsafe.Add(r64, 8+4*r69))
-	r61 = r70
-	r62 = r71
-	r63 = r72
-L10:
-	r77 = r61
-	r78 = r62
-	r79 = r63
-	r81 = r17 >> 1
-	r82 = r81 & int32(3)
-	r83 = r82 == int32(0)
-	r85 = r82 == int32(1)
-	r86 = simd.Select(r85, r79, r77)
-	r87 = simd.Select(r85, r77, r78)
-	r88 = simd.Select(r85, r78, r79)
-	r89 = simd.Select(r83, r78, r86)
-	r90 = simd.Select(r83, r79, r87)
-	r91 = simd.Select(r83, r77, r88)
-	r21 = r89
-	r22 = r90
-	r23 = r91
-	goto L9
-L8:
-	r95 = r17 >> 1
-	r96 = *(*int32)(unsafe.Add(r3, 48))
-	r97 = r95 * r96
-	r98 = r97 + r96
-	r99 = r98 - int32(1)
-	r100 = int(*(*uint8)(unsafe.Add(r3, 52)))
-	r101 = r97
-	r102 = r99
-	if r100 == (0) {
-		goto L12
-	}
-	r103 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
-	r104 = int(*(*int64)(unsafe.Add(r3, 32)))
-	if uint((0)) >= uint(r104) {
-		return -1
-	}
-	r105 = r104 - (1)
-	r106 = int32(r105)
-	r107 = int32(min(uint32(r97), uint32(r106)))
-	r108 = int(r107)
-	r109 = *(*int32)(unsafe.Add(r103, 0+4*r108))
-	r110 = int32(min(uint32(r99), uint32(r106)))
-	r111 = int(r110)
-	r112 = *(*int32)(unsafe.Add(r103, 0+4*r111))
-	r101 = r109
-	r102 = r112
-L12:
-	r115 = r101
-	r116 = r102
-	r21 = r115
-	r22 = r115
-	r23 = r116
-L9:
+	r26 = r23 >> 1
+	r21 = r26
+L6:
 L5:
-	r120 = r21
-	r121 = r22
-	r122 = r23
-	*(*int32)(unsafe.Add(r0, 13312+4*r7)) = r120
-	*(*int32)(unsafe.Add(r0, 14336+4*r7)) = r121
-	*(*int32)(unsafe.Add(r0, 15360+4*r7)) = r122
-	r123 = r5
-	r124 = r123 + (1)
-	r5 = r124
-	if r124 < r2 {
+	r29 = r21
+	r31 = r29 * r30
+	*(*int32)(unsafe.Add(r0, 16384+4*r7)) = r31
+	r32 = r5
+	r33 = r32 + (1)
+	r5 = r33
+	if r33 < r2 {
 		goto L1
 	}
 L3:
+	r36 = (0)
+	if (0) >= r2 {
+		goto L10
+	}
+	r46 = int(*(*uint8)(unsafe.Add(r1, 96)))
+	r47 = simd.Bit(r46 == (1))
+	r49 = simd.Bit(r46 == (2))
+	r50 = r47 | r49
+L8:
+	r38 = r36
+	if uint(r38) >= uint((256)) {
+		return -1
+	}
+	r40 = *(*int32)(unsafe.Add(r0, 16384+4*r38))
+	r43 = r40 + int32(1)
+	r45 = r40 + int32(2)
+	r51 = r40
+	r52 = r43
+	r53 = r45
+	if r50 == (0) {
+		goto L11
+	}
+	r54 = *(*int32)(unsafe.Add(r3, 48))
+	r55 = r40 + r54
+	r56 = r55 - int32(1)
+	r51 = r40
+	r52 = r40
+	r53 = r56
+	r57 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	if r57 == (0) {
+		goto L13
+	}
+	r58 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r59 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((0)) >= uint(r59) {
+		return -1
+	}
+	r60 = r59 - (1)
+	r61 = int32(r60)
+	r62 = int32(min(uint32(r40), uint32(r61)))
+	r63 = int(r62)
+	r64 = *(*int32)(unsafe.Add(r58, 0+4*r63))
+	r65 = int32(min(uint32(r56), uint32(r61)))
+	r66 = int(r65)
+	r67 = *(*int32)(unsafe.Add(r58, 0+4*r66))
+	r51 = r64
+	r52 = r64
+	r53 = r67
+L13:
+	goto L12
+L11:
+	r77 = int(*(*uint8)(unsafe.Add(r3, 52)))
+	if r77 == (0) {
+		goto L15
+	}
+	r78 = *(*unsafe.Pointer)(unsafe.Add(r3, 24))
+	r79 = int(*(*int64)(unsafe.Add(r3, 32)))
+	if uint((3)) >= uint(r79) {
+		return -1
+	}
+	r81 = r79 - (4)
+	r82 = int32(r81)
+	r83 = int32(min(uint32(r40), uint32(r82)))
+	r84 = int(r83)
+	r85 = *(*int32)(unsafe.Add(r78, 0+4*r84))
+	r86 = *(*int32)(unsafe.Add(r78, 4+4*r84))
+	r87 = *(*int32)(unsafe.Add(r78, 8+4*r84))
+	r51 = r85
+	r52 = r86
+	r53 = r87
+L15:
+L12:
+	r95 = r51
+	r96 = r52
+	r97 = r53
+	r99 = r95
+	r100 = r96
+	r101 = r97
+	if r46 != (3) {
+		goto L17
+	}
+	r102 = *(*int32)(unsafe.Add(r0, 12288+4*r38))
+	r103 = *(*int32)(unsafe.Add(r1, 88))
+	r104 = r102 - r103
+	r105 = r104 >> 1
+	r107 = r105 & int32(3)
+	r108 = r107 == int32(0)
+	r109 = r107 == int32(1)
+	r110 = simd.Select(r109, r97, r95)
+	r111 = simd.Select(r109, r95, r96)
+	r112 = simd.Select(r109, r96, r97)
+	r113 = simd.Select(r108, r96, r110)
+	r114 = simd.Select(r108, r97, r111)
+	r115 = simd.Select(r108, r95, r112)
+	r99 = r113
+	r100 = r114
+	r101 = r115
+L17:
+	r119 = r99
+	r120 = r100
+	r121 = r101
+	*(*int32)(unsafe.Add(r0, 13312+4*r38)) = r119
+	*(*int32)(unsafe.Add(r0, 14336+4*r38)) = r120
+	*(*int32)(unsafe.Add(r0, 15360+4*r38)) = r121
+	r122 = r36
+	r123 = r122 + (1)
+	r36 = r123
+	if r123 < r2 {
+		goto L8
+	}
+L10:
 	return (0)
 }
 
 func fetchFourPortable(out *cornerValues, t *triangles, values []float32, size int32, n int) int {
-	var r3, r4, r6, r8, r10, r17, r20, r30, r38, r43, r44 int
+	var r3, r4, r6, r8, r10, r22, r23, r26, r28, r32, r35, r42, r49, r54, r55 int
 	var r0, r1, r2 unsafe.Pointer
-	var r21, r22, r23, r24, r31, r32, r33, r34, r39, r40, r41, r42 float32
-	var r5, r14, r15, r18, r19, r27, r28, r29, r35, r36, r37 int32
+	var r36, r37, r38, r39, r43, r44, r45, r46, r50, r51, r52, r53 float32
+	var r5, r14, r15, r17, r18, r20, r21, r30, r33, r34, r40, r41, r47, r48 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(t)
 	r2 = unsafe.Pointer(unsafe.SliceData(values))
@@ -1626,11 +1632,6 @@ func fetchFourPortable(out *cornerValues, t *triangles, values []float32, size i
 	if (0) >= r6 {
 		goto L3
 	}
-	if uint((3)) >= uint(r3) {
-		return -1
-	}
-	r17 = r3 - (4)
-	r18 = int32(r17)
 L1:
 	r10 = r8
 	if uint(r10) >= uint((256)) {
@@ -1638,105 +1639,154 @@ L1:
 	}
 	r14 = *(*int32)(unsafe.Add(r1, 13312+4*r10))
 	r15 = r14 * r5
-	r19 = int32(min(uint32(r15), uint32(r18)))
-	r20 = int(r19)
-	r21 = *(*float32)(unsafe.Add(r2, 0+4*r20))
-	r22 = *(*float32)(unsafe.Add(r2, 4+4*r20))
-	r23 = *(*float32)(unsafe.Add(r2, 8+4*r20))
-	r24 = *(*float32)(unsafe.Add(r2, 12+4*r20))
-	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r21
-	*(*float32)(unsafe.Add(r0, 1024+4*r10)) = r22
-	*(*float32)(unsafe.Add(r0, 2048+4*r10)) = r23
-	*(*float32)(unsafe.Add(r0, 3072+4*r10)) = r24
-	r27 = *(*int32)(unsafe.Add(r1, 14336+4*r10))
-	r28 = r27 * r5
-	r29 = int32(min(uint32(r28), uint32(r18)))
-	r30 = int(r29)
-	r31 = *(*float32)(unsafe.Add(r2, 0+4*r30))
-	r32 = *(*float32)(unsafe.Add(r2, 4+4*r30))
-	r33 = *(*float32)(unsafe.Add(r2, 8+4*r30))
-	r34 = *(*float32)(unsafe.Add(r2, 12+4*r30))
-	*(*float32)(unsafe.Add(r0, 4096+4*r10)) = r31
-	*(*float32)(unsafe.Add(r0, 5120+4*r10)) = r32
-	*(*float32)(unsafe.Add(r0, 6144+4*r10)) = r33
-	*(*float32)(unsafe.Add(r0, 7168+4*r10)) = r34
-	r35 = *(*int32)(unsafe.Add(r1, 15360+4*r10))
-	r36 = r35 * r5
-	r37 = int32(min(uint32(r36), uint32(r18)))
-	r38 = int(r37)
-	r39 = *(*float32)(unsafe.Add(r2, 0+4*r38))
-	r40 = *(*float32)(unsafe.Add(r2, 4+4*r38))
-	r41 = *(*float32)(unsafe.Add(r2, 8+4*r38))
-	r42 = *(*float32)(unsafe.Add(r2, 12+4*r38))
-	*(*float32)(unsafe.Add(r0, 8192+4*r10)) = r39
-	*(*float32)(unsafe.Add(r0, 9216+4*r10)) = r40
-	*(*float32)(unsafe.Add(r0, 10240+4*r10)) = r41
-	*(*float32)(unsafe.Add(r0, 11264+4*r10)) = r42
-	r43 = r8
-	r44 = r43 + (1)
-	r8 = r44
-	if r44 < r6 {
+	*(*int32)(unsafe.Add(r1, 16384+4*r10)) = r15
+	r17 = *(*int32)(unsafe.Add(r1, 14336+4*r10))
+	r18 = r17 * r5
+	*(*int32)(unsafe.Add(r1, 17408+4*r10)) = r18
+	r20 = *(*int32)(unsafe.Add(r1, 15360+4*r10))
+	r21 = r20 * r5
+	*(*int32)(unsafe.Add(r1, 18432+4*r10)) = r21
+	r22 = r8
+	r23 = r22 + (1)
+	r8 = r23
+	if r23 < r6 {
 		goto L1
 	}
 L3:
+	r26 = (0)
+	if (0) >= r6 {
+		goto L6
+	}
+	if uint((3)) >= uint(r3) {
+		return -1
+	}
+	r32 = r3 - (4)
+	r33 = int32(r32)
+L4:
+	r28 = r26
+	if uint(r28) >= uint((256)) {
+		return -1
+	}
+	r30 = *(*int32)(unsafe.Add(r1, 16384+4*r28))
+	r34 = int32(min(uint32(r30), uint32(r33)))
+	r35 = int(r34)
+	r36 = *(*float32)(unsafe.Add(r2, 0+4*r35))
+	r37 = *(*float32)(unsafe.Add(r2, 4+4*r35))
+	r38 = *(*float32)(unsafe.Add(r2, 8+4*r35))
+	r39 = *(*float32)(unsafe.Add(r2, 12+4*r35))
+	*(*float32)(unsafe.Add(r0, 0+4*r28)) = r36
+	*(*float32)(unsafe.Add(r0, 1024+4*r28)) = r37
+	*(*float32)(unsafe.Add(r0, 2048+4*r28)) = r38
+	*(*float32)(unsafe.Add(r0, 3072+4*r28)) = r39
+	r40 = *(*int32)(unsafe.Add(r1, 17408+4*r28))
+	r41 = int32(min(uint32(r40), uint32(r33)))
+	r42 = int(r41)
+	r43 = *(*float32)(unsafe.Add(r2, 0+4*r42))
+	r44 = *(*float32)(unsafe.Add(r2, 4+4*r42))
+	r45 = *(*float32)(unsafe.Add(r2, 8+4*r42))
+	r46 = *(*float32)(unsafe.Add(r2, 12+4*r42))
+	*(*float32)(unsafe.Add(r0, 4096+4*r28)) = r43
+	*(*float32)(unsafe.Add(r0, 5120+4*r28)) = r44
+	*(*float32)(unsafe.Add(r0, 6144+4*r28)) = r45
+	*(*float32)(unsafe.Add(r0, 7168+4*r28)) = r46
+	r47 = *(*int32)(unsafe.Add(r1, 18432+4*r28))
+	r48 = int32(min(uint32(r47), uint32(r33)))
+	r49 = int(r48)
+	r50 = *(*float32)(unsafe.Add(r2, 0+4*r49))
+	r51 = *(*float32)(unsafe.Add(r2, 4+4*r49))
+	r52 = *(*float32)(unsafe.Add(r2, 8+4*r49))
+	r53 = *(*float32)(unsafe.Add(r2, 12+4*r49))
+	*(*float32)(unsafe.Add(r0, 8192+4*r28)) = r50
+	*(*float32)(unsafe.Add(r0, 9216+4*r28)) = r51
+	*(*float32)(unsafe.Add(r0, 10240+4*r28)) = r52
+	*(*float32)(unsafe.Add(r0, 11264+4*r28)) = r53
+	r54 = r26
+	r55 = r54 + (1)
+	r26 = r55
+	if r55 < r6 {
+		goto L4
+	}
+L6:
 	return (0)
 }
 
 func fetchTwoPortable(out *cornerValues, t *triangles, values []float32, n int) int {
-	var r3, r4, r6, r8, r17, r20, r27, r33, r36, r37 int
+	var r3, r4, r7, r9, r21, r22, r25, r27, r30, r33, r39, r44, r47, r48 int
 	var r0, r1, r2 unsafe.Pointer
-	var r21, r22, r28, r29, r34, r35 float32
-	var r12, r14, r18, r19, r24, r25, r26, r30, r31, r32 int32
+	var r34, r35, r40, r41, r45, r46 float32
+	var r13, r14, r16, r17, r19, r20, r29, r31, r32, r37, r38, r42, r43 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(t)
 	r2 = unsafe.Pointer(unsafe.SliceData(values))
 	r3 = len(values)
 	r4 = int(n)
-	r6 = (0)
+	r7 = (0)
 	if (0) >= r4 {
 		goto L3
+	}
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*int32)(unsafe.Add(r1, 13312+4*r9))
+	r14 = r13 << 1
+	*(*int32)(unsafe.Add(r1, 16384+4*r9)) = r14
+	r16 = *(*int32)(unsafe.Add(r1, 14336+4*r9))
+	r17 = r16 << 1
+	*(*int32)(unsafe.Add(r1, 17408+4*r9)) = r17
+	r19 = *(*int32)(unsafe.Add(r1, 15360+4*r9))
+	r20 = r19 << 1
+	*(*int32)(unsafe.Add(r1, 18432+4*r9)) = r20
+	r21 = r7
+	r22 = r21 + (1)
+	r7 = r22
+	if r22 < r4 {
+		goto L1
+	}
+L3:
+	r25 = (0)
+	if (0) >= r4 {
+		goto L6
 	}
 	if uint((1)) >= uint(r3) {
 		return -1
 	}
-	r17 = r3 - (2)
-	r18 = int32(r17)
-L1:
-	r8 = r6
-	if uint(r8) >= uint((256)) {
+	r30 = r3 - (2)
+	r31 = int32(r30)
+L4:
+	r27 = r25
+	if uint(r27) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*int32)(unsafe.Add(r1, 13312+4*r8))
-	r14 = r12 << 1
-	r19 = int32(min(uint32(r14), uint32(r18)))
-	r20 = int(r19)
-	r21 = *(*float32)(unsafe.Add(r2, 0+4*r20))
-	r22 = *(*float32)(unsafe.Add(r2, 4+4*r20))
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r21
-	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r22
-	r24 = *(*int32)(unsafe.Add(r1, 14336+4*r8))
-	r25 = r24 << 1
-	r26 = int32(min(uint32(r25), uint32(r18)))
-	r27 = int(r26)
-	r28 = *(*float32)(unsafe.Add(r2, 0+4*r27))
-	r29 = *(*float32)(unsafe.Add(r2, 4+4*r27))
-	*(*float32)(unsafe.Add(r0, 4096+4*r8)) = r28
-	*(*float32)(unsafe.Add(r0, 5120+4*r8)) = r29
-	r30 = *(*int32)(unsafe.Add(r1, 15360+4*r8))
-	r31 = r30 << 1
-	r32 = int32(min(uint32(r31), uint32(r18)))
+	r29 = *(*int32)(unsafe.Add(r1, 16384+4*r27))
+	r32 = int32(min(uint32(r29), uint32(r31)))
 	r33 = int(r32)
 	r34 = *(*float32)(unsafe.Add(r2, 0+4*r33))
 	r35 = *(*float32)(unsafe.Add(r2, 4+4*r33))
-	*(*float32)(unsafe.Add(r0, 8192+4*r8)) = r34
-	*(*float32)(unsafe.Add(r0, 9216+4*r8)) = r35
-	r36 = r6
-	r37 = r36 + (1)
-	r6 = r37
-	if r37 < r4 {
-		goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r27)) = r34
+	*(*float32)(unsafe.Add(r0, 1024+4*r27)) = r35
+	r37 = *(*int32)(unsafe.Add(r1, 17408+4*r27))
+	r38 = int32(min(uint32(r37), uint32(r31)))
+	r39 = int(r38)
+	r40 = *(*float32)(unsafe.Add(r2, 0+4*r39))
+	r41 = *(*float32)(unsafe.Add(r2, 4+4*r39))
+	*(*float32)(unsafe.Add(r0, 4096+4*r27)) = r40
+	*(*float32)(unsafe.Add(r0, 5120+4*r27)) = r41
+	r42 = *(*int32)(unsafe.Add(r1, 18432+4*r27))
+	r43 = int32(min(uint32(r42), uint32(r31)))
+	r44 = int(r43)
+	r45 = *(*float32)(unsafe.Add(r2, 0+4*r44))
+	r46 = *(*float32)(unsafe.Add(r2, 4+4*r44))
+	*(*float32)(unsafe.Add(r0, 8192+4*r27)) = r45
+	*(*float32)(unsafe.Add(r0, 9216+4*r27)) = r46
+	r47 = r25
+	r48 = r47 + (1)
+	r25 = r48
+	if r48 < r4 {
+		goto L4
 	}
-L3:
+L6:
 	return (0)
 }
 
@@ -2298,7 +2348,7 @@ func centersPortable(f *Fragments) int {
 	var r12, r14, r17, r18 float32
 	var r9, r11, r16 int32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
 	if (0) >= r1 {
 		goto L3
@@ -2315,8 +2365,8 @@ L1:
 	r16 = r9 >> 16
 	r17 = float32(r16)
 	r18 = float32(r17 + float32(0x1p-01))
-	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r14
-	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r18
+	*(*float32)(unsafe.Add(r0, 116736+4*r5)) = r14
+	*(*float32)(unsafe.Add(r0, 117760+4*r5)) = r18
 	r21 = r3
 	r22 = r21 + (1)
 	r3 = r22
@@ -2333,7 +2383,7 @@ func listOwnersPortable(f *Fragments) int {
 	var r5, r9, r14, r22 int32
 	var r15, r16 bool
 	r0 = unsafe.Pointer(f)
-	r3 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r3 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r4 = (0)
 	r5 = int32(0)
 	r6 = (0)
@@ -2382,7 +2432,7 @@ func weighPortable(f *Fragments, centroid bool) int {
 	var r10, r12, r17 int32
 	r0 = unsafe.Pointer(f)
 	r1 = simd.Bit(centroid)
-	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r4 = (0)
 	if (0) >= r2 {
 		goto L3
@@ -2406,32 +2456,32 @@ L1:
 	if uint(r24) >= uint((256)) {
 		return -1
 	}
-	r25 = *(*float32)(unsafe.Add(r0, 51200+4*r24))
+	r25 = *(*float32)(unsafe.Add(r0, 54272+4*r24))
 	r26 = float32(r15 - r25)
-	r27 = *(*float32)(unsafe.Add(r0, 52224+4*r24))
+	r27 = *(*float32)(unsafe.Add(r0, 55296+4*r24))
 	r28 = float32(r19 - r27)
-	r31 = *(*float32)(unsafe.Add(r0, 59392+4*r24))
+	r31 = *(*float32)(unsafe.Add(r0, 62464+4*r24))
 	r32 = float32(r31 * r26)
-	r34 = *(*float32)(unsafe.Add(r0, 60416+4*r24))
+	r34 = *(*float32)(unsafe.Add(r0, 63488+4*r24))
 	r35 = float32(r34 * r28)
 	r36 = float32(r32 + r35)
-	r38 = *(*float32)(unsafe.Add(r0, 61440+4*r24))
+	r38 = *(*float32)(unsafe.Add(r0, 64512+4*r24))
 	r39 = float32(r36 + r38)
 	r40 = float32(float32(0x1p+00) / r39)
-	r41 = *(*float32)(unsafe.Add(r0, 53248+4*r24))
+	r41 = *(*float32)(unsafe.Add(r0, 56320+4*r24))
 	r42 = float32(r41 * r26)
-	r43 = *(*float32)(unsafe.Add(r0, 54272+4*r24))
+	r43 = *(*float32)(unsafe.Add(r0, 57344+4*r24))
 	r44 = float32(r43 * r28)
 	r45 = float32(r42 + r44)
-	r46 = *(*float32)(unsafe.Add(r0, 55296+4*r24))
+	r46 = *(*float32)(unsafe.Add(r0, 58368+4*r24))
 	r47 = float32(r45 + r46)
 	r48 = float32(r47 * r40)
-	r49 = *(*float32)(unsafe.Add(r0, 56320+4*r24))
+	r49 = *(*float32)(unsafe.Add(r0, 59392+4*r24))
 	r50 = float32(r49 * r26)
-	r51 = *(*float32)(unsafe.Add(r0, 57344+4*r24))
+	r51 = *(*float32)(unsafe.Add(r0, 60416+4*r24))
 	r52 = float32(r51 * r28)
 	r53 = float32(r50 + r52)
-	r54 = *(*float32)(unsafe.Add(r0, 58368+4*r24))
+	r54 = *(*float32)(unsafe.Add(r0, 61440+4*r24))
 	r55 = float32(r53 + r54)
 	r56 = float32(r55 * r40)
 	r59 = simd.Select(r48 > float32(-0x1.388p+13), r48, float32(-0x1.388p+13))
@@ -2484,7 +2534,7 @@ func facePortable(f *Fragments, clockwise float32, counter float32) int {
 	r4 = int(math.Float32bits(counter))
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
-	r7 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r7 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r9 = (0)
 	if (0) >= r7 {
 		goto L3
@@ -2501,10 +2551,10 @@ L1:
 	if uint(r18) >= uint((256)) {
 		return -1
 	}
-	r19 = *(*float32)(unsafe.Add(r0, 62464+4*r18))
+	r19 = *(*float32)(unsafe.Add(r0, 65536+4*r18))
 	r21 = float32(0x0p+00) < r19
 	r22 = simd.Select(r21, r3, r6)
-	*(*float32)(unsafe.Add(r0, 63488+4*r11)) = r22
+	*(*float32)(unsafe.Add(r0, 66560+4*r11)) = r22
 	r23 = r9
 	r25 = r23 + (1)
 	r9 = r25
@@ -2520,7 +2570,7 @@ func screenSharesPortable(f *Fragments) int {
 	var r0, r10 unsafe.Pointer
 	var r13, r14, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33 float32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
 	if (0) >= r1 {
 		goto L3
@@ -2553,8 +2603,8 @@ L1:
 	r31 = float32(r30 * r29)
 	r32 = float32(r14 * r23)
 	r33 = float32(r32 * r29)
-	*(*float32)(unsafe.Add(r0, 116736+4*r5)) = r31
-	*(*float32)(unsafe.Add(r0, 117760+4*r5)) = r33
+	*(*float32)(unsafe.Add(r0, 119808+4*r5)) = r31
+	*(*float32)(unsafe.Add(r0, 120832+4*r5)) = r33
 	r34 = r3
 	r35 = r34 + (1)
 	r3 = r35
@@ -2573,7 +2623,7 @@ func interpolatePortable(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, t
 	r1 = unsafe.Pointer(f)
 	r2 = unsafe.Pointer(second)
 	r3 = unsafe.Pointer(third)
-	r4 = int(*(*int64)(unsafe.Add(r1, 119808)))
+	r4 = int(*(*int64)(unsafe.Add(r1, 122880)))
 	r6 = (0)
 	if (0) >= r4 {
 		goto L3
@@ -2592,40 +2642,40 @@ L1:
 	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r1, 38912+4*r15))
-	r22 = *(*float32)(unsafe.Add(r1, 43008+4*r15))
+	r20 = *(*float32)(unsafe.Add(r1, 41984+4*r15))
+	r22 = *(*float32)(unsafe.Add(r1, 46080+4*r15))
 	r23 = float32(r22 - r20)
-	r25 = *(*float32)(unsafe.Add(r1, 47104+4*r15))
+	r25 = *(*float32)(unsafe.Add(r1, 50176+4*r15))
 	r26 = float32(r25 - r20)
 	r27 = float32(r23 * r16)
 	r28 = float32(r26 * r17)
 	r29 = float32(r27 + r28)
 	r30 = float32(r20 + r29)
 	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r30
-	r31 = *(*float32)(unsafe.Add(r1, 39936+4*r15))
-	r32 = *(*float32)(unsafe.Add(r1, 44032+4*r15))
+	r31 = *(*float32)(unsafe.Add(r1, 43008+4*r15))
+	r32 = *(*float32)(unsafe.Add(r1, 47104+4*r15))
 	r33 = float32(r32 - r31)
-	r34 = *(*float32)(unsafe.Add(r1, 48128+4*r15))
+	r34 = *(*float32)(unsafe.Add(r1, 51200+4*r15))
 	r35 = float32(r34 - r31)
 	r36 = float32(r33 * r16)
 	r37 = float32(r35 * r17)
 	r38 = float32(r36 + r37)
 	r39 = float32(r31 + r38)
 	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r39
-	r40 = *(*float32)(unsafe.Add(r1, 40960+4*r15))
-	r41 = *(*float32)(unsafe.Add(r1, 45056+4*r15))
+	r40 = *(*float32)(unsafe.Add(r1, 44032+4*r15))
+	r41 = *(*float32)(unsafe.Add(r1, 48128+4*r15))
 	r42 = float32(r41 - r40)
-	r43 = *(*float32)(unsafe.Add(r1, 49152+4*r15))
+	r43 = *(*float32)(unsafe.Add(r1, 52224+4*r15))
 	r44 = float32(r43 - r40)
 	r45 = float32(r42 * r16)
 	r46 = float32(r44 * r17)
 	r47 = float32(r45 + r46)
 	r48 = float32(r40 + r47)
 	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r48
-	r49 = *(*float32)(unsafe.Add(r1, 41984+4*r15))
-	r50 = *(*float32)(unsafe.Add(r1, 46080+4*r15))
+	r49 = *(*float32)(unsafe.Add(r1, 45056+4*r15))
+	r50 = *(*float32)(unsafe.Add(r1, 49152+4*r15))
 	r51 = float32(r50 - r49)
-	r52 = *(*float32)(unsafe.Add(r1, 50176+4*r15))
+	r52 = *(*float32)(unsafe.Add(r1, 53248+4*r15))
 	r53 = float32(r52 - r49)
 	r54 = float32(r51 * r16)
 	r55 = float32(r53 * r17)
@@ -2648,7 +2698,7 @@ func interpolateUVsPortable(out *texture.Coords, f *Fragments) int {
 	var r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
-	r2 = int(*(*int64)(unsafe.Add(r1, 119808)))
+	r2 = int(*(*int64)(unsafe.Add(r1, 122880)))
 	r4 = (0)
 	if (0) >= r2 {
 		goto L3
@@ -2665,10 +2715,10 @@ L1:
 	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r1, 38912+4*r14))
-	r18 = *(*float32)(unsafe.Add(r1, 43008+4*r14))
+	r16 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
+	r18 = *(*float32)(unsafe.Add(r1, 46080+4*r14))
 	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r1, 47104+4*r14))
+	r21 = *(*float32)(unsafe.Add(r1, 50176+4*r14))
 	r22 = float32(r21 - r16)
 	r23 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
 	r24 = float32(r19 * r23)
@@ -2677,21 +2727,21 @@ L1:
 	r27 = float32(r24 + r26)
 	r28 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
 	r29 = float32(r16 + r27)
-	r30 = *(*float32)(unsafe.Add(r1, 53248+4*r14))
+	r30 = *(*float32)(unsafe.Add(r1, 56320+4*r14))
 	r31 = float32(r19 * r30)
-	r32 = *(*float32)(unsafe.Add(r1, 56320+4*r14))
+	r32 = *(*float32)(unsafe.Add(r1, 59392+4*r14))
 	r33 = float32(r22 * r32)
 	r34 = float32(r31 + r33)
-	r35 = *(*float32)(unsafe.Add(r1, 59392+4*r14))
+	r35 = *(*float32)(unsafe.Add(r1, 62464+4*r14))
 	r36 = float32(r27 * r35)
 	r37 = float32(r34 - r36)
 	r38 = float32(r37 * r28)
-	r39 = *(*float32)(unsafe.Add(r1, 54272+4*r14))
+	r39 = *(*float32)(unsafe.Add(r1, 57344+4*r14))
 	r40 = float32(r19 * r39)
-	r41 = *(*float32)(unsafe.Add(r1, 57344+4*r14))
+	r41 = *(*float32)(unsafe.Add(r1, 60416+4*r14))
 	r42 = float32(r22 * r41)
 	r43 = float32(r40 + r42)
-	r44 = *(*float32)(unsafe.Add(r1, 60416+4*r14))
+	r44 = *(*float32)(unsafe.Add(r1, 63488+4*r14))
 	r45 = float32(r27 * r44)
 	r46 = float32(r43 - r45)
 	r47 = float32(r46 * r28)
@@ -2703,10 +2753,10 @@ L1:
 	if uint(r49) >= uint((256)) {
 		return -1
 	}
-	r50 = *(*float32)(unsafe.Add(r1, 39936+4*r49))
-	r51 = *(*float32)(unsafe.Add(r1, 44032+4*r49))
+	r50 = *(*float32)(unsafe.Add(r1, 43008+4*r49))
+	r51 = *(*float32)(unsafe.Add(r1, 47104+4*r49))
 	r52 = float32(r51 - r50)
-	r53 = *(*float32)(unsafe.Add(r1, 48128+4*r49))
+	r53 = *(*float32)(unsafe.Add(r1, 51200+4*r49))
 	r54 = float32(r53 - r50)
 	r55 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
 	r56 = float32(r52 * r55)
@@ -2715,21 +2765,21 @@ L1:
 	r59 = float32(r56 + r58)
 	r60 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
 	r61 = float32(r50 + r59)
-	r62 = *(*float32)(unsafe.Add(r1, 53248+4*r49))
+	r62 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
 	r63 = float32(r52 * r62)
-	r64 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
+	r64 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
 	r65 = float32(r54 * r64)
 	r66 = float32(r63 + r65)
-	r67 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
+	r67 = *(*float32)(unsafe.Add(r1, 62464+4*r49))
 	r68 = float32(r59 * r67)
 	r69 = float32(r66 - r68)
 	r70 = float32(r69 * r60)
-	r71 = *(*float32)(unsafe.Add(r1, 54272+4*r49))
+	r71 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
 	r72 = float32(r52 * r71)
-	r73 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
+	r73 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
 	r74 = float32(r54 * r73)
 	r75 = float32(r72 + r74)
-	r76 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
+	r76 = *(*float32)(unsafe.Add(r1, 63488+4*r49))
 	r77 = float32(r59 * r76)
 	r78 = float32(r75 - r77)
 	r79 = float32(r78 * r60)
@@ -2752,7 +2802,7 @@ func interpolatePositionsPortable(f *Fragments, p *placement) int {
 	var r15, r16, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76 float32
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r4 = (0)
 	if (0) >= r2 {
 		goto L3
@@ -2783,28 +2833,28 @@ L1:
 	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r18 = *(*float32)(unsafe.Add(r0, 26624+4*r14))
-	r20 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
+	r18 = *(*float32)(unsafe.Add(r0, 29696+4*r14))
+	r20 = *(*float32)(unsafe.Add(r0, 33792+4*r14))
 	r21 = float32(r20 - r18)
-	r23 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
+	r23 = *(*float32)(unsafe.Add(r0, 37888+4*r14))
 	r24 = float32(r23 - r18)
 	r25 = float32(r21 * r15)
 	r26 = float32(r24 * r16)
 	r27 = float32(r25 + r26)
 	r28 = float32(r18 + r27)
-	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r14))
-	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
+	r29 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
+	r30 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
 	r31 = float32(r30 - r29)
-	r32 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
+	r32 = *(*float32)(unsafe.Add(r0, 38912+4*r14))
 	r33 = float32(r32 - r29)
 	r34 = float32(r31 * r15)
 	r35 = float32(r33 * r16)
 	r36 = float32(r34 + r35)
 	r37 = float32(r29 + r36)
-	r38 = *(*float32)(unsafe.Add(r0, 28672+4*r14))
-	r39 = *(*float32)(unsafe.Add(r0, 32768+4*r14))
+	r38 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
+	r39 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
 	r40 = float32(r39 - r38)
-	r41 = *(*float32)(unsafe.Add(r0, 36864+4*r14))
+	r41 = *(*float32)(unsafe.Add(r0, 39936+4*r14))
 	r42 = float32(r41 - r38)
 	r43 = float32(r40 * r15)
 	r44 = float32(r42 * r16)
@@ -2828,9 +2878,9 @@ L1:
 	r73 = float32(r46 * r72)
 	r74 = float32(r71 + r73)
 	r76 = float32(r74 + r75)
-	*(*float32)(unsafe.Add(r0, 103424+4*r6)) = r56
-	*(*float32)(unsafe.Add(r0, 104448+4*r6)) = r66
-	*(*float32)(unsafe.Add(r0, 105472+4*r6)) = r76
+	*(*float32)(unsafe.Add(r0, 106496+4*r6)) = r56
+	*(*float32)(unsafe.Add(r0, 107520+4*r6)) = r66
+	*(*float32)(unsafe.Add(r0, 108544+4*r6)) = r76
 	r77 = r4
 	r78 = r77 + (1)
 	r4 = r78
@@ -2872,9 +2922,9 @@ L1:
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r22 = *(*float32)(unsafe.Add(r0, 28672+4*r7))
-	r24 = *(*float32)(unsafe.Add(r0, 29696+4*r7))
-	r26 = *(*float32)(unsafe.Add(r0, 30720+4*r7))
+	r22 = *(*float32)(unsafe.Add(r0, 31744+4*r7))
+	r24 = *(*float32)(unsafe.Add(r0, 32768+4*r7))
+	r26 = *(*float32)(unsafe.Add(r0, 33792+4*r7))
 	r27 = *(*float32)(unsafe.Add(r2, 64))
 	r28 = *(*float32)(unsafe.Add(r2, 68))
 	r29 = *(*float32)(unsafe.Add(r2, 72))
@@ -2910,9 +2960,9 @@ L1:
 	r61 = float32(r34 * r60)
 	r62 = float32(r42 * r60)
 	r63 = float32(r50 * r60)
-	r64 = *(*float32)(unsafe.Add(r0, 32768+4*r7))
-	r65 = *(*float32)(unsafe.Add(r0, 33792+4*r7))
-	r66 = *(*float32)(unsafe.Add(r0, 34816+4*r7))
+	r64 = *(*float32)(unsafe.Add(r0, 35840+4*r7))
+	r65 = *(*float32)(unsafe.Add(r0, 36864+4*r7))
+	r66 = *(*float32)(unsafe.Add(r0, 37888+4*r7))
 	r67 = float32(r64 * r27)
 	r68 = float32(r65 * r28)
 	r69 = float32(r67 + r68)
@@ -2939,9 +2989,9 @@ L1:
 	r90 = float32(r71 * r89)
 	r91 = float32(r76 * r89)
 	r92 = float32(r81 * r89)
-	r93 = *(*float32)(unsafe.Add(r0, 36864+4*r7))
-	r94 = *(*float32)(unsafe.Add(r0, 37888+4*r7))
-	r95 = *(*float32)(unsafe.Add(r0, 38912+4*r7))
+	r93 = *(*float32)(unsafe.Add(r0, 39936+4*r7))
+	r94 = *(*float32)(unsafe.Add(r0, 40960+4*r7))
+	r95 = *(*float32)(unsafe.Add(r0, 41984+4*r7))
 	r96 = float32(r93 * r27)
 	r97 = float32(r94 * r28)
 	r98 = float32(r96 + r97)
@@ -3016,18 +3066,18 @@ L4:
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r165 = *(*float32)(unsafe.Add(r0, 16384+4*r7))
-	r166 = *(*float32)(unsafe.Add(r0, 17408+4*r7))
-	r167 = *(*float32)(unsafe.Add(r0, 18432+4*r7))
-	r168 = *(*float32)(unsafe.Add(r0, 20480+4*r7))
-	r169 = *(*float32)(unsafe.Add(r0, 21504+4*r7))
-	r170 = *(*float32)(unsafe.Add(r0, 22528+4*r7))
+	r165 = *(*float32)(unsafe.Add(r0, 19456+4*r7))
+	r166 = *(*float32)(unsafe.Add(r0, 20480+4*r7))
+	r167 = *(*float32)(unsafe.Add(r0, 21504+4*r7))
+	r168 = *(*float32)(unsafe.Add(r0, 23552+4*r7))
+	r169 = *(*float32)(unsafe.Add(r0, 24576+4*r7))
+	r170 = *(*float32)(unsafe.Add(r0, 25600+4*r7))
 	r171 = float32(r168 - r165)
 	r172 = float32(r169 - r166)
 	r173 = float32(r170 - r167)
-	r174 = *(*float32)(unsafe.Add(r0, 24576+4*r7))
-	r175 = *(*float32)(unsafe.Add(r0, 25600+4*r7))
-	r176 = *(*float32)(unsafe.Add(r0, 26624+4*r7))
+	r174 = *(*float32)(unsafe.Add(r0, 27648+4*r7))
+	r175 = *(*float32)(unsafe.Add(r0, 28672+4*r7))
+	r176 = *(*float32)(unsafe.Add(r0, 29696+4*r7))
 	r177 = float32(r174 - r165)
 	r178 = float32(r175 - r166)
 	r179 = float32(r176 - r167)
@@ -3129,15 +3179,15 @@ L6:
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 28672+4*r7)) = r266
-	*(*float32)(unsafe.Add(r0, 29696+4*r7)) = r267
-	*(*float32)(unsafe.Add(r0, 30720+4*r7)) = r268
-	*(*float32)(unsafe.Add(r0, 32768+4*r7)) = r269
-	*(*float32)(unsafe.Add(r0, 33792+4*r7)) = r270
-	*(*float32)(unsafe.Add(r0, 34816+4*r7)) = r271
-	*(*float32)(unsafe.Add(r0, 36864+4*r7)) = r272
-	*(*float32)(unsafe.Add(r0, 37888+4*r7)) = r273
-	*(*float32)(unsafe.Add(r0, 38912+4*r7)) = r274
+	*(*float32)(unsafe.Add(r0, 31744+4*r7)) = r266
+	*(*float32)(unsafe.Add(r0, 32768+4*r7)) = r267
+	*(*float32)(unsafe.Add(r0, 33792+4*r7)) = r268
+	*(*float32)(unsafe.Add(r0, 35840+4*r7)) = r269
+	*(*float32)(unsafe.Add(r0, 36864+4*r7)) = r270
+	*(*float32)(unsafe.Add(r0, 37888+4*r7)) = r271
+	*(*float32)(unsafe.Add(r0, 39936+4*r7)) = r272
+	*(*float32)(unsafe.Add(r0, 40960+4*r7)) = r273
+	*(*float32)(unsafe.Add(r0, 41984+4*r7)) = r274
 	r275 = r5
 	r276 = r275 + (1)
 	r5 = r276
@@ -3153,7 +3203,7 @@ func interpolateNormalsPortable(f *Fragments) int {
 	var r0, r11 unsafe.Pointer
 	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58 float32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
 	if (0) >= r1 {
 		goto L3
@@ -3172,28 +3222,28 @@ L1:
 	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
-	r19 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r17 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
+	r19 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
 	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
+	r22 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
 	r23 = float32(r22 - r17)
 	r24 = float32(r20 * r14)
 	r25 = float32(r23 * r15)
 	r26 = float32(r24 + r25)
 	r27 = float32(r17 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
 	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
+	r31 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
 	r32 = float32(r31 - r28)
 	r33 = float32(r30 * r14)
 	r34 = float32(r32 * r15)
 	r35 = float32(r33 + r34)
 	r36 = float32(r28 + r35)
-	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 45056+4*r13))
+	r37 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
 	r39 = float32(r38 - r37)
-	r40 = *(*float32)(unsafe.Add(r0, 49152+4*r13))
+	r40 = *(*float32)(unsafe.Add(r0, 52224+4*r13))
 	r41 = float32(r40 - r37)
 	r42 = float32(r39 * r14)
 	r43 = float32(r41 * r15)
@@ -3210,9 +3260,9 @@ L1:
 	r56 = float32(r27 * r55)
 	r57 = float32(r36 * r55)
 	r58 = float32(r45 * r55)
-	*(*float32)(unsafe.Add(r0, 106496+4*r5)) = r56
-	*(*float32)(unsafe.Add(r0, 107520+4*r5)) = r57
-	*(*float32)(unsafe.Add(r0, 108544+4*r5)) = r58
+	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r56
+	*(*float32)(unsafe.Add(r0, 110592+4*r5)) = r57
+	*(*float32)(unsafe.Add(r0, 111616+4*r5)) = r58
 	r59 = r3
 	r60 = r59 + (1)
 	r3 = r60
@@ -3272,9 +3322,9 @@ L1:
 	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r0, 28672+4*r6))
-	r14 = *(*float32)(unsafe.Add(r0, 29696+4*r6))
-	r16 = *(*float32)(unsafe.Add(r0, 30720+4*r6))
+	r12 = *(*float32)(unsafe.Add(r0, 31744+4*r6))
+	r14 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
+	r16 = *(*float32)(unsafe.Add(r0, 33792+4*r6))
 	r20 = float32(r12 * r17)
 	r21 = float32(r14 * r18)
 	r22 = float32(r20 + r21)
@@ -3301,12 +3351,12 @@ L1:
 	r51 = float32(r24 * r50)
 	r52 = float32(r32 * r50)
 	r53 = float32(r40 * r50)
-	*(*float32)(unsafe.Add(r0, 28672+4*r6)) = r51
-	*(*float32)(unsafe.Add(r0, 29696+4*r6)) = r52
-	*(*float32)(unsafe.Add(r0, 30720+4*r6)) = r53
-	r54 = *(*float32)(unsafe.Add(r0, 32768+4*r6))
-	r55 = *(*float32)(unsafe.Add(r0, 33792+4*r6))
-	r56 = *(*float32)(unsafe.Add(r0, 34816+4*r6))
+	*(*float32)(unsafe.Add(r0, 31744+4*r6)) = r51
+	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r52
+	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r53
+	r54 = *(*float32)(unsafe.Add(r0, 35840+4*r6))
+	r55 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
+	r56 = *(*float32)(unsafe.Add(r0, 37888+4*r6))
 	r60 = float32(r54 * r57)
 	r61 = float32(r55 * r58)
 	r62 = float32(r60 + r61)
@@ -3333,12 +3383,12 @@ L1:
 	r89 = float32(r64 * r88)
 	r90 = float32(r72 * r88)
 	r91 = float32(r80 * r88)
-	*(*float32)(unsafe.Add(r0, 32768+4*r6)) = r89
-	*(*float32)(unsafe.Add(r0, 33792+4*r6)) = r90
-	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r91
-	r92 = *(*float32)(unsafe.Add(r0, 36864+4*r6))
-	r93 = *(*float32)(unsafe.Add(r0, 37888+4*r6))
-	r94 = *(*float32)(unsafe.Add(r0, 38912+4*r6))
+	*(*float32)(unsafe.Add(r0, 35840+4*r6)) = r89
+	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = r90
+	*(*float32)(unsafe.Add(r0, 37888+4*r6)) = r91
+	r92 = *(*float32)(unsafe.Add(r0, 39936+4*r6))
+	r93 = *(*float32)(unsafe.Add(r0, 40960+4*r6))
+	r94 = *(*float32)(unsafe.Add(r0, 41984+4*r6))
 	r98 = float32(r92 * r95)
 	r99 = float32(r93 * r96)
 	r100 = float32(r98 + r99)
@@ -3365,13 +3415,13 @@ L1:
 	r127 = float32(r102 * r126)
 	r128 = float32(r110 * r126)
 	r129 = float32(r118 * r126)
-	*(*float32)(unsafe.Add(r0, 36864+4*r6)) = r127
-	*(*float32)(unsafe.Add(r0, 37888+4*r6)) = r128
-	*(*float32)(unsafe.Add(r0, 38912+4*r6)) = r129
-	r130 = *(*float32)(unsafe.Add(r0, 31744+4*r6))
+	*(*float32)(unsafe.Add(r0, 39936+4*r6)) = r127
+	*(*float32)(unsafe.Add(r0, 40960+4*r6)) = r128
+	*(*float32)(unsafe.Add(r0, 41984+4*r6)) = r129
+	r130 = *(*float32)(unsafe.Add(r0, 34816+4*r6))
 	r131 = r130 < float32(0x0p+00)
 	r137 = simd.Select(r131, r136, r132)
-	*(*float32)(unsafe.Add(r0, 31744+4*r6)) = r137
+	*(*float32)(unsafe.Add(r0, 34816+4*r6)) = r137
 	r138 = r4
 	r139 = r138 + (1)
 	r4 = r139
@@ -3387,7 +3437,7 @@ func interpolateTangentsPortable(f *Fragments) int {
 	var r0, r11 unsafe.Pointer
 	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58, r61 float32
 	r0 = unsafe.Pointer(f)
-	r1 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
 	if (0) >= r1 {
 		goto L3
@@ -3406,28 +3456,28 @@ L1:
 	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
-	r19 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r17 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
+	r19 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
 	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
+	r22 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
 	r23 = float32(r22 - r17)
 	r24 = float32(r20 * r14)
 	r25 = float32(r23 * r15)
 	r26 = float32(r24 + r25)
 	r27 = float32(r17 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
 	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
+	r31 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
 	r32 = float32(r31 - r28)
 	r33 = float32(r30 * r14)
 	r34 = float32(r32 * r15)
 	r35 = float32(r33 + r34)
 	r36 = float32(r28 + r35)
-	r37 = *(*float32)(unsafe.Add(r0, 40960+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 45056+4*r13))
+	r37 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
 	r39 = float32(r38 - r37)
-	r40 = *(*float32)(unsafe.Add(r0, 49152+4*r13))
+	r40 = *(*float32)(unsafe.Add(r0, 52224+4*r13))
 	r41 = float32(r40 - r37)
 	r42 = float32(r39 * r14)
 	r43 = float32(r41 * r15)
@@ -3444,16 +3494,16 @@ L1:
 	r56 = float32(r27 * r55)
 	r57 = float32(r36 * r55)
 	r58 = float32(r45 * r55)
-	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r56
-	*(*float32)(unsafe.Add(r0, 110592+4*r5)) = r57
-	*(*float32)(unsafe.Add(r0, 111616+4*r5)) = r58
+	*(*float32)(unsafe.Add(r0, 112640+4*r5)) = r56
+	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r57
+	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r58
 	r59 = int(*(*int32)(unsafe.Add(r11, 9216)))
 	r60 = r59 + r5
 	if uint(r60) >= uint((256)) {
 		return -1
 	}
-	r61 = *(*float32)(unsafe.Add(r0, 41984+4*r60))
-	*(*float32)(unsafe.Add(r0, 112640+4*r5)) = r61
+	r61 = *(*float32)(unsafe.Add(r0, 45056+4*r60))
+	*(*float32)(unsafe.Add(r0, 115712+4*r5)) = r61
 	r62 = r3
 	r63 = r62 + (1)
 	r3 = r63
@@ -3472,7 +3522,7 @@ func deriveTangentsPortable(f *Fragments, p *placement) int {
 	var r67, r172 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
-	r2 = int(*(*int64)(unsafe.Add(r0, 119808)))
+	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r4 = (0)
 	if (0) >= r2 {
 		goto L3
@@ -3498,28 +3548,28 @@ L1:
 	if uint(r13) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
-	r18 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r16 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
+	r18 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
 	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
+	r21 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
 	r22 = float32(r21 - r16)
-	r23 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
-	r24 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
+	r23 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
+	r24 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
 	r25 = float32(r24 - r23)
-	r26 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
+	r26 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
 	r27 = float32(r26 - r23)
-	r28 = *(*float32)(unsafe.Add(r0, 26624+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 27648+4*r13))
-	r30 = *(*float32)(unsafe.Add(r0, 28672+4*r13))
-	r31 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
-	r32 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
-	r33 = *(*float32)(unsafe.Add(r0, 32768+4*r13))
+	r28 = *(*float32)(unsafe.Add(r0, 29696+4*r13))
+	r29 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
+	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
+	r31 = *(*float32)(unsafe.Add(r0, 33792+4*r13))
+	r32 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
+	r33 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
 	r34 = float32(r31 - r28)
 	r35 = float32(r32 - r29)
 	r36 = float32(r33 - r30)
-	r37 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
-	r39 = *(*float32)(unsafe.Add(r0, 36864+4*r13))
+	r37 = *(*float32)(unsafe.Add(r0, 37888+4*r13))
+	r38 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
+	r39 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
 	r40 = float32(r37 - r28)
 	r41 = float32(r38 - r29)
 	r42 = float32(r39 - r30)
@@ -3600,9 +3650,9 @@ L1:
 	r130 = float32(r128 + r129)
 	r131 = float32(r117 * r100)
 	r132 = float32(r130 + r131)
-	r133 = *(*float32)(unsafe.Add(r0, 106496+4*r6))
-	r134 = *(*float32)(unsafe.Add(r0, 107520+4*r6))
-	r135 = *(*float32)(unsafe.Add(r0, 108544+4*r6))
+	r133 = *(*float32)(unsafe.Add(r0, 109568+4*r6))
+	r134 = *(*float32)(unsafe.Add(r0, 110592+4*r6))
+	r135 = *(*float32)(unsafe.Add(r0, 111616+4*r6))
 	r136 = float32(r133 * r89)
 	r137 = float32(r134 * r97)
 	r138 = float32(r136 + r137)
@@ -3625,9 +3675,9 @@ L1:
 	r155 = float32(r144 * r154)
 	r156 = float32(r145 * r154)
 	r157 = float32(r146 * r154)
-	*(*float32)(unsafe.Add(r0, 109568+4*r6)) = r155
-	*(*float32)(unsafe.Add(r0, 110592+4*r6)) = r156
-	*(*float32)(unsafe.Add(r0, 111616+4*r6)) = r157
+	*(*float32)(unsafe.Add(r0, 112640+4*r6)) = r155
+	*(*float32)(unsafe.Add(r0, 113664+4*r6)) = r156
+	*(*float32)(unsafe.Add(r0, 114688+4*r6)) = r157
 	r158 = float32(r134 * r157)
 	r159 = float32(r135 * r156)
 	r160 = float32(r158 - r159)
@@ -3644,7 +3694,7 @@ L1:
 	r171 = float32(r169 + r170)
 	r172 = float32(0x0p+00) < r171
 	r173 = simd.Select(r172, float32(-0x1p+00), float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 112640+4*r6)) = r173
+	*(*float32)(unsafe.Add(r0, 115712+4*r6)) = r173
 	r174 = r4
 	r175 = r174 + (1)
 	r4 = r175

@@ -18,47 +18,52 @@ func (s *setup) sample(k, sample int, e [3]int32, x, y float32) (bool, float32) 
 	return (e[0]+c[0][k])|(e[1]+c[1][k])|(e[2]+c[2][k]) > -1, s.perX[k]*x + s.perY[k]*y + s.z[sample][k]
 }
 
-// fillSingle writes the closeness and id of the jobs' samples, where they are closer.
+// fillSingle writes the closeness and id of the jobs' samples, where they are closer. It returns 0 if none is.
 //
 //trigon:kernel
-func fillSingle(t *Tile, s *setup, jobs []int32) { fill(t, s, jobs, 1) }
+func fillSingle(t *Tile, s *setup, jobs []int32) int { return fill(t, s, jobs, 1) }
 
 // fillMulti is fillSingle for four samples.
 //
 //trigon:kernel
-func fillMulti(t *Tile, s *setup, jobs []int32) { fill(t, s, jobs, 4) }
+func fillMulti(t *Tile, s *setup, jobs []int32) int { return fill(t, s, jobs, 4) }
 
-func fill(t *Tile, s *setup, jobs []int32, samples int) {
+func fill(t *Tile, s *setup, jobs []int32, samples int) int {
+	wrote := int32(lane.Width()) < 0 // false in each lane
 	for j := range len(jobs) {
 		job := int(jobs[j])
 		k, first := job&(Batch-1), job>>8&255
 		for i := range lane.Range(BlockLanes) {
 			left, y := Pixel(jobs[j]>>8, int32(i))
 			if job>>16 == 0 {
-				t.fillBlock(first, i, s, k, s.edgesAt(k, left, y), float32(left), float32(y), samples)
+				wrote = wrote || t.fillBlock(first, i, s, k, s.edgesAt(k, left, y), float32(left), float32(y), samples)
 				continue
 			}
 			step := [3]int32{s.a[0][k] << 2, s.a[1][k] << 2, s.a[2][k] << 2}
 			for row := first; row <= first+job>>24<<4; row += 16 {
 				e, x := s.edgesAt(k, left, y), float32(left)
 				for block := row; block <= row+job>>16&255; block++ {
-					t.fillBlock(block, i, s, k, e, x, float32(y), samples)
+					wrote = wrote || t.fillBlock(block, i, s, k, e, x, float32(y), samples)
 					e, x = [3]int32{e[0] + step[0], e[1] + step[1], e[2] + step[2]}, x+4
 				}
 				y += 4
 			}
 		}
 	}
+	return lane.Count(wrote)
 }
 
-func (t *Tile) fillBlock(block, i int, s *setup, k int, e [3]int32, x, y float32, samples int) {
+func (t *Tile) fillBlock(block, i int, s *setup, k int, e [3]int32, x, y float32, samples int) bool {
+	wrote := false
 	for sample := range samples {
 		b := &t.Planes[sample][block]
 		covered, z := s.sample(k, sample, e, x, y)
 		old := b.Closeness[i]
 		wins := covered && z > old
 		b.Closeness[i], b.ID[i] = lane.Select(wins, z, old), lane.Select(wins, s.id[k], b.ID[i])
+		wrote = wrote || wins
 	}
+	return wrote
 }
 
 // A depthTest passes the differences of two floats' bits that lie strictly between its limits.
@@ -160,28 +165,32 @@ func commit(r *Rasterizer, t *Tile, from, to int, rule *Rule, samples int) {
 	}
 }
 
-// collect appends stamps for the samples of a run of blocks whose ids lie from first to last, and returns the new count.
+// collect makes stamps for the samples of a rectangle of blocks whose ids lie from first to last. It
+// stops when another row might not fit, and returns the number of stamps plus 65536 times the next row.
 //
 //trigon:kernel
-func collect(r *Rasterizer, t *Tile, from, to int, first, last int32, multisample bool, count int) int {
-	for block := from; block < to; block++ {
-		if !multisample {
-			count += r.stampSample(t, count, block, 0, 1, first, last)
-			continue
-		}
-		count += r.stampSample(t, count, block, 0, 4, first, last)
-		mixed := 0
-		for i := range lane.Range(BlockLanes) {
-			id := t.Planes[0][block].ID[i]
-			mixed += lane.Count((id^t.Planes[1][block].ID[i])|(id^t.Planes[2][block].ID[i])|(id^t.Planes[3][block].ID[i]) != 0)
-		}
-		if mixed != 0 {
-			for sample := range 3 {
-				count += r.stampSample(t, count, block, sample+1, 4, first, last)
+func collect(r *Rasterizer, t *Tile, left, top, right, bottom int, first, last int32, multisample bool) int {
+	count, row := 0, top
+	for ; row < bottom && count <= MaxStamps-4*16; row++ {
+		for block := row<<4 + left; block < row<<4+right; block++ {
+			if !multisample {
+				count += r.stampSample(t, count, block, 0, 1, first, last)
+				continue
+			}
+			count += r.stampSample(t, count, block, 0, 4, first, last)
+			mixed := 0
+			for i := range lane.Range(BlockLanes) {
+				id := t.Planes[0][block].ID[i]
+				mixed += lane.Count((id^t.Planes[1][block].ID[i])|(id^t.Planes[2][block].ID[i])|(id^t.Planes[3][block].ID[i]) != 0)
+			}
+			if mixed != 0 {
+				for sample := range 3 {
+					count += r.stampSample(t, count, block, sample+1, 4, first, last)
+				}
 			}
 		}
 	}
-	return count
+	return count | row<<16
 }
 
 // stampSample stamps the pixels whose triangle at this sample is in range and at no earlier

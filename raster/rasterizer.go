@@ -36,6 +36,7 @@ type Rasterizer struct {
 	x, y    int32
 	stamped int
 	touched Area
+	written int // by Fill; only whether it is 0 counts
 }
 
 // Begin directs drawing to a tile whose first pixel is at origin.
@@ -55,10 +56,12 @@ const (
 	ScanToCommit
 )
 
-// Draw rasterizes the first n triangles of c, whatever their winding, and returns an area around them.
+// Draw rasterizes the first n triangles of c, whatever their winding, and returns an area around what shows of them.
 func (r *Rasterizer) Draw(c *Corners, n int, rule *Rule, mode Mode) Area {
-	r.touched = Area{}
-	r.draw(c, n, rule, mode, &r.setups[0])
+	r.touched, r.written = Area{}, 0
+	if r.draw(c, n, rule, mode, &r.setups[0]); mode == Fill && r.written == 0 {
+		return Area{}
+	}
 	return r.touched
 }
 
@@ -110,9 +113,9 @@ func (r *Rasterizer) draw(c *Corners, n int, rule *Rule, mode Mode, s *setup) {
 func (r *Rasterizer) run(s *setup, jobs []int32, rule *Rule, mode Mode) {
 	switch {
 	case mode == Fill && rule.Multisample:
-		fillMulti(r.tile, s, jobs)
+		r.written += fillMulti(r.tile, s, jobs)
 	case mode == Fill:
-		fillSingle(r.tile, s, jobs)
+		r.written += fillSingle(r.tile, s, jobs)
 	default:
 		for len(jobs) > 0 {
 			fitting, room := 0, MaxStamps-r.stamped
@@ -154,12 +157,9 @@ func (r *Rasterizer) Commit(from, to int, rule *Rule) {
 // Collect hands to Shade the samples in area whose ids lie from first to last.
 func (r *Rasterizer) Collect(area Area, first, last int32, multisample bool) {
 	left, right := bits.TrailingZeros16(area.columns), bits.Len16(area.columns)
-	for rows := area.rows; rows != 0; rows &= rows - 1 {
-		if r.stamped+4*(right-left) > MaxStamps {
-			r.Flush()
-		}
-		row := 16 * bits.TrailingZeros16(rows)
-		r.stamped = collect(r, r.tile, row+left, row+right, first, last, multisample, r.stamped)
+	for top, bottom := bits.TrailingZeros16(area.rows), bits.Len16(area.rows); top < bottom; {
+		result := collect(r, r.tile, left, top, right, bottom, first, last, multisample)
+		r.stamped, top = result&0xffff, result>>16
+		r.Flush()
 	}
-	r.Flush()
 }

@@ -655,617 +655,643 @@ L3:
 }
 
 func fillSinglePortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r6, r8, r11, r13, r15, r17, r18, r20, r21, r38, r42, r62, r89, r97, r100, r101, r102, r104, r106, r107, r108, r126, r131, r132, r134, r139, r140, r143, r173, r178, r187, r189, r193, r194, r197, r198 int
-	var r0, r1, r2, r12, r43, r63, r90, r144 unsafe.Pointer
-	var r59, r60, r75, r76, r77, r78, r79, r80, r81, r82, r85, r125, r130, r138, r142, r154, r155, r156, r157, r158, r159, r160, r161, r164, r172 float32
-	var r23, r24, r25, r28, r30, r32, r33, r34, r35, r36, r37, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r65, r66, r67, r68, r69, r70, r71, r72, r86, r87, r88, r91, r92, r93, r94, r95, r96, r98, r105, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r127, r128, r129, r135, r136, r137, r145, r146, r147, r148, r149, r150, r151, r152, r165, r166, r167, r168, r169, r170, r186 int32
-	var r74, r83, r84, r153, r162, r163 bool
+	var r3, r10, r13, r16, r18, r20, r22, r23, r25, r27, r43, r47, r67, r97, r105, r108, r109, r110, r112, r115, r116, r117, r135, r140, r141, r143, r149, r150, r153, r184, r190, r200, r203, r209, r210, r215, r216, r220 int
+	var r0, r1, r2, r17, r48, r68, r98, r154 unsafe.Pointer
+	var r64, r65, r80, r81, r82, r83, r84, r85, r86, r87, r90, r134, r139, r148, r152, r164, r165, r166, r167, r168, r169, r170, r171, r174, r183 float32
+	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r70, r71, r72, r73, r74, r75, r76, r77, r91, r92, r93, r99, r100, r101, r102, r103, r104, r106, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r136, r137, r138, r145, r146, r147, r155, r156, r157, r158, r159, r160, r161, r162, r175, r176, r177, r179, r180, r181, r199 int32
+	var r8, r9, r26, r79, r88, r89, r94, r144, r163, r172, r173, r178, r218 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
 	r3 = len(jobs)
-	r6 = (0)
+	r8 = int32(1) < int32(0)
+	r9 = r8
+	r10 = (0)
 	if (0) >= r3 {
 		goto L3
 	}
 L1:
-	r8 = r6
-	if uint(r8) >= uint(r3) {
+	r13 = r10
+	if uint(r13) >= uint(r3) {
 		return -1
 	}
-	r11 = r8 << 2
-	r12 = unsafe.Add(r2, r11)
-	r13 = int(*(*int32)(unsafe.Add(r12, 0)))
-	r15 = r13 & (255)
-	r17 = r13 >> 8
-	r18 = r17 & (255)
-	r20 = (0)
+	r16 = r13 << 2
+	r17 = unsafe.Add(r2, r16)
+	r18 = int(*(*int32)(unsafe.Add(r17, 0)))
+	r20 = r18 & (255)
+	r22 = r18 >> 8
+	r23 = r22 & (255)
+	r25 = (0)
 	if (1) == (0) {
 		goto L6
 	}
-	r23 = *(*int32)(unsafe.Add(r12, 0))
-	r24 = r23 >> 8
-	r28 = r24 << 2
-	r30 = r28 & int32(60)
-	r34 = r24 >> 2
-	r35 = r34 & int32(60)
-	r38 = r13 >> 16
+	r29 = *(*int32)(unsafe.Add(r17, 0))
+	r30 = r29 >> 8
+	r33 = r30 << 2
+	r35 = r33 & int32(60)
+	r39 = r30 >> 2
+	r40 = r39 & int32(60)
+	r43 = r18 >> 16
 L4:
-	r21 = r20
-	r25 = int32(r21)
-	r32 = r25 & int32(3)
-	r33 = r30 | r32
-	r36 = r25 >> 2
-	r37 = r35 | r36
-	if r38 != (0) {
+	r26 = r9
+	r27 = r25
+	r31 = int32(r27)
+	r37 = r31 & int32(3)
+	r38 = r35 | r37
+	r41 = r31 >> 2
+	r42 = r40 | r41
+	if r43 != (0) {
 		goto L7
 	}
-	if uint(r15) >= uint((256)) {
+	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r42 = r15 << 2
-	r43 = unsafe.Add(r1, r42)
-	r44 = *(*int32)(unsafe.Add(r43, 0))
-	r45 = r44 * r33
-	r46 = *(*int32)(unsafe.Add(r43, 3072))
-	r47 = r46 * r37
-	r48 = r45 + r47
-	r49 = *(*int32)(unsafe.Add(r43, 1024))
-	r50 = r49 * r33
-	r51 = *(*int32)(unsafe.Add(r43, 4096))
-	r52 = r51 * r37
+	r47 = r20 << 2
+	r48 = unsafe.Add(r1, r47)
+	r49 = *(*int32)(unsafe.Add(r48, 0))
+	r50 = r49 * r38
+	r51 = *(*int32)(unsafe.Add(r48, 3072))
+	r52 = r51 * r42
 	r53 = r50 + r52
-	r54 = *(*int32)(unsafe.Add(r43, 2048))
-	r55 = r54 * r33
-	r56 = *(*int32)(unsafe.Add(r43, 5120))
-	r57 = r56 * r37
+	r54 = *(*int32)(unsafe.Add(r48, 1024))
+	r55 = r54 * r38
+	r56 = *(*int32)(unsafe.Add(r48, 4096))
+	r57 = r56 * r42
 	r58 = r55 + r57
-	r59 = float32(r33)
-	r60 = float32(r37)
-	if uint(r18) >= uint((256)) {
+	r59 = *(*int32)(unsafe.Add(r48, 2048))
+	r60 = r59 * r38
+	r61 = *(*int32)(unsafe.Add(r48, 5120))
+	r62 = r61 * r42
+	r63 = r60 + r62
+	r64 = float32(r38)
+	r65 = float32(r42)
+	if uint(r23) >= uint((256)) {
 		return -1
 	}
-	r62 = r18 << 7
-	r63 = unsafe.Add(r0, r62)
-	r65 = *(*int32)(unsafe.Add(r43, 6144))
-	r66 = r48 + r65
-	r67 = *(*int32)(unsafe.Add(r43, 7168))
-	r68 = r53 + r67
-	r69 = r66 | r68
-	r70 = *(*int32)(unsafe.Add(r43, 8192))
-	r71 = r58 + r70
-	r72 = r69 | r71
-	r74 = int32(-1) < r72
-	r75 = *(*float32)(unsafe.Add(r43, 18432))
-	r76 = float32(r75 * r59)
-	r77 = *(*float32)(unsafe.Add(r43, 19456))
-	r78 = float32(r77 * r60)
-	r79 = float32(r76 + r78)
-	r80 = *(*float32)(unsafe.Add(r43, 20480))
-	r81 = float32(r79 + r80)
-	r82 = *(*float32)(unsafe.Add(r63, 0+4*r21))
-	r83 = r82 < r81
-	r84 = r74 && r83
-	r85 = simd.Select(r84, r81, r82)
-	r86 = *(*int32)(unsafe.Add(r43, 24576))
-	r87 = *(*int32)(unsafe.Add(r63, 64+4*r21))
-	r88 = simd.Select(r84, r86, r87)
-	*(*float32)(unsafe.Add(r63, 0+4*r21)) = r85
-	*(*int32)(unsafe.Add(r63, 64+4*r21)) = r88
+	r67 = r23 << 7
+	r68 = unsafe.Add(r0, r67)
+	r70 = *(*int32)(unsafe.Add(r48, 6144))
+	r71 = r53 + r70
+	r72 = *(*int32)(unsafe.Add(r48, 7168))
+	r73 = r58 + r72
+	r74 = r71 | r73
+	r75 = *(*int32)(unsafe.Add(r48, 8192))
+	r76 = r63 + r75
+	r77 = r74 | r76
+	r79 = int32(-1) < r77
+	r80 = *(*float32)(unsafe.Add(r48, 18432))
+	r81 = float32(r80 * r64)
+	r82 = *(*float32)(unsafe.Add(r48, 19456))
+	r83 = float32(r82 * r65)
+	r84 = float32(r81 + r83)
+	r85 = *(*float32)(unsafe.Add(r48, 20480))
+	r86 = float32(r84 + r85)
+	r87 = *(*float32)(unsafe.Add(r68, 0+4*r27))
+	r88 = r87 < r86
+	r89 = r79 && r88
+	r90 = simd.Select(r89, r86, r87)
+	r91 = *(*int32)(unsafe.Add(r48, 24576))
+	r92 = *(*int32)(unsafe.Add(r68, 64+4*r27))
+	r93 = simd.Select(r89, r91, r92)
+	*(*float32)(unsafe.Add(r68, 0+4*r27)) = r90
+	*(*int32)(unsafe.Add(r68, 64+4*r27)) = r93
+	r94 = r26 || r89
+	r9 = r94
 	goto L5
 L7:
-	if uint(r15) >= uint((256)) {
+	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r89 = r15 << 2
-	r90 = unsafe.Add(r1, r89)
-	r91 = *(*int32)(unsafe.Add(r90, 0))
-	r92 = r91 << 2
-	r93 = *(*int32)(unsafe.Add(r90, 1024))
-	r94 = r93 << 2
-	r95 = *(*int32)(unsafe.Add(r90, 2048))
-	r96 = r95 << 2
-	r97 = r18
-	r98 = r37
-	r100 = r13 >> 24
-	r101 = r100 << 4
-	r102 = r18 + r101
-	if r18 > r102 {
+	r97 = r20 << 2
+	r98 = unsafe.Add(r1, r97)
+	r99 = *(*int32)(unsafe.Add(r98, 0))
+	r100 = r99 << 2
+	r101 = *(*int32)(unsafe.Add(r98, 1024))
+	r102 = r101 << 2
+	r103 = *(*int32)(unsafe.Add(r98, 2048))
+	r104 = r103 << 2
+	r105 = r23
+	r106 = r42
+	r108 = r18 >> 24
+	r109 = r108 << 4
+	r110 = r23 + r109
+	if r23 > r110 {
 		goto L11
 	}
-	r106 = r13 >> 24
-	r107 = r106 << 4
-	r108 = r18 + r107
-	r110 = *(*int32)(unsafe.Add(r90, 0))
-	r111 = r110 * r33
-	r112 = *(*int32)(unsafe.Add(r90, 3072))
-	r115 = *(*int32)(unsafe.Add(r90, 1024))
-	r116 = r115 * r33
-	r117 = *(*int32)(unsafe.Add(r90, 4096))
-	r120 = *(*int32)(unsafe.Add(r90, 2048))
-	r121 = r120 * r33
-	r122 = *(*int32)(unsafe.Add(r90, 5120))
-	r125 = float32(r33)
-	r131 = r38 & (255)
+	r115 = r18 >> 24
+	r116 = r115 << 4
+	r117 = r23 + r116
+	r119 = *(*int32)(unsafe.Add(r98, 0))
+	r120 = r119 * r38
+	r121 = *(*int32)(unsafe.Add(r98, 3072))
+	r124 = *(*int32)(unsafe.Add(r98, 1024))
+	r125 = r124 * r38
+	r126 = *(*int32)(unsafe.Add(r98, 4096))
+	r129 = *(*int32)(unsafe.Add(r98, 2048))
+	r130 = r129 * r38
+	r131 = *(*int32)(unsafe.Add(r98, 5120))
+	r134 = float32(r38)
+	r140 = r43 & (255)
 L9:
-	r104 = r97
-	r105 = r98
-	r113 = r112 * r105
-	r114 = r111 + r113
-	r118 = r117 * r105
-	r119 = r116 + r118
-	r123 = r122 * r105
-	r124 = r121 + r123
-	r126 = r104
-	r127 = r114
-	r128 = r119
-	r129 = r124
-	r130 = r125
-	r132 = r104 + r131
-	if r104 > r132 {
+	r112 = r105
+	r114 = r106
+	r122 = r121 * r114
+	r123 = r120 + r122
+	r127 = r126 * r114
+	r128 = r125 + r127
+	r132 = r131 * r114
+	r133 = r130 + r132
+	r135 = r112
+	r136 = r123
+	r137 = r128
+	r138 = r133
+	r139 = r134
+	r141 = r112 + r140
+	if r112 > r141 {
 		goto L14
 	}
-	r139 = r38 & (255)
-	r140 = r104 + r139
-	r142 = float32(r105)
-	r145 = *(*int32)(unsafe.Add(r90, 6144))
-	r147 = *(*int32)(unsafe.Add(r90, 7168))
-	r150 = *(*int32)(unsafe.Add(r90, 8192))
-	r154 = *(*float32)(unsafe.Add(r90, 18432))
-	r156 = *(*float32)(unsafe.Add(r90, 19456))
-	r157 = float32(r156 * r142)
-	r159 = *(*float32)(unsafe.Add(r90, 20480))
-	r165 = *(*int32)(unsafe.Add(r90, 24576))
+	r149 = r43 & (255)
+	r150 = r112 + r149
+	r152 = float32(r114)
+	r155 = *(*int32)(unsafe.Add(r98, 6144))
+	r157 = *(*int32)(unsafe.Add(r98, 7168))
+	r160 = *(*int32)(unsafe.Add(r98, 8192))
+	r164 = *(*float32)(unsafe.Add(r98, 18432))
+	r166 = *(*float32)(unsafe.Add(r98, 19456))
+	r167 = float32(r166 * r152)
+	r169 = *(*float32)(unsafe.Add(r98, 20480))
+	r175 = *(*int32)(unsafe.Add(r98, 24576))
 L12:
-	r134 = r126
-	r135 = r127
-	r136 = r128
-	r137 = r129
-	r138 = r130
-	if uint(r134) >= uint((256)) {
+	r143 = r135
+	r144 = r9
+	r145 = r136
+	r146 = r137
+	r147 = r138
+	r148 = r139
+	if uint(r143) >= uint((256)) {
 		return -1
 	}
-	r143 = r134 << 7
-	r144 = unsafe.Add(r0, r143)
-	r146 = r135 + r145
-	r148 = r136 + r147
-	r149 = r146 | r148
-	r151 = r137 + r150
-	r152 = r149 | r151
-	r153 = int32(-1) < r152
-	r155 = float32(r154 * r138)
-	r158 = float32(r155 + r157)
-	r160 = float32(r158 + r159)
-	r161 = *(*float32)(unsafe.Add(r144, 0+4*r21))
-	r162 = r161 < r160
-	r163 = r153 && r162
-	r164 = simd.Select(r163, r160, r161)
-	r166 = *(*int32)(unsafe.Add(r144, 64+4*r21))
-	r167 = simd.Select(r163, r165, r166)
-	*(*float32)(unsafe.Add(r144, 0+4*r21)) = r164
-	*(*int32)(unsafe.Add(r144, 64+4*r21)) = r167
-	r168 = r135 + r92
-	r169 = r136 + r94
-	r170 = r137 + r96
-	r172 = float32(r138 + float32(0x1p+02))
-	r127 = r168
-	r128 = r169
-	r129 = r170
-	r130 = r172
-	r173 = r126
-	r178 = r173 + (1)
-	r126 = r178
-	if r178 <= r140 {
+	r153 = r143 << 7
+	r154 = unsafe.Add(r0, r153)
+	r156 = r145 + r155
+	r158 = r146 + r157
+	r159 = r156 | r158
+	r161 = r147 + r160
+	r162 = r159 | r161
+	r163 = int32(-1) < r162
+	r165 = float32(r164 * r148)
+	r168 = float32(r165 + r167)
+	r170 = float32(r168 + r169)
+	r171 = *(*float32)(unsafe.Add(r154, 0+4*r27))
+	r172 = r171 < r170
+	r173 = r163 && r172
+	r174 = simd.Select(r173, r170, r171)
+	r176 = *(*int32)(unsafe.Add(r154, 64+4*r27))
+	r177 = simd.Select(r173, r175, r176)
+	*(*float32)(unsafe.Add(r154, 0+4*r27)) = r174
+	*(*int32)(unsafe.Add(r154, 64+4*r27)) = r177
+	r178 = r144 || r173
+	r9 = r178
+	r179 = r145 + r100
+	r180 = r146 + r102
+	r181 = r147 + r104
+	r183 = float32(r148 + float32(0x1p+02))
+	r136 = r179
+	r137 = r180
+	r138 = r181
+	r139 = r183
+	r184 = r135
+	r190 = r184 + (1)
+	r135 = r190
+	if r190 <= r150 {
 		goto L12
 	}
 L14:
-	r186 = r105 + int32(4)
-	r98 = r186
-	r187 = r97
-	r189 = r187 + (16)
-	r97 = r189
-	if r189 <= r108 {
+	r199 = r114 + int32(4)
+	r106 = r199
+	r200 = r105
+	r203 = r200 + (16)
+	r105 = r203
+	if r203 <= r117 {
 		goto L9
 	}
 L11:
 L5:
-	r193 = r20
-	r194 = r193 + (1)
-	r20 = r194
-	if r194 < (16) {
+	r209 = r25
+	r210 = r209 + (1)
+	r25 = r210
+	if r210 < (16) {
 		goto L4
 	}
 L6:
-	r197 = r6
-	r198 = r197 + (1)
-	r6 = r198
-	if r198 < r3 {
+	r215 = r10
+	r216 = r215 + (1)
+	r10 = r216
+	if r216 < r3 {
 		goto L1
 	}
 L3:
-	return (0)
+	r218 = r9
+	r220 = simd.Bit(r218)
+	return r220
 }
 
 func fillMultiPortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r6, r8, r10, r12, r14, r16, r17, r19, r21, r38, r42, r62, r158, r166, r169, r170, r171, r173, r175, r176, r177, r195, r200, r201, r203, r208, r209, r212, r311, r316, r325, r327, r331, r332, r335, r336 int
-	var r0, r1, r2, r11, r43, r63, r159, r213 unsafe.Pointer
-	var r59, r60, r75, r76, r77, r78, r79, r80, r81, r82, r85, r98, r99, r100, r101, r102, r103, r104, r105, r108, r121, r122, r123, r124, r125, r126, r127, r128, r131, r144, r145, r146, r147, r148, r149, r150, r151, r154, r194, r199, r207, r211, r223, r224, r225, r226, r227, r228, r229, r230, r233, r246, r247, r248, r249, r250, r251, r252, r253, r256, r269, r270, r271, r272, r273, r274, r275, r276, r279, r292, r293, r294, r295, r296, r297, r298, r299, r302, r310 float32
-	var r23, r24, r25, r28, r30, r32, r33, r34, r35, r36, r37, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r65, r66, r67, r68, r69, r70, r71, r72, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r155, r156, r157, r160, r161, r162, r163, r164, r165, r167, r174, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r196, r197, r198, r204, r205, r206, r214, r215, r216, r217, r218, r219, r220, r221, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r303, r304, r305, r306, r307, r308, r324 int32
-	var r74, r83, r84, r97, r106, r107, r120, r129, r130, r143, r152, r153, r222, r231, r232, r245, r254, r255, r268, r277, r278, r291, r300, r301 bool
+	var r3, r11, r14, r16, r18, r20, r22, r23, r25, r27, r43, r47, r67, r169, r177, r180, r181, r182, r184, r187, r188, r189, r207, r212, r213, r215, r221, r222, r225, r328, r334, r344, r347, r353, r354, r359, r360, r364 int
+	var r0, r1, r2, r17, r48, r68, r170, r226 unsafe.Pointer
+	var r64, r65, r80, r81, r82, r83, r84, r85, r86, r87, r90, r103, r104, r105, r106, r107, r108, r109, r110, r113, r127, r128, r129, r130, r131, r132, r133, r134, r137, r151, r152, r153, r154, r155, r156, r157, r158, r161, r206, r211, r220, r224, r236, r237, r238, r239, r240, r241, r242, r243, r246, r259, r260, r261, r262, r263, r264, r265, r266, r269, r283, r284, r285, r286, r287, r288, r289, r290, r293, r307, r308, r309, r310, r311, r312, r313, r314, r317, r327 float32
+	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r70, r71, r72, r73, r74, r75, r76, r77, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r114, r115, r116, r118, r119, r120, r121, r122, r123, r124, r125, r138, r139, r140, r142, r143, r144, r145, r146, r147, r148, r149, r162, r163, r164, r171, r172, r173, r174, r175, r176, r178, r186, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r208, r209, r210, r217, r218, r219, r227, r228, r229, r230, r231, r232, r233, r234, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r270, r271, r272, r274, r275, r276, r277, r278, r279, r280, r281, r294, r295, r296, r298, r299, r300, r301, r302, r303, r304, r305, r318, r319, r320, r323, r324, r325, r343 int32
+	var r9, r10, r26, r79, r88, r89, r102, r111, r112, r117, r126, r135, r136, r141, r150, r159, r160, r165, r166, r216, r235, r244, r245, r258, r267, r268, r273, r282, r291, r292, r297, r306, r315, r316, r321, r322, r362 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
 	r3 = len(jobs)
-	r6 = (0)
+	r9 = int32(1) < int32(0)
+	r10 = r9
+	r11 = (0)
 	if (0) >= r3 {
 		goto L3
 	}
 L1:
-	r8 = r6
-	if uint(r8) >= uint(r3) {
+	r14 = r11
+	if uint(r14) >= uint(r3) {
 		return -1
 	}
-	r10 = r8 << 2
-	r11 = unsafe.Add(r2, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 0)))
-	r14 = r12 & (255)
-	r16 = r12 >> 8
-	r17 = r16 & (255)
-	r19 = (0)
+	r16 = r14 << 2
+	r17 = unsafe.Add(r2, r16)
+	r18 = int(*(*int32)(unsafe.Add(r17, 0)))
+	r20 = r18 & (255)
+	r22 = r18 >> 8
+	r23 = r22 & (255)
+	r25 = (0)
 	if (1) == (0) {
 		goto L6
 	}
-	r23 = *(*int32)(unsafe.Add(r11, 0))
-	r24 = r23 >> 8
-	r28 = r24 << 2
-	r30 = r28 & int32(60)
-	r34 = r24 >> 2
-	r35 = r34 & int32(60)
-	r38 = r12 >> 16
+	r29 = *(*int32)(unsafe.Add(r17, 0))
+	r30 = r29 >> 8
+	r33 = r30 << 2
+	r35 = r33 & int32(60)
+	r39 = r30 >> 2
+	r40 = r39 & int32(60)
+	r43 = r18 >> 16
 L4:
-	r21 = r19
-	r25 = int32(r21)
-	r32 = r25 & int32(3)
-	r33 = r30 | r32
-	r36 = r25 >> 2
-	r37 = r35 | r36
-	if r38 != (0) {
+	r26 = r10
+	r27 = r25
+	r31 = int32(r27)
+	r37 = r31 & int32(3)
+	r38 = r35 | r37
+	r41 = r31 >> 2
+	r42 = r40 | r41
+	if r43 != (0) {
 		goto L7
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r42 = r14 << 2
-	r43 = unsafe.Add(r1, r42)
-	r44 = *(*int32)(unsafe.Add(r43, 0))
-	r45 = r44 * r33
-	r46 = *(*int32)(unsafe.Add(r43, 3072))
-	r47 = r46 * r37
-	r48 = r45 + r47
-	r49 = *(*int32)(unsafe.Add(r43, 1024))
-	r50 = r49 * r33
-	r51 = *(*int32)(unsafe.Add(r43, 4096))
-	r52 = r51 * r37
+	r47 = r20 << 2
+	r48 = unsafe.Add(r1, r47)
+	r49 = *(*int32)(unsafe.Add(r48, 0))
+	r50 = r49 * r38
+	r51 = *(*int32)(unsafe.Add(r48, 3072))
+	r52 = r51 * r42
 	r53 = r50 + r52
-	r54 = *(*int32)(unsafe.Add(r43, 2048))
-	r55 = r54 * r33
-	r56 = *(*int32)(unsafe.Add(r43, 5120))
-	r57 = r56 * r37
+	r54 = *(*int32)(unsafe.Add(r48, 1024))
+	r55 = r54 * r38
+	r56 = *(*int32)(unsafe.Add(r48, 4096))
+	r57 = r56 * r42
 	r58 = r55 + r57
-	r59 = float32(r33)
-	r60 = float32(r37)
-	if uint(r17) >= uint((256)) {
+	r59 = *(*int32)(unsafe.Add(r48, 2048))
+	r60 = r59 * r38
+	r61 = *(*int32)(unsafe.Add(r48, 5120))
+	r62 = r61 * r42
+	r63 = r60 + r62
+	r64 = float32(r38)
+	r65 = float32(r42)
+	if uint(r23) >= uint((256)) {
 		return -1
 	}
-	r62 = r17 << 7
-	r63 = unsafe.Add(r0, r62)
-	r65 = *(*int32)(unsafe.Add(r43, 6144))
-	r66 = r48 + r65
-	r67 = *(*int32)(unsafe.Add(r43, 7168))
-	r68 = r53 + r67
-	r69 = r66 | r68
-	r70 = *(*int32)(unsafe.Add(r43, 8192))
-	r71 = r58 + r70
-	r72 = r69 | r71
-	r74 = int32(-1) < r72
-	r75 = *(*float32)(unsafe.Add(r43, 18432))
-	r76 = float32(r75 * r59)
-	r77 = *(*float32)(unsafe.Add(r43, 19456))
-	r78 = float32(r77 * r60)
-	r79 = float32(r76 + r78)
-	r80 = *(*float32)(unsafe.Add(r43, 20480))
-	r81 = float32(r79 + r80)
-	r82 = *(*float32)(unsafe.Add(r63, 0+4*r21))
-	r83 = r82 < r81
-	r84 = r74 && r83
-	r85 = simd.Select(r84, r81, r82)
-	r86 = *(*int32)(unsafe.Add(r43, 24576))
-	r87 = *(*int32)(unsafe.Add(r63, 64+4*r21))
-	r88 = simd.Select(r84, r86, r87)
-	*(*float32)(unsafe.Add(r63, 0+4*r21)) = r85
-	*(*int32)(unsafe.Add(r63, 64+4*r21)) = r88
-	r89 = *(*int32)(unsafe.Add(r43, 9216))
-	r90 = r48 + r89
-	r91 = *(*int32)(unsafe.Add(r43, 10240))
-	r92 = r53 + r91
-	r93 = r90 | r92
-	r94 = *(*int32)(unsafe.Add(r43, 11264))
-	r95 = r58 + r94
-	r96 = r93 | r95
-	r97 = int32(-1) < r96
-	r98 = *(*float32)(unsafe.Add(r43, 18432))
-	r99 = float32(r98 * r59)
-	r100 = *(*float32)(unsafe.Add(r43, 19456))
-	r101 = float32(r100 * r60)
-	r102 = float32(r99 + r101)
-	r103 = *(*float32)(unsafe.Add(r43, 21504))
-	r104 = float32(r102 + r103)
-	r105 = *(*float32)(unsafe.Add(r63, 32768+4*r21))
-	r106 = r105 < r104
-	r107 = r97 && r106
-	r108 = simd.Select(r107, r104, r105)
-	r109 = *(*int32)(unsafe.Add(r43, 24576))
-	r110 = *(*int32)(unsafe.Add(r63, 32832+4*r21))
-	r111 = simd.Select(r107, r109, r110)
-	*(*float32)(unsafe.Add(r63, 32768+4*r21)) = r108
-	*(*int32)(unsafe.Add(r63, 32832+4*r21)) = r111
-	r112 = *(*int32)(unsafe.Add(r43, 12288))
-	r113 = r48 + r112
-	r114 = *(*int32)(unsafe.Add(r43, 13312))
-	r115 = r53 + r114
-	r116 = r113 | r115
-	r117 = *(*int32)(unsafe.Add(r43, 14336))
-	r118 = r58 + r117
-	r119 = r116 | r118
-	r120 = int32(-1) < r119
-	r121 = *(*float32)(unsafe.Add(r43, 18432))
-	r122 = float32(r121 * r59)
-	r123 = *(*float32)(unsafe.Add(r43, 19456))
-	r124 = float32(r123 * r60)
-	r125 = float32(r122 + r124)
-	r126 = *(*float32)(unsafe.Add(r43, 22528))
-	r127 = float32(r125 + r126)
-	r128 = *(*float32)(unsafe.Add(r63, 65536+4*r21))
-	r129 = r128 < r127
-	r130 = r120 && r129
-	r131 = simd.Select(r130, r127, r128)
-	r132 = *(*int32)(unsafe.Add(r43, 24576))
-	r133 = *(*int32)(unsafe.Add(r63, 65600+4*r21))
-	r134 = simd.Select(r130, r132, r133)
-	*(*float32)(unsafe.Add(r63, 65536+4*r21)) = r131
-	*(*int32)(unsafe.Add(r63, 65600+4*r21)) = r134
-	r135 = *(*int32)(unsafe.Add(r43, 15360))
-	r136 = r48 + r135
-	r137 = *(*int32)(unsafe.Add(r43, 16384))
-	r138 = r53 + r137
-	r139 = r136 | r138
-	r140 = *(*int32)(unsafe.Add(r43, 17408))
-	r141 = r58 + r140
-	r142 = r139 | r141
-	r143 = int32(-1) < r142
-	r144 = *(*float32)(unsafe.Add(r43, 18432))
-	r145 = float32(r144 * r59)
-	r146 = *(*float32)(unsafe.Add(r43, 19456))
-	r147 = float32(r146 * r60)
-	r148 = float32(r145 + r147)
-	r149 = *(*float32)(unsafe.Add(r43, 23552))
-	r150 = float32(r148 + r149)
-	r151 = *(*float32)(unsafe.Add(r63, 98304+4*r21))
-	r152 = r151 < r150
-	r153 = r143 && r152
-	r154 = simd.Select(r153, r150, r151)
-	r155 = *(*int32)(unsafe.Add(r43, 24576))
-	r156 = *(*int32)(unsafe.Add(r63, 98368+4*r21))
-	r157 = simd.Select(r153, r155, r156)
-	*(*float32)(unsafe.Add(r63, 98304+4*r21)) = r154
-	*(*int32)(unsafe.Add(r63, 98368+4*r21)) = r157
+	r67 = r23 << 7
+	r68 = unsafe.Add(r0, r67)
+	r70 = *(*int32)(unsafe.Add(r48, 6144))
+	r71 = r53 + r70
+	r72 = *(*int32)(unsafe.Add(r48, 7168))
+	r73 = r58 + r72
+	r74 = r71 | r73
+	r75 = *(*int32)(unsafe.Add(r48, 8192))
+	r76 = r63 + r75
+	r77 = r74 | r76
+	r79 = int32(-1) < r77
+	r80 = *(*float32)(unsafe.Add(r48, 18432))
+	r81 = float32(r80 * r64)
+	r82 = *(*float32)(unsafe.Add(r48, 19456))
+	r83 = float32(r82 * r65)
+	r84 = float32(r81 + r83)
+	r85 = *(*float32)(unsafe.Add(r48, 20480))
+	r86 = float32(r84 + r85)
+	r87 = *(*float32)(unsafe.Add(r68, 0+4*r27))
+	r88 = r87 < r86
+	r89 = r79 && r88
+	r90 = simd.Select(r89, r86, r87)
+	r91 = *(*int32)(unsafe.Add(r48, 24576))
+	r92 = *(*int32)(unsafe.Add(r68, 64+4*r27))
+	r93 = simd.Select(r89, r91, r92)
+	*(*float32)(unsafe.Add(r68, 0+4*r27)) = r90
+	*(*int32)(unsafe.Add(r68, 64+4*r27)) = r93
+	r94 = *(*int32)(unsafe.Add(r48, 9216))
+	r95 = r53 + r94
+	r96 = *(*int32)(unsafe.Add(r48, 10240))
+	r97 = r58 + r96
+	r98 = r95 | r97
+	r99 = *(*int32)(unsafe.Add(r48, 11264))
+	r100 = r63 + r99
+	r101 = r98 | r100
+	r102 = int32(-1) < r101
+	r103 = *(*float32)(unsafe.Add(r48, 18432))
+	r104 = float32(r103 * r64)
+	r105 = *(*float32)(unsafe.Add(r48, 19456))
+	r106 = float32(r105 * r65)
+	r107 = float32(r104 + r106)
+	r108 = *(*float32)(unsafe.Add(r48, 21504))
+	r109 = float32(r107 + r108)
+	r110 = *(*float32)(unsafe.Add(r68, 32768+4*r27))
+	r111 = r110 < r109
+	r112 = r102 && r111
+	r113 = simd.Select(r112, r109, r110)
+	r114 = *(*int32)(unsafe.Add(r48, 24576))
+	r115 = *(*int32)(unsafe.Add(r68, 32832+4*r27))
+	r116 = simd.Select(r112, r114, r115)
+	*(*float32)(unsafe.Add(r68, 32768+4*r27)) = r113
+	*(*int32)(unsafe.Add(r68, 32832+4*r27)) = r116
+	r117 = r89 || r112
+	r118 = *(*int32)(unsafe.Add(r48, 12288))
+	r119 = r53 + r118
+	r120 = *(*int32)(unsafe.Add(r48, 13312))
+	r121 = r58 + r120
+	r122 = r119 | r121
+	r123 = *(*int32)(unsafe.Add(r48, 14336))
+	r124 = r63 + r123
+	r125 = r122 | r124
+	r126 = int32(-1) < r125
+	r127 = *(*float32)(unsafe.Add(r48, 18432))
+	r128 = float32(r127 * r64)
+	r129 = *(*float32)(unsafe.Add(r48, 19456))
+	r130 = float32(r129 * r65)
+	r131 = float32(r128 + r130)
+	r132 = *(*float32)(unsafe.Add(r48, 22528))
+	r133 = float32(r131 + r132)
+	r134 = *(*float32)(unsafe.Add(r68, 65536+4*r27))
+	r135 = r134 < r133
+	r136 = r126 && r135
+	r137 = simd.Select(r136, r133, r134)
+	r138 = *(*int32)(unsafe.Add(r48, 24576))
+	r139 = *(*int32)(unsafe.Add(r68, 65600+4*r27))
+	r140 = simd.Select(r136, r138, r139)
+	*(*float32)(unsafe.Add(r68, 65536+4*r27)) = r137
+	*(*int32)(unsafe.Add(r68, 65600+4*r27)) = r140
+	r141 = r117 || r136
+	r142 = *(*int32)(unsafe.Add(r48, 15360))
+	r143 = r53 + r142
+	r144 = *(*int32)(unsafe.Add(r48, 16384))
+	r145 = r58 + r144
+	r146 = r143 | r145
+	r147 = *(*int32)(unsafe.Add(r48, 17408))
+	r148 = r63 + r147
+	r149 = r146 | r148
+	r150 = int32(-1) < r149
+	r151 = *(*float32)(unsafe.Add(r48, 18432))
+	r152 = float32(r151 * r64)
+	r153 = *(*float32)(unsafe.Add(r48, 19456))
+	r154 = float32(r153 * r65)
+	r155 = float32(r152 + r154)
+	r156 = *(*float32)(unsafe.Add(r48, 23552))
+	r157 = float32(r155 + r156)
+	r158 = *(*float32)(unsafe.Add(r68, 98304+4*r27))
+	r159 = r158 < r157
+	r160 = r150 && r159
+	r161 = simd.Select(r160, r157, r158)
+	r162 = *(*int32)(unsafe.Add(r48, 24576))
+	r163 = *(*int32)(unsafe.Add(r68, 98368+4*r27))
+	r164 = simd.Select(r160, r162, r163)
+	*(*float32)(unsafe.Add(r68, 98304+4*r27)) = r161
+	*(*int32)(unsafe.Add(r68, 98368+4*r27)) = r164
+	r165 = r141 || r160
+	r166 = r26 || r165
+	r10 = r166
 	goto L5
 L7:
-	if uint(r14) >= uint((256)) {
+	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r158 = r14 << 2
-	r159 = unsafe.Add(r1, r158)
-	r160 = *(*int32)(unsafe.Add(r159, 0))
-	r161 = r160 << 2
-	r162 = *(*int32)(unsafe.Add(r159, 1024))
-	r163 = r162 << 2
-	r164 = *(*int32)(unsafe.Add(r159, 2048))
-	r165 = r164 << 2
-	r166 = r17
-	r167 = r37
-	r169 = r12 >> 24
-	r170 = r169 << 4
-	r171 = r17 + r170
-	if r17 > r171 {
+	r169 = r20 << 2
+	r170 = unsafe.Add(r1, r169)
+	r171 = *(*int32)(unsafe.Add(r170, 0))
+	r172 = r171 << 2
+	r173 = *(*int32)(unsafe.Add(r170, 1024))
+	r174 = r173 << 2
+	r175 = *(*int32)(unsafe.Add(r170, 2048))
+	r176 = r175 << 2
+	r177 = r23
+	r178 = r42
+	r180 = r18 >> 24
+	r181 = r180 << 4
+	r182 = r23 + r181
+	if r23 > r182 {
 		goto L11
 	}
-	r175 = r12 >> 24
-	r176 = r175 << 4
-	r177 = r17 + r176
-	r179 = *(*int32)(unsafe.Add(r159, 0))
-	r180 = r179 * r33
-	r181 = *(*int32)(unsafe.Add(r159, 3072))
-	r184 = *(*int32)(unsafe.Add(r159, 1024))
-	r185 = r184 * r33
-	r186 = *(*int32)(unsafe.Add(r159, 4096))
-	r189 = *(*int32)(unsafe.Add(r159, 2048))
-	r190 = r189 * r33
-	r191 = *(*int32)(unsafe.Add(r159, 5120))
-	r194 = float32(r33)
-	r200 = r38 & (255)
+	r187 = r18 >> 24
+	r188 = r187 << 4
+	r189 = r23 + r188
+	r191 = *(*int32)(unsafe.Add(r170, 0))
+	r192 = r191 * r38
+	r193 = *(*int32)(unsafe.Add(r170, 3072))
+	r196 = *(*int32)(unsafe.Add(r170, 1024))
+	r197 = r196 * r38
+	r198 = *(*int32)(unsafe.Add(r170, 4096))
+	r201 = *(*int32)(unsafe.Add(r170, 2048))
+	r202 = r201 * r38
+	r203 = *(*int32)(unsafe.Add(r170, 5120))
+	r206 = float32(r38)
+	r212 = r43 & (255)
 L9:
-	r173 = r166
-	r174 = r167
-	r182 = r181 * r174
-	r183 = r180 + r182
-	r187 = r186 * r174
-	r188 = r185 + r187
-	r192 = r191 * r174
-	r193 = r190 + r192
-	r195 = r173
-	r196 = r183
-	r197 = r188
-	r198 = r193
-	r199 = r194
-	r201 = r173 + r200
-	if r173 > r201 {
+	r184 = r177
+	r186 = r178
+	r194 = r193 * r186
+	r195 = r192 + r194
+	r199 = r198 * r186
+	r200 = r197 + r199
+	r204 = r203 * r186
+	r205 = r202 + r204
+	r207 = r184
+	r208 = r195
+	r209 = r200
+	r210 = r205
+	r211 = r206
+	r213 = r184 + r212
+	if r184 > r213 {
 		goto L14
 	}
-	r208 = r38 & (255)
-	r209 = r173 + r208
-	r211 = float32(r174)
-	r214 = *(*int32)(unsafe.Add(r159, 6144))
-	r216 = *(*int32)(unsafe.Add(r159, 7168))
-	r219 = *(*int32)(unsafe.Add(r159, 8192))
-	r223 = *(*float32)(unsafe.Add(r159, 18432))
-	r225 = *(*float32)(unsafe.Add(r159, 19456))
-	r226 = float32(r225 * r211)
-	r228 = *(*float32)(unsafe.Add(r159, 20480))
-	r234 = *(*int32)(unsafe.Add(r159, 24576))
-	r237 = *(*int32)(unsafe.Add(r159, 9216))
-	r239 = *(*int32)(unsafe.Add(r159, 10240))
-	r242 = *(*int32)(unsafe.Add(r159, 11264))
-	r246 = *(*float32)(unsafe.Add(r159, 18432))
-	r248 = *(*float32)(unsafe.Add(r159, 19456))
-	r249 = float32(r248 * r211)
-	r251 = *(*float32)(unsafe.Add(r159, 21504))
-	r257 = *(*int32)(unsafe.Add(r159, 24576))
-	r260 = *(*int32)(unsafe.Add(r159, 12288))
-	r262 = *(*int32)(unsafe.Add(r159, 13312))
-	r265 = *(*int32)(unsafe.Add(r159, 14336))
-	r269 = *(*float32)(unsafe.Add(r159, 18432))
-	r271 = *(*float32)(unsafe.Add(r159, 19456))
-	r272 = float32(r271 * r211)
-	r274 = *(*float32)(unsafe.Add(r159, 22528))
-	r280 = *(*int32)(unsafe.Add(r159, 24576))
-	r283 = *(*int32)(unsafe.Add(r159, 15360))
-	r285 = *(*int32)(unsafe.Add(r159, 16384))
-	r288 = *(*int32)(unsafe.Add(r159, 17408))
-	r292 = *(*float32)(unsafe.Add(r159, 18432))
-	r294 = *(*float32)(unsafe.Add(r159, 19456))
-	r295 = float32(r294 * r211)
-	r297 = *(*float32)(unsafe.Add(r159, 23552))
-	r303 = *(*int32)(unsafe.Add(r159, 24576))
+	r221 = r43 & (255)
+	r222 = r184 + r221
+	r224 = float32(r186)
+	r227 = *(*int32)(unsafe.Add(r170, 6144))
+	r229 = *(*int32)(unsafe.Add(r170, 7168))
+	r232 = *(*int32)(unsafe.Add(r170, 8192))
+	r236 = *(*float32)(unsafe.Add(r170, 18432))
+	r238 = *(*float32)(unsafe.Add(r170, 19456))
+	r239 = float32(r238 * r224)
+	r241 = *(*float32)(unsafe.Add(r170, 20480))
+	r247 = *(*int32)(unsafe.Add(r170, 24576))
+	r250 = *(*int32)(unsafe.Add(r170, 9216))
+	r252 = *(*int32)(unsafe.Add(r170, 10240))
+	r255 = *(*int32)(unsafe.Add(r170, 11264))
+	r259 = *(*float32)(unsafe.Add(r170, 18432))
+	r261 = *(*float32)(unsafe.Add(r170, 19456))
+	r262 = float32(r261 * r224)
+	r264 = *(*float32)(unsafe.Add(r170, 21504))
+	r270 = *(*int32)(unsafe.Add(r170, 24576))
+	r274 = *(*int32)(unsafe.Add(r170, 12288))
+	r276 = *(*int32)(unsafe.Add(r170, 13312))
+	r279 = *(*int32)(unsafe.Add(r170, 14336))
+	r283 = *(*float32)(unsafe.Add(r170, 18432))
+	r285 = *(*float32)(unsafe.Add(r170, 19456))
+	r286 = float32(r285 * r224)
+	r288 = *(*float32)(unsafe.Add(r170, 22528))
+	r294 = *(*int32)(unsafe.Add(r170, 24576))
+	r298 = *(*int32)(unsafe.Add(r170, 15360))
+	r300 = *(*int32)(unsafe.Add(r170, 16384))
+	r303 = *(*int32)(unsafe.Add(r170, 17408))
+	r307 = *(*float32)(unsafe.Add(r170, 18432))
+	r309 = *(*float32)(unsafe.Add(r170, 19456))
+	r310 = float32(r309 * r224)
+	r312 = *(*float32)(unsafe.Add(r170, 23552))
+	r318 = *(*int32)(unsafe.Add(r170, 24576))
 L12:
-	r203 = r195
-	r204 = r196
-	r205 = r197
-	r206 = r198
-	r207 = r199
-	if uint(r203) >= uint((256)) {
+	r215 = r207
+	r216 = r10
+	r217 = r208
+	r218 = r209
+	r219 = r210
+	r220 = r211
+	if uint(r215) >= uint((256)) {
 		return -1
 	}
-	r212 = r203 << 7
-	r213 = unsafe.Add(r0, r212)
-	r215 = r204 + r214
-	r217 = r205 + r216
-	r218 = r215 | r217
-	r220 = r206 + r219
-	r221 = r218 | r220
-	r222 = int32(-1) < r221
-	r224 = float32(r223 * r207)
-	r227 = float32(r224 + r226)
-	r229 = float32(r227 + r228)
-	r230 = *(*float32)(unsafe.Add(r213, 0+4*r21))
-	r231 = r230 < r229
-	r232 = r222 && r231
-	r233 = simd.Select(r232, r229, r230)
-	r235 = *(*int32)(unsafe.Add(r213, 64+4*r21))
-	r236 = simd.Select(r232, r234, r235)
-	*(*float32)(unsafe.Add(r213, 0+4*r21)) = r233
-	*(*int32)(unsafe.Add(r213, 64+4*r21)) = r236
-	r238 = r204 + r237
-	r240 = r205 + r239
-	r241 = r238 | r240
-	r243 = r206 + r242
-	r244 = r241 | r243
-	r245 = int32(-1) < r244
-	r247 = float32(r246 * r207)
-	r250 = float32(r247 + r249)
-	r252 = float32(r250 + r251)
-	r253 = *(*float32)(unsafe.Add(r213, 32768+4*r21))
-	r254 = r253 < r252
-	r255 = r245 && r254
-	r256 = simd.Select(r255, r252, r253)
-	r258 = *(*int32)(unsafe.Add(r213, 32832+4*r21))
-	r259 = simd.Select(r255, r257, r258)
-	*(*float32)(unsafe.Add(r213, 32768+4*r21)) = r256
-	*(*int32)(unsafe.Add(r213, 32832+4*r21)) = r259
-	r261 = r204 + r260
-	r263 = r205 + r262
-	r264 = r261 | r263
-	r266 = r206 + r265
-	r267 = r264 | r266
-	r268 = int32(-1) < r267
-	r270 = float32(r269 * r207)
-	r273 = float32(r270 + r272)
-	r275 = float32(r273 + r274)
-	r276 = *(*float32)(unsafe.Add(r213, 65536+4*r21))
-	r277 = r276 < r275
-	r278 = r268 && r277
-	r279 = simd.Select(r278, r275, r276)
-	r281 = *(*int32)(unsafe.Add(r213, 65600+4*r21))
-	r282 = simd.Select(r278, r280, r281)
-	*(*float32)(unsafe.Add(r213, 65536+4*r21)) = r279
-	*(*int32)(unsafe.Add(r213, 65600+4*r21)) = r282
-	r284 = r204 + r283
-	r286 = r205 + r285
-	r287 = r284 | r286
-	r289 = r206 + r288
-	r290 = r287 | r289
-	r291 = int32(-1) < r290
-	r293 = float32(r292 * r207)
-	r296 = float32(r293 + r295)
-	r298 = float32(r296 + r297)
-	r299 = *(*float32)(unsafe.Add(r213, 98304+4*r21))
-	r300 = r299 < r298
-	r301 = r291 && r300
-	r302 = simd.Select(r301, r298, r299)
-	r304 = *(*int32)(unsafe.Add(r213, 98368+4*r21))
-	r305 = simd.Select(r301, r303, r304)
-	*(*float32)(unsafe.Add(r213, 98304+4*r21)) = r302
-	*(*int32)(unsafe.Add(r213, 98368+4*r21)) = r305
-	r306 = r204 + r161
-	r307 = r205 + r163
-	r308 = r206 + r165
-	r310 = float32(r207 + float32(0x1p+02))
-	r196 = r306
-	r197 = r307
-	r198 = r308
-	r199 = r310
-	r311 = r195
-	r316 = r311 + (1)
-	r195 = r316
-	if r316 <= r209 {
+	r225 = r215 << 7
+	r226 = unsafe.Add(r0, r225)
+	r228 = r217 + r227
+	r230 = r218 + r229
+	r231 = r228 | r230
+	r233 = r219 + r232
+	r234 = r231 | r233
+	r235 = int32(-1) < r234
+	r237 = float32(r236 * r220)
+	r240 = float32(r237 + r239)
+	r242 = float32(r240 + r241)
+	r243 = *(*float32)(unsafe.Add(r226, 0+4*r27))
+	r244 = r243 < r242
+	r245 = r235 && r244
+	r246 = simd.Select(r245, r242, r243)
+	r248 = *(*int32)(unsafe.Add(r226, 64+4*r27))
+	r249 = simd.Select(r245, r247, r248)
+	*(*float32)(unsafe.Add(r226, 0+4*r27)) = r246
+	*(*int32)(unsafe.Add(r226, 64+4*r27)) = r249
+	r251 = r217 + r250
+	r253 = r218 + r252
+	r254 = r251 | r253
+	r256 = r219 + r255
+	r257 = r254 | r256
+	r258 = int32(-1) < r257
+	r260 = float32(r259 * r220)
+	r263 = float32(r260 + r262)
+	r265 = float32(r263 + r264)
+	r266 = *(*float32)(unsafe.Add(r226, 32768+4*r27))
+	r267 = r266 < r265
+	r268 = r258 && r267
+	r269 = simd.Select(r268, r265, r266)
+	r271 = *(*int32)(unsafe.Add(r226, 32832+4*r27))
+	r272 = simd.Select(r268, r270, r271)
+	*(*float32)(unsafe.Add(r226, 32768+4*r27)) = r269
+	*(*int32)(unsafe.Add(r226, 32832+4*r27)) = r272
+	r273 = r245 || r268
+	r275 = r217 + r274
+	r277 = r218 + r276
+	r278 = r275 | r277
+	r280 = r219 + r279
+	r281 = r278 | r280
+	r282 = int32(-1) < r281
+	r284 = float32(r283 * r220)
+	r287 = float32(r284 + r286)
+	r289 = float32(r287 + r288)
+	r290 = *(*float32)(unsafe.Add(r226, 65536+4*r27))
+	r291 = r290 < r289
+	r292 = r282 && r291
+	r293 = simd.Select(r292, r289, r290)
+	r295 = *(*int32)(unsafe.Add(r226, 65600+4*r27))
+	r296 = simd.Select(r292, r294, r295)
+	*(*float32)(unsafe.Add(r226, 65536+4*r27)) = r293
+	*(*int32)(unsafe.Add(r226, 65600+4*r27)) = r296
+	r297 = r273 || r292
+	r299 = r217 + r298
+	r301 = r218 + r300
+	r302 = r299 | r301
+	r304 = r219 + r303
+	r305 = r302 | r304
+	r306 = int32(-1) < r305
+	r308 = float32(r307 * r220)
+	r311 = float32(r308 + r310)
+	r313 = float32(r311 + r312)
+	r314 = *(*float32)(unsafe.Add(r226, 98304+4*r27))
+	r315 = r314 < r313
+	r316 = r306 && r315
+	r317 = simd.Select(r316, r313, r314)
+	r319 = *(*int32)(unsafe.Add(r226, 98368+4*r27))
+	r320 = simd.Select(r316, r318, r319)
+	*(*float32)(unsafe.Add(r226, 98304+4*r27)) = r317
+	*(*int32)(unsafe.Add(r226, 98368+4*r27)) = r320
+	r321 = r297 || r316
+	r322 = r216 || r321
+	r10 = r322
+	r323 = r217 + r172
+	r324 = r218 + r174
+	r325 = r219 + r176
+	r327 = float32(r220 + float32(0x1p+02))
+	r208 = r323
+	r209 = r324
+	r210 = r325
+	r211 = r327
+	r328 = r207
+	r334 = r328 + (1)
+	r207 = r334
+	if r334 <= r222 {
 		goto L12
 	}
 L14:
-	r324 = r174 + int32(4)
-	r167 = r324
-	r325 = r166
-	r327 = r325 + (16)
-	r166 = r327
-	if r327 <= r177 {
+	r343 = r186 + int32(4)
+	r178 = r343
+	r344 = r177
+	r347 = r344 + (16)
+	r177 = r347
+	if r347 <= r189 {
 		goto L9
 	}
 L11:
 L5:
-	r331 = r19
-	r332 = r331 + (1)
-	r19 = r332
-	if r332 < (16) {
+	r353 = r25
+	r354 = r353 + (1)
+	r25 = r354
+	if r354 < (16) {
 		goto L4
 	}
 L6:
-	r335 = r6
-	r336 = r335 + (1)
-	r6 = r336
-	if r336 < r3 {
+	r359 = r11
+	r360 = r359 + (1)
+	r11 = r360
+	if r360 < r3 {
 		goto L1
 	}
 L3:
-	return (0)
+	r362 = r10
+	r364 = simd.Bit(r362)
+	return r364
 }
 
 func scanSinglePortable(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
@@ -1984,339 +2010,367 @@ L9:
 	return (0)
 }
 
-func collectPortable(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int {
-	var r2, r3, r4, r6, r8, r9, r11, r12, r14, r15, r20, r21, r22, r23, r28, r43, r47, r49, r50, r52, r53, r55, r57, r58, r60, r61, r62, r63, r64, r66, r88, r91, r93, r94, r96, r97, r99, r101, r102, r103, r104, r105, r106, r108, r121, r122, r124, r125, r127, r130, r131, r132, r133, r135, r155, r158, r160, r161, r163, r164, r166, r168, r169, r170, r171, r172, r173, r175, r195, r198, r200, r201, r203, r204, r206, r208, r209, r210, r211, r212, r213, r215, r235, r238, r240, r241, r243, r244, r246, r248, r249, r252, r254, r257 int
-	var r0, r1, r29, r48, r67, r92, r109, r136, r159, r176, r199, r216, r239 unsafe.Pointer
-	var r5, r7, r30, r31, r32, r33, r41, r44, r45, r68, r69, r70, r71, r73, r75, r76, r78, r80, r81, r83, r85, r86, r87, r89, r90, r110, r111, r112, r113, r114, r115, r116, r117, r118, r137, r138, r139, r140, r142, r146, r148, r149, r150, r152, r153, r154, r156, r157, r177, r178, r179, r180, r182, r186, r190, r192, r193, r194, r196, r197, r217, r218, r219, r220, r222, r226, r230, r234, r236, r237 int32
-	var r35, r72, r74, r79, r84, r119, r120, r141, r143, r145, r147, r151, r181, r183, r185, r187, r189, r191, r221, r223, r225, r227, r229, r231, r233 bool
+func collectPortable(r *Rasterizer, t *Tile, left int, top int, right int, bottom int, first int32, last int32, multisample bool) int {
+	var r2, r3, r4, r5, r6, r8, r10, r12, r13, r18, r24, r25, r26, r27, r29, r30, r31, r35, r36, r37, r38, r42, r57, r61, r63, r64, r66, r67, r69, r71, r72, r74, r75, r76, r77, r78, r80, r102, r105, r107, r108, r110, r111, r113, r115, r116, r117, r118, r119, r120, r122, r135, r136, r138, r139, r141, r144, r145, r146, r147, r149, r169, r172, r174, r175, r177, r178, r180, r182, r183, r184, r185, r186, r187, r189, r209, r212, r214, r215, r217, r218, r220, r222, r223, r224, r225, r226, r227, r229, r249, r252, r254, r255, r257, r258, r260, r262, r263, r266, r268, r272, r273, r274, r278, r279, r280, r281 int
+	var r0, r1, r43, r62, r81, r106, r123, r150, r173, r190, r213, r230, r253 unsafe.Pointer
+	var r7, r9, r44, r45, r46, r47, r55, r58, r59, r82, r83, r84, r85, r87, r89, r90, r92, r94, r95, r97, r99, r100, r101, r103, r104, r124, r125, r126, r127, r128, r129, r130, r131, r132, r151, r152, r153, r154, r156, r160, r162, r163, r164, r166, r167, r168, r170, r171, r191, r192, r193, r194, r196, r200, r204, r206, r207, r208, r210, r211, r231, r232, r233, r234, r236, r240, r244, r248, r250, r251 int32
+	var r49, r86, r88, r93, r98, r133, r134, r155, r157, r159, r161, r165, r195, r197, r199, r201, r203, r205, r235, r237, r239, r241, r243, r245, r247 bool
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(t)
-	r2 = int(from)
-	r3 = int(to)
-	r4 = int(first)
-	r5 = int32(r4)
-	r6 = int(last)
+	r2 = int(left)
+	r3 = int(top)
+	r4 = int(right)
+	r5 = int(bottom)
+	r6 = int(first)
 	r7 = int32(r6)
-	r8 = simd.Bit(multisample)
-	r9 = int(count)
-	r11 = r2
-	r12 = r9
-	if r2 >= r3 {
+	r8 = int(last)
+	r9 = int32(r8)
+	r10 = simd.Bit(multisample)
+	r12 = r3
+	r13 = (0)
+	if r3 >= r5 {
+		goto L3
+	}
+	if (1) == (0) {
 		goto L3
 	}
 L1:
-	r14 = r11
-	r15 = r12
-	if r8 != (0) {
-		goto L4
-	}
-	r20 = (0)
-	r21 = (0)
-	if (1) == (0) {
-		goto L8
-	}
-	if uint(r14) >= uint((256)) {
-		return -1
-	}
-	r28 = r14 << 7
-	r29 = unsafe.Add(r1, r28)
-	r43 = r14 << 8
-	r44 = int32(r43)
-	if uint(r15) >= uint((513)) {
-		return -1
-	}
-	r47 = r15 << 7
-	r48 = unsafe.Add(r0, r47)
-L6:
-	r22 = r20
-	r23 = r21
-	r30 = *(*int32)(unsafe.Add(r29, 64+4*r23))
-	r31 = r30 - r5
-	r32 = r7 - r30
-	r33 = r31 | r32
-	r35 = int32(-1) < r33
-	r41 = simd.Select(r35, int32(1), int32(0))
-	r45 = r41 | r44
-	*(*int32)(unsafe.Add(r48, 0+4*r23)) = r45
-	*(*int32)(unsafe.Add(r48, 64+4*r23)) = r30
-	r49 = simd.Bit(r35)
-	r50 = r22 + r49
-	r20 = r50
-	r52 = r21
-	r53 = r52 + (1)
-	r21 = r53
-	if r53 < (16) {
+	r18 = r12
+	r24 = r18 << 4
+	r25 = r24 + r2
+	r26 = r25
+	r27 = r24 + r4
+	if r25 >= r27 {
 		goto L6
 	}
-L8:
-	r55 = r20
-	r57 = min(r55, (1))
-	r58 = r15 + r57
-	r12 = r58
-	goto L2
+	r31 = r24 + r4
 L4:
-	r60 = r12
-	r61 = (0)
-	r62 = (0)
+	r29 = r26
+	r30 = r13
+	if r10 != (0) {
+		goto L7
+	}
+	r35 = (0)
+	r36 = (0)
 	if (1) == (0) {
 		goto L11
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r29) >= uint((256)) {
 		return -1
 	}
-	r66 = r14 << 7
-	r67 = unsafe.Add(r1, r66)
-	r88 = r14 << 8
-	r89 = int32(r88)
-	if uint(r60) >= uint((513)) {
+	r42 = r29 << 7
+	r43 = unsafe.Add(r1, r42)
+	r57 = r29 << 8
+	r58 = int32(r57)
+	if uint(r30) >= uint((513)) {
 		return -1
 	}
-	r91 = r60 << 7
-	r92 = unsafe.Add(r0, r91)
+	r61 = r30 << 7
+	r62 = unsafe.Add(r0, r61)
 L9:
-	r63 = r61
-	r64 = r62
-	r68 = *(*int32)(unsafe.Add(r67, 64+4*r64))
-	r69 = r68 - r5
-	r70 = r7 - r68
-	r71 = r69 | r70
-	r72 = int32(-1) < r71
-	r73 = *(*int32)(unsafe.Add(r67, 32832+4*r64))
-	r74 = r73 == r68
-	r75 = simd.Select(r74, int32(2), int32(0))
-	r76 = r75 | int32(1)
-	r78 = *(*int32)(unsafe.Add(r67, 65600+4*r64))
-	r79 = r78 == r68
-	r80 = simd.Select(r79, int32(4), int32(0))
-	r81 = r76 | r80
-	r83 = *(*int32)(unsafe.Add(r67, 98368+4*r64))
-	r84 = r83 == r68
-	r85 = simd.Select(r84, int32(8), int32(0))
-	r86 = r81 | r85
-	r87 = simd.Select(r72, r86, int32(0))
-	r90 = r87 | r89
-	*(*int32)(unsafe.Add(r92, 0+4*r64)) = r90
-	*(*int32)(unsafe.Add(r92, 64+4*r64)) = r68
-	r93 = simd.Bit(r72)
-	r94 = r63 + r93
-	r61 = r94
-	r96 = r62
-	r97 = r96 + (1)
-	r62 = r97
-	if r97 < (16) {
+	r37 = r35
+	r38 = r36
+	r44 = *(*int32)(unsafe.Add(r43, 64+4*r38))
+	r45 = r44 - r7
+	r46 = r9 - r44
+	r47 = r45 | r46
+	r49 = int32(-1) < r47
+	r55 = simd.Select(r49, int32(1), int32(0))
+	r59 = r55 | r58
+	*(*int32)(unsafe.Add(r62, 0+4*r38)) = r59
+	*(*int32)(unsafe.Add(r62, 64+4*r38)) = r44
+	r63 = simd.Bit(r49)
+	r64 = r37 + r63
+	r35 = r64
+	r66 = r36
+	r67 = r66 + (1)
+	r36 = r67
+	if r67 < (16) {
 		goto L9
 	}
 L11:
-	r99 = r61
-	r101 = min(r99, (1))
-	r102 = r60 + r101
-	r12 = r102
-	r103 = (0)
-	r104 = (0)
+	r69 = r35
+	r71 = min(r69, (1))
+	r72 = r30 + r71
+	r13 = r72
+	goto L5
+L7:
+	r74 = r13
+	r75 = (0)
+	r76 = (0)
 	if (1) == (0) {
 		goto L14
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r29) >= uint((256)) {
 		return -1
 	}
-	r108 = r14 << 7
-	r109 = unsafe.Add(r1, r108)
+	r80 = r29 << 7
+	r81 = unsafe.Add(r1, r80)
+	r102 = r29 << 8
+	r103 = int32(r102)
+	if uint(r74) >= uint((513)) {
+		return -1
+	}
+	r105 = r74 << 7
+	r106 = unsafe.Add(r0, r105)
 L12:
-	r105 = r103
-	r106 = r104
-	r110 = *(*int32)(unsafe.Add(r109, 64+4*r106))
-	r111 = *(*int32)(unsafe.Add(r109, 32832+4*r106))
-	r112 = r110 ^ r111
-	r113 = *(*int32)(unsafe.Add(r109, 65600+4*r106))
-	r114 = r110 ^ r113
-	r115 = r112 | r114
-	r116 = *(*int32)(unsafe.Add(r109, 98368+4*r106))
-	r117 = r110 ^ r116
-	r118 = r115 | r117
-	r119 = r118 == int32(0)
-	r120 = !r119
-	r121 = simd.Bit(r120)
-	r122 = r105 + r121
-	r103 = r122
-	r124 = r104
-	r125 = r124 + (1)
-	r104 = r125
-	if r125 < (16) {
+	r77 = r75
+	r78 = r76
+	r82 = *(*int32)(unsafe.Add(r81, 64+4*r78))
+	r83 = r82 - r7
+	r84 = r9 - r82
+	r85 = r83 | r84
+	r86 = int32(-1) < r85
+	r87 = *(*int32)(unsafe.Add(r81, 32832+4*r78))
+	r88 = r87 == r82
+	r89 = simd.Select(r88, int32(2), int32(0))
+	r90 = r89 | int32(1)
+	r92 = *(*int32)(unsafe.Add(r81, 65600+4*r78))
+	r93 = r92 == r82
+	r94 = simd.Select(r93, int32(4), int32(0))
+	r95 = r90 | r94
+	r97 = *(*int32)(unsafe.Add(r81, 98368+4*r78))
+	r98 = r97 == r82
+	r99 = simd.Select(r98, int32(8), int32(0))
+	r100 = r95 | r99
+	r101 = simd.Select(r86, r100, int32(0))
+	r104 = r101 | r103
+	*(*int32)(unsafe.Add(r106, 0+4*r78)) = r104
+	*(*int32)(unsafe.Add(r106, 64+4*r78)) = r82
+	r107 = simd.Bit(r86)
+	r108 = r77 + r107
+	r75 = r108
+	r110 = r76
+	r111 = r110 + (1)
+	r76 = r111
+	if r111 < (16) {
 		goto L12
 	}
 L14:
-	r127 = r103
-	if r127 == (0) {
-		goto L15
-	}
-	r130 = (0)
-	r131 = (0)
+	r113 = r75
+	r115 = min(r113, (1))
+	r116 = r74 + r115
+	r13 = r116
+	r117 = (0)
+	r118 = (0)
 	if (1) == (0) {
-		goto L19
-	}
-	if uint(r14) >= uint((256)) {
-		return -1
-	}
-	r135 = r14 << 7
-	r136 = unsafe.Add(r1, r135)
-	r155 = r14 << 8
-	r156 = int32(r155)
-	if uint(r102) >= uint((513)) {
-		return -1
-	}
-	r158 = r102 << 7
-	r159 = unsafe.Add(r0, r158)
-L17:
-	r132 = r130
-	r133 = r131
-	r137 = *(*int32)(unsafe.Add(r136, 32832+4*r133))
-	r138 = r137 - r5
-	r139 = r7 - r137
-	r140 = r138 | r139
-	r141 = int32(-1) < r140
-	r142 = *(*int32)(unsafe.Add(r136, 64+4*r133))
-	r143 = r142 == r137
-	r145 = r141 && !r143
-	r146 = *(*int32)(unsafe.Add(r136, 65600+4*r133))
-	r147 = r146 == r137
-	r148 = simd.Select(r147, int32(4), int32(0))
-	r149 = r148 | int32(2)
-	r150 = *(*int32)(unsafe.Add(r136, 98368+4*r133))
-	r151 = r150 == r137
-	r152 = simd.Select(r151, int32(8), int32(0))
-	r153 = r149 | r152
-	r154 = simd.Select(r145, r153, int32(0))
-	r157 = r154 | r156
-	*(*int32)(unsafe.Add(r159, 0+4*r133)) = r157
-	*(*int32)(unsafe.Add(r159, 64+4*r133)) = r137
-	r160 = simd.Bit(r145)
-	r161 = r132 + r160
-	r130 = r161
-	r163 = r131
-	r164 = r163 + (1)
-	r131 = r164
-	if r164 < (16) {
 		goto L17
 	}
-L19:
-	r166 = r130
-	r168 = min(r166, (1))
-	r169 = r102 + r168
-	r170 = (0)
-	r171 = (0)
+	if uint(r29) >= uint((256)) {
+		return -1
+	}
+	r122 = r29 << 7
+	r123 = unsafe.Add(r1, r122)
+L15:
+	r119 = r117
+	r120 = r118
+	r124 = *(*int32)(unsafe.Add(r123, 64+4*r120))
+	r125 = *(*int32)(unsafe.Add(r123, 32832+4*r120))
+	r126 = r124 ^ r125
+	r127 = *(*int32)(unsafe.Add(r123, 65600+4*r120))
+	r128 = r124 ^ r127
+	r129 = r126 | r128
+	r130 = *(*int32)(unsafe.Add(r123, 98368+4*r120))
+	r131 = r124 ^ r130
+	r132 = r129 | r131
+	r133 = r132 == int32(0)
+	r134 = !r133
+	r135 = simd.Bit(r134)
+	r136 = r119 + r135
+	r117 = r136
+	r138 = r118
+	r139 = r138 + (1)
+	r118 = r139
+	if r139 < (16) {
+		goto L15
+	}
+L17:
+	r141 = r117
+	if r141 == (0) {
+		goto L18
+	}
+	r144 = (0)
+	r145 = (0)
 	if (1) == (0) {
 		goto L22
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r29) >= uint((256)) {
 		return -1
 	}
-	r175 = r14 << 7
-	r176 = unsafe.Add(r1, r175)
-	r195 = r14 << 8
-	r196 = int32(r195)
-	if uint(r169) >= uint((513)) {
+	r149 = r29 << 7
+	r150 = unsafe.Add(r1, r149)
+	r169 = r29 << 8
+	r170 = int32(r169)
+	if uint(r116) >= uint((513)) {
 		return -1
 	}
-	r198 = r169 << 7
-	r199 = unsafe.Add(r0, r198)
+	r172 = r116 << 7
+	r173 = unsafe.Add(r0, r172)
 L20:
-	r172 = r170
-	r173 = r171
-	r177 = *(*int32)(unsafe.Add(r176, 65600+4*r173))
-	r178 = r177 - r5
-	r179 = r7 - r177
-	r180 = r178 | r179
-	r181 = int32(-1) < r180
-	r182 = *(*int32)(unsafe.Add(r176, 64+4*r173))
-	r183 = r182 == r177
-	r185 = r181 && !r183
-	r186 = *(*int32)(unsafe.Add(r176, 32832+4*r173))
-	r187 = r186 == r177
-	r189 = r185 && !r187
-	r190 = *(*int32)(unsafe.Add(r176, 98368+4*r173))
-	r191 = r190 == r177
-	r192 = simd.Select(r191, int32(8), int32(0))
-	r193 = r192 | int32(4)
-	r194 = simd.Select(r189, r193, int32(0))
-	r197 = r194 | r196
-	*(*int32)(unsafe.Add(r199, 0+4*r173)) = r197
-	*(*int32)(unsafe.Add(r199, 64+4*r173)) = r177
-	r200 = simd.Bit(r189)
-	r201 = r172 + r200
-	r170 = r201
-	r203 = r171
-	r204 = r203 + (1)
-	r171 = r204
-	if r204 < (16) {
+	r146 = r144
+	r147 = r145
+	r151 = *(*int32)(unsafe.Add(r150, 32832+4*r147))
+	r152 = r151 - r7
+	r153 = r9 - r151
+	r154 = r152 | r153
+	r155 = int32(-1) < r154
+	r156 = *(*int32)(unsafe.Add(r150, 64+4*r147))
+	r157 = r156 == r151
+	r159 = r155 && !r157
+	r160 = *(*int32)(unsafe.Add(r150, 65600+4*r147))
+	r161 = r160 == r151
+	r162 = simd.Select(r161, int32(4), int32(0))
+	r163 = r162 | int32(2)
+	r164 = *(*int32)(unsafe.Add(r150, 98368+4*r147))
+	r165 = r164 == r151
+	r166 = simd.Select(r165, int32(8), int32(0))
+	r167 = r163 | r166
+	r168 = simd.Select(r159, r167, int32(0))
+	r171 = r168 | r170
+	*(*int32)(unsafe.Add(r173, 0+4*r147)) = r171
+	*(*int32)(unsafe.Add(r173, 64+4*r147)) = r151
+	r174 = simd.Bit(r159)
+	r175 = r146 + r174
+	r144 = r175
+	r177 = r145
+	r178 = r177 + (1)
+	r145 = r178
+	if r178 < (16) {
 		goto L20
 	}
 L22:
-	r206 = r170
-	r208 = min(r206, (1))
-	r209 = r169 + r208
-	r210 = (0)
-	r211 = (0)
+	r180 = r144
+	r182 = min(r180, (1))
+	r183 = r116 + r182
+	r184 = (0)
+	r185 = (0)
 	if (1) == (0) {
 		goto L25
 	}
-	if uint(r14) >= uint((256)) {
+	if uint(r29) >= uint((256)) {
 		return -1
 	}
-	r215 = r14 << 7
-	r216 = unsafe.Add(r1, r215)
-	r235 = r14 << 8
-	r236 = int32(r235)
-	if uint(r209) >= uint((513)) {
+	r189 = r29 << 7
+	r190 = unsafe.Add(r1, r189)
+	r209 = r29 << 8
+	r210 = int32(r209)
+	if uint(r183) >= uint((513)) {
 		return -1
 	}
-	r238 = r209 << 7
-	r239 = unsafe.Add(r0, r238)
+	r212 = r183 << 7
+	r213 = unsafe.Add(r0, r212)
 L23:
-	r212 = r210
-	r213 = r211
-	r217 = *(*int32)(unsafe.Add(r216, 98368+4*r213))
-	r218 = r217 - r5
-	r219 = r7 - r217
-	r220 = r218 | r219
-	r221 = int32(-1) < r220
-	r222 = *(*int32)(unsafe.Add(r216, 64+4*r213))
-	r223 = r222 == r217
-	r225 = r221 && !r223
-	r226 = *(*int32)(unsafe.Add(r216, 32832+4*r213))
-	r227 = r226 == r217
-	r229 = r225 && !r227
-	r230 = *(*int32)(unsafe.Add(r216, 65600+4*r213))
-	r231 = r230 == r217
-	r233 = r229 && !r231
-	r234 = simd.Select(r233, int32(8), int32(0))
-	r237 = r234 | r236
-	*(*int32)(unsafe.Add(r239, 0+4*r213)) = r237
-	*(*int32)(unsafe.Add(r239, 64+4*r213)) = r217
-	r240 = simd.Bit(r233)
-	r241 = r212 + r240
-	r210 = r241
-	r243 = r211
-	r244 = r243 + (1)
-	r211 = r244
-	if r244 < (16) {
+	r186 = r184
+	r187 = r185
+	r191 = *(*int32)(unsafe.Add(r190, 65600+4*r187))
+	r192 = r191 - r7
+	r193 = r9 - r191
+	r194 = r192 | r193
+	r195 = int32(-1) < r194
+	r196 = *(*int32)(unsafe.Add(r190, 64+4*r187))
+	r197 = r196 == r191
+	r199 = r195 && !r197
+	r200 = *(*int32)(unsafe.Add(r190, 32832+4*r187))
+	r201 = r200 == r191
+	r203 = r199 && !r201
+	r204 = *(*int32)(unsafe.Add(r190, 98368+4*r187))
+	r205 = r204 == r191
+	r206 = simd.Select(r205, int32(8), int32(0))
+	r207 = r206 | int32(4)
+	r208 = simd.Select(r203, r207, int32(0))
+	r211 = r208 | r210
+	*(*int32)(unsafe.Add(r213, 0+4*r187)) = r211
+	*(*int32)(unsafe.Add(r213, 64+4*r187)) = r191
+	r214 = simd.Bit(r203)
+	r215 = r186 + r214
+	r184 = r215
+	r217 = r185
+	r218 = r217 + (1)
+	r185 = r218
+	if r218 < (16) {
 		goto L23
 	}
 L25:
-	r246 = r210
-	r248 = min(r246, (1))
-	r249 = r209 + r248
-	r12 = r249
-L15:
-L2:
-	r252 = r11
-	r254 = r252 + (1)
-	r11 = r254
-	if r254 < r3 {
+	r220 = r184
+	r222 = min(r220, (1))
+	r223 = r183 + r222
+	r224 = (0)
+	r225 = (0)
+	if (1) == (0) {
+		goto L28
+	}
+	if uint(r29) >= uint((256)) {
+		return -1
+	}
+	r229 = r29 << 7
+	r230 = unsafe.Add(r1, r229)
+	r249 = r29 << 8
+	r250 = int32(r249)
+	if uint(r223) >= uint((513)) {
+		return -1
+	}
+	r252 = r223 << 7
+	r253 = unsafe.Add(r0, r252)
+L26:
+	r226 = r224
+	r227 = r225
+	r231 = *(*int32)(unsafe.Add(r230, 98368+4*r227))
+	r232 = r231 - r7
+	r233 = r9 - r231
+	r234 = r232 | r233
+	r235 = int32(-1) < r234
+	r236 = *(*int32)(unsafe.Add(r230, 64+4*r227))
+	r237 = r236 == r231
+	r239 = r235 && !r237
+	r240 = *(*int32)(unsafe.Add(r230, 32832+4*r227))
+	r241 = r240 == r231
+	r243 = r239 && !r241
+	r244 = *(*int32)(unsafe.Add(r230, 65600+4*r227))
+	r245 = r244 == r231
+	r247 = r243 && !r245
+	r248 = simd.Select(r247, int32(8), int32(0))
+	r251 = r248 | r250
+	*(*int32)(unsafe.Add(r253, 0+4*r227)) = r251
+	*(*int32)(unsafe.Add(r253, 64+4*r227)) = r231
+	r254 = simd.Bit(r247)
+	r255 = r226 + r254
+	r224 = r255
+	r257 = r225
+	r258 = r257 + (1)
+	r225 = r258
+	if r258 < (16) {
+		goto L26
+	}
+L28:
+	r260 = r224
+	r262 = min(r260, (1))
+	r263 = r223 + r262
+	r13 = r263
+L18:
+L5:
+	r266 = r26
+	r268 = r266 + (1)
+	r26 = r268
+	if r268 < r31 {
+		goto L4
+	}
+L6:
+	r272 = r12
+	r273 = r13
+	r274 = r272 + (1)
+	r12 = r274
+	if r274 >= r5 {
+		goto L3
+	}
+	if r273 <= (448) {
 		goto L1
 	}
 L3:
-	r257 = r12
-	return r257
+	r278 = r12
+	r279 = r13
+	r280 = r278 << 16
+	r281 = r279 | r280
+	return r281
 }
 
 func setUpPortable(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) int {

@@ -60,8 +60,8 @@ func fillSingleAVX512(t *Tile, s *setup, jobs []int32) int
 //go:noescape
 func fillSingleAVX2(t *Tile, s *setup, jobs []int32) int
 
-// fillSingle writes the closeness and id of the jobs' samples, where they are closer.
-func fillSingle(t *Tile, s *setup, jobs []int32) {
+// fillSingle writes the closeness and id of the jobs' samples, where they are closer. It returns 0 if none is.
+func fillSingle(t *Tile, s *setup, jobs []int32) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
@@ -74,6 +74,7 @@ func fillSingle(t *Tile, s *setup, jobs []int32) {
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
+	return result
 }
 
 //go:noescape
@@ -83,7 +84,7 @@ func fillMultiAVX512(t *Tile, s *setup, jobs []int32) int
 func fillMultiAVX2(t *Tile, s *setup, jobs []int32) int
 
 // fillMulti is fillSingle for four samples.
-func fillMulti(t *Tile, s *setup, jobs []int32) {
+func fillMulti(t *Tile, s *setup, jobs []int32) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
@@ -96,6 +97,7 @@ func fillMulti(t *Tile, s *setup, jobs []int32) {
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
+	return result
 }
 
 //go:noescape
@@ -167,21 +169,22 @@ func commit(r *Rasterizer, t *Tile, from int, to int, rule *Rule, samples int) {
 }
 
 //go:noescape
-func collectAVX512(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int
+func collectAVX512(r *Rasterizer, t *Tile, left int, top int, right int, bottom int, first int32, last int32, multisample bool) int
 
 //go:noescape
-func collectAVX2(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int
+func collectAVX2(r *Rasterizer, t *Tile, left int, top int, right int, bottom int, first int32, last int32, multisample bool) int
 
-// collect appends stamps for the samples of a run of blocks whose ids lie from first to last, and returns the new count.
-func collect(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int {
+// collect makes stamps for the samples of a rectangle of blocks whose ids lie from first to last. It
+// stops when another row might not fit, and returns the number of stamps plus 65536 times the next row.
+func collect(r *Rasterizer, t *Tile, left int, top int, right int, bottom int, first int32, last int32, multisample bool) int {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = collectAVX512(r, t, from, to, first, last, multisample, count)
+		result = collectAVX512(r, t, left, top, right, bottom, first, last, multisample)
 	case simd.AVX2:
-		result = collectAVX2(r, t, from, to, first, last, multisample, count)
+		result = collectAVX2(r, t, left, top, right, bottom, first, last, multisample)
 	default:
-		result = collectPortable(r, t, from, to, first, last, multisample, count)
+		result = collectPortable(r, t, left, top, right, bottom, first, last, multisample)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -817,13 +817,16 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·fillSingleNEON(SB), 0, $80-48
+TEXT ·fillSingleNEON(SB), 0, $96-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD t+0(FP), R24
 	MOVD s+8(FP), R23
 	MOVD jobs_base+16(FP), R22
 	MOVD jobs_len+24(FP), R21
+	FMOVQ 224(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea0343e // cmgt F30, F1, F0
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R21, R0
@@ -848,10 +851,11 @@ L1:
 	WORD $0x4f380464 // sshr F4, F3, $8
 	VSHL $2, V4.S4, V3.S4
 	FMOVQ 304(R20), F0
-	WORD $0x4e201c7d // and F29, F3, F0
+	WORD $0x4e201c60 // and F0, F3, F0
+	FMOVQ F0, 16(R19)
 	WORD $0x4f3e0483 // sshr F3, F4, $2
 	FMOVQ 304(R20), F0
-	WORD $0x4e201c7c // and F28, F3, F0
+	WORD $0x4e201c7d // and F29, F3, F0
 	ASR $16, R15, R12
 L4:
 	WORD $0x4e040c83 // dup F3, R4
@@ -860,9 +864,10 @@ L4:
 	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
-	WORD $0x4ea31fa5 // orr F5, F29, F3
+	FMOVQ 16(R19), F0
+	WORD $0x4ea31c05 // orr F5, F0, F3
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	WORD $0x4ea31f9b // orr F27, F28, F3
+	WORD $0x4ea31fbc // orr F28, F29, F3
 	CMP $0, R12
 	BNE L7
 	CMP $256, R14
@@ -874,24 +879,24 @@ L4:
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebb9c63 // mul F3, F3, F27
+	WORD $0x4ebc9c63 // mul F3, F3, F28
 	WORD $0x4ea38489 // add F9, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebb9c63 // mul F3, F3, F27
+	WORD $0x4ebc9c63 // mul F3, F3, F28
 	WORD $0x4ea38488 // add F8, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebb9c63 // mul F3, F3, F27
+	WORD $0x4ebc9c63 // mul F3, F3, F28
 	WORD $0x4ea38486 // add F6, F4, F3
 	WORD $0x4e21d8a7 // scvtf F7, F5
-	WORD $0x4e21db65 // scvtf F5, F27
+	WORD $0x4e21db85 // scvtf F5, F28
 	CMP $256, R13
 	BHS fault
 	LSL $7, R13, R5
@@ -937,6 +942,7 @@ L4:
 	FMOVQ F5, 0(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 64(R2)
+	WORD $0x4ea61fde // orr F30, F30, F6
 	JMP L5
 L7:
 	CMP $256, R14
@@ -945,13 +951,13 @@ L7:
 	ADD R5, R23, R11
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V26.S4
+	VSHL $2, V3.S4, V27.S4
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V25.S4
+	VSHL $2, V3.S4, V26.S4
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V24.S4
+	VSHL $2, V3.S4, V25.S4
 	MOVD R13, R5
 	ASR $24, R15, R6
 	LSL $4, R6, R6
@@ -963,44 +969,44 @@ L7:
 	ADD R6, R13, R9
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c77 // mul F23, F3, F5
+	WORD $0x4ea59c78 // mul F24, F3, F5
 	ADD $3072, R11, R2
-	WORD $0x4d40c856 // ld1r F22, R2
+	WORD $0x4d40c857 // ld1r F23, R2
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c74 // mul F20, F3, F5
+	WORD $0x4ea59c75 // mul F21, F3, F5
 	ADD $4096, R11, R2
-	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4d40c854 // ld1r F20, R2
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c71 // mul F17, F3, F5
+	WORD $0x4ea59c72 // mul F18, F3, F5
 	ADD $5120, R11, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	WORD $0x4e21d8ae // scvtf F14, F5
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4e21d8af // scvtf F15, F5
 	MOVD $255, R0
 	AND R0, R12, R8
 L9:
 	MOVD R5, R10
-	WORD $0x4ebb9ec3 // mul F3, F22, F27
-	WORD $0x4ea386f5 // add F21, F23, F3
-	WORD $0x4ebb9e63 // mul F3, F19, F27
-	WORD $0x4ea38692 // add F18, F20, F3
-	WORD $0x4ebb9e03 // mul F3, F16, F27
-	WORD $0x4ea3862f // add F15, F17, F3
-	WORD $0x4eae1dc3 // orr F3, F14, F14
+	WORD $0x4ebc9ee3 // mul F3, F23, F28
+	WORD $0x4ea38716 // add F22, F24, F3
+	WORD $0x4ebc9e83 // mul F3, F20, F28
+	WORD $0x4ea386b3 // add F19, F21, F3
+	WORD $0x4ebc9e23 // mul F3, F17, F28
+	WORD $0x4ea38650 // add F16, F18, F3
+	WORD $0x4eaf1de3 // orr F3, F15, F15
 	ADD R8, R10, R6
 	CMP R6, R10
 	BGT L14
 	MOVD $255, R0
 	AND R0, R12, R6
 	ADD R6, R10, R7
-	WORD $0x4e21db65 // scvtf F5, F27
+	WORD $0x4e21db85 // scvtf F5, F28
 	ADD $6144, R11, R2
-	WORD $0x4d40c84d // ld1r F13, R2
+	WORD $0x4d40c84e // ld1r F14, R2
 	ADD $7168, R11, R2
-	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x4d40c84d // ld1r F13, R2
 	ADD $8192, R11, R2
-	WORD $0x4d40c84b // ld1r F11, R2
+	WORD $0x4d40c84c // ld1r F12, R2
 	ADD $18432, R11, R2
 	WORD $0x4d40c84a // ld1r F10, R2
 	ADD $19456, R11, R2
@@ -1009,41 +1015,42 @@ L9:
 	ADD $20480, R11, R2
 	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $24576, R11, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 L12:
 	CMP $256, R10
 	BHS fault
 	LSL $7, R10, R6
 	ADD R6, R24, R6
-	WORD $0x4ead86a6 // add F6, F21, F13
-	WORD $0x4eac8644 // add F4, F18, F12
-	WORD $0x4ea41cc6 // orr F6, F6, F4
-	WORD $0x4eab85e4 // add F4, F15, F11
-	WORD $0x4ea41cc4 // orr F4, F6, F4
+	WORD $0x4eae86c6 // add F6, F22, F14
+	WORD $0x4ead8665 // add F5, F19, F13
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	WORD $0x4eac8605 // add F5, F16, F12
+	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03487 // cmgt F7, F4, F0
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	WORD $0x4e29d484 // fadd F4, F4, F9
-	WORD $0x4e28d49e // fadd F30, F4, F8
+	WORD $0x4ea034ab // cmgt F11, F5, F0
+	WORD $0x6e23dd45 // fmul F5, F10, F3
+	WORD $0x4e29d4a5 // fadd F5, F5, F9
+	WORD $0x4e28d4a7 // fadd F7, F5, F8
 	ADD R4<<2, R6, R2
 	FMOVQ 0(R2), F6
-	WORD $0x6ea6e7c4 // fcmgt F4, F30, F6
-	WORD $0x4e241ce7 // and F7, F7, F4
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e661fdf // bsl F31, F30, F6
+	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
+	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ 64(R2), F6
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e661c9f // bsl F31, F4, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F4
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ F7, 0(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F6, 0(R2)
-	ADD R4<<2, R6, R2
-	FMOVQ F4, 64(R2)
-	WORD $0x4eba86b5 // add F21, F21, F26
-	WORD $0x4eb98652 // add F18, F18, F25
-	WORD $0x4eb885ef // add F15, F15, F24
+	FMOVQ F6, 64(R2)
+	WORD $0x4ea51fde // orr F30, F30, F5
+	WORD $0x4ebb86d6 // add F22, F22, F27
+	WORD $0x4eba8673 // add F19, F19, F26
+	WORD $0x4eb98610 // add F16, F16, F25
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD $1, R10, R10
@@ -1051,7 +1058,7 @@ L12:
 	BLE L12
 L14:
 	FMOVQ 224(R20), F0
-	WORD $0x4ea0877b // add F27, F27, F0
+	WORD $0x4ea0879c // add F28, F28, F0
 	ADD $16, R5, R5
 	CMP R9, R5
 	BLE L9
@@ -1065,21 +1072,31 @@ L6:
 	CMP R21, R3
 	BLT L1
 L3:
-	MOVD $0, R0
-	MOVD R0, ret+40(FP)
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e3e1fff // and F31, F31, F30
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe3 // smov R3, F31
+	FMOVD R3, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R3
+	MOVD R3, ret+40(FP)
 	RET
 fault:
 	MOVD $-1, R0
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·fillMultiNEON(SB), 0, $416-48
+TEXT ·fillMultiNEON(SB), 0, $448-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD t+0(FP), R24
 	MOVD s+8(FP), R23
 	MOVD jobs_base+16(FP), R22
 	MOVD jobs_len+24(FP), R21
+	FMOVQ 224(R20), F0
+	FMOVQ 16(R20), F1
+	WORD $0x4ea0343e // cmgt F30, F1, F0
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R21, R0
@@ -1105,11 +1122,11 @@ L1:
 	VSHL $2, V4.S4, V3.S4
 	FMOVQ 304(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 336(R19)
+	FMOVQ F0, 368(R19)
 	WORD $0x4f3e0483 // sshr F3, F4, $2
 	FMOVQ 304(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 320(R19)
+	FMOVQ F0, 352(R19)
 	ASR $16, R15, R12
 L4:
 	WORD $0x4e040c83 // dup F3, R4
@@ -1118,11 +1135,11 @@ L4:
 	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 336(R19), F0
+	FMOVQ 368(R19), F0
 	WORD $0x4ea31c05 // orr F5, F0, F3
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	FMOVQ 320(R19), F0
-	WORD $0x4ea31c1e // orr F30, F0, F3
+	FMOVQ 352(R19), F0
+	WORD $0x4ea31c1d // orr F29, F0, F3
 	CMP $0, R12
 	BNE L7
 	CMP $256, R14
@@ -1134,47 +1151,47 @@ L4:
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebe9c63 // mul F3, F3, F30
-	WORD $0x4ea3848b // add F11, F4, F3
+	WORD $0x4ebd9c63 // mul F3, F3, F29
+	WORD $0x4ea3848c // add F12, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebe9c63 // mul F3, F3, F30
-	WORD $0x4ea3848a // add F10, F4, F3
+	WORD $0x4ebd9c63 // mul F3, F3, F29
+	WORD $0x4ea3848b // add F11, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebe9c63 // mul F3, F3, F30
-	WORD $0x4ea38489 // add F9, F4, F3
-	WORD $0x4e21d8a8 // scvtf F8, F5
-	WORD $0x4e21dbc7 // scvtf F7, F30
+	WORD $0x4ebd9c63 // mul F3, F3, F29
+	WORD $0x4ea3848a // add F10, F4, F3
+	WORD $0x4e21d8a9 // scvtf F9, F5
+	WORD $0x4e21dba8 // scvtf F8, F29
 	CMP $256, R13
 	BHS fault
 	LSL $7, R13, R5
 	ADD R5, R24, R5
 	ADD $6144, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38564 // add F4, F11, F3
+	WORD $0x4ea38584 // add F4, F12, F3
 	ADD $7168, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
+	WORD $0x4ea38563 // add F3, F11, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	ADD $8192, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
+	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc64 // fmul F4, F3, F8
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $20480, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1182,15 +1199,15 @@ L4:
 	ADD R4<<2, R5, R2
 	FMOVQ 0(R2), F4
 	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x4e231cc7 // and F7, F6, F3
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ 64(R2), F3
 	ADD $24576, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
@@ -1199,23 +1216,23 @@ L4:
 	FMOVQ F3, 64(R2)
 	ADD $9216, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38564 // add F4, F11, F3
+	WORD $0x4ea38584 // add F4, F12, F3
 	ADD $10240, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
+	WORD $0x4ea38563 // add F3, F11, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	ADD $11264, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
+	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc64 // fmul F4, F3, F8
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $21504, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1238,25 +1255,26 @@ L4:
 	FMOVQ F5, 32768(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 32832(R2)
+	WORD $0x4ea61ce7 // orr F7, F7, F6
 	ADD $12288, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38564 // add F4, F11, F3
+	WORD $0x4ea38584 // add F4, F12, F3
 	ADD $13312, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
+	WORD $0x4ea38563 // add F3, F11, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	ADD $14336, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
+	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc64 // fmul F4, F3, F8
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $22528, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1279,25 +1297,26 @@ L4:
 	FMOVQ F5, 65536(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 65600(R2)
+	WORD $0x4ea61ce7 // orr F7, F7, F6
 	ADD $15360, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38564 // add F4, F11, F3
+	WORD $0x4ea38584 // add F4, F12, F3
 	ADD $16384, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
+	WORD $0x4ea38563 // add F3, F11, F3
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	ADD $17408, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38523 // add F3, F9, F3
+	WORD $0x4ea38543 // add F3, F10, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc64 // fmul F4, F3, F8
+	WORD $0x6e29dc64 // fmul F4, F3, F9
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e28dc63 // fmul F3, F3, F8
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $23552, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1320,6 +1339,8 @@ L4:
 	FMOVQ F5, 98304(R2)
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 98368(R2)
+	WORD $0x4ea61ce3 // orr F3, F7, F6
+	WORD $0x4ea31fde // orr F30, F30, F3
 	JMP L5
 L7:
 	CMP $256, R14
@@ -1329,15 +1350,15 @@ L7:
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 192(R19)
+	FMOVQ F0, 224(R19)
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 176(R19)
+	FMOVQ F0, 208(R19)
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 160(R19)
+	FMOVQ F0, 192(R19)
 	MOVD R13, R5
 	ASR $24, R15, R6
 	LSL $4, R6, R6
@@ -1350,104 +1371,106 @@ L7:
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 304(R19)
+	FMOVQ F0, 336(R19)
 	ADD $3072, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 288(R19)
+	FMOVQ F0, 320(R19)
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 272(R19)
+	FMOVQ F0, 304(R19)
 	ADD $4096, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 256(R19)
+	FMOVQ F0, 288(R19)
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 240(R19)
+	FMOVQ F0, 272(R19)
 	ADD $5120, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 224(R19)
+	FMOVQ F0, 256(R19)
 	WORD $0x4e21d8a0 // scvtf F0, F5
-	FMOVQ F0, 208(R19)
+	FMOVQ F0, 240(R19)
 	MOVD $255, R0
 	AND R0, R12, R8
 L9:
 	MOVD R5, R10
-	FMOVQ 288(R19), F0
-	WORD $0x4ebe9c03 // mul F3, F0, F30
-	FMOVQ 304(R19), F0
-	WORD $0x4ea3841d // add F29, F0, F3
-	FMOVQ 256(R19), F0
-	WORD $0x4ebe9c03 // mul F3, F0, F30
-	FMOVQ 272(R19), F0
+	FMOVQ 320(R19), F0
+	WORD $0x4ebd9c03 // mul F3, F0, F29
+	FMOVQ 336(R19), F0
 	WORD $0x4ea3841c // add F28, F0, F3
-	FMOVQ 224(R19), F0
-	WORD $0x4ebe9c03 // mul F3, F0, F30
-	FMOVQ 240(R19), F0
+	FMOVQ 288(R19), F0
+	WORD $0x4ebd9c03 // mul F3, F0, F29
+	FMOVQ 304(R19), F0
 	WORD $0x4ea3841b // add F27, F0, F3
-	FMOVQ 208(R19), F3
+	FMOVQ 256(R19), F0
+	WORD $0x4ebd9c03 // mul F3, F0, F29
+	FMOVQ 272(R19), F0
+	WORD $0x4ea3841a // add F26, F0, F3
+	FMOVQ 240(R19), F3
 	ADD R8, R10, R6
 	CMP R6, R10
 	BGT L14
 	MOVD $255, R0
 	AND R0, R12, R6
 	ADD R6, R10, R7
-	WORD $0x4e21dbc5 // scvtf F5, F30
+	WORD $0x4e21dba5 // scvtf F5, F29
 	ADD $6144, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 144(R19)
+	FMOVQ F0, 176(R19)
 	ADD $7168, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 128(R19)
+	FMOVQ F0, 160(R19)
 	ADD $8192, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 112(R19)
+	FMOVQ F0, 144(R19)
 	ADD $18432, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 96(R19)
+	FMOVQ F0, 128(R19)
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x6e25dc80 // fmul F0, F4, F5
-	FMOVQ F0, 80(R19)
+	FMOVQ F0, 112(R19)
 	ADD $20480, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 64(R19)
+	FMOVQ F0, 96(R19)
 	ADD $24576, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 48(R19)
+	FMOVQ F0, 80(R19)
 	ADD $9216, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 32(R19)
+	FMOVQ F0, 64(R19)
 	ADD $10240, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 16(R19)
+	FMOVQ F0, 48(R19)
 	ADD $11264, R11, R2
-	WORD $0x4d40c85a // ld1r F26, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
 	ADD $18432, R11, R2
-	WORD $0x4d40c859 // ld1r F25, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc98 // fmul F24, F4, F5
+	WORD $0x6e25dc99 // fmul F25, F4, F5
 	ADD $21504, R11, R2
-	WORD $0x4d40c857 // ld1r F23, R2
+	WORD $0x4d40c858 // ld1r F24, R2
 	ADD $24576, R11, R2
-	WORD $0x4d40c856 // ld1r F22, R2
+	WORD $0x4d40c857 // ld1r F23, R2
 	ADD $12288, R11, R2
-	WORD $0x4d40c855 // ld1r F21, R2
+	WORD $0x4d40c856 // ld1r F22, R2
 	ADD $13312, R11, R2
-	WORD $0x4d40c854 // ld1r F20, R2
+	WORD $0x4d40c855 // ld1r F21, R2
 	ADD $14336, R11, R2
-	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4d40c854 // ld1r F20, R2
 	ADD $18432, R11, R2
-	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4d40c853 // ld1r F19, R2
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc91 // fmul F17, F4, F5
+	WORD $0x6e25dc92 // fmul F18, F4, F5
 	ADD $22528, R11, R2
-	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x4d40c851 // ld1r F17, R2
 	ADD $24576, R11, R2
-	WORD $0x4d40c84f // ld1r F15, R2
+	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $15360, R11, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	ADD $16384, R11, R2
@@ -1468,51 +1491,53 @@ L12:
 	BHS fault
 	LSL $7, R10, R6
 	ADD R6, R24, R6
-	FMOVQ 144(R19), F0
-	WORD $0x4ea087a6 // add F6, F29, F0
-	FMOVQ 128(R19), F0
-	WORD $0x4ea08785 // add F5, F28, F0
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	FMOVQ 112(R19), F0
+	FMOVQ 176(R19), F0
+	WORD $0x4ea08786 // add F6, F28, F0
+	FMOVQ 160(R19), F0
 	WORD $0x4ea08765 // add F5, F27, F0
+	WORD $0x4ea51cc6 // orr F6, F6, F5
+	FMOVQ 144(R19), F0
+	WORD $0x4ea08745 // add F5, F26, F0
 	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
 	WORD $0x4ea034ab // cmgt F11, F5, F0
-	FMOVQ 96(R19), F0
+	FMOVQ 128(R19), F0
 	WORD $0x6e23dc05 // fmul F5, F0, F3
-	FMOVQ 80(R19), F0
+	FMOVQ 112(R19), F0
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 64(R19), F0
+	FMOVQ 96(R19), F0
 	WORD $0x4e20d4a7 // fadd F7, F5, F0
 	ADD R4<<2, R6, R2
 	FMOVQ 0(R2), F6
 	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d65 // and F5, F11, F5
-	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x4e251d6f // and F15, F11, F5
+	WORD $0x4eaf1dff // orr F31, F15, F15
 	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F6
-	FMOVQ 48(R19), F0
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c1f // bsl F31, F0, F6
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R19), F0
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e651c1f // bsl F31, F0, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ F7, 0(R2)
+	FMOVQ F6, 0(R2)
 	ADD R4<<2, R6, R2
 	FMOVQ F5, 64(R2)
-	FMOVQ 32(R19), F0
-	WORD $0x4ea087a6 // add F6, F29, F0
-	FMOVQ 16(R19), F0
-	WORD $0x4ea08785 // add F5, F28, F0
+	FMOVQ 64(R19), F0
+	WORD $0x4ea08786 // add F6, F28, F0
+	FMOVQ 48(R19), F0
+	WORD $0x4ea08765 // add F5, F27, F0
 	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eba8765 // add F5, F27, F26
+	FMOVQ 32(R19), F0
+	WORD $0x4ea08745 // add F5, F26, F0
 	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
 	WORD $0x4ea034ab // cmgt F11, F5, F0
-	WORD $0x6e23df25 // fmul F5, F25, F3
-	WORD $0x4e38d4a5 // fadd F5, F5, F24
-	WORD $0x4e37d4a7 // fadd F7, F5, F23
+	FMOVQ 16(R19), F0
+	WORD $0x6e23dc05 // fmul F5, F0, F3
+	WORD $0x4e39d4a5 // fadd F5, F5, F25
+	WORD $0x4e38d4a7 // fadd F7, F5, F24
 	ADD R4<<2, R6, R2
 	FMOVQ 32768(R2), F6
 	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
@@ -1523,22 +1548,23 @@ L12:
 	ADD R4<<2, R6, R2
 	FMOVQ 32832(R2), F6
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661edf // bsl F31, F22, F6
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6e661eff // bsl F31, F23, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R6, R2
 	FMOVQ F7, 32768(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F5, 32832(R2)
-	WORD $0x4eb587a6 // add F6, F29, F21
-	WORD $0x4eb48785 // add F5, F28, F20
+	FMOVQ F6, 32832(R2)
+	WORD $0x4ea51def // orr F15, F15, F5
+	WORD $0x4eb68786 // add F6, F28, F22
+	WORD $0x4eb58765 // add F5, F27, F21
 	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eb38765 // add F5, F27, F19
+	WORD $0x4eb48745 // add F5, F26, F20
 	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
 	WORD $0x4ea034ab // cmgt F11, F5, F0
-	WORD $0x6e23de45 // fmul F5, F18, F3
-	WORD $0x4e31d4a5 // fadd F5, F5, F17
-	WORD $0x4e30d4a7 // fadd F7, F5, F16
+	WORD $0x6e23de65 // fmul F5, F19, F3
+	WORD $0x4e32d4a5 // fadd F5, F5, F18
+	WORD $0x4e31d4a7 // fadd F7, F5, F17
 	ADD R4<<2, R6, R2
 	FMOVQ 65536(R2), F6
 	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
@@ -1549,16 +1575,17 @@ L12:
 	ADD R4<<2, R6, R2
 	FMOVQ 65600(R2), F6
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661dff // bsl F31, F15, F6
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6e661e1f // bsl F31, F16, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R6, R2
 	FMOVQ F7, 65536(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F5, 65600(R2)
-	WORD $0x4eae87a6 // add F6, F29, F14
-	WORD $0x4ead8785 // add F5, F28, F13
+	FMOVQ F6, 65600(R2)
+	WORD $0x4ea51def // orr F15, F15, F5
+	WORD $0x4eae8786 // add F6, F28, F14
+	WORD $0x4ead8765 // add F5, F27, F13
 	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eac8765 // add F5, F27, F12
+	WORD $0x4eac8745 // add F5, F26, F12
 	WORD $0x4ea51cc5 // orr F5, F6, F5
 	FMOVQ 272(R20), F0
 	WORD $0x4ea034ab // cmgt F11, F5, F0
@@ -1576,17 +1603,19 @@ L12:
 	FMOVQ 98368(R2), F6
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R6, R2
 	FMOVQ F7, 98304(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F5, 98368(R2)
-	FMOVQ 192(R19), F0
-	WORD $0x4ea087bd // add F29, F29, F0
-	FMOVQ 176(R19), F0
+	FMOVQ F6, 98368(R2)
+	WORD $0x4ea51de5 // orr F5, F15, F5
+	WORD $0x4ea51fde // orr F30, F30, F5
+	FMOVQ 224(R19), F0
 	WORD $0x4ea0879c // add F28, F28, F0
-	FMOVQ 160(R19), F0
+	FMOVQ 208(R19), F0
 	WORD $0x4ea0877b // add F27, F27, F0
+	FMOVQ 192(R19), F0
+	WORD $0x4ea0875a // add F26, F26, F0
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD $1, R10, R10
@@ -1594,7 +1623,7 @@ L12:
 	BLE L12
 L14:
 	FMOVQ 224(R20), F0
-	WORD $0x4ea087de // add F30, F30, F0
+	WORD $0x4ea087bd // add F29, F29, F0
 	ADD $16, R5, R5
 	CMP R9, R5
 	BLE L9
@@ -1608,8 +1637,15 @@ L6:
 	CMP R21, R3
 	BLT L1
 L3:
-	MOVD $0, R0
-	MOVD R0, ret+40(FP)
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e3e1fff // and F31, F31, F30
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe3 // smov R3, F31
+	FMOVD R3, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R3
+	MOVD R3, ret+40(FP)
 	RET
 fault:
 	MOVD $-1, R0
@@ -2420,41 +2456,53 @@ fault:
 	MOVD R0, ret+48(FP)
 	RET
 
-TEXT ·collectNEON(SB), 0, $80-64
+TEXT ·collectNEON(SB), 0, $80-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD r+0(FP), R13
-	MOVD t+8(FP), R12
-	MOVD from+16(FP), R11
-	MOVD to+24(FP), R10
-	MOVWU first+32(FP), R3
+	MOVD r+0(FP), R21
+	MOVD t+8(FP), R15
+	MOVD left+16(FP), R14
+	MOVD top+24(FP), R13
+	MOVD right+32(FP), R12
+	MOVD bottom+40(FP), R11
+	MOVWU first+48(FP), R3
 	WORD $0x4e040c68 // dup F8, R3
-	MOVWU last+36(FP), R3
+	MOVWU last+52(FP), R3
 	WORD $0x4e040c67 // dup F7, R3
-	MOVBU multisample+40(FP), R9
-	MOVD count+48(FP), R8
-	CMP R10, R11
+	MOVBU multisample+56(FP), R10
+	MOVD $0, R7
+	CMP R11, R13
 	BGE L3
+	MOVD $1, R0
+	CMP $0, R0
+	BEQ L3
 L1:
-	CMP $0, R9
-	BNE L4
+	LSL $4, R13, R4
+	ADD R14, R4, R9
+	ADD R12, R4, R3
+	CMP R3, R9
+	BGE L6
+	ADD R12, R4, R8
+L4:
+	CMP $0, R10
+	BNE L7
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L8
-	CMP $256, R11
+	BEQ L11
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R7
-	LSL $8, R11, R5
+	LSL $7, R9, R5
+	ADD R5, R15, R22
+	LSL $8, R9, R5
 	WORD $0x4e040ca4 // dup F4, R5
-	CMP $513, R8
+	CMP $513, R7
 	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R13, R6
-L6:
-	ADD R3<<2, R7, R2
+	LSL $7, R7, R5
+	ADD R5, R21, R6
+L9:
+	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F6
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
@@ -2482,38 +2530,38 @@ L6:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L6
-L8:
+	BLT L9
+L11:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R8, R8
-	JMP L2
-L4:
+	ADD R3, R7, R7
+	JMP L5
+L7:
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L11
-	CMP $256, R11
+	BEQ L14
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R7
-	LSL $8, R11, R5
+	LSL $7, R9, R5
+	ADD R5, R15, R22
+	LSL $8, R9, R5
 	WORD $0x4e040ca4 // dup F4, R5
-	CMP $513, R8
+	CMP $513, R7
 	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R13, R6
-L9:
-	ADD R3<<2, R7, R2
+	LSL $7, R7, R5
+	ADD R5, R21, R6
+L12:
+	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F9
 	WORD $0x6ea88525 // sub F5, F9, F8
 	WORD $0x6ea984e3 // sub F3, F7, F9
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 208(R20), F0
@@ -2523,7 +2571,7 @@ L9:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 176(R20), F0
 	WORD $0x4ea01c65 // orr F5, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 224(R20), F0
@@ -2532,7 +2580,7 @@ L9:
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31ca5 // orr F5, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 240(R20), F0
@@ -2561,22 +2609,22 @@ L9:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L9
-L11:
+	BLT L12
+L14:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R8, R8
+	ADD R3, R7, R7
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L14
-	CMP $256, R11
+	BEQ L17
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R6
-L12:
+	LSL $7, R9, R5
+	ADD R5, R15, R6
+L15:
 	ADD R3<<2, R6, R2
 	FMOVQ 64(R2), F5
 	ADD R3<<2, R6, R2
@@ -2604,38 +2652,38 @@ L12:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L12
-L14:
+	BLT L15
+L17:
 	CMP $0, R4
-	BEQ L15
+	BEQ L18
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L19
-	CMP $256, R11
+	BEQ L22
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R7
-	LSL $8, R11, R5
+	LSL $7, R9, R5
+	ADD R5, R15, R22
+	LSL $8, R9, R5
 	WORD $0x4e040ca4 // dup F4, R5
-	CMP $513, R8
+	CMP $513, R7
 	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R13, R6
-L17:
-	ADD R3<<2, R7, R2
+	LSL $7, R7, R5
+	ADD R5, R21, R6
+L20:
+	ADD R3<<2, R22, R2
 	FMOVQ 32832(R2), F9
 	WORD $0x6ea88525 // sub F5, F9, F8
 	WORD $0x6ea984e3 // sub F3, F7, F9
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	WORD $0x4e631ca6 // bic F6, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 224(R20), F0
@@ -2645,7 +2693,7 @@ L17:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 208(R20), F0
 	WORD $0x4ea01c65 // orr F5, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
 	FMOVQ 240(R20), F0
@@ -2674,44 +2722,44 @@ L17:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L17
-L19:
+	BLT L20
+L22:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R8, R8
+	ADD R3, R7, R7
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L22
-	CMP $256, R11
+	BEQ L25
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R7
-	LSL $8, R11, R5
+	LSL $7, R9, R5
+	ADD R5, R15, R22
+	LSL $8, R9, R5
 	WORD $0x4e040ca4 // dup F4, R5
-	CMP $513, R8
+	CMP $513, R7
 	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R13, R6
-L20:
-	ADD R3<<2, R7, R2
+	LSL $7, R7, R5
+	ADD R5, R21, R6
+L23:
+	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F6
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	FMOVQ 240(R20), F0
@@ -2741,44 +2789,44 @@ L20:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L20
-L22:
+	BLT L23
+L25:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R8, R8
+	ADD R3, R7, R7
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $1, R0
 	CMP $0, R0
-	BEQ L25
-	CMP $256, R11
+	BEQ L28
+	CMP $256, R9
 	BHS fault
-	LSL $7, R11, R5
-	ADD R5, R12, R7
-	LSL $8, R11, R5
+	LSL $7, R9, R5
+	ADD R5, R15, R22
+	LSL $8, R9, R5
 	WORD $0x4e040ca4 // dup F4, R5
-	CMP $513, R8
+	CMP $513, R7
 	BHS fault
-	LSL $7, R8, R5
-	ADD R5, R13, R6
-L23:
-	ADD R3<<2, R7, R2
+	LSL $7, R7, R5
+	ADD R5, R21, R6
+L26:
+	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F6
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31ca3 // orr F3, F5, F3
 	FMOVQ 272(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 32832(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
@@ -2803,23 +2851,31 @@ L23:
 	ADD R5, R4, R4
 	ADD $4, R3, R3
 	CMP $16, R3
-	BLT L23
-L25:
+	BLT L26
+L28:
 	MOVD $1, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R3
-	ADD R3, R8, R8
-L15:
-L2:
-	ADD $1, R11, R11
-	CMP R10, R11
-	BLT L1
+	ADD R3, R7, R7
+L18:
+L5:
+	ADD $1, R9, R9
+	CMP R8, R9
+	BLT L4
+L6:
+	ADD $1, R13, R13
+	CMP R11, R13
+	BGE L3
+	CMP $448, R7
+	BLE L1
 L3:
-	MOVD R8, ret+56(FP)
+	LSL $16, R13, R3
+	ORR R3, R7, R3
+	MOVD R3, ret+64(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+56(FP)
+	MOVD R0, ret+64(FP)
 	RET
 
 TEXT ·setUpNEON(SB), 0, $144-48

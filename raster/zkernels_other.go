@@ -34,8 +34,8 @@ func sift(out *footprints, c *Corners, n int, rule *Rule) int {
 	return result
 }
 
-// fillSingle writes the closeness and id of the jobs' samples, where they are closer.
-func fillSingle(t *Tile, s *setup, jobs []int32) {
+// fillSingle writes the closeness and id of the jobs' samples, where they are closer. It returns 0 if none is.
+func fillSingle(t *Tile, s *setup, jobs []int32) int {
 	var result int
 	switch simd.Active {
 	default:
@@ -44,10 +44,11 @@ func fillSingle(t *Tile, s *setup, jobs []int32) {
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
+	return result
 }
 
 // fillMulti is fillSingle for four samples.
-func fillMulti(t *Tile, s *setup, jobs []int32) {
+func fillMulti(t *Tile, s *setup, jobs []int32) int {
 	var result int
 	switch simd.Active {
 	default:
@@ -56,6 +57,7 @@ func fillMulti(t *Tile, s *setup, jobs []int32) {
 	if result < 0 {
 		panic(simd.ErrBounds)
 	}
+	return result
 }
 
 // scanSingle appends a stamp for each block of the jobs in which a sample passes the depth test, and returns the new count.
@@ -96,12 +98,13 @@ func commit(r *Rasterizer, t *Tile, from int, to int, rule *Rule, samples int) {
 	}
 }
 
-// collect appends stamps for the samples of a run of blocks whose ids lie from first to last, and returns the new count.
-func collect(r *Rasterizer, t *Tile, from int, to int, first int32, last int32, multisample bool, count int) int {
+// collect makes stamps for the samples of a rectangle of blocks whose ids lie from first to last. It
+// stops when another row might not fit, and returns the number of stamps plus 65536 times the next row.
+func collect(r *Rasterizer, t *Tile, left int, top int, right int, bottom int, first int32, last int32, multisample bool) int {
 	var result int
 	switch simd.Active {
 	default:
-		result = collectPortable(r, t, from, to, first, last, multisample, count)
+		result = collectPortable(r, t, left, top, right, bottom, first, last, multisample)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -121,6 +121,7 @@ func (m neon) instruction(a *assembler, in *instr, dst string, args []string) {
 	switch {
 	case in.op == opStash:
 		a.line("FMOVQ", args[0], "(R19)")
+		a.line("MOVD", "R19", dst)
 	case in.op == opFirst:
 		m.word(a, "smov", dst, args[0])
 	case in.op == opMaskBits:
@@ -223,7 +224,7 @@ func (m neon) vector(a *assembler, in *instr, dst string, args []string) {
 		m.word(a, "tbl", dst, args[0], "F31")
 	case in.op == opFetch:
 		for i := range 16 / in.size {
-			a.line("MOVWU", fmt.Sprintf("%d(R19)", 4*(int64(in.first)+i)), "R2")
+			a.line("MOVWU", fmt.Sprintf("%d(%s)", 4*(int64(in.first)+i), args[1]), "R2")
 			item := m.address(a, in.imm, []string{args[0], "R2"})
 			if i == 0 {
 				a.line(map[int64]string{4: "FMOVS", 8: "FMOVD", 16: "FMOVQ"}[in.size], item, dst)

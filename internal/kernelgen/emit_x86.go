@@ -146,7 +146,7 @@ func (m x86) instruction(a *assembler, in *instr, dst string, args []string) {
 	case in.copies():
 		a.line(m.move(in.class), args[0], dst)
 	case in.op == opStash:
-		a.line("VMOVUPS", args[0], "(R14)")
+		m.stash(a, in, dst, args)
 	case in.op == opFirst:
 		a.line("VMOVD", low(args[0]), dst)
 		a.line("MOVLQSX", dst, dst)
@@ -278,7 +278,7 @@ func (m x86) vector(a *assembler, in *instr, dst string, args []string) {
 		a.line("VPMOVZXBD", "(DX)("+args[1]+"*8)", "Y2")
 		a.line("VPERMD", args[0], "Y2", dst)
 	case opFetch:
-		m.fetch(a, in, dst, args[0])
+		m.fetch(a, in, dst, args[0], args[1])
 	case opZipLow32, opZipHigh32, opZipLow64, opZipHigh64, opEvens, opOdds:
 		a.line(x86Zip[in.op], args[1], args[0], dst)
 	default:
@@ -314,7 +314,23 @@ func (m x86) compare(a *assembler, in *instr, broadcast, dst string, args []stri
 	}
 }
 
-func (m x86) fetch(a *assembler, in *instr, dst, base string) {
+func (m x86) stash(a *assembler, in *instr, dst string, args []string) {
+	if len(args) > 1 {
+		a.line("LEAQ", x86Address(in.imm, args[2:]), dst)
+		if m.wide {
+			a.line("VPCMPD", "$4", args[0], args[1], "K7")
+			a.line("KORTESTW", "K7", "K7")
+		} else {
+			a.line("VPXOR", args[0], args[1], "Y2")
+			a.line("VPTEST", "Y2", "Y2")
+		}
+		a.line("JEQ", "3(PC)")
+	}
+	a.line("VMOVUPS", args[0], "(R14)")
+	a.line("MOVQ", "R14", dst)
+}
+
+func (m x86) fetch(a *assembler, in *instr, dst, base, indices string) {
 	item := x86Address(in.imm, []string{base, "DX"})
 	for group := range a.width / 4 {
 		part := "X2"
@@ -322,7 +338,7 @@ func (m x86) fetch(a *assembler, in *instr, dst, base string) {
 			part = low(dst)
 		}
 		for i := range 16 / in.size {
-			a.line("MOVL", fmt.Sprintf("%d(R14)", 4*(int64(4*group+in.first)+i)), "DX")
+			a.line("MOVL", fmt.Sprintf("%d(%s)", 4*(int64(4*group+in.first)+i), indices), "DX")
 			switch {
 			case in.size == 16 && group > 0:
 				part = item

@@ -62,8 +62,8 @@ const (
 	opUnpack    op = "unpack"    // the inverse
 
 	// A gather is loads by scalar index, which beat the gather instructions on most processors.
-	opStash op = "stash" // put lane indices where opFetch finds them
-	opFetch op = "fetch" // fill each 16 bytes with items of size bytes at a + imm + 4*index, from that group's lane first
+	opStash op = "stash" // an address that holds the indices a: that of c + imm + 4*d, if b is there and equals a
+	opFetch op = "fetch" // fill each 16 bytes with items of size bytes at a + imm + 4*index, from that group's lane first at b
 	// These work within each 16 bytes.
 	opZipLow32, opZipHigh32, opZipLow64, opZipHigh64 op = "ziplow32", "ziphigh32", "ziplow64", "ziphigh64"
 	opEvens, opOdds                                  op = "evens", "odds"

@@ -131,7 +131,7 @@ func (l *lowering) binary(at ast.Node, operator token.Token, t types.Type, x, y 
 		}
 		return value{reg: l.shift(o, a, b.imm)}
 	}
-	if operator == token.LAND && a.class == scalar && a.constant && a.imm != 0 {
+	if a.class == scalar && a.constant && (operator == token.LAND && a.imm != 0 || operator == token.LOR && a.imm == 0) {
 		return y
 	}
 	if a.class == mask || b.class == mask {

@@ -156,10 +156,15 @@ func (l *lowering) gather(p place, c class, count int64) (words []value) {
 		}
 		return words
 	}
-	l.emit(instr{op: opStash, args: []*reg{p.gather}})
+	// Indices that come straight from memory, and need no clamping, are read there: a load waits on a fresh store.
+	stash := instr{op: opStash, args: []*reg{p.gather}}
+	if load := p.gather.def.args[0].def; l.width > 4 && load != nil && load.op == opLoad && !load.stale {
+		stash.args, stash.imm = append([]*reg{p.gather, load.dst}, load.args...), load.imm
+	}
+	indices := l.fresh(pointer, stash)
 	var rows []*reg
 	for first := 0; first < 4; first += int(4 / count) {
-		rows = append(rows, l.fresh(c, instr{op: opFetch, args: []*reg{p.base}, imm: p.offset, size: 4 * count, first: first}))
+		rows = append(rows, l.fresh(c, instr{op: opFetch, args: []*reg{p.base, indices}, imm: p.offset, size: 4 * count, first: first}))
 	}
 	switch count {
 	case 2:

@@ -10,6 +10,8 @@
 //     by i, or by an int plus i, reads or writes consecutive elements. Indexing
 //     by an int32 or uint32 gathers, with the index clamped to the slice. Any
 //     other index out of range makes the kernel panic.
+//   - A gather is fastest by indices that an earlier loop has stored.
+//   - && and || always evaluate both sides.
 //   - A loop must not store to memory that it also reads as a shared value.
 //   - An if on a lane condition runs both arms and selects. An if or for on
 //     shared values branches. A range over a constant up to 4 is unrolled.

@@ -43,6 +43,8 @@ func gathers(r *record, list []int32) {
 		w[0][k] = list[r.i[k]]
 		w[1][k], w[2][k] = lane.Load2(list, r.i[k])
 		w[3][k], w[4][k], w[5][k], w[6][k] = lane.Load4(list, r.i[k])
+		w[7][k], w[8][k] = lane.Load2(list, r.j[k]&7+1)
+		w[9][k] = list[r.j[k]]
 	}
 }
 

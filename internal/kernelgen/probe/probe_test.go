@@ -95,10 +95,13 @@ func TestGathersStayInside(t *testing.T) {
 		for k := range 12 {
 			r.i[3*k] = int32(k)
 		}
+		for k := range r.j {
+			r.j[k] = int32(k * 5 % 7) // in range, so that they are read in place
+		}
 		gathers(r, list)
-		for k := range count {
+		for k, j := range r.j {
 			at := func(size uint32) int32 { return 10 + int32(min(uint32(r.i[k]), 9-size)) }
-			for n, want := range []int32{at(1), at(2), at(2) + 1, at(4), at(4) + 1, at(4) + 2, at(4) + 3} {
+			for n, want := range []int32{at(1), at(2), at(2) + 1, at(4), at(4) + 1, at(4) + 2, at(4) + 3, 11 + j, 12 + j, 10 + j} {
 				if got := r.words[n][k]; got != want {
 					t.Fatalf("load %d at %d gave %d, want %d", n, r.i[k], got, want)
 				}

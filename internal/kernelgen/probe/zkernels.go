@@ -236,9 +236,9 @@ L3:
 }
 
 func gathersPortable(r *record, list []int32) int {
-	var r2, r5, r7, r10, r13, r18, r21, r27, r30, r37, r38 int
+	var r2, r5, r7, r10, r13, r18, r21, r27, r30, r43, r50, r53, r54 int
 	var r0, r1 unsafe.Pointer
-	var r9, r11, r12, r14, r16, r19, r20, r22, r23, r24, r28, r29, r31, r32, r33, r34 int32
+	var r9, r11, r12, r14, r16, r19, r20, r22, r23, r24, r28, r29, r31, r32, r33, r34, r37, r39, r41, r42, r44, r45, r48, r49, r51 int32
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(unsafe.SliceData(list))
 	r2 = len(list)
@@ -286,10 +286,24 @@ L1:
 	*(*int32)(unsafe.Add(r0, 6144+4*r7)) = r32
 	*(*int32)(unsafe.Add(r0, 6400+4*r7)) = r33
 	*(*int32)(unsafe.Add(r0, 6656+4*r7)) = r34
-	r37 = r5
-	r38 = r37 + (1)
-	r5 = r38
-	if r38 < (64) {
+	r37 = *(*int32)(unsafe.Add(r0, 768+4*r7))
+	r39 = r37 & int32(7)
+	r41 = r39 + int32(1)
+	r42 = int32(min(uint32(r41), uint32(r19)))
+	r43 = int(r42)
+	r44 = *(*int32)(unsafe.Add(r1, 0+4*r43))
+	r45 = *(*int32)(unsafe.Add(r1, 4+4*r43))
+	*(*int32)(unsafe.Add(r0, 6912+4*r7)) = r44
+	*(*int32)(unsafe.Add(r0, 7168+4*r7)) = r45
+	r48 = *(*int32)(unsafe.Add(r0, 768+4*r7))
+	r49 = int32(min(uint32(r48), uint32(r11)))
+	r50 = int(r49)
+	r51 = *(*int32)(unsafe.Add(r1, 0+4*r50))
+	*(*int32)(unsafe.Add(r0, 7424+4*r7)) = r51
+	r53 = r5
+	r54 = r53 + (1)
+	r5 = r54
+	if r54 < (64) {
 		goto L1
 	}
 L3:
