@@ -95,6 +95,21 @@ func (at *Coords) locateIn(i int, c *chain, detail float32, m *mode, pass float3
 	}
 	t.weight[i] = 1 - lane.Abs(max(t.detail[i], 0)-wanted)
 	t.place(i, l, x, y, m)
+	if lane.Width() > 1 { // the texels of a block's corners, which are likely to be all its cache lines
+		first, last := lane.Start(i), lane.Start(i)+lane.Width()-1
+		if int(t.step[first]) == inAtlas {
+			t.prefetch(c.atlas, first, last)
+		} else {
+			t.prefetch(c.top, first, last)
+		}
+	}
+}
+
+func (t *taps) prefetch(texels []int32, first, last int) {
+	lane.Prefetch(texels, int(t.upper[first]))
+	lane.Prefetch(texels, int(t.lower[first+3]))
+	lane.Prefetch(texels, int(t.upper[last-3]))
+	lane.Prefetch(texels, int(t.lower[last]))
 }
 
 // locateRow finds the texels that make n of a level's, from (x, y) on.

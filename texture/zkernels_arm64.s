@@ -204,9 +204,9 @@ fault:
 TEXT ·locateNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD at+0(FP), R10
-	MOVD c+8(FP), R5
-	MOVD n+16(FP), R9
+	MOVD at+0(FP), R13
+	MOVD c+8(FP), R12
+	MOVD n+16(FP), R11
 	MOVD m+24(FP), R4
 	MOVWU pass+32(FP), R3
 	WORD $0x4e040c6d // dup F13, R3
@@ -215,36 +215,36 @@ TEXT ·locateNEON(SB), 0, $80-48
 	BEQ L1
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R9, R0
+	CMP R11, R0
 	BGE L5
-	ADD $56, R5, R2
+	ADD $56, R12, R2
 	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $48, R5, R2
+	ADD $48, R12, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $52, R5, R2
+	ADD $52, R12, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	FMOVQ 144(R20), F0
 	WORD $0x6e20ddc3 // fmul F3, F14, F0
 	WORD $0x4e21986c // frintm F12, F3
 	FMOVQ 176(R20), F0
 	WORD $0x6e20ddcb // fmul F11, F14, F0
-	ADD $60, R5, R2
+	ADD $60, R12, R2
 	WORD $0x4d40c84a // ld1r F10, R2
-	ADD $64, R5, R2
+	ADD $64, R12, R2
 	WORD $0x4d40c849 // ld1r F9, R2
 	FMOVQ 160(R20), F0
 	WORD $0x4e20d5e3 // fadd F3, F15, F0
 	FMOVQ 160(R20), F0
 	WORD $0x6ea08468 // sub F8, F3, F0
-	MOVBU 2(R4), R8
-	MOVBU 3(R4), R7
-	MOVBU 4(R4), R6
-	MOVBU 5(R4), R5
-	ORR R5, R6, R4
+	MOVBU 2(R4), R10
+	MOVBU 3(R4), R9
+	MOVBU 4(R4), R8
+	MOVBU 5(R4), R7
+	ORR R7, R8, R6
 L3:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 6144(R2), F26
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e75f // fcmgt F31, F26, F0
@@ -297,15 +297,15 @@ L3:
 	WORD $0x4eb21e5f // orr F31, F18, F18
 	WORD $0x6e681d5f // bsl F31, F10, F8
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 0(R2), F4
-	CMP $0, R8
+	CMP $0, R10
 	BNE L6
 	WORD $0x4e219883 // frintm F3, F4
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	JMP L7
 L6:
-	CMP $2, R8
+	CMP $2, R10
 	BNE L8
 	FMOVQ 144(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
@@ -330,15 +330,15 @@ L7:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e35dc79 // fmul F25, F3, F21
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 1024(R2), F4
-	CMP $0, R7
+	CMP $0, R9
 	BNE L10
 	WORD $0x4e219883 // frintm F3, F4
 	WORD $0x4ea3d484 // fsub F4, F4, F3
 	JMP L11
 L10:
-	CMP $2, R7
+	CMP $2, R9
 	BNE L12
 	FMOVQ 144(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
@@ -367,17 +367,17 @@ L11:
 	WORD $0x4ea0d731 // fsub F17, F25, F0
 	FMOVQ 144(R20), F0
 	WORD $0x4ea0d707 // fsub F7, F24, F0
-	CMP $0, R4
+	CMP $0, R6
 	BEQ L14
 	FMOVQ 0(R20), F0
 	WORD $0x6e20e744 // fcmge F4, F26, F0
-	WORD $0x4e040ca3 // dup F3, R5
+	WORD $0x4e040ce3 // dup F3, R7
 	FMOVQ 0(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231c94 // and F20, F4, F3
 	FMOVQ 0(R20), F0
 	WORD $0x6ebae404 // fcmgt F4, F0, F26
-	WORD $0x4e040cc3 // dup F3, R6
+	WORD $0x4e040d03 // dup F3, R8
 	FMOVQ 0(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231c83 // and F3, F4, F3
@@ -406,11 +406,11 @@ L14:
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 12288(R2)
 	FMOVQ 16(R20), F0
 	WORD $0x4ea0d6b5 // fsub F21, F21, F0
-	CMP $0, R8
+	CMP $0, R10
 	BEQ L16
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e63f // fcmgt F31, F17, F0
@@ -429,7 +429,7 @@ L16:
 	WORD $0x4ea4d631 // fsub F17, F17, F4
 	FMOVQ 16(R20), F0
 	WORD $0x4ea0d4b6 // fsub F22, F5, F0
-	CMP $0, R7
+	CMP $0, R9
 	BEQ L18
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
@@ -462,13 +462,13 @@ L18:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F5, 7168(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 8192(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F17, 10240(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F7, 11264(R2)
 	WORD $0x6eb4e6a5 // fcmgt F5, F21, F20
 	FMOVQ 192(R20), F0
@@ -485,27 +485,93 @@ L18:
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 9216(R2)
+	ADD $4, R3, R4
+	SUB $1, R4, R14
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R13, R15
+	MOVW 9216(R15), R4
+	CMP $2, R4
+	BNE L20
+	MOVD 24(R12), R5
+	MOVW 7168(R15), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $3, R3, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	SUB $3, R14, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 7168(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	JMP L21
+L20:
+	MOVD 0(R12), R5
+	MOVW 7168(R15), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $3, R3, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	SUB $3, R14, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 7168(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+L21:
 	ADD $4, R3, R3
-	CMP R9, R3
+	CMP R11, R3
 	BLT L3
 L5:
 	JMP L2
 L1:
-	ADD $6144, R10, R2
+	ADD $6144, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R9, R0
-	BGE L22
+	CMP R11, R0
+	BGE L24
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4e219863 // frintm F3, F3
 	WORD $0x4e2dd471 // fadd F17, F3, F13
-	ADD $56, R5, R2
+	ADD $56, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6eb1e47f // fcmgt F31, F3, F17
 	WORD $0x6e631e3f // bsl F31, F17, F3
@@ -517,7 +583,7 @@ L1:
 	FMOVQ 64(R20), F0
 	WORD $0x6ea98403 // sub F3, F0, F9
 	VSHL $23, V3.S4, V6.S4
-	ADD $48, R5, R2
+	ADD $48, R12, R2
 	WORD $0x4d40c848 // ld1r F8, R2
 	WORD $0x6e26dd03 // fmul F3, F8, F6
 	WORD $0x4e219863 // frintm F3, F3
@@ -525,7 +591,7 @@ L1:
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	ADD $52, R5, R2
+	ADD $52, R12, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	WORD $0x6e26dca3 // fmul F3, F5, F6
 	WORD $0x4e219863 // frintm F3, F3
@@ -552,10 +618,10 @@ L1:
 	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 208(R20), F0
 	WORD $0x4ea03526 // cmgt F6, F9, F0
-	ADD $60, R5, R2
+	ADD $60, R12, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
-	ADD $64, R5, R2
+	ADD $64, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38483 // add F3, F4, F3
 	FMOVQ 0(R20), F0
@@ -569,11 +635,11 @@ L1:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	MOVBU 2(R4), R8
-	MOVBU 3(R4), R7
-	MOVBU 4(R4), R6
-	MOVBU 5(R4), R5
-	ORR R5, R6, R4
+	MOVBU 2(R4), R10
+	MOVBU 3(R4), R9
+	MOVBU 4(R4), R8
+	MOVBU 5(R4), R7
+	ORR R7, R8, R6
 	FMOVQ 16(R20), F0
 	WORD $0x4ea0d60c // fsub F12, F16, F0
 	FMOVQ 16(R20), F0
@@ -589,19 +655,19 @@ L1:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e631c1f // bsl F31, F0, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-L20:
+L22:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 0(R2), F6
-	CMP $0, R8
-	BNE L23
+	CMP $0, R10
+	BNE L25
 	WORD $0x4e2198c3 // frintm F3, F6
 	WORD $0x4ea3d4c6 // fsub F6, F6, F3
-	JMP L24
-L23:
-	CMP $2, R8
-	BNE L25
+	JMP L26
+L25:
+	CMP $2, R10
+	BNE L27
 	FMOVQ 144(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4e219863 // frintm F3, F3
@@ -614,8 +680,8 @@ L23:
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea3d406 // fsub F6, F0, F3
-L25:
-L24:
+L27:
+L26:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
@@ -625,16 +691,16 @@ L24:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e30dc73 // fmul F19, F3, F16
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ 1024(R2), F6
-	CMP $0, R7
-	BNE L27
+	CMP $0, R9
+	BNE L29
 	WORD $0x4e2198c3 // frintm F3, F6
 	WORD $0x4ea3d4c6 // fsub F6, F6, F3
-	JMP L28
-L27:
-	CMP $2, R7
-	BNE L29
+	JMP L30
+L29:
+	CMP $2, R9
+	BNE L31
 	FMOVQ 144(R20), F0
 	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4e219863 // frintm F3, F3
@@ -647,8 +713,8 @@ L27:
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea3d406 // fsub F6, F0, F3
-L29:
-L28:
+L31:
+L30:
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
@@ -662,19 +728,19 @@ L28:
 	WORD $0x4ea0d669 // fsub F9, F19, F0
 	FMOVQ 144(R20), F0
 	WORD $0x4ea0d648 // fsub F8, F18, F0
-	CMP $0, R4
-	BEQ L31
-	ADD R3<<2, R10, R2
+	CMP $0, R6
+	BEQ L33
+	ADD R3<<2, R13, R2
 	FMOVQ 6144(R2), F11
 	FMOVQ 0(R20), F0
 	WORD $0x6e20e566 // fcmge F6, F11, F0
-	WORD $0x4e040ca3 // dup F3, R5
+	WORD $0x4e040ce3 // dup F3, R7
 	FMOVQ 0(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231cc7 // and F7, F6, F3
 	FMOVQ 0(R20), F0
 	WORD $0x6eabe406 // fcmgt F6, F0, F11
-	WORD $0x4e040cc3 // dup F3, R6
+	WORD $0x4e040d03 // dup F3, R8
 	FMOVQ 0(R20), F0
 	WORD $0x4ea03463 // cmgt F3, F3, F0
 	WORD $0x4e231cc3 // and F3, F6, F3
@@ -697,8 +763,8 @@ L28:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-L31:
-	ADD R3<<2, R10, R2
+L33:
+	ADD R3<<2, R13, R2
 	FMOVQ 6144(R2), F3
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -709,10 +775,10 @@ L31:
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 12288(R2)
-	CMP $0, R8
-	BEQ L33
+	CMP $0, R10
+	BEQ L35
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
 	WORD $0x6e601d3f // bsl F31, F9, F0
@@ -720,7 +786,7 @@ L31:
 	WORD $0x6ea3e59f // fcmgt F31, F12, F3
 	WORD $0x6e6c1c7f // bsl F31, F3, F12
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-L33:
+L35:
 	WORD $0x4e219926 // frintm F6, F9
 	FMOVQ 0(R20), F0
 	WORD $0x6ea6e403 // fcmgt F3, F0, F6
@@ -728,8 +794,8 @@ L33:
 	WORD $0x6e661d9f // bsl F31, F12, F6
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4ea6d52b // fsub F11, F9, F6
-	CMP $0, R7
-	BEQ L35
+	CMP $0, R9
+	BEQ L37
 	FMOVQ 0(R20), F0
 	WORD $0x6ea0e51f // fcmgt F31, F8, F0
 	WORD $0x6e601d1f // bsl F31, F8, F0
@@ -737,7 +803,7 @@ L33:
 	WORD $0x6ea3e55f // fcmgt F31, F10, F3
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-L35:
+L37:
 	WORD $0x4e219907 // frintm F7, F8
 	FMOVQ 0(R20), F0
 	WORD $0x6ea7e403 // fcmgt F3, F0, F7
@@ -761,24 +827,90 @@ L35:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F7, 7168(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 8192(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F11, 10240(R2)
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F9, 11264(R2)
 	WORD $0x6eb2e583 // fcmgt F3, F12, F18
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e641cbf // bsl F31, F5, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R10, R2
+	ADD R3<<2, R13, R2
 	FMOVQ F3, 9216(R2)
+	ADD $4, R3, R4
+	SUB $1, R4, R14
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R13, R15
+	MOVW 9216(R15), R4
+	CMP $2, R4
+	BNE L39
+	MOVD 24(R12), R5
+	MOVW 7168(R15), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $3, R3, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	SUB $3, R14, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 7168(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	JMP L40
+L39:
+	MOVD 0(R12), R5
+	MOVW 7168(R15), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $3, R3, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	SUB $3, R14, R4
+	CMP $256, R4
+	BHS fault
+	LSL $2, R4, R4
+	ADD R4, R13, R4
+	MOVW 7168(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+	CMP $256, R14
+	BHS fault
+	LSL $2, R14, R4
+	ADD R4, R13, R4
+	MOVW 8192(R4), R4
+	ADD R4<<2, R5, R2
+	PRFM 0(R2), PLDL1KEEP
+L40:
 	ADD $4, R3, R3
-	CMP R9, R3
-	BLT L20
-L22:
+	CMP R11, R3
+	BLT L22
+L24:
 L2:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)

@@ -154,7 +154,7 @@ func (m neon) scalar(a *assembler, in *instr, dst string, args []string) {
 	case opLoad:
 		a.line(load, m.address(a, in.imm, args), dst)
 	case opPrefetch:
-		a.line("PRFM", m.address(a, in.imm, args), "PLDL2KEEP")
+		a.line("PRFM", m.address(a, in.imm, args), "PLDL1KEEP")
 	case opReturn:
 		a.line("MOVD", args[0], fmt.Sprintf("ret+%d(FP)", a.result))
 		a.line("RET")

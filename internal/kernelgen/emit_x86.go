@@ -192,7 +192,7 @@ func (x86) scalar(a *assembler, in *instr, dst string, args []string) {
 	case opLoad:
 		a.line(load, x86Address(in.imm, args), dst)
 	case opPrefetch:
-		a.line("PREFETCHT1", x86Address(in.imm, args))
+		a.line("PREFETCHT0", x86Address(in.imm, args))
 	case opReturn:
 		a.line("MOVQ", args[0], fmt.Sprintf("ret+%d(FP)", a.result))
 		a.line("VZEROUPPER")
