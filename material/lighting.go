@@ -43,7 +43,7 @@ type Environment interface {
 type Occluder interface {
 	// Shadow gives the share of the first light.
 	Shadow(out *geom.Lanes, f *pipeline.Fragments, normals *[3]geom.Lanes)
-	// Occlusion gives the share of the environment.
+	// Occlusion gives the share of the environment. Points and lines without normals are not lit, and only multiplied by this.
 	Occlusion(out *geom.Lanes, f *pipeline.Fragments, normals *[3]geom.Lanes)
 }
 

@@ -140,7 +140,7 @@ func (l *Lit) Shade(f *pipeline.Fragments) {
 	}
 }
 
-// shadeWithoutNormals leaves lines and points in their own colour. Occlusion gives a cloud of points its shape.
+// shadeWithoutNormals leaves lines and points in their own colour. The occluder gives a cloud of points its shape.
 func (l *Lit) shadeWithoutNormals(s *surface, f *pipeline.Fragments) {
 	if l.lighting.Occluder != nil {
 		orient(s, f.Position(), f.Facing(), f.Position(), f.Eye(), f.N)

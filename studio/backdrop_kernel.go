@@ -13,13 +13,12 @@ import (
 //trigon:kernel
 func peel(discarded *geom.Lanes, nearest *glassDepth, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, n int) {
 	for i := range lane.Range(n) {
-		p := lane.At(positions, i)
 		at, farthest := (int32(pixels[1][i])-1)*nearest.width+int32(pixels[0][i])-1, float32(1)
 		for range 3 {
 			a, b, c, _ := lane.Load4(nearest.depths, max(at, 0))
 			at, farthest = at+nearest.width, min(farthest, a, b, c)
 		}
-		depth := p.Row(&nearest.toScreen[2]) / p.Row(&nearest.toScreen[3])
+		depth := depthOf(lane.At(positions, i), &nearest.toScreen)
 		discarded[i] = lane.Select(depth < farthest*.9999, discarded[i], 1)
 	}
 }

@@ -56,7 +56,7 @@ func mirrorBoxes(out *[3]geom.Lanes, s *softBoxes, directions *[3]geom.Lanes, ro
 		if lane.Any(sharp > 0) {
 			height, perBlur := d.Dot(lane.Vec(s.up)), 1/min(.04+2.2*alpha, .6)
 			band := (1 + ease((height+.1)*perBlur)) * max(.75-height, 0)
-			image = lane.Splat(roomLight + .11 + roomRise*height - .2*band)
+			image = lane.Splat(roomLight + .14 + roomRise*height - .22*band)
 			for k := range len(s.boxes) - 1 {
 				image = image.Add(lane.Vec(s.boxes[k+1].radiance).Scale(s.boxes[k+1].seen(d, perBlur)))
 			}

@@ -55,7 +55,7 @@ func (g *ground) draw(ctx context.Context, sh shoot) error {
 	}
 	own := sh.painter.Cull
 	sh.painter.Cull = new(cull.None) // many models have no underside
-	err := sh.drawDepth(ctx, &g.pass, .25)
+	err := sh.drawDepth(ctx, &g.pass, blockers{pointScale: .25, glass: true})
 	if sh.painter.Cull = own; err != nil {
 		return err
 	}

@@ -33,6 +33,14 @@ const (
 	tapsPerRay = 4
 )
 
+// cloudTaps are the neighbours that shade a point, in steps of its size and no farther than cloudReach.
+var cloudTaps = [][2]float32{
+	{1.2, .5}, {-1.2, -.5}, {-.5, 1.2}, {.5, -1.2}, {1, 1.7}, {-1, -1.7}, {-1.7, 1}, {1.7, -1},
+	{2.4, -.3}, {-2.4, .3}, {.3, 2.4}, {-.3, -2.4}, {2.3, 1.7}, {-2.3, -1.7}, {-1.7, 2.3}, {1.7, -2.3},
+}
+
+const cloudReach = 3
+
 type horizonSearch struct {
 	rays       [][tapsPerRay]tap
 	scale      depthScale
@@ -72,7 +80,7 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 	m.pass.Width, m.pass.Height = simd.Pad(width)+2*border, height+2*border
 	toMap := f.Camera.ToScreen(picture)
 	m.pass.Camera = pipeline.Camera{Projection: pipeline.Camera{}.ToScreen(image.Rect(0, 0, m.pass.Width, m.pass.Height)).Inverse().Mul(toMap)}
-	if err := sh.drawDepth(ctx, &m.pass, float32(shrink)); err != nil {
+	if err := sh.drawDepth(ctx, &m.pass, blockers{pointScale: float32(shrink)}); err != nil {
 		return err
 	}
 

@@ -39,7 +39,7 @@ func (m *shadowMap) draw(ctx context.Context, sh shoot, direction geom.Vec3) err
 		View:       geom.LookAt(geom.Vec3{}, direction, up).Mul(geom.Translate(sh.center.Scale(-1))),
 		Projection: geom.Orthographic(-r, r, -r, r, -r, r),
 	}
-	err := sh.drawDepth(ctx, &m.pass, 0)
+	err := sh.drawDepth(ctx, &m.pass, blockers{})
 	toMap := geom.Scale(geom.Vec3{1, 1, float64(side)}).Mul(m.pass.Camera.ToScreen(image.Rect(0, 0, side, side)))
 	texel := 2 * r / float64(side)
 	turn := geom.Scale(geom.Vec3{texel, texel, texel}).Mul(toMap)

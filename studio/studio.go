@@ -132,10 +132,14 @@ func (m *maps) Shadow(out *geom.Lanes, f *pipeline.Fragments, normals *[3]geom.L
 }
 
 func (m *maps) Occlusion(out *geom.Lanes, f *pipeline.Fragments, normals *[3]geom.Lanes) {
-	if m.occluded && f.Mesh().Topology() != pipeline.Lines {
-		lookUpOcclusion(out, &m.occlusion.lookup, f.Pixel(), f.Position(), normals, f.N)
-	} else {
+	switch lookup := &m.occlusion.lookup; {
+	case !m.occluded || f.Mesh().Topology() == pipeline.Lines:
 		unblocked(out, f.N)
+	case f.HasNormals():
+		lookUpOcclusion(out, lookup, f.Pixel(), f.Position(), normals, f.N)
+	default:
+		step := max(f.State().PointSize*lookup.perPixel[0], 1.5)
+		shadeCloud(out, lookup, f.Pixel(), f.Position(), cloudTaps, min(step, lookup.border/cloudReach), f.N)
 	}
 }
 
@@ -174,16 +178,21 @@ func (sh *shoot) paint(pass *pipeline.Frame, restyle func(*scene.Instance, pipel
 	p.Paint(pass, sh.scene)
 }
 
+// blockers says what blocks light in a pass beside solid triangles.
+type blockers struct {
+	pointScale float32 // of points' sizes; 0 leaves them out
+	glass      bool
+}
+
 // drawDepth draws the depth of all that blocks light into pass, whose size and camera are set.
-// Points count only if they have a size there.
-func (sh *shoot) drawDepth(ctx context.Context, pass *pipeline.Frame, pointScale float32) error {
+func (sh *shoot) drawDepth(ctx context.Context, pass *pipeline.Frame, also blockers) error {
 	cutOuts := map[*material.PBR]pipeline.Shader{}
 	sh.paint(pass, func(instance *scene.Instance, shader pipeline.Shader, state *pipeline.State) (pipeline.Shader, bool) {
 		m, topology := instance.Material, instance.Mesh.Topology()
-		if m.Transmits() || topology == pipeline.Lines || topology == pipeline.Points && pointScale == 0 {
+		if m.Transmits() && !also.glass || topology == pipeline.Lines || topology == pipeline.Points && also.pointScale == 0 {
 			return nil, false
 		}
-		*state = pipeline.State{Transform: state.Transform, Cull: state.Cull, Front: state.Front, PointSize: max(cmp.Or(state.PointSize, 1)*pointScale, 1)}
+		*state = pipeline.State{Transform: state.Transform, Cull: state.Cull, Front: state.Front, PointSize: max(cmp.Or(state.PointSize, 1)*also.pointScale, 1)}
 		if m == nil || m.Alpha != material.Blend {
 			return shader, true
 		}

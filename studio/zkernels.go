@@ -12,248 +12,270 @@ import (
 )
 
 func peelPortable(discarded *geom.Lanes, nearest *glassDepth, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, n int) int {
-	var r4, r6, r7, r35, r39, r42, r54, r66, r102, r103 int
-	var r0, r1, r2, r3, r34 unsafe.Pointer
-	var r12, r14, r16, r17, r19, r21, r27, r28, r29, r43, r44, r45, r49, r50, r51, r55, r56, r57, r61, r62, r63, r67, r68, r69, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r98, r100, r101 float32
-	var r22, r24, r25, r26, r30, r31, r32, r37, r40, r41, r47, r48, r52, r53, r59, r60, r64, r65 int32
-	var r99 bool
+	var r4, r6, r8, r32, r36, r39, r50, r61, r100, r101 int
+	var r0, r1, r2, r3, r31 unsafe.Pointer
+	var r13, r15, r17, r23, r24, r25, r40, r41, r42, r45, r46, r47, r51, r52, r53, r56, r57, r58, r62, r63, r64, r67, r68, r69, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r98, r99 float32
+	var r18, r20, r21, r22, r26, r27, r28, r34, r37, r38, r44, r48, r49, r55, r59, r60 int32
+	var r97 bool
 	r0 = unsafe.Pointer(discarded)
 	r1 = unsafe.Pointer(nearest)
 	r2 = unsafe.Pointer(pixels)
 	r3 = unsafe.Pointer(positions)
 	r4 = int(n)
 	r6 = (0)
-L1:
-	r7 = r6
-	if r7 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r7) >= uint((256)) {
+	r21 = *(*int32)(unsafe.Add(r1, 88))
+	r31 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r32 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((3)) >= uint(r32) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r14 = *(*float32)(unsafe.Add(r3, 1024+4*r7))
-	r16 = *(*float32)(unsafe.Add(r3, 2048+4*r7))
-	r17 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
-	r19 = simd.Select(r17 > float32(-0x1p+30), r17, float32(-0x1p+30))
-	r21 = simd.Select(r19 < float32(0x1p+30), r19, float32(0x1p+30))
-	r22 = int32(r21)
-	r24 = r22 - int32(1)
-	r25 = *(*int32)(unsafe.Add(r1, 88))
-	r26 = r24 * r25
-	r27 = *(*float32)(unsafe.Add(r2, 0+4*r7))
-	r28 = simd.Select(r27 > float32(-0x1p+30), r27, float32(-0x1p+30))
-	r29 = simd.Select(r28 < float32(0x1p+30), r28, float32(0x1p+30))
-	r30 = int32(r29)
-	r31 = r26 + r30
-	r32 = r31 - int32(1)
-	r34 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r35 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r37 = max(r32, int32(0))
-	if uint((3)) >= uint(r35) {
+	r36 = r32 - (4)
+	r37 = int32(r36)
+	r74 = *(*float32)(unsafe.Add(r1, 56))
+	r76 = *(*float32)(unsafe.Add(r1, 60))
+	r79 = *(*float32)(unsafe.Add(r1, 64))
+	r82 = *(*float32)(unsafe.Add(r1, 68))
+	r84 = *(*float32)(unsafe.Add(r1, 72))
+	r86 = *(*float32)(unsafe.Add(r1, 76))
+	r89 = *(*float32)(unsafe.Add(r1, 80))
+	r92 = *(*float32)(unsafe.Add(r1, 84))
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	r39 = r35 - (4)
-	r40 = int32(r39)
-	r41 = int32(min(uint32(r37), uint32(r40)))
-	r42 = int(r41)
-	r43 = *(*float32)(unsafe.Add(r34, 0+4*r42))
-	r44 = *(*float32)(unsafe.Add(r34, 4+4*r42))
-	r45 = *(*float32)(unsafe.Add(r34, 8+4*r42))
-	r47 = *(*int32)(unsafe.Add(r1, 88))
-	r48 = r32 + r47
-	r49 = simd.Select(float32(0x1p+00) < r43, float32(0x1p+00), r43)
-	r50 = simd.Select(r49 < r44, r49, r44)
-	r51 = simd.Select(r50 < r45, r50, r45)
-	r52 = max(r48, int32(0))
-	r53 = int32(min(uint32(r52), uint32(r40)))
-	r54 = int(r53)
-	r55 = *(*float32)(unsafe.Add(r34, 0+4*r54))
-	r56 = *(*float32)(unsafe.Add(r34, 4+4*r54))
-	r57 = *(*float32)(unsafe.Add(r34, 8+4*r54))
-	r59 = *(*int32)(unsafe.Add(r1, 88))
-	r60 = r48 + r59
-	r61 = simd.Select(r51 < r55, r51, r55)
-	r62 = simd.Select(r61 < r56, r61, r56)
-	r63 = simd.Select(r62 < r57, r62, r57)
-	r64 = max(r60, int32(0))
-	r65 = int32(min(uint32(r64), uint32(r40)))
-	r66 = int(r65)
-	r67 = *(*float32)(unsafe.Add(r34, 0+4*r66))
-	r68 = *(*float32)(unsafe.Add(r34, 4+4*r66))
-	r69 = *(*float32)(unsafe.Add(r34, 8+4*r66))
-	r73 = simd.Select(r63 < r67, r63, r67)
-	r74 = simd.Select(r73 < r68, r73, r68)
-	r75 = simd.Select(r74 < r69, r74, r69)
-	r76 = *(*float32)(unsafe.Add(r1, 56))
-	r77 = float32(r12 * r76)
-	r78 = *(*float32)(unsafe.Add(r1, 60))
-	r79 = float32(r14 * r78)
-	r80 = float32(r77 + r79)
-	r81 = *(*float32)(unsafe.Add(r1, 64))
-	r82 = float32(r16 * r81)
-	r83 = float32(r80 + r82)
-	r84 = *(*float32)(unsafe.Add(r1, 68))
-	r85 = float32(r83 + r84)
-	r86 = *(*float32)(unsafe.Add(r1, 72))
-	r87 = float32(r12 * r86)
-	r88 = *(*float32)(unsafe.Add(r1, 76))
-	r89 = float32(r14 * r88)
-	r90 = float32(r87 + r89)
-	r91 = *(*float32)(unsafe.Add(r1, 80))
-	r92 = float32(r16 * r91)
-	r93 = float32(r90 + r92)
-	r94 = *(*float32)(unsafe.Add(r1, 84))
-	r95 = float32(r93 + r94)
-	r96 = float32(r85 / r95)
-	r98 = float32(r75 * float32(0x1.fff2e4p-01))
-	r99 = r96 < r98
-	r100 = *(*float32)(unsafe.Add(r0, 0+4*r7))
-	r101 = simd.Select(r99, r100, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r101
-	r102 = r6
-	r103 = r102 + (1)
-	r6 = r103
-	goto L1
+	r13 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r15 = simd.Select(r13 > float32(-0x1p+30), r13, float32(-0x1p+30))
+	r17 = simd.Select(r15 < float32(0x1p+30), r15, float32(0x1p+30))
+	r18 = int32(r17)
+	r20 = r18 - int32(1)
+	r22 = r20 * r21
+	r23 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r24 = simd.Select(r23 > float32(-0x1p+30), r23, float32(-0x1p+30))
+	r25 = simd.Select(r24 < float32(0x1p+30), r24, float32(0x1p+30))
+	r26 = int32(r25)
+	r27 = r22 + r26
+	r28 = r27 - int32(1)
+	r34 = max(r28, int32(0))
+	r38 = int32(min(uint32(r34), uint32(r37)))
+	r39 = int(r38)
+	r40 = *(*float32)(unsafe.Add(r31, 0+4*r39))
+	r41 = *(*float32)(unsafe.Add(r31, 4+4*r39))
+	r42 = *(*float32)(unsafe.Add(r31, 8+4*r39))
+	r44 = r28 + r21
+	r45 = simd.Select(float32(0x1p+00) < r40, float32(0x1p+00), r40)
+	r46 = simd.Select(r45 < r41, r45, r41)
+	r47 = simd.Select(r46 < r42, r46, r42)
+	r48 = max(r44, int32(0))
+	r49 = int32(min(uint32(r48), uint32(r37)))
+	r50 = int(r49)
+	r51 = *(*float32)(unsafe.Add(r31, 0+4*r50))
+	r52 = *(*float32)(unsafe.Add(r31, 4+4*r50))
+	r53 = *(*float32)(unsafe.Add(r31, 8+4*r50))
+	r55 = r44 + r21
+	r56 = simd.Select(r47 < r51, r47, r51)
+	r57 = simd.Select(r56 < r52, r56, r52)
+	r58 = simd.Select(r57 < r53, r57, r53)
+	r59 = max(r55, int32(0))
+	r60 = int32(min(uint32(r59), uint32(r37)))
+	r61 = int(r60)
+	r62 = *(*float32)(unsafe.Add(r31, 0+4*r61))
+	r63 = *(*float32)(unsafe.Add(r31, 4+4*r61))
+	r64 = *(*float32)(unsafe.Add(r31, 8+4*r61))
+	r67 = simd.Select(r58 < r62, r58, r62)
+	r68 = simd.Select(r67 < r63, r67, r63)
+	r69 = simd.Select(r68 < r64, r68, r64)
+	r71 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	r72 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
+	r73 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
+	r75 = float32(r71 * r74)
+	r77 = float32(r72 * r76)
+	r78 = float32(r75 + r77)
+	r80 = float32(r73 * r79)
+	r81 = float32(r78 + r80)
+	r83 = float32(r81 + r82)
+	r85 = float32(r71 * r84)
+	r87 = float32(r72 * r86)
+	r88 = float32(r85 + r87)
+	r90 = float32(r73 * r89)
+	r91 = float32(r88 + r90)
+	r93 = float32(r91 + r92)
+	r94 = float32(r83 / r93)
+	r96 = float32(r69 * float32(0x1.fff2e4p-01))
+	r97 = r94 < r96
+	r98 = *(*float32)(unsafe.Add(r0, 0+4*r8))
+	r99 = simd.Select(r97, r98, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r99
+	r100 = r6
+	r101 = r100 + (1)
+	r6 = r101
+	if r101 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func scatterBoxesPortable(out *[3]geom.Lanes, s *softBoxes, normals *[3]geom.Lanes, n int) int {
-	var r3, r5, r6, r102, r103 int
+	var r3, r5, r7, r103, r104 int
 	var r0, r1, r2 unsafe.Pointer
-	var r11, r13, r15, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r29, r30, r31, r32, r33, r34, r35, r36, r38, r40, r41, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101 float32
+	var r12, r14, r16, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r30, r31, r32, r33, r34, r35, r36, r37, r39, r41, r42, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(normals)
 	r3 = int(n)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r11 = *(*float32)(unsafe.Add(r2, 0+4*r6))
-	r13 = *(*float32)(unsafe.Add(r2, 1024+4*r6))
-	r15 = *(*float32)(unsafe.Add(r2, 2048+4*r6))
-	r18 = *(*float32)(unsafe.Add(r1, 272))
-	r19 = *(*float32)(unsafe.Add(r1, 276))
-	r20 = *(*float32)(unsafe.Add(r1, 280))
-	r21 = float32(r11 * r18)
-	r22 = float32(r13 * r19)
-	r23 = float32(r21 + r22)
-	r24 = float32(r15 * r20)
-	r25 = float32(r23 + r24)
-	r26 = float32(r25 * float32(0x1.b4e81cp-04))
-	r27 = float32(r26 + float32(0x1.3d70a4p-02))
-	r29 = *(*float32)(unsafe.Add(r1, 68))
-	r30 = *(*float32)(unsafe.Add(r1, 72))
-	r31 = *(*float32)(unsafe.Add(r1, 76))
-	r32 = float32(r11 * r29)
-	r33 = float32(r13 * r30)
-	r34 = float32(r32 + r33)
-	r35 = float32(r15 * r31)
-	r36 = float32(r34 + r35)
-	r38 = float32(r36 * float32(0x1.666666p-01))
-	r40 = float32(r38 + float32(0x1.333334p-02))
-	r41 = simd.Select(r40 > float32(0x0p+00), r40, float32(0x0p+00))
-	r44 = float32(r41 * float32(0x1p-01))
-	r45 = float32(r44 + float32(0x1.ccccccp-02))
-	r46 = float32(r41 * r45)
-	r47 = *(*float32)(unsafe.Add(r1, 104))
-	r48 = *(*float32)(unsafe.Add(r1, 108))
-	r49 = *(*float32)(unsafe.Add(r1, 112))
-	r50 = float32(r47 * r46)
-	r51 = float32(r48 * r46)
-	r52 = float32(r49 * r46)
-	r53 = float32(r27 + r50)
-	r54 = float32(r27 + r51)
-	r55 = float32(r27 + r52)
-	r56 = *(*float32)(unsafe.Add(r1, 136))
-	r57 = *(*float32)(unsafe.Add(r1, 140))
-	r58 = *(*float32)(unsafe.Add(r1, 144))
-	r59 = float32(r11 * r56)
-	r60 = float32(r13 * r57)
-	r61 = float32(r59 + r60)
-	r62 = float32(r15 * r58)
-	r63 = float32(r61 + r62)
-	r64 = float32(r63 * float32(0x1.666666p-01))
-	r65 = float32(r64 + float32(0x1.333334p-02))
-	r66 = simd.Select(r65 > float32(0x0p+00), r65, float32(0x0p+00))
-	r67 = float32(r66 * float32(0x1p-01))
-	r68 = float32(r67 + float32(0x1.ccccccp-02))
-	r69 = float32(r66 * r68)
-	r70 = *(*float32)(unsafe.Add(r1, 172))
-	r71 = *(*float32)(unsafe.Add(r1, 176))
-	r72 = *(*float32)(unsafe.Add(r1, 180))
-	r73 = float32(r70 * r69)
-	r74 = float32(r71 * r69)
-	r75 = float32(r72 * r69)
-	r76 = float32(r53 + r73)
-	r77 = float32(r54 + r74)
-	r78 = float32(r55 + r75)
-	r79 = *(*float32)(unsafe.Add(r1, 204))
-	r80 = *(*float32)(unsafe.Add(r1, 208))
-	r81 = *(*float32)(unsafe.Add(r1, 212))
-	r82 = float32(r11 * r79)
-	r83 = float32(r13 * r80)
-	r84 = float32(r82 + r83)
-	r85 = float32(r15 * r81)
-	r86 = float32(r84 + r85)
-	r87 = float32(r86 * float32(0x1.666666p-01))
-	r88 = float32(r87 + float32(0x1.333334p-02))
-	r89 = simd.Select(r88 > float32(0x0p+00), r88, float32(0x0p+00))
-	r90 = float32(r89 * float32(0x1p-01))
-	r91 = float32(r90 + float32(0x1.ccccccp-02))
-	r92 = float32(r89 * r91)
-	r93 = *(*float32)(unsafe.Add(r1, 240))
-	r94 = *(*float32)(unsafe.Add(r1, 244))
-	r95 = *(*float32)(unsafe.Add(r1, 248))
-	r96 = float32(r93 * r92)
-	r97 = float32(r94 * r92)
-	r98 = float32(r95 * r92)
-	r99 = float32(r76 + r96)
-	r100 = float32(r77 + r97)
-	r101 = float32(r78 + r98)
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r99
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r100
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r101
-	r102 = r5
-	r103 = r102 + (1)
-	r5 = r103
-	goto L1
-L3:
-	return (0)
-}
-
-func mirrorBoxesPortable(out *[3]geom.Lanes, s *softBoxes, directions *[3]geom.Lanes, roughness *geom.Lanes, n int) int {
-	var r4, r6, r7, r28, r313, r498, r499 int
-	var r0, r1, r2, r3 unsafe.Pointer
-	var r12, r14, r16, r17, r18, r19, r22, r23, r25, r26, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r43, r44, r46, r47, r49, r50, r52, r53, r56, r57, r58, r59, r60, r62, r63, r64, r67, r68, r70, r71, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r306, r307, r309, r310, r311, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r402, r403, r404, r407, r408, r409, r410, r411, r412, r413, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r426, r428, r429, r431, r432, r433, r434, r435, r436, r437, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r479, r480, r481, r482, r483, r484, r485, r486, r487, r488, r489, r490, r491, r492, r493, r494, r495, r496, r497 float32
-	var r27, r312 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(s)
-	r2 = unsafe.Pointer(directions)
-	r3 = unsafe.Pointer(roughness)
-	r4 = int(n)
-	r6 = (0)
+	r19 = *(*float32)(unsafe.Add(r1, 272))
+	r20 = *(*float32)(unsafe.Add(r1, 276))
+	r21 = *(*float32)(unsafe.Add(r1, 280))
+	r30 = *(*float32)(unsafe.Add(r1, 68))
+	r31 = *(*float32)(unsafe.Add(r1, 72))
+	r32 = *(*float32)(unsafe.Add(r1, 76))
+	r48 = *(*float32)(unsafe.Add(r1, 104))
+	r49 = *(*float32)(unsafe.Add(r1, 108))
+	r50 = *(*float32)(unsafe.Add(r1, 112))
+	r57 = *(*float32)(unsafe.Add(r1, 136))
+	r58 = *(*float32)(unsafe.Add(r1, 140))
+	r59 = *(*float32)(unsafe.Add(r1, 144))
+	r71 = *(*float32)(unsafe.Add(r1, 172))
+	r72 = *(*float32)(unsafe.Add(r1, 176))
+	r73 = *(*float32)(unsafe.Add(r1, 180))
+	r80 = *(*float32)(unsafe.Add(r1, 204))
+	r81 = *(*float32)(unsafe.Add(r1, 208))
+	r82 = *(*float32)(unsafe.Add(r1, 212))
+	r94 = *(*float32)(unsafe.Add(r1, 240))
+	r95 = *(*float32)(unsafe.Add(r1, 244))
+	r96 = *(*float32)(unsafe.Add(r1, 248))
 L1:
-	r7 = r6
-	if r7 >= r4 {
-		goto L3
-	}
+	r7 = r5
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
 	r12 = *(*float32)(unsafe.Add(r2, 0+4*r7))
 	r14 = *(*float32)(unsafe.Add(r2, 1024+4*r7))
 	r16 = *(*float32)(unsafe.Add(r2, 2048+4*r7))
-	r17 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r18 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r19 = float32(r17 * r18)
+	r22 = float32(r12 * r19)
+	r23 = float32(r14 * r20)
+	r24 = float32(r22 + r23)
+	r25 = float32(r16 * r21)
+	r26 = float32(r24 + r25)
+	r27 = float32(r26 * float32(0x1.b4e81cp-04))
+	r28 = float32(r27 + float32(0x1.3d70a4p-02))
+	r33 = float32(r12 * r30)
+	r34 = float32(r14 * r31)
+	r35 = float32(r33 + r34)
+	r36 = float32(r16 * r32)
+	r37 = float32(r35 + r36)
+	r39 = float32(r37 * float32(0x1.666666p-01))
+	r41 = float32(r39 + float32(0x1.333334p-02))
+	r42 = simd.Select(r41 > float32(0x0p+00), r41, float32(0x0p+00))
+	r45 = float32(r42 * float32(0x1p-01))
+	r46 = float32(r45 + float32(0x1.ccccccp-02))
+	r47 = float32(r42 * r46)
+	r51 = float32(r48 * r47)
+	r52 = float32(r49 * r47)
+	r53 = float32(r50 * r47)
+	r54 = float32(r28 + r51)
+	r55 = float32(r28 + r52)
+	r56 = float32(r28 + r53)
+	r60 = float32(r12 * r57)
+	r61 = float32(r14 * r58)
+	r62 = float32(r60 + r61)
+	r63 = float32(r16 * r59)
+	r64 = float32(r62 + r63)
+	r65 = float32(r64 * float32(0x1.666666p-01))
+	r66 = float32(r65 + float32(0x1.333334p-02))
+	r67 = simd.Select(r66 > float32(0x0p+00), r66, float32(0x0p+00))
+	r68 = float32(r67 * float32(0x1p-01))
+	r69 = float32(r68 + float32(0x1.ccccccp-02))
+	r70 = float32(r67 * r69)
+	r74 = float32(r71 * r70)
+	r75 = float32(r72 * r70)
+	r76 = float32(r73 * r70)
+	r77 = float32(r54 + r74)
+	r78 = float32(r55 + r75)
+	r79 = float32(r56 + r76)
+	r83 = float32(r12 * r80)
+	r84 = float32(r14 * r81)
+	r85 = float32(r83 + r84)
+	r86 = float32(r16 * r82)
+	r87 = float32(r85 + r86)
+	r88 = float32(r87 * float32(0x1.666666p-01))
+	r89 = float32(r88 + float32(0x1.333334p-02))
+	r90 = simd.Select(r89 > float32(0x0p+00), r89, float32(0x0p+00))
+	r91 = float32(r90 * float32(0x1p-01))
+	r92 = float32(r91 + float32(0x1.ccccccp-02))
+	r93 = float32(r90 * r92)
+	r97 = float32(r94 * r93)
+	r98 = float32(r95 * r93)
+	r99 = float32(r96 * r93)
+	r100 = float32(r77 + r97)
+	r101 = float32(r78 + r98)
+	r102 = float32(r79 + r99)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r100
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r101
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r102
+	r103 = r5
+	r104 = r103 + (1)
+	r5 = r104
+	if r104 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func mirrorBoxesPortable(out *[3]geom.Lanes, s *softBoxes, directions *[3]geom.Lanes, roughness *geom.Lanes, n int) int {
+	var r4, r6, r8, r28, r306, r488, r489 int
+	var r0, r1, r2, r3 unsafe.Pointer
+	var r13, r15, r17, r18, r19, r22, r23, r25, r26, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r43, r44, r46, r47, r49, r50, r52, r53, r56, r57, r58, r59, r60, r62, r63, r64, r67, r68, r70, r71, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r300, r302, r303, r304, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r361, r362, r363, r364, r365, r366, r367, r368, r369, r370, r371, r372, r373, r374, r375, r376, r377, r378, r379, r380, r381, r382, r383, r393, r394, r395, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r411, r412, r413, r414, r415, r417, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r436, r437, r438, r439, r440, r441, r442, r443, r444, r445, r446, r447, r448, r449, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r479, r480, r481, r482, r483, r484, r485, r486, r487 float32
+	var r27, r305 bool
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(s)
+	r2 = unsafe.Pointer(directions)
+	r3 = unsafe.Pointer(roughness)
+	r4 = int(n)
+	r6 = (0)
+	if (0) >= r4 {
+		goto L3
+	}
+	r398 = *(*float32)(unsafe.Add(r1, 272))
+	r399 = *(*float32)(unsafe.Add(r1, 276))
+	r400 = *(*float32)(unsafe.Add(r1, 280))
+	r408 = *(*float32)(unsafe.Add(r1, 68))
+	r409 = *(*float32)(unsafe.Add(r1, 72))
+	r410 = *(*float32)(unsafe.Add(r1, 76))
+	r424 = *(*float32)(unsafe.Add(r1, 104))
+	r425 = *(*float32)(unsafe.Add(r1, 108))
+	r426 = *(*float32)(unsafe.Add(r1, 112))
+	r433 = *(*float32)(unsafe.Add(r1, 136))
+	r434 = *(*float32)(unsafe.Add(r1, 140))
+	r435 = *(*float32)(unsafe.Add(r1, 144))
+	r447 = *(*float32)(unsafe.Add(r1, 172))
+	r448 = *(*float32)(unsafe.Add(r1, 176))
+	r449 = *(*float32)(unsafe.Add(r1, 180))
+	r456 = *(*float32)(unsafe.Add(r1, 204))
+	r457 = *(*float32)(unsafe.Add(r1, 208))
+	r458 = *(*float32)(unsafe.Add(r1, 212))
+	r470 = *(*float32)(unsafe.Add(r1, 240))
+	r471 = *(*float32)(unsafe.Add(r1, 244))
+	r472 = *(*float32)(unsafe.Add(r1, 248))
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r15 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r17 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
+	r18 = *(*float32)(unsafe.Add(r3, 0+4*r8))
+	r19 = float32(r18 * r18)
 	r22 = float32(r19 * float32(0x1.b33334p+00))
 	r23 = float32(float32(0x1.0f5c28p+00) - r22)
 	r25 = simd.Select(r23 > float32(0x0p+00), r23, float32(0x0p+00))
@@ -269,10 +291,10 @@ L1:
 	r33 = *(*float32)(unsafe.Add(r1, 272))
 	r34 = *(*float32)(unsafe.Add(r1, 276))
 	r35 = *(*float32)(unsafe.Add(r1, 280))
-	r36 = float32(r12 * r33)
-	r37 = float32(r14 * r34)
+	r36 = float32(r13 * r33)
+	r37 = float32(r15 * r34)
 	r38 = float32(r36 + r37)
-	r39 = float32(r16 * r35)
+	r39 = float32(r17 * r35)
 	r40 = float32(r38 + r39)
 	r43 = float32(r19 * float32(0x1.19999ap+01))
 	r44 = float32(r43 + float32(0x1.47ae14p-05))
@@ -291,24 +313,24 @@ L1:
 	r63 = simd.Select(r62 > float32(0x0p+00), r62, float32(0x0p+00))
 	r64 = float32(r60 * r63)
 	r67 = float32(r40 * float32(0x1.47ae14p-03))
-	r68 = float32(r67 + float32(0x1.ae147ap-02))
-	r70 = float32(r64 * float32(0x1.99999ap-03))
+	r68 = float32(r67 + float32(0x1.ccccccp-02))
+	r70 = float32(r64 * float32(0x1.c28f5cp-03))
 	r71 = float32(r68 - r70)
 	r73 = *(*float32)(unsafe.Add(r1, 80))
 	r74 = *(*float32)(unsafe.Add(r1, 84))
 	r75 = *(*float32)(unsafe.Add(r1, 88))
-	r76 = float32(r12 * r73)
-	r77 = float32(r14 * r74)
+	r76 = float32(r13 * r73)
+	r77 = float32(r15 * r74)
 	r78 = float32(r76 + r77)
-	r79 = float32(r16 * r75)
+	r79 = float32(r17 * r75)
 	r80 = float32(r78 + r79)
 	r81 = *(*float32)(unsafe.Add(r1, 92))
 	r82 = *(*float32)(unsafe.Add(r1, 96))
 	r83 = *(*float32)(unsafe.Add(r1, 100))
-	r84 = float32(r12 * r81)
-	r85 = float32(r14 * r82)
+	r84 = float32(r13 * r81)
+	r85 = float32(r15 * r82)
 	r86 = float32(r84 + r85)
-	r87 = float32(r16 * r83)
+	r87 = float32(r17 * r83)
 	r88 = float32(r86 + r87)
 	r89 = *(*float32)(unsafe.Add(r1, 128))
 	r90 = float32(r89 - r80)
@@ -319,262 +341,262 @@ L1:
 	r95 = float32(r94 * r93)
 	r96 = float32(float32(0x1.8p+00) - r95)
 	r97 = float32(r93 * r96)
-	r98 = *(*float32)(unsafe.Add(r1, 128))
-	r99 = float32(r98 + r80)
-	r100 = float32(r99 * r47)
-	r101 = simd.Select(r100 > float32(-0x1p+00), r100, float32(-0x1p+00))
-	r102 = simd.Select(r101 < float32(0x1p+00), r101, float32(0x1p+00))
-	r103 = float32(r102 * float32(0x1p-01))
-	r104 = float32(r103 * r102)
-	r105 = float32(float32(0x1.8p+00) - r104)
-	r106 = float32(r102 * r105)
-	r107 = float32(r97 + r106)
-	r108 = *(*float32)(unsafe.Add(r1, 132))
-	r109 = float32(r108 - r88)
-	r110 = float32(r109 * r47)
-	r111 = simd.Select(r110 > float32(-0x1p+00), r110, float32(-0x1p+00))
-	r112 = simd.Select(r111 < float32(0x1p+00), r111, float32(0x1p+00))
-	r113 = float32(r112 * float32(0x1p-01))
-	r114 = float32(r113 * r112)
-	r115 = float32(float32(0x1.8p+00) - r114)
-	r116 = float32(r112 * r115)
-	r117 = *(*float32)(unsafe.Add(r1, 132))
-	r118 = float32(r117 + r88)
-	r119 = float32(r118 * r47)
-	r120 = simd.Select(r119 > float32(-0x1p+00), r119, float32(-0x1p+00))
-	r121 = simd.Select(r120 < float32(0x1p+00), r120, float32(0x1p+00))
-	r122 = float32(r121 * float32(0x1p-01))
-	r123 = float32(r122 * r121)
-	r124 = float32(float32(0x1.8p+00) - r123)
-	r125 = float32(r121 * r124)
-	r126 = float32(r116 + r125)
-	r127 = float32(r107 * r126)
-	r128 = *(*float32)(unsafe.Add(r1, 68))
-	r129 = *(*float32)(unsafe.Add(r1, 72))
-	r130 = *(*float32)(unsafe.Add(r1, 76))
-	r131 = float32(r12 * r128)
-	r132 = float32(r14 * r129)
+	r98 = float32(r89 + r80)
+	r99 = float32(r98 * r47)
+	r100 = simd.Select(r99 > float32(-0x1p+00), r99, float32(-0x1p+00))
+	r101 = simd.Select(r100 < float32(0x1p+00), r100, float32(0x1p+00))
+	r102 = float32(r101 * float32(0x1p-01))
+	r103 = float32(r102 * r101)
+	r104 = float32(float32(0x1.8p+00) - r103)
+	r105 = float32(r101 * r104)
+	r106 = float32(r97 + r105)
+	r107 = *(*float32)(unsafe.Add(r1, 132))
+	r108 = float32(r107 - r88)
+	r109 = float32(r108 * r47)
+	r110 = simd.Select(r109 > float32(-0x1p+00), r109, float32(-0x1p+00))
+	r111 = simd.Select(r110 < float32(0x1p+00), r110, float32(0x1p+00))
+	r112 = float32(r111 * float32(0x1p-01))
+	r113 = float32(r112 * r111)
+	r114 = float32(float32(0x1.8p+00) - r113)
+	r115 = float32(r111 * r114)
+	r116 = float32(r107 + r88)
+	r117 = float32(r116 * r47)
+	r118 = simd.Select(r117 > float32(-0x1p+00), r117, float32(-0x1p+00))
+	r119 = simd.Select(r118 < float32(0x1p+00), r118, float32(0x1p+00))
+	r120 = float32(r119 * float32(0x1p-01))
+	r121 = float32(r120 * r119)
+	r122 = float32(float32(0x1.8p+00) - r121)
+	r123 = float32(r119 * r122)
+	r124 = float32(r115 + r123)
+	r125 = float32(r106 * r124)
+	r126 = *(*float32)(unsafe.Add(r1, 68))
+	r127 = *(*float32)(unsafe.Add(r1, 72))
+	r128 = *(*float32)(unsafe.Add(r1, 76))
+	r129 = float32(r13 * r126)
+	r130 = float32(r15 * r127)
+	r131 = float32(r129 + r130)
+	r132 = float32(r17 * r128)
 	r133 = float32(r131 + r132)
-	r134 = float32(r16 * r130)
-	r135 = float32(r133 + r134)
-	r137 = simd.Select(r135 > float32(0x0p+00), r135, float32(0x0p+00))
-	r138 = simd.Select(r137 < float32(0x1p-02), r137, float32(0x1p-02))
-	r139 = float32(r127 * r138)
-	r140 = float32(r88 + float32(0x1p+00))
-	r141 = float32(r139 * r140)
-	r142 = *(*float32)(unsafe.Add(r1, 116))
-	r143 = *(*float32)(unsafe.Add(r1, 120))
-	r144 = *(*float32)(unsafe.Add(r1, 124))
-	r145 = float32(r142 * r141)
-	r146 = float32(r143 * r141)
-	r147 = float32(r144 * r141)
+	r135 = simd.Select(r133 > float32(0x0p+00), r133, float32(0x0p+00))
+	r136 = simd.Select(r135 < float32(0x1p-02), r135, float32(0x1p-02))
+	r137 = float32(r125 * r136)
+	r138 = float32(r88 + float32(0x1p+00))
+	r139 = float32(r137 * r138)
+	r140 = *(*float32)(unsafe.Add(r1, 116))
+	r141 = *(*float32)(unsafe.Add(r1, 120))
+	r142 = *(*float32)(unsafe.Add(r1, 124))
+	r143 = float32(r140 * r139)
+	r144 = float32(r141 * r139)
+	r145 = float32(r142 * r139)
+	r146 = float32(r71 + r143)
+	r147 = float32(r71 + r144)
 	r148 = float32(r71 + r145)
-	r149 = float32(r71 + r146)
-	r150 = float32(r71 + r147)
-	r151 = *(*float32)(unsafe.Add(r1, 148))
-	r152 = *(*float32)(unsafe.Add(r1, 152))
-	r153 = *(*float32)(unsafe.Add(r1, 156))
-	r154 = float32(r12 * r151)
-	r155 = float32(r14 * r152)
+	r149 = *(*float32)(unsafe.Add(r1, 148))
+	r150 = *(*float32)(unsafe.Add(r1, 152))
+	r151 = *(*float32)(unsafe.Add(r1, 156))
+	r152 = float32(r13 * r149)
+	r153 = float32(r15 * r150)
+	r154 = float32(r152 + r153)
+	r155 = float32(r17 * r151)
 	r156 = float32(r154 + r155)
-	r157 = float32(r16 * r153)
-	r158 = float32(r156 + r157)
-	r159 = *(*float32)(unsafe.Add(r1, 160))
-	r160 = *(*float32)(unsafe.Add(r1, 164))
-	r161 = *(*float32)(unsafe.Add(r1, 168))
-	r162 = float32(r12 * r159)
-	r163 = float32(r14 * r160)
+	r157 = *(*float32)(unsafe.Add(r1, 160))
+	r158 = *(*float32)(unsafe.Add(r1, 164))
+	r159 = *(*float32)(unsafe.Add(r1, 168))
+	r160 = float32(r13 * r157)
+	r161 = float32(r15 * r158)
+	r162 = float32(r160 + r161)
+	r163 = float32(r17 * r159)
 	r164 = float32(r162 + r163)
-	r165 = float32(r16 * r161)
-	r166 = float32(r164 + r165)
-	r167 = *(*float32)(unsafe.Add(r1, 196))
-	r168 = float32(r167 - r158)
-	r169 = float32(r168 * r47)
-	r170 = simd.Select(r169 > float32(-0x1p+00), r169, float32(-0x1p+00))
-	r171 = simd.Select(r170 < float32(0x1p+00), r170, float32(0x1p+00))
-	r172 = float32(r171 * float32(0x1p-01))
-	r173 = float32(r172 * r171)
-	r174 = float32(float32(0x1.8p+00) - r173)
-	r175 = float32(r171 * r174)
-	r176 = *(*float32)(unsafe.Add(r1, 196))
-	r177 = float32(r176 + r158)
-	r178 = float32(r177 * r47)
-	r179 = simd.Select(r178 > float32(-0x1p+00), r178, float32(-0x1p+00))
-	r180 = simd.Select(r179 < float32(0x1p+00), r179, float32(0x1p+00))
-	r181 = float32(r180 * float32(0x1p-01))
-	r182 = float32(r181 * r180)
-	r183 = float32(float32(0x1.8p+00) - r182)
-	r184 = float32(r180 * r183)
-	r185 = float32(r175 + r184)
-	r186 = *(*float32)(unsafe.Add(r1, 200))
-	r187 = float32(r186 - r166)
-	r188 = float32(r187 * r47)
-	r189 = simd.Select(r188 > float32(-0x1p+00), r188, float32(-0x1p+00))
-	r190 = simd.Select(r189 < float32(0x1p+00), r189, float32(0x1p+00))
-	r191 = float32(r190 * float32(0x1p-01))
-	r192 = float32(r191 * r190)
-	r193 = float32(float32(0x1.8p+00) - r192)
-	r194 = float32(r190 * r193)
-	r195 = *(*float32)(unsafe.Add(r1, 200))
-	r196 = float32(r195 + r166)
-	r197 = float32(r196 * r47)
-	r198 = simd.Select(r197 > float32(-0x1p+00), r197, float32(-0x1p+00))
-	r199 = simd.Select(r198 < float32(0x1p+00), r198, float32(0x1p+00))
-	r200 = float32(r199 * float32(0x1p-01))
-	r201 = float32(r200 * r199)
-	r202 = float32(float32(0x1.8p+00) - r201)
-	r203 = float32(r199 * r202)
-	r204 = float32(r194 + r203)
-	r205 = float32(r185 * r204)
-	r206 = *(*float32)(unsafe.Add(r1, 136))
-	r207 = *(*float32)(unsafe.Add(r1, 140))
-	r208 = *(*float32)(unsafe.Add(r1, 144))
-	r209 = float32(r12 * r206)
-	r210 = float32(r14 * r207)
-	r211 = float32(r209 + r210)
-	r212 = float32(r16 * r208)
-	r213 = float32(r211 + r212)
-	r214 = simd.Select(r213 > float32(0x0p+00), r213, float32(0x0p+00))
-	r215 = simd.Select(r214 < float32(0x1p-02), r214, float32(0x1p-02))
-	r216 = float32(r205 * r215)
-	r217 = float32(r166 + float32(0x1p+00))
-	r218 = float32(r216 * r217)
-	r219 = *(*float32)(unsafe.Add(r1, 184))
-	r220 = *(*float32)(unsafe.Add(r1, 188))
-	r221 = *(*float32)(unsafe.Add(r1, 192))
-	r222 = float32(r219 * r218)
-	r223 = float32(r220 * r218)
-	r224 = float32(r221 * r218)
-	r225 = float32(r148 + r222)
-	r226 = float32(r149 + r223)
-	r227 = float32(r150 + r224)
-	r228 = *(*float32)(unsafe.Add(r1, 216))
-	r229 = *(*float32)(unsafe.Add(r1, 220))
-	r230 = *(*float32)(unsafe.Add(r1, 224))
-	r231 = float32(r12 * r228)
-	r232 = float32(r14 * r229)
-	r233 = float32(r231 + r232)
-	r234 = float32(r16 * r230)
-	r235 = float32(r233 + r234)
-	r236 = *(*float32)(unsafe.Add(r1, 228))
-	r237 = *(*float32)(unsafe.Add(r1, 232))
-	r238 = *(*float32)(unsafe.Add(r1, 236))
-	r239 = float32(r12 * r236)
-	r240 = float32(r14 * r237)
-	r241 = float32(r239 + r240)
-	r242 = float32(r16 * r238)
-	r243 = float32(r241 + r242)
-	r244 = *(*float32)(unsafe.Add(r1, 264))
-	r245 = float32(r244 - r235)
-	r246 = float32(r245 * r47)
-	r247 = simd.Select(r246 > float32(-0x1p+00), r246, float32(-0x1p+00))
-	r248 = simd.Select(r247 < float32(0x1p+00), r247, float32(0x1p+00))
-	r249 = float32(r248 * float32(0x1p-01))
-	r250 = float32(r249 * r248)
-	r251 = float32(float32(0x1.8p+00) - r250)
-	r252 = float32(r248 * r251)
-	r253 = *(*float32)(unsafe.Add(r1, 264))
-	r254 = float32(r253 + r235)
-	r255 = float32(r254 * r47)
-	r256 = simd.Select(r255 > float32(-0x1p+00), r255, float32(-0x1p+00))
-	r257 = simd.Select(r256 < float32(0x1p+00), r256, float32(0x1p+00))
-	r258 = float32(r257 * float32(0x1p-01))
-	r259 = float32(r258 * r257)
-	r260 = float32(float32(0x1.8p+00) - r259)
-	r261 = float32(r257 * r260)
-	r262 = float32(r252 + r261)
-	r263 = *(*float32)(unsafe.Add(r1, 268))
-	r264 = float32(r263 - r243)
-	r265 = float32(r264 * r47)
-	r266 = simd.Select(r265 > float32(-0x1p+00), r265, float32(-0x1p+00))
-	r267 = simd.Select(r266 < float32(0x1p+00), r266, float32(0x1p+00))
-	r268 = float32(r267 * float32(0x1p-01))
-	r269 = float32(r268 * r267)
-	r270 = float32(float32(0x1.8p+00) - r269)
-	r271 = float32(r267 * r270)
-	r272 = *(*float32)(unsafe.Add(r1, 268))
-	r273 = float32(r272 + r243)
-	r274 = float32(r273 * r47)
-	r275 = simd.Select(r274 > float32(-0x1p+00), r274, float32(-0x1p+00))
-	r276 = simd.Select(r275 < float32(0x1p+00), r275, float32(0x1p+00))
-	r277 = float32(r276 * float32(0x1p-01))
-	r278 = float32(r277 * r276)
-	r279 = float32(float32(0x1.8p+00) - r278)
-	r280 = float32(r276 * r279)
-	r281 = float32(r271 + r280)
-	r282 = float32(r262 * r281)
-	r283 = *(*float32)(unsafe.Add(r1, 204))
-	r284 = *(*float32)(unsafe.Add(r1, 208))
-	r285 = *(*float32)(unsafe.Add(r1, 212))
-	r286 = float32(r12 * r283)
-	r287 = float32(r14 * r284)
-	r288 = float32(r286 + r287)
-	r289 = float32(r16 * r285)
-	r290 = float32(r288 + r289)
-	r291 = simd.Select(r290 > float32(0x0p+00), r290, float32(0x0p+00))
-	r292 = simd.Select(r291 < float32(0x1p-02), r291, float32(0x1p-02))
-	r293 = float32(r282 * r292)
-	r294 = float32(r243 + float32(0x1p+00))
-	r295 = float32(r293 * r294)
-	r296 = *(*float32)(unsafe.Add(r1, 252))
-	r297 = *(*float32)(unsafe.Add(r1, 256))
-	r298 = *(*float32)(unsafe.Add(r1, 260))
-	r299 = float32(r296 * r295)
-	r300 = float32(r297 * r295)
-	r301 = float32(r298 * r295)
-	r302 = float32(r225 + r299)
-	r303 = float32(r226 + r300)
-	r304 = float32(r227 + r301)
-	r30 = r302
-	r31 = r303
-	r32 = r304
-	r306 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r307 = float32(float32(0x1.70a3d8p-02) - r306)
-	r309 = float32(r307 * float32(0x1.0aaaaap+02))
-	r310 = simd.Select(r309 > float32(0x0p+00), r309, float32(0x0p+00))
-	r311 = simd.Select(r310 < float32(0x1p+00), r310, float32(0x1p+00))
-	r312 = float32(0x0p+00) < r311
-	r313 = simd.Bit(r312)
-	if r313 == (0) {
+	r165 = *(*float32)(unsafe.Add(r1, 196))
+	r166 = float32(r165 - r156)
+	r167 = float32(r166 * r47)
+	r168 = simd.Select(r167 > float32(-0x1p+00), r167, float32(-0x1p+00))
+	r169 = simd.Select(r168 < float32(0x1p+00), r168, float32(0x1p+00))
+	r170 = float32(r169 * float32(0x1p-01))
+	r171 = float32(r170 * r169)
+	r172 = float32(float32(0x1.8p+00) - r171)
+	r173 = float32(r169 * r172)
+	r174 = float32(r165 + r156)
+	r175 = float32(r174 * r47)
+	r176 = simd.Select(r175 > float32(-0x1p+00), r175, float32(-0x1p+00))
+	r177 = simd.Select(r176 < float32(0x1p+00), r176, float32(0x1p+00))
+	r178 = float32(r177 * float32(0x1p-01))
+	r179 = float32(r178 * r177)
+	r180 = float32(float32(0x1.8p+00) - r179)
+	r181 = float32(r177 * r180)
+	r182 = float32(r173 + r181)
+	r183 = *(*float32)(unsafe.Add(r1, 200))
+	r184 = float32(r183 - r164)
+	r185 = float32(r184 * r47)
+	r186 = simd.Select(r185 > float32(-0x1p+00), r185, float32(-0x1p+00))
+	r187 = simd.Select(r186 < float32(0x1p+00), r186, float32(0x1p+00))
+	r188 = float32(r187 * float32(0x1p-01))
+	r189 = float32(r188 * r187)
+	r190 = float32(float32(0x1.8p+00) - r189)
+	r191 = float32(r187 * r190)
+	r192 = float32(r183 + r164)
+	r193 = float32(r192 * r47)
+	r194 = simd.Select(r193 > float32(-0x1p+00), r193, float32(-0x1p+00))
+	r195 = simd.Select(r194 < float32(0x1p+00), r194, float32(0x1p+00))
+	r196 = float32(r195 * float32(0x1p-01))
+	r197 = float32(r196 * r195)
+	r198 = float32(float32(0x1.8p+00) - r197)
+	r199 = float32(r195 * r198)
+	r200 = float32(r191 + r199)
+	r201 = float32(r182 * r200)
+	r202 = *(*float32)(unsafe.Add(r1, 136))
+	r203 = *(*float32)(unsafe.Add(r1, 140))
+	r204 = *(*float32)(unsafe.Add(r1, 144))
+	r205 = float32(r13 * r202)
+	r206 = float32(r15 * r203)
+	r207 = float32(r205 + r206)
+	r208 = float32(r17 * r204)
+	r209 = float32(r207 + r208)
+	r210 = simd.Select(r209 > float32(0x0p+00), r209, float32(0x0p+00))
+	r211 = simd.Select(r210 < float32(0x1p-02), r210, float32(0x1p-02))
+	r212 = float32(r201 * r211)
+	r213 = float32(r164 + float32(0x1p+00))
+	r214 = float32(r212 * r213)
+	r215 = *(*float32)(unsafe.Add(r1, 184))
+	r216 = *(*float32)(unsafe.Add(r1, 188))
+	r217 = *(*float32)(unsafe.Add(r1, 192))
+	r218 = float32(r215 * r214)
+	r219 = float32(r216 * r214)
+	r220 = float32(r217 * r214)
+	r221 = float32(r146 + r218)
+	r222 = float32(r147 + r219)
+	r223 = float32(r148 + r220)
+	r224 = *(*float32)(unsafe.Add(r1, 216))
+	r225 = *(*float32)(unsafe.Add(r1, 220))
+	r226 = *(*float32)(unsafe.Add(r1, 224))
+	r227 = float32(r13 * r224)
+	r228 = float32(r15 * r225)
+	r229 = float32(r227 + r228)
+	r230 = float32(r17 * r226)
+	r231 = float32(r229 + r230)
+	r232 = *(*float32)(unsafe.Add(r1, 228))
+	r233 = *(*float32)(unsafe.Add(r1, 232))
+	r234 = *(*float32)(unsafe.Add(r1, 236))
+	r235 = float32(r13 * r232)
+	r236 = float32(r15 * r233)
+	r237 = float32(r235 + r236)
+	r238 = float32(r17 * r234)
+	r239 = float32(r237 + r238)
+	r240 = *(*float32)(unsafe.Add(r1, 264))
+	r241 = float32(r240 - r231)
+	r242 = float32(r241 * r47)
+	r243 = simd.Select(r242 > float32(-0x1p+00), r242, float32(-0x1p+00))
+	r244 = simd.Select(r243 < float32(0x1p+00), r243, float32(0x1p+00))
+	r245 = float32(r244 * float32(0x1p-01))
+	r246 = float32(r245 * r244)
+	r247 = float32(float32(0x1.8p+00) - r246)
+	r248 = float32(r244 * r247)
+	r249 = float32(r240 + r231)
+	r250 = float32(r249 * r47)
+	r251 = simd.Select(r250 > float32(-0x1p+00), r250, float32(-0x1p+00))
+	r252 = simd.Select(r251 < float32(0x1p+00), r251, float32(0x1p+00))
+	r253 = float32(r252 * float32(0x1p-01))
+	r254 = float32(r253 * r252)
+	r255 = float32(float32(0x1.8p+00) - r254)
+	r256 = float32(r252 * r255)
+	r257 = float32(r248 + r256)
+	r258 = *(*float32)(unsafe.Add(r1, 268))
+	r259 = float32(r258 - r239)
+	r260 = float32(r259 * r47)
+	r261 = simd.Select(r260 > float32(-0x1p+00), r260, float32(-0x1p+00))
+	r262 = simd.Select(r261 < float32(0x1p+00), r261, float32(0x1p+00))
+	r263 = float32(r262 * float32(0x1p-01))
+	r264 = float32(r263 * r262)
+	r265 = float32(float32(0x1.8p+00) - r264)
+	r266 = float32(r262 * r265)
+	r267 = float32(r258 + r239)
+	r268 = float32(r267 * r47)
+	r269 = simd.Select(r268 > float32(-0x1p+00), r268, float32(-0x1p+00))
+	r270 = simd.Select(r269 < float32(0x1p+00), r269, float32(0x1p+00))
+	r271 = float32(r270 * float32(0x1p-01))
+	r272 = float32(r271 * r270)
+	r273 = float32(float32(0x1.8p+00) - r272)
+	r274 = float32(r270 * r273)
+	r275 = float32(r266 + r274)
+	r276 = float32(r257 * r275)
+	r277 = *(*float32)(unsafe.Add(r1, 204))
+	r278 = *(*float32)(unsafe.Add(r1, 208))
+	r279 = *(*float32)(unsafe.Add(r1, 212))
+	r280 = float32(r13 * r277)
+	r281 = float32(r15 * r278)
+	r282 = float32(r280 + r281)
+	r283 = float32(r17 * r279)
+	r284 = float32(r282 + r283)
+	r285 = simd.Select(r284 > float32(0x0p+00), r284, float32(0x0p+00))
+	r286 = simd.Select(r285 < float32(0x1p-02), r285, float32(0x1p-02))
+	r287 = float32(r276 * r286)
+	r288 = float32(r239 + float32(0x1p+00))
+	r289 = float32(r287 * r288)
+	r290 = *(*float32)(unsafe.Add(r1, 252))
+	r291 = *(*float32)(unsafe.Add(r1, 256))
+	r292 = *(*float32)(unsafe.Add(r1, 260))
+	r293 = float32(r290 * r289)
+	r294 = float32(r291 * r289)
+	r295 = float32(r292 * r289)
+	r296 = float32(r221 + r293)
+	r297 = float32(r222 + r294)
+	r298 = float32(r223 + r295)
+	r30 = r296
+	r31 = r297
+	r32 = r298
+	r300 = float32(float32(0x1.70a3d8p-02) - r18)
+	r302 = float32(r300 * float32(0x1.0aaaaap+02))
+	r303 = simd.Select(r302 > float32(0x0p+00), r302, float32(0x0p+00))
+	r304 = simd.Select(r303 < float32(0x1p+00), r303, float32(0x1p+00))
+	r305 = float32(0x0p+00) < r304
+	r306 = simd.Bit(r305)
+	if r306 == (0) {
 		goto L6
 	}
-	r315 = *(*float32)(unsafe.Add(r1, 12))
-	r316 = *(*float32)(unsafe.Add(r1, 16))
-	r317 = *(*float32)(unsafe.Add(r1, 20))
-	r318 = float32(r12 * r315)
-	r319 = float32(r14 * r316)
-	r320 = float32(r318 + r319)
-	r321 = float32(r16 * r317)
-	r322 = float32(r320 + r321)
-	r323 = *(*float32)(unsafe.Add(r1, 24))
-	r324 = *(*float32)(unsafe.Add(r1, 28))
-	r325 = *(*float32)(unsafe.Add(r1, 32))
-	r326 = float32(r12 * r323)
-	r327 = float32(r14 * r324)
-	r328 = float32(r326 + r327)
-	r329 = float32(r16 * r325)
-	r330 = float32(r328 + r329)
-	r331 = *(*float32)(unsafe.Add(r1, 60))
-	r332 = float32(r331 - r322)
-	r333 = float32(r332 * r47)
-	r334 = simd.Select(r333 > float32(-0x1p+00), r333, float32(-0x1p+00))
-	r335 = simd.Select(r334 < float32(0x1p+00), r334, float32(0x1p+00))
-	r336 = float32(r335 * float32(0x1p-01))
-	r337 = float32(r336 * r335)
-	r338 = float32(float32(0x1.8p+00) - r337)
-	r339 = float32(r335 * r338)
-	r340 = *(*float32)(unsafe.Add(r1, 60))
-	r341 = float32(r340 + r322)
-	r342 = float32(r341 * r47)
-	r343 = simd.Select(r342 > float32(-0x1p+00), r342, float32(-0x1p+00))
-	r344 = simd.Select(r343 < float32(0x1p+00), r343, float32(0x1p+00))
-	r345 = float32(r344 * float32(0x1p-01))
-	r346 = float32(r345 * r344)
-	r347 = float32(float32(0x1.8p+00) - r346)
-	r348 = float32(r344 * r347)
-	r349 = float32(r339 + r348)
-	r350 = *(*float32)(unsafe.Add(r1, 64))
-	r351 = float32(r350 - r330)
+	r308 = *(*float32)(unsafe.Add(r1, 12))
+	r309 = *(*float32)(unsafe.Add(r1, 16))
+	r310 = *(*float32)(unsafe.Add(r1, 20))
+	r311 = float32(r13 * r308)
+	r312 = float32(r15 * r309)
+	r313 = float32(r311 + r312)
+	r314 = float32(r17 * r310)
+	r315 = float32(r313 + r314)
+	r316 = *(*float32)(unsafe.Add(r1, 24))
+	r317 = *(*float32)(unsafe.Add(r1, 28))
+	r318 = *(*float32)(unsafe.Add(r1, 32))
+	r319 = float32(r13 * r316)
+	r320 = float32(r15 * r317)
+	r321 = float32(r319 + r320)
+	r322 = float32(r17 * r318)
+	r323 = float32(r321 + r322)
+	r324 = *(*float32)(unsafe.Add(r1, 60))
+	r325 = float32(r324 - r315)
+	r326 = float32(r325 * r47)
+	r327 = simd.Select(r326 > float32(-0x1p+00), r326, float32(-0x1p+00))
+	r328 = simd.Select(r327 < float32(0x1p+00), r327, float32(0x1p+00))
+	r329 = float32(r328 * float32(0x1p-01))
+	r330 = float32(r329 * r328)
+	r331 = float32(float32(0x1.8p+00) - r330)
+	r332 = float32(r328 * r331)
+	r333 = float32(r324 + r315)
+	r334 = float32(r333 * r47)
+	r335 = simd.Select(r334 > float32(-0x1p+00), r334, float32(-0x1p+00))
+	r336 = simd.Select(r335 < float32(0x1p+00), r335, float32(0x1p+00))
+	r337 = float32(r336 * float32(0x1p-01))
+	r338 = float32(r337 * r336)
+	r339 = float32(float32(0x1.8p+00) - r338)
+	r340 = float32(r336 * r339)
+	r341 = float32(r332 + r340)
+	r342 = *(*float32)(unsafe.Add(r1, 64))
+	r343 = float32(r342 - r323)
+	r344 = float32(r343 * r47)
+	r345 = simd.Select(r344 > float32(-0x1p+00), r344, float32(-0x1p+00))
+	r346 = simd.Select(r345 < float32(0x1p+00), r345, float32(0x1p+00))
+	r347 = float32(r346 * float32(0x1p-01))
+	r348 = float32(r347 * r346)
+	r349 = float32(float32(0x1.8p+00) - r348)
+	r350 = float32(r346 * r349)
+	r351 = float32(r342 + r323)
 	r352 = float32(r351 * r47)
 	r353 = simd.Select(r352 > float32(-0x1p+00), r352, float32(-0x1p+00))
 	r354 = simd.Select(r353 < float32(0x1p+00), r353, float32(0x1p+00))
@@ -582,153 +604,125 @@ L1:
 	r356 = float32(r355 * r354)
 	r357 = float32(float32(0x1.8p+00) - r356)
 	r358 = float32(r354 * r357)
-	r359 = *(*float32)(unsafe.Add(r1, 64))
-	r360 = float32(r359 + r330)
-	r361 = float32(r360 * r47)
-	r362 = simd.Select(r361 > float32(-0x1p+00), r361, float32(-0x1p+00))
-	r363 = simd.Select(r362 < float32(0x1p+00), r362, float32(0x1p+00))
-	r364 = float32(r363 * float32(0x1p-01))
-	r365 = float32(r364 * r363)
-	r366 = float32(float32(0x1.8p+00) - r365)
-	r367 = float32(r363 * r366)
-	r368 = float32(r358 + r367)
-	r369 = float32(r349 * r368)
-	r370 = *(*float32)(unsafe.Add(r1, 0))
-	r371 = *(*float32)(unsafe.Add(r1, 4))
-	r372 = *(*float32)(unsafe.Add(r1, 8))
-	r373 = float32(r12 * r370)
-	r374 = float32(r14 * r371)
-	r375 = float32(r373 + r374)
-	r376 = float32(r16 * r372)
-	r377 = float32(r375 + r376)
-	r378 = simd.Select(r377 > float32(0x0p+00), r377, float32(0x0p+00))
-	r379 = simd.Select(r378 < float32(0x1p-02), r378, float32(0x1p-02))
-	r380 = float32(r369 * r379)
-	r381 = float32(r330 + float32(0x1p+00))
-	r382 = float32(r380 * r381)
-	r383 = float32(r382 * r311)
-	r384 = *(*float32)(unsafe.Add(r1, 48))
-	r385 = *(*float32)(unsafe.Add(r1, 52))
-	r386 = *(*float32)(unsafe.Add(r1, 56))
-	r387 = float32(r384 * r383)
-	r388 = float32(r385 * r383)
-	r389 = float32(r386 * r383)
-	r390 = float32(r302 + r387)
-	r391 = float32(r303 + r388)
-	r392 = float32(r304 + r389)
-	r30 = r390
-	r31 = r391
-	r32 = r392
+	r359 = float32(r350 + r358)
+	r360 = float32(r341 * r359)
+	r361 = *(*float32)(unsafe.Add(r1, 0))
+	r362 = *(*float32)(unsafe.Add(r1, 4))
+	r363 = *(*float32)(unsafe.Add(r1, 8))
+	r364 = float32(r13 * r361)
+	r365 = float32(r15 * r362)
+	r366 = float32(r364 + r365)
+	r367 = float32(r17 * r363)
+	r368 = float32(r366 + r367)
+	r369 = simd.Select(r368 > float32(0x0p+00), r368, float32(0x0p+00))
+	r370 = simd.Select(r369 < float32(0x1p-02), r369, float32(0x1p-02))
+	r371 = float32(r360 * r370)
+	r372 = float32(r323 + float32(0x1p+00))
+	r373 = float32(r371 * r372)
+	r374 = float32(r373 * r304)
+	r375 = *(*float32)(unsafe.Add(r1, 48))
+	r376 = *(*float32)(unsafe.Add(r1, 52))
+	r377 = *(*float32)(unsafe.Add(r1, 56))
+	r378 = float32(r375 * r374)
+	r379 = float32(r376 * r374)
+	r380 = float32(r377 * r374)
+	r381 = float32(r296 + r378)
+	r382 = float32(r297 + r379)
+	r383 = float32(r298 + r380)
+	r30 = r381
+	r31 = r382
+	r32 = r383
 L6:
 L4:
-	r402 = r30
-	r403 = r31
-	r404 = r32
-	r407 = *(*float32)(unsafe.Add(r1, 272))
-	r408 = *(*float32)(unsafe.Add(r1, 276))
-	r409 = *(*float32)(unsafe.Add(r1, 280))
-	r410 = float32(r12 * r407)
-	r411 = float32(r14 * r408)
-	r412 = float32(r410 + r411)
-	r413 = float32(r16 * r409)
-	r414 = float32(r412 + r413)
-	r415 = float32(r414 * float32(0x1.b4e81cp-04))
-	r416 = float32(r415 + float32(0x1.3d70a4p-02))
-	r417 = *(*float32)(unsafe.Add(r1, 68))
-	r418 = *(*float32)(unsafe.Add(r1, 72))
-	r419 = *(*float32)(unsafe.Add(r1, 76))
-	r420 = float32(r12 * r417)
-	r421 = float32(r14 * r418)
-	r422 = float32(r420 + r421)
-	r423 = float32(r16 * r419)
-	r424 = float32(r422 + r423)
-	r426 = float32(r424 * float32(0x1.666666p-01))
-	r428 = float32(r426 + float32(0x1.333334p-02))
-	r429 = simd.Select(r428 > float32(0x0p+00), r428, float32(0x0p+00))
-	r431 = float32(r429 * float32(0x1p-01))
-	r432 = float32(r431 + float32(0x1.ccccccp-02))
-	r433 = float32(r429 * r432)
-	r434 = *(*float32)(unsafe.Add(r1, 104))
-	r435 = *(*float32)(unsafe.Add(r1, 108))
-	r436 = *(*float32)(unsafe.Add(r1, 112))
-	r437 = float32(r434 * r433)
-	r438 = float32(r435 * r433)
-	r439 = float32(r436 * r433)
-	r440 = float32(r416 + r437)
-	r441 = float32(r416 + r438)
-	r442 = float32(r416 + r439)
-	r443 = *(*float32)(unsafe.Add(r1, 136))
-	r444 = *(*float32)(unsafe.Add(r1, 140))
-	r445 = *(*float32)(unsafe.Add(r1, 144))
-	r446 = float32(r12 * r443)
-	r447 = float32(r14 * r444)
-	r448 = float32(r446 + r447)
-	r449 = float32(r16 * r445)
-	r450 = float32(r448 + r449)
-	r451 = float32(r450 * float32(0x1.666666p-01))
-	r452 = float32(r451 + float32(0x1.333334p-02))
-	r453 = simd.Select(r452 > float32(0x0p+00), r452, float32(0x0p+00))
-	r454 = float32(r453 * float32(0x1p-01))
-	r455 = float32(r454 + float32(0x1.ccccccp-02))
-	r456 = float32(r453 * r455)
-	r457 = *(*float32)(unsafe.Add(r1, 172))
-	r458 = *(*float32)(unsafe.Add(r1, 176))
-	r459 = *(*float32)(unsafe.Add(r1, 180))
-	r460 = float32(r457 * r456)
-	r461 = float32(r458 * r456)
-	r462 = float32(r459 * r456)
-	r463 = float32(r440 + r460)
-	r464 = float32(r441 + r461)
-	r465 = float32(r442 + r462)
-	r466 = *(*float32)(unsafe.Add(r1, 204))
-	r467 = *(*float32)(unsafe.Add(r1, 208))
-	r468 = *(*float32)(unsafe.Add(r1, 212))
-	r469 = float32(r12 * r466)
-	r470 = float32(r14 * r467)
-	r471 = float32(r469 + r470)
-	r472 = float32(r16 * r468)
-	r473 = float32(r471 + r472)
-	r474 = float32(r473 * float32(0x1.666666p-01))
-	r475 = float32(r474 + float32(0x1.333334p-02))
-	r476 = simd.Select(r475 > float32(0x0p+00), r475, float32(0x0p+00))
-	r477 = float32(r476 * float32(0x1p-01))
-	r478 = float32(r477 + float32(0x1.ccccccp-02))
-	r479 = float32(r476 * r478)
-	r480 = *(*float32)(unsafe.Add(r1, 240))
-	r481 = *(*float32)(unsafe.Add(r1, 244))
-	r482 = *(*float32)(unsafe.Add(r1, 248))
-	r483 = float32(r480 * r479)
-	r484 = float32(r481 * r479)
-	r485 = float32(r482 * r479)
-	r486 = float32(r463 + r483)
-	r487 = float32(r464 + r484)
-	r488 = float32(r465 + r485)
-	r489 = float32(r402 - r486)
-	r490 = float32(r403 - r487)
-	r491 = float32(r404 - r488)
-	r492 = float32(r489 * r26)
-	r493 = float32(r490 * r26)
-	r494 = float32(r491 * r26)
-	r495 = float32(r486 + r492)
-	r496 = float32(r487 + r493)
-	r497 = float32(r488 + r494)
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r495
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r496
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r497
-	r498 = r6
-	r499 = r498 + (1)
-	r6 = r499
-	goto L1
+	r393 = r30
+	r394 = r31
+	r395 = r32
+	r401 = float32(r13 * r398)
+	r402 = float32(r15 * r399)
+	r403 = float32(r401 + r402)
+	r404 = float32(r17 * r400)
+	r405 = float32(r403 + r404)
+	r406 = float32(r405 * float32(0x1.b4e81cp-04))
+	r407 = float32(r406 + float32(0x1.3d70a4p-02))
+	r411 = float32(r13 * r408)
+	r412 = float32(r15 * r409)
+	r413 = float32(r411 + r412)
+	r414 = float32(r17 * r410)
+	r415 = float32(r413 + r414)
+	r417 = float32(r415 * float32(0x1.666666p-01))
+	r419 = float32(r417 + float32(0x1.333334p-02))
+	r420 = simd.Select(r419 > float32(0x0p+00), r419, float32(0x0p+00))
+	r421 = float32(r420 * float32(0x1p-01))
+	r422 = float32(r421 + float32(0x1.ccccccp-02))
+	r423 = float32(r420 * r422)
+	r427 = float32(r424 * r423)
+	r428 = float32(r425 * r423)
+	r429 = float32(r426 * r423)
+	r430 = float32(r407 + r427)
+	r431 = float32(r407 + r428)
+	r432 = float32(r407 + r429)
+	r436 = float32(r13 * r433)
+	r437 = float32(r15 * r434)
+	r438 = float32(r436 + r437)
+	r439 = float32(r17 * r435)
+	r440 = float32(r438 + r439)
+	r441 = float32(r440 * float32(0x1.666666p-01))
+	r442 = float32(r441 + float32(0x1.333334p-02))
+	r443 = simd.Select(r442 > float32(0x0p+00), r442, float32(0x0p+00))
+	r444 = float32(r443 * float32(0x1p-01))
+	r445 = float32(r444 + float32(0x1.ccccccp-02))
+	r446 = float32(r443 * r445)
+	r450 = float32(r447 * r446)
+	r451 = float32(r448 * r446)
+	r452 = float32(r449 * r446)
+	r453 = float32(r430 + r450)
+	r454 = float32(r431 + r451)
+	r455 = float32(r432 + r452)
+	r459 = float32(r13 * r456)
+	r460 = float32(r15 * r457)
+	r461 = float32(r459 + r460)
+	r462 = float32(r17 * r458)
+	r463 = float32(r461 + r462)
+	r464 = float32(r463 * float32(0x1.666666p-01))
+	r465 = float32(r464 + float32(0x1.333334p-02))
+	r466 = simd.Select(r465 > float32(0x0p+00), r465, float32(0x0p+00))
+	r467 = float32(r466 * float32(0x1p-01))
+	r468 = float32(r467 + float32(0x1.ccccccp-02))
+	r469 = float32(r466 * r468)
+	r473 = float32(r470 * r469)
+	r474 = float32(r471 * r469)
+	r475 = float32(r472 * r469)
+	r476 = float32(r453 + r473)
+	r477 = float32(r454 + r474)
+	r478 = float32(r455 + r475)
+	r479 = float32(r393 - r476)
+	r480 = float32(r394 - r477)
+	r481 = float32(r395 - r478)
+	r482 = float32(r479 * r26)
+	r483 = float32(r480 * r26)
+	r484 = float32(r481 * r26)
+	r485 = float32(r476 + r482)
+	r486 = float32(r477 + r483)
+	r487 = float32(r478 + r484)
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r485
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r486
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r487
+	r488 = r6
+	r489 = r488 + (1)
+	r6 = r489
+	if r489 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func coverWithinPortable(out []float32, depths []float32, steepness float32) int {
-	var r1, r3, r4, r8, r9, r22, r24 int
+	var r1, r3, r4, r8, r10, r22, r24 int
 	var r0, r2 unsafe.Pointer
-	var r6, r11, r15, r16, r17, r18, r19, r20, r21 float32
+	var r6, r12, r16, r17, r18, r19, r20, r21 float32
 	var r5 int32
-	var r13 bool
+	var r14 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(out))
 	r1 = len(out)
 	r2 = unsafe.Pointer(unsafe.SliceData(depths))
@@ -737,39 +731,40 @@ func coverWithinPortable(out []float32, depths []float32, steepness float32) int
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r9) >= uint(r3) {
+L1:
+	r10 = r8
+	if uint(r10) >= uint(r3) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r2, 0+4*r9))
-	r13 = float32(0x0p+00) < r11
-	r15 = *(*float32)(unsafe.Add(r2, 0+4*r9))
-	r16 = float32(float32(0x1p+00) - r15)
+	r12 = *(*float32)(unsafe.Add(r2, 0+4*r10))
+	r14 = float32(0x0p+00) < r12
+	r16 = float32(float32(0x1p+00) - r12)
 	r17 = float32(r16 * r6)
 	r18 = float32(float32(0x1p+00) - r17)
 	r19 = simd.Select(r18 > float32(0x0p+00), r18, float32(0x0p+00))
 	r20 = simd.Select(r19 < float32(0x1p+00), r19, float32(0x1p+00))
-	r21 = simd.Select(r13, r20, float32(0x0p+00))
-	if uint(r9) >= uint(r1) {
+	r21 = simd.Select(r14, r20, float32(0x0p+00))
+	if uint(r10) >= uint(r1) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r21
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r21
 	r22 = r8
 	r24 = r22 + (1)
 	r8 = r24
-	goto L1
+	if r24 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func convolvePortable(out []float32, in []float32, weights []float32, scale float32, step int) int {
-	var r1, r3, r5, r6, r9, r11, r12, r16, r18, r20, r21, r24, r30, r32, r36, r37 int
-	var r0, r2, r4, r25 unsafe.Pointer
-	var r8, r15, r17, r22, r26, r27, r28, r33, r35 float32
+	var r1, r3, r5, r6, r9, r11, r13, r17, r20, r22, r23, r26, r32, r34, r39, r40 int
+	var r0, r2, r4, r27 unsafe.Pointer
+	var r8, r16, r19, r24, r28, r29, r30, r36, r38 float32
 	var r7 int32
 	r0 = unsafe.Pointer(unsafe.SliceData(out))
 	r1 = len(out)
@@ -782,57 +777,61 @@ func convolvePortable(out []float32, in []float32, weights []float32, scale floa
 	r8 = math.Float32frombits(uint32(r7))
 	r9 = int(step)
 	r11 = (0)
-L1:
-	r12 = r11
-	if r12 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	r15 = float32(0x0p+00)
-	r16 = (0)
-L4:
-	r17 = r15
-	r18 = r16
-	if r18 >= r5 {
+L1:
+	r13 = r11
+	r16 = float32(0x0p+00)
+	r17 = (0)
+	if (0) >= r5 {
 		goto L6
 	}
-	r20 = r18 * r9
-	r21 = r20 + r12
-	if uint(r21) >= uint(r3) {
+L4:
+	r19 = r16
+	r20 = r17
+	r22 = r20 * r9
+	r23 = r22 + r13
+	if uint(r23) >= uint(r3) {
 		return -1
 	}
-	r22 = *(*float32)(unsafe.Add(r2, 0+4*r21))
-	if uint(r18) >= uint(r5) {
+	r24 = *(*float32)(unsafe.Add(r2, 0+4*r23))
+	if uint(r20) >= uint(r5) {
 		return -1
 	}
-	r24 = r18 << 2
-	r25 = unsafe.Add(r4, r24)
-	r26 = *(*float32)(unsafe.Add(r25, 0))
-	r27 = float32(r22 * r26)
-	r28 = float32(r17 + r27)
-	r15 = r28
-	r30 = r16
-	r32 = r30 + (1)
-	r16 = r32
-	goto L4
+	r26 = r20 << 2
+	r27 = unsafe.Add(r4, r26)
+	r28 = *(*float32)(unsafe.Add(r27, 0))
+	r29 = float32(r24 * r28)
+	r30 = float32(r19 + r29)
+	r16 = r30
+	r32 = r17
+	r34 = r32 + (1)
+	r17 = r34
+	if r34 < r5 {
+		goto L4
+	}
 L6:
-	r33 = r15
-	r35 = float32(r33 * r8)
-	if uint(r12) >= uint(r1) {
+	r36 = r16
+	r38 = float32(r36 * r8)
+	if uint(r13) >= uint(r1) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r12)) = r35
-	r36 = r11
-	r37 = r36 + (1)
-	r11 = r37
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r13)) = r38
+	r39 = r11
+	r40 = r39 + (1)
+	r11 = r40
+	if r40 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func dimPortable(light []float32, cover []float32, darkness float32) int {
-	var r1, r3, r4, r8, r9, r17, r19 int
+	var r1, r3, r4, r8, r10, r18, r20 int
 	var r0, r2 unsafe.Pointer
-	var r6, r12, r13, r14, r15, r16 float32
+	var r6, r13, r14, r15, r16, r17 float32
 	var r5 int32
 	r0 = unsafe.Pointer(unsafe.SliceData(light))
 	r1 = len(light)
@@ -842,36 +841,38 @@ func dimPortable(light []float32, cover []float32, darkness float32) int {
 	r5 = int32(r4)
 	r6 = math.Float32frombits(uint32(r5))
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r9) >= uint(r3) {
+L1:
+	r10 = r8
+	if uint(r10) >= uint(r3) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r9))
-	r13 = float32(r6 * r12)
-	r14 = float32(float32(0x1p+00) - r13)
-	if uint(r9) >= uint(r1) {
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r10))
+	r14 = float32(r6 * r13)
+	r15 = float32(float32(0x1p+00) - r14)
+	if uint(r10) >= uint(r1) {
 		return -1
 	}
-	r15 = *(*float32)(unsafe.Add(r0, 0+4*r9))
-	r16 = float32(r15 * r14)
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r16
-	r17 = r8
-	r19 = r17 + (1)
-	r8 = r19
-	goto L1
+	r16 = *(*float32)(unsafe.Add(r0, 0+4*r10))
+	r17 = float32(r16 * r15)
+	*(*float32)(unsafe.Add(r0, 0+4*r10)) = r17
+	r18 = r8
+	r20 = r18 + (1)
+	r8 = r20
+	if r20 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func shadeGroundPortable(out *[4]geom.Lanes, m *groundLookup, positions *[3]geom.Lanes, pixels *[2]geom.Lanes, n int) int {
-	var r4, r15, r16, r63, r64, r67, r72, r124, r125 int
-	var r0, r1, r2, r3, r62 unsafe.Pointer
-	var r9, r11, r12, r13, r14, r21, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r52, r58, r68, r69, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r93, r94, r95, r97, r98, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r123 float32
-	var r53, r55, r57, r59, r60, r61, r65, r66, r70, r71 int32
+	var r4, r15, r17, r64, r65, r68, r73, r125, r126 int
+	var r0, r1, r2, r3, r63 unsafe.Pointer
+	var r9, r11, r12, r13, r14, r22, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r53, r59, r69, r70, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r94, r95, r96, r98, r99, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r124 float32
+	var r54, r56, r58, r60, r61, r62, r66, r67, r71, r72 int32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(m)
 	r2 = unsafe.Pointer(positions)
@@ -883,128 +884,130 @@ func shadeGroundPortable(out *[4]geom.Lanes, m *groundLookup, positions *[3]geom
 	r13 = float32(r12 * float32(0x1.99999ap-05))
 	r14 = float32(float32(0x1p+00) / r13)
 	r15 = (0)
-L1:
-	r16 = r15
-	if r16 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r16) >= uint((256)) {
+	r26 = *(*float32)(unsafe.Add(r1, 24))
+	r28 = *(*float32)(unsafe.Add(r1, 28))
+	r31 = *(*float32)(unsafe.Add(r1, 32))
+	r34 = *(*float32)(unsafe.Add(r1, 36))
+	r38 = *(*float32)(unsafe.Add(r1, 40))
+	r40 = *(*float32)(unsafe.Add(r1, 44))
+	r43 = *(*float32)(unsafe.Add(r1, 48))
+	r46 = *(*float32)(unsafe.Add(r1, 52))
+	r63 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r64 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((1)) >= uint(r64) {
 		return -1
 	}
-	r21 = *(*float32)(unsafe.Add(r2, 0+4*r16))
-	r22 = *(*float32)(unsafe.Add(r2, 1024+4*r16))
-	r23 = *(*float32)(unsafe.Add(r2, 2048+4*r16))
-	r25 = *(*float32)(unsafe.Add(r1, 24))
-	r26 = float32(r21 * r25)
-	r27 = *(*float32)(unsafe.Add(r1, 28))
-	r28 = float32(r22 * r27)
-	r29 = float32(r26 + r28)
-	r30 = *(*float32)(unsafe.Add(r1, 32))
-	r31 = float32(r23 * r30)
-	r32 = float32(r29 + r31)
-	r33 = *(*float32)(unsafe.Add(r1, 36))
-	r34 = float32(r32 + r33)
-	r36 = float32(r34 - float32(0x1p-01))
-	r37 = *(*float32)(unsafe.Add(r1, 40))
-	r38 = float32(r21 * r37)
-	r39 = *(*float32)(unsafe.Add(r1, 44))
-	r40 = float32(r22 * r39)
-	r41 = float32(r38 + r40)
-	r42 = *(*float32)(unsafe.Add(r1, 48))
-	r43 = float32(r23 * r42)
-	r44 = float32(r41 + r43)
-	r45 = *(*float32)(unsafe.Add(r1, 52))
-	r46 = float32(r44 + r45)
-	r47 = float32(r46 - float32(0x1p-01))
-	r48 = float32(math.Floor(float64(r36)))
-	r49 = float32(math.Floor(float64(r47)))
-	r52 = float32(r49 + float32(0x1.8p+23))
-	r53 = int32(math.Float32bits(r52))
-	r55 = r53 - int32(1262485504)
-	r57 = r55 * int32(192)
-	r58 = float32(r48 + float32(0x1.8p+23))
-	r59 = int32(math.Float32bits(r58))
-	r60 = r59 - int32(1262485504)
-	r61 = r57 + r60
-	r62 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r63 = int(*(*int64)(unsafe.Add(r1, 8)))
-	if uint((1)) >= uint(r63) {
+	r65 = r64 - (2)
+	r66 = int32(r65)
+	r89 = *(*float32)(unsafe.Add(r1, 88))
+	r105 = *(*float32)(unsafe.Add(r1, 92))
+L1:
+	r17 = r15
+	if uint(r17) >= uint((256)) {
 		return -1
 	}
-	r64 = r63 - (2)
-	r65 = int32(r64)
-	r66 = int32(min(uint32(r61), uint32(r65)))
-	r67 = int(r66)
-	r68 = *(*float32)(unsafe.Add(r62, 0+4*r67))
-	r69 = *(*float32)(unsafe.Add(r62, 4+4*r67))
-	r70 = r61 + int32(192)
-	r71 = int32(min(uint32(r70), uint32(r65)))
-	r72 = int(r71)
-	r73 = *(*float32)(unsafe.Add(r62, 0+4*r72))
-	r74 = *(*float32)(unsafe.Add(r62, 4+4*r72))
-	r75 = float32(r36 - r48)
-	r76 = float32(r69 - r68)
-	r77 = float32(r76 * r75)
-	r78 = float32(r68 + r77)
-	r79 = float32(r74 - r73)
-	r80 = float32(r79 * r75)
-	r81 = float32(r73 + r80)
-	r82 = float32(r47 - r49)
-	r83 = float32(r81 - r78)
-	r84 = float32(r83 * r82)
-	r85 = float32(r78 + r84)
-	r86 = *(*float32)(unsafe.Add(r3, 0+4*r16))
-	r87 = *(*float32)(unsafe.Add(r3, 1024+4*r16))
-	r88 = *(*float32)(unsafe.Add(r1, 88))
-	r89 = float32(r88 - r86)
-	r90 = simd.Select(r86 < r89, r86, r89)
-	r91 = float32(r90 - float32(0x1p-01))
-	r93 = float32(r91 * float32(0x1p+01))
-	r94 = float32(r93 * r14)
-	r95 = float32(r94 - float32(0x1p+00))
-	r97 = simd.Select(r95 > float32(-0x1p+00), r95, float32(-0x1p+00))
-	r98 = simd.Select(r97 < float32(0x1p+00), r97, float32(0x1p+00))
-	r100 = float32(r98 * float32(0x1p-01))
-	r101 = float32(r100 * r98)
-	r102 = float32(float32(0x1.8p+00) - r101)
-	r103 = float32(r98 * r102)
-	r104 = *(*float32)(unsafe.Add(r1, 92))
-	r105 = float32(r104 - r87)
-	r106 = simd.Select(r87 < r105, r87, r105)
-	r107 = float32(r106 - float32(0x1p-01))
-	r108 = float32(r107 * float32(0x1p+01))
-	r109 = float32(r108 * r14)
-	r110 = float32(r109 - float32(0x1p+00))
-	r111 = simd.Select(r110 > float32(-0x1p+00), r110, float32(-0x1p+00))
-	r112 = simd.Select(r111 < float32(0x1p+00), r111, float32(0x1p+00))
-	r113 = float32(r112 * float32(0x1p-01))
-	r114 = float32(r113 * r112)
-	r115 = float32(float32(0x1.8p+00) - r114)
-	r116 = float32(r112 * r115)
-	*(*float32)(unsafe.Add(r0, 0+4*r16)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 1024+4*r16)) = float32(0x0p+00)
-	*(*float32)(unsafe.Add(r0, 2048+4*r16)) = float32(0x0p+00)
-	r117 = float32(float32(0x1p+00) - r85)
-	r118 = float32(r103 + float32(0x1p+00))
-	r119 = float32(r117 * r118)
-	r120 = float32(r116 + float32(0x1p+00))
-	r121 = float32(r119 * r120)
-	r123 = float32(r121 * float32(0x1p-02))
-	*(*float32)(unsafe.Add(r0, 3072+4*r16)) = r123
-	r124 = r15
-	r125 = r124 + (1)
-	r15 = r125
-	goto L1
+	r22 = *(*float32)(unsafe.Add(r2, 0+4*r17))
+	r23 = *(*float32)(unsafe.Add(r2, 1024+4*r17))
+	r24 = *(*float32)(unsafe.Add(r2, 2048+4*r17))
+	r27 = float32(r22 * r26)
+	r29 = float32(r23 * r28)
+	r30 = float32(r27 + r29)
+	r32 = float32(r24 * r31)
+	r33 = float32(r30 + r32)
+	r35 = float32(r33 + r34)
+	r37 = float32(r35 - float32(0x1p-01))
+	r39 = float32(r22 * r38)
+	r41 = float32(r23 * r40)
+	r42 = float32(r39 + r41)
+	r44 = float32(r24 * r43)
+	r45 = float32(r42 + r44)
+	r47 = float32(r45 + r46)
+	r48 = float32(r47 - float32(0x1p-01))
+	r49 = float32(math.Floor(float64(r37)))
+	r50 = float32(math.Floor(float64(r48)))
+	r53 = float32(r50 + float32(0x1.8p+23))
+	r54 = int32(math.Float32bits(r53))
+	r56 = r54 - int32(1262485504)
+	r58 = r56 * int32(192)
+	r59 = float32(r49 + float32(0x1.8p+23))
+	r60 = int32(math.Float32bits(r59))
+	r61 = r60 - int32(1262485504)
+	r62 = r58 + r61
+	r67 = int32(min(uint32(r62), uint32(r66)))
+	r68 = int(r67)
+	r69 = *(*float32)(unsafe.Add(r63, 0+4*r68))
+	r70 = *(*float32)(unsafe.Add(r63, 4+4*r68))
+	r71 = r62 + int32(192)
+	r72 = int32(min(uint32(r71), uint32(r66)))
+	r73 = int(r72)
+	r74 = *(*float32)(unsafe.Add(r63, 0+4*r73))
+	r75 = *(*float32)(unsafe.Add(r63, 4+4*r73))
+	r76 = float32(r37 - r49)
+	r77 = float32(r70 - r69)
+	r78 = float32(r77 * r76)
+	r79 = float32(r69 + r78)
+	r80 = float32(r75 - r74)
+	r81 = float32(r80 * r76)
+	r82 = float32(r74 + r81)
+	r83 = float32(r48 - r50)
+	r84 = float32(r82 - r79)
+	r85 = float32(r84 * r83)
+	r86 = float32(r79 + r85)
+	r87 = *(*float32)(unsafe.Add(r3, 0+4*r17))
+	r88 = *(*float32)(unsafe.Add(r3, 1024+4*r17))
+	r90 = float32(r89 - r87)
+	r91 = simd.Select(r87 < r90, r87, r90)
+	r92 = float32(r91 - float32(0x1p-01))
+	r94 = float32(r92 * float32(0x1p+01))
+	r95 = float32(r94 * r14)
+	r96 = float32(r95 - float32(0x1p+00))
+	r98 = simd.Select(r96 > float32(-0x1p+00), r96, float32(-0x1p+00))
+	r99 = simd.Select(r98 < float32(0x1p+00), r98, float32(0x1p+00))
+	r101 = float32(r99 * float32(0x1p-01))
+	r102 = float32(r101 * r99)
+	r103 = float32(float32(0x1.8p+00) - r102)
+	r104 = float32(r99 * r103)
+	r106 = float32(r105 - r88)
+	r107 = simd.Select(r88 < r106, r88, r106)
+	r108 = float32(r107 - float32(0x1p-01))
+	r109 = float32(r108 * float32(0x1p+01))
+	r110 = float32(r109 * r14)
+	r111 = float32(r110 - float32(0x1p+00))
+	r112 = simd.Select(r111 > float32(-0x1p+00), r111, float32(-0x1p+00))
+	r113 = simd.Select(r112 < float32(0x1p+00), r112, float32(0x1p+00))
+	r114 = float32(r113 * float32(0x1p-01))
+	r115 = float32(r114 * r113)
+	r116 = float32(float32(0x1.8p+00) - r115)
+	r117 = float32(r113 * r116)
+	*(*float32)(unsafe.Add(r0, 0+4*r17)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 1024+4*r17)) = float32(0x0p+00)
+	*(*float32)(unsafe.Add(r0, 2048+4*r17)) = float32(0x0p+00)
+	r118 = float32(float32(0x1p+00) - r86)
+	r119 = float32(r104 + float32(0x1p+00))
+	r120 = float32(r118 * r119)
+	r121 = float32(r117 + float32(0x1p+00))
+	r122 = float32(r120 * r121)
+	r124 = float32(r122 * float32(0x1p-02))
+	*(*float32)(unsafe.Add(r0, 3072+4*r17)) = r124
+	r125 = r15
+	r126 = r125 + (1)
+	r15 = r126
+	if r126 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func findHorizonsPortable(texels []float32, depths []float32, s *horizonSearch, start int, n int) int {
-	var r1, r3, r5, r6, r8, r9, r11, r15, r25, r26, r29, r30, r43, r44, r45, r48, r49, r68, r70, r72, r76, r78, r79, r80, r106, r107, r108, r135, r136, r137, r164, r165, r166, r194, r195, r222, r223 int
-	var r0, r2, r4, r67, r77 unsafe.Pointer
-	var r12, r17, r19, r20, r21, r22, r23, r27, r28, r31, r32, r36, r39, r41, r42, r46, r47, r50, r51, r54, r57, r59, r60, r61, r62, r63, r64, r65, r66, r69, r71, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r98, r99, r100, r101, r102, r103, r104, r105, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r126, r127, r128, r129, r130, r131, r132, r133, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r155, r156, r157, r158, r159, r160, r161, r162, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r184, r185, r186, r187, r188, r189, r190, r191, r192, r196, r200, r201, r202, r203, r204, r205, r207, r213, r218, r219, r221 float32
-	var r33, r35, r37, r38, r52, r53, r55, r56, r199, r208, r210, r214, r216, r217 int32
-	var r14, r40, r58, r97, r125, r154, r183 bool
+	var r1, r3, r5, r6, r8, r10, r12, r16, r26, r27, r30, r31, r53, r54, r55, r58, r59, r86, r88, r91, r95, r97, r98, r99, r125, r126, r127, r153, r154, r155, r181, r182, r183, r210, r211, r239, r240 int
+	var r0, r2, r4, r85, r96 unsafe.Pointer
+	var r13, r18, r20, r21, r22, r23, r24, r28, r29, r32, r33, r37, r40, r42, r43, r46, r49, r52, r56, r57, r60, r61, r64, r67, r69, r70, r73, r75, r78, r79, r80, r81, r82, r83, r84, r87, r90, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r117, r118, r119, r120, r121, r122, r123, r124, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r145, r146, r147, r148, r149, r150, r151, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r173, r174, r175, r176, r177, r178, r179, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r201, r202, r203, r204, r205, r206, r207, r208, r213, r217, r218, r219, r220, r221, r222, r224, r230, r235, r236, r238 float32
+	var r34, r36, r38, r39, r44, r45, r62, r63, r65, r66, r71, r72, r216, r225, r227, r231, r233, r234 int32
+	var r15, r41, r48, r50, r51, r68, r74, r76, r77, r116, r144, r172, r200 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(texels))
 	r1 = len(texels)
 	r2 = unsafe.Pointer(unsafe.SliceData(depths))
@@ -1013,264 +1016,281 @@ func findHorizonsPortable(texels []float32, depths []float32, s *horizonSearch, 
 	r5 = int(start)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	r11 = r5 + r9
-	if uint(r11) >= uint(r3) {
+L1:
+	r10 = r8
+	r12 = r5 + r10
+	if uint(r12) >= uint(r3) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r14 = float32(0x0p+00) < r12
-	r15 = simd.Bit(r14)
-	r17 = float32(0x0p+00)
-	if r15 == (0) {
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r12))
+	r15 = float32(0x0p+00) < r13
+	r16 = simd.Bit(r15)
+	r18 = float32(0x0p+00)
+	if r16 == (0) {
 		goto L4
 	}
-	r19 = *(*float32)(unsafe.Add(r4, 24))
-	r20 = float32(r12 * r19)
-	r21 = *(*float32)(unsafe.Add(r4, 28))
-	r22 = float32(r20 + r21)
-	r23 = float32(float32(0x1p+00) / r22)
-	r25 = r5 - (1)
-	r26 = r25 + r9
-	if uint(r26) >= uint(r3) {
+	r20 = *(*float32)(unsafe.Add(r4, 24))
+	r21 = float32(r13 * r20)
+	r22 = *(*float32)(unsafe.Add(r4, 28))
+	r23 = float32(r21 + r22)
+	r24 = float32(float32(0x1p+00) / r23)
+	r26 = r5 - (1)
+	r27 = r26 + r10
+	if uint(r27) >= uint(r3) {
 		return -1
 	}
-	r27 = *(*float32)(unsafe.Add(r2, 0+4*r26))
-	r28 = float32(r12 - r27)
-	r29 = r5 + (1)
-	r30 = r29 + r9
-	if uint(r30) >= uint(r3) {
+	r28 = *(*float32)(unsafe.Add(r2, 0+4*r27))
+	r29 = float32(r13 - r28)
+	r30 = r5 + (1)
+	r31 = r30 + r10
+	if uint(r31) >= uint(r3) {
 		return -1
 	}
-	r31 = *(*float32)(unsafe.Add(r2, 0+4*r30))
-	r32 = float32(r31 - r12)
-	r33 = int32(math.Float32bits(r28))
-	r35 = r33 & int32(2147483647)
-	r36 = math.Float32frombits(uint32(r35))
-	r37 = int32(math.Float32bits(r32))
-	r38 = r37 & int32(2147483647)
-	r39 = math.Float32frombits(uint32(r38))
-	r40 = r36 < r39
-	r41 = simd.Select(r40, r28, r32)
-	r42 = float32(r41 * r23)
-	r43 = int(*(*int64)(unsafe.Add(r4, 32)))
-	r44 = r5 - r43
-	r45 = r44 + r9
-	if uint(r45) >= uint(r3) {
+	r32 = *(*float32)(unsafe.Add(r2, 0+4*r31))
+	r33 = float32(r32 - r13)
+	r34 = int32(math.Float32bits(r29))
+	r36 = r34 & int32(2147483647)
+	r37 = math.Float32frombits(uint32(r36))
+	r38 = int32(math.Float32bits(r33))
+	r39 = r38 & int32(2147483647)
+	r40 = math.Float32frombits(uint32(r39))
+	r41 = r37 < r40
+	r42 = simd.Select(r41, r29, r33)
+	r43 = float32(r42 * r24)
+	r44 = int32(math.Float32bits(r43))
+	r45 = r44 & int32(2147483647)
+	r46 = math.Float32frombits(uint32(r45))
+	r48 = r46 < float32(0x1.8p+03)
+	r49 = float32(r29 * r33)
+	r50 = float32(0x0p+00) < r49
+	r51 = r48 || r50
+	r52 = simd.Select(r51, r43, float32(0x0p+00))
+	r53 = int(*(*int64)(unsafe.Add(r4, 32)))
+	r54 = r5 - r53
+	r55 = r54 + r10
+	if uint(r55) >= uint(r3) {
 		return -1
 	}
-	r46 = *(*float32)(unsafe.Add(r2, 0+4*r45))
-	r47 = float32(r12 - r46)
-	r48 = r5 + r43
-	r49 = r48 + r9
-	if uint(r49) >= uint(r3) {
+	r56 = *(*float32)(unsafe.Add(r2, 0+4*r55))
+	r57 = float32(r13 - r56)
+	r58 = r5 + r53
+	r59 = r58 + r10
+	if uint(r59) >= uint(r3) {
 		return -1
 	}
-	r50 = *(*float32)(unsafe.Add(r2, 0+4*r49))
-	r51 = float32(r50 - r12)
-	r52 = int32(math.Float32bits(r47))
-	r53 = r52 & int32(2147483647)
-	r54 = math.Float32frombits(uint32(r53))
-	r55 = int32(math.Float32bits(r51))
-	r56 = r55 & int32(2147483647)
-	r57 = math.Float32frombits(uint32(r56))
-	r58 = r54 < r57
-	r59 = simd.Select(r58, r47, r51)
-	r60 = float32(r59 * r23)
-	r61 = float32(r42 * r42)
-	r62 = float32(r61 + float32(0x1p+00))
-	r63 = float32(r60 * r60)
-	r64 = float32(r62 + r63)
-	r65 = float32(math.Sqrt(float64(r64)))
-	r66 = float32(float32(0x1p+00) / r65)
-	r67 = *(*unsafe.Pointer)(unsafe.Add(r4, 0))
-	r68 = int(*(*int64)(unsafe.Add(r4, 8)))
-	r69 = float32(0x0p+00)
-	r70 = (0)
-L6:
-	r71 = r69
-	r72 = r70
-	if r72 >= r68 {
+	r60 = *(*float32)(unsafe.Add(r2, 0+4*r59))
+	r61 = float32(r60 - r13)
+	r62 = int32(math.Float32bits(r57))
+	r63 = r62 & int32(2147483647)
+	r64 = math.Float32frombits(uint32(r63))
+	r65 = int32(math.Float32bits(r61))
+	r66 = r65 & int32(2147483647)
+	r67 = math.Float32frombits(uint32(r66))
+	r68 = r64 < r67
+	r69 = simd.Select(r68, r57, r61)
+	r70 = float32(r69 * r24)
+	r71 = int32(math.Float32bits(r70))
+	r72 = r71 & int32(2147483647)
+	r73 = math.Float32frombits(uint32(r72))
+	r74 = r73 < float32(0x1.8p+03)
+	r75 = float32(r57 * r61)
+	r76 = float32(0x0p+00) < r75
+	r77 = r74 || r76
+	r78 = simd.Select(r77, r70, float32(0x0p+00))
+	r79 = float32(r52 * r52)
+	r80 = float32(r79 + float32(0x1p+00))
+	r81 = float32(r78 * r78)
+	r82 = float32(r80 + r81)
+	r83 = float32(math.Sqrt(float64(r82)))
+	r84 = float32(float32(0x1p+00) / r83)
+	r85 = *(*unsafe.Pointer)(unsafe.Add(r4, 0))
+	r86 = int(*(*int64)(unsafe.Add(r4, 8)))
+	r87 = float32(0x0p+00)
+	r88 = (0)
+	if (0) >= r86 {
 		goto L8
 	}
-	if uint(r72) >= uint(r68) {
+	r119 = *(*float32)(unsafe.Add(r4, 40))
+L6:
+	r90 = r87
+	r91 = r88
+	if uint(r91) >= uint(r86) {
 		return -1
 	}
-	r76 = r72 * (96)
-	r77 = unsafe.Add(r67, r76)
-	r78 = int(*(*int64)(unsafe.Add(r77, 0)))
-	r79 = r5 + r78
-	r80 = r79 + r9
-	if uint(r80) >= uint(r3) {
+	r95 = r91 * (96)
+	r96 = unsafe.Add(r85, r95)
+	r97 = int(*(*int64)(unsafe.Add(r96, 0)))
+	r98 = r5 + r97
+	r99 = r98 + r10
+	if uint(r99) >= uint(r3) {
 		return -1
 	}
-	r81 = *(*float32)(unsafe.Add(r2, 0+4*r80))
-	r82 = float32(r81 - r12)
-	r83 = float32(r82 * r23)
-	r84 = *(*float32)(unsafe.Add(r77, 8))
-	r85 = float32(r42 * r84)
-	r86 = float32(r83 - r85)
-	r87 = *(*float32)(unsafe.Add(r77, 12))
-	r88 = float32(r60 * r87)
-	r89 = float32(r86 - r88)
-	r90 = float32(r89 * r66)
-	r91 = *(*float32)(unsafe.Add(r77, 20))
-	r92 = float32(r90 - r91)
-	r93 = simd.Select(r92 > float32(0x0p+00), r92, float32(0x0p+00))
-	r94 = float32(r83 * r83)
-	r95 = *(*float32)(unsafe.Add(r77, 16))
-	r96 = float32(r94 + r95)
-	r97 = float32(0x0p+00) < r81
-	r98 = float32(r93 * r93)
-	r99 = float32(r98 / r96)
-	r100 = *(*float32)(unsafe.Add(r4, 40))
-	r101 = float32(r96 * r100)
-	r102 = float32(float32(0x1p+00) - r101)
-	r103 = float32(r99 * r102)
-	r104 = simd.Select(r97, r103, float32(0x0p+00))
-	r105 = simd.Select(r104 > float32(0x0p+00), r104, float32(0x0p+00))
-	r106 = int(*(*int64)(unsafe.Add(r77, 24)))
-	r107 = r5 + r106
-	r108 = r107 + r9
-	if uint(r108) >= uint(r3) {
+	r100 = *(*float32)(unsafe.Add(r2, 0+4*r99))
+	r101 = float32(r100 - r13)
+	r102 = float32(r101 * r24)
+	r103 = *(*float32)(unsafe.Add(r96, 8))
+	r104 = float32(r52 * r103)
+	r105 = float32(r102 - r104)
+	r106 = *(*float32)(unsafe.Add(r96, 12))
+	r107 = float32(r78 * r106)
+	r108 = float32(r105 - r107)
+	r109 = float32(r108 * r84)
+	r110 = *(*float32)(unsafe.Add(r96, 20))
+	r111 = float32(r109 - r110)
+	r112 = simd.Select(r111 > float32(0x0p+00), r111, float32(0x0p+00))
+	r113 = float32(r102 * r102)
+	r114 = *(*float32)(unsafe.Add(r96, 16))
+	r115 = float32(r113 + r114)
+	r116 = float32(0x0p+00) < r100
+	r117 = float32(r112 * r112)
+	r118 = float32(r117 / r115)
+	r120 = float32(r115 * r119)
+	r121 = float32(float32(0x1p+00) - r120)
+	r122 = float32(r118 * r121)
+	r123 = simd.Select(r116, r122, float32(0x0p+00))
+	r124 = simd.Select(r123 > float32(0x0p+00), r123, float32(0x0p+00))
+	r125 = int(*(*int64)(unsafe.Add(r96, 24)))
+	r126 = r5 + r125
+	r127 = r126 + r10
+	if uint(r127) >= uint(r3) {
 		return -1
 	}
-	r109 = *(*float32)(unsafe.Add(r2, 0+4*r108))
-	r110 = float32(r109 - r12)
-	r111 = float32(r110 * r23)
-	r112 = *(*float32)(unsafe.Add(r77, 32))
-	r113 = float32(r42 * r112)
-	r114 = float32(r111 - r113)
-	r115 = *(*float32)(unsafe.Add(r77, 36))
-	r116 = float32(r60 * r115)
-	r117 = float32(r114 - r116)
-	r118 = float32(r117 * r66)
-	r119 = *(*float32)(unsafe.Add(r77, 44))
-	r120 = float32(r118 - r119)
-	r121 = simd.Select(r120 > float32(0x0p+00), r120, float32(0x0p+00))
-	r122 = float32(r111 * r111)
-	r123 = *(*float32)(unsafe.Add(r77, 40))
-	r124 = float32(r122 + r123)
-	r125 = float32(0x0p+00) < r109
-	r126 = float32(r121 * r121)
-	r127 = float32(r126 / r124)
-	r128 = *(*float32)(unsafe.Add(r4, 40))
-	r129 = float32(r124 * r128)
-	r130 = float32(float32(0x1p+00) - r129)
-	r131 = float32(r127 * r130)
-	r132 = simd.Select(r125, r131, float32(0x0p+00))
-	r133 = simd.Select(r132 > r105, r132, r105)
-	r135 = int(*(*int64)(unsafe.Add(r77, 48)))
-	r136 = r5 + r135
-	r137 = r136 + r9
-	if uint(r137) >= uint(r3) {
+	r128 = *(*float32)(unsafe.Add(r2, 0+4*r127))
+	r129 = float32(r128 - r13)
+	r130 = float32(r129 * r24)
+	r131 = *(*float32)(unsafe.Add(r96, 32))
+	r132 = float32(r52 * r131)
+	r133 = float32(r130 - r132)
+	r134 = *(*float32)(unsafe.Add(r96, 36))
+	r135 = float32(r78 * r134)
+	r136 = float32(r133 - r135)
+	r137 = float32(r136 * r84)
+	r138 = *(*float32)(unsafe.Add(r96, 44))
+	r139 = float32(r137 - r138)
+	r140 = simd.Select(r139 > float32(0x0p+00), r139, float32(0x0p+00))
+	r141 = float32(r130 * r130)
+	r142 = *(*float32)(unsafe.Add(r96, 40))
+	r143 = float32(r141 + r142)
+	r144 = float32(0x0p+00) < r128
+	r145 = float32(r140 * r140)
+	r146 = float32(r145 / r143)
+	r147 = float32(r143 * r119)
+	r148 = float32(float32(0x1p+00) - r147)
+	r149 = float32(r146 * r148)
+	r150 = simd.Select(r144, r149, float32(0x0p+00))
+	r151 = simd.Select(r150 > r124, r150, r124)
+	r153 = int(*(*int64)(unsafe.Add(r96, 48)))
+	r154 = r5 + r153
+	r155 = r154 + r10
+	if uint(r155) >= uint(r3) {
 		return -1
 	}
-	r138 = *(*float32)(unsafe.Add(r2, 0+4*r137))
-	r139 = float32(r138 - r12)
-	r140 = float32(r139 * r23)
-	r141 = *(*float32)(unsafe.Add(r77, 56))
-	r142 = float32(r42 * r141)
-	r143 = float32(r140 - r142)
-	r144 = *(*float32)(unsafe.Add(r77, 60))
-	r145 = float32(r60 * r144)
-	r146 = float32(r143 - r145)
-	r147 = float32(r146 * r66)
-	r148 = *(*float32)(unsafe.Add(r77, 68))
-	r149 = float32(r147 - r148)
-	r150 = simd.Select(r149 > float32(0x0p+00), r149, float32(0x0p+00))
-	r151 = float32(r140 * r140)
-	r152 = *(*float32)(unsafe.Add(r77, 64))
-	r153 = float32(r151 + r152)
-	r154 = float32(0x0p+00) < r138
-	r155 = float32(r150 * r150)
-	r156 = float32(r155 / r153)
-	r157 = *(*float32)(unsafe.Add(r4, 40))
-	r158 = float32(r153 * r157)
-	r159 = float32(float32(0x1p+00) - r158)
-	r160 = float32(r156 * r159)
-	r161 = simd.Select(r154, r160, float32(0x0p+00))
-	r162 = simd.Select(r161 > r133, r161, r133)
-	r164 = int(*(*int64)(unsafe.Add(r77, 72)))
-	r165 = r5 + r164
-	r166 = r165 + r9
-	if uint(r166) >= uint(r3) {
+	r156 = *(*float32)(unsafe.Add(r2, 0+4*r155))
+	r157 = float32(r156 - r13)
+	r158 = float32(r157 * r24)
+	r159 = *(*float32)(unsafe.Add(r96, 56))
+	r160 = float32(r52 * r159)
+	r161 = float32(r158 - r160)
+	r162 = *(*float32)(unsafe.Add(r96, 60))
+	r163 = float32(r78 * r162)
+	r164 = float32(r161 - r163)
+	r165 = float32(r164 * r84)
+	r166 = *(*float32)(unsafe.Add(r96, 68))
+	r167 = float32(r165 - r166)
+	r168 = simd.Select(r167 > float32(0x0p+00), r167, float32(0x0p+00))
+	r169 = float32(r158 * r158)
+	r170 = *(*float32)(unsafe.Add(r96, 64))
+	r171 = float32(r169 + r170)
+	r172 = float32(0x0p+00) < r156
+	r173 = float32(r168 * r168)
+	r174 = float32(r173 / r171)
+	r175 = float32(r171 * r119)
+	r176 = float32(float32(0x1p+00) - r175)
+	r177 = float32(r174 * r176)
+	r178 = simd.Select(r172, r177, float32(0x0p+00))
+	r179 = simd.Select(r178 > r151, r178, r151)
+	r181 = int(*(*int64)(unsafe.Add(r96, 72)))
+	r182 = r5 + r181
+	r183 = r182 + r10
+	if uint(r183) >= uint(r3) {
 		return -1
 	}
-	r167 = *(*float32)(unsafe.Add(r2, 0+4*r166))
-	r168 = float32(r167 - r12)
-	r169 = float32(r168 * r23)
-	r170 = *(*float32)(unsafe.Add(r77, 80))
-	r171 = float32(r42 * r170)
-	r172 = float32(r169 - r171)
-	r173 = *(*float32)(unsafe.Add(r77, 84))
-	r174 = float32(r60 * r173)
-	r175 = float32(r172 - r174)
-	r176 = float32(r175 * r66)
-	r177 = *(*float32)(unsafe.Add(r77, 92))
-	r178 = float32(r176 - r177)
-	r179 = simd.Select(r178 > float32(0x0p+00), r178, float32(0x0p+00))
-	r180 = float32(r169 * r169)
-	r181 = *(*float32)(unsafe.Add(r77, 88))
-	r182 = float32(r180 + r181)
-	r183 = float32(0x0p+00) < r167
-	r184 = float32(r179 * r179)
-	r185 = float32(r184 / r182)
-	r186 = *(*float32)(unsafe.Add(r4, 40))
-	r187 = float32(r182 * r186)
-	r188 = float32(float32(0x1p+00) - r187)
-	r189 = float32(r185 * r188)
-	r190 = simd.Select(r183, r189, float32(0x0p+00))
-	r191 = simd.Select(r190 > r162, r190, r162)
-	r192 = float32(r71 + r191)
-	r69 = r192
-	r194 = r70
-	r195 = r194 + (1)
-	r70 = r195
-	goto L6
+	r184 = *(*float32)(unsafe.Add(r2, 0+4*r183))
+	r185 = float32(r184 - r13)
+	r186 = float32(r185 * r24)
+	r187 = *(*float32)(unsafe.Add(r96, 80))
+	r188 = float32(r52 * r187)
+	r189 = float32(r186 - r188)
+	r190 = *(*float32)(unsafe.Add(r96, 84))
+	r191 = float32(r78 * r190)
+	r192 = float32(r189 - r191)
+	r193 = float32(r192 * r84)
+	r194 = *(*float32)(unsafe.Add(r96, 92))
+	r195 = float32(r193 - r194)
+	r196 = simd.Select(r195 > float32(0x0p+00), r195, float32(0x0p+00))
+	r197 = float32(r186 * r186)
+	r198 = *(*float32)(unsafe.Add(r96, 88))
+	r199 = float32(r197 + r198)
+	r200 = float32(0x0p+00) < r184
+	r201 = float32(r196 * r196)
+	r202 = float32(r201 / r199)
+	r203 = float32(r199 * r119)
+	r204 = float32(float32(0x1p+00) - r203)
+	r205 = float32(r202 * r204)
+	r206 = simd.Select(r200, r205, float32(0x0p+00))
+	r207 = simd.Select(r206 > r179, r206, r179)
+	r208 = float32(r90 + r207)
+	r87 = r208
+	r210 = r88
+	r211 = r210 + (1)
+	r88 = r211
+	if r211 < r86 {
+		goto L6
+	}
 L8:
-	r196 = r69
-	r199 = int32(r68)
-	r200 = float32(r199)
-	r201 = float32(float32(0x1.99999ap+01) / r200)
-	r202 = float32(r196 * r201)
-	r203 = float32(r202 + float32(0x1p+00))
-	r204 = float32(float32(0x1p+00) / r203)
-	r205 = float32(r204 * r204)
-	r207 = float32(r205 * float32(0x1.fep+07))
-	r208 = int32(math.Float32bits(r12))
-	r210 = r208 &^ int32(255)
-	r213 = float32(r207 + float32(0x1.8p+23))
-	r214 = int32(math.Float32bits(r213))
-	r216 = r214 - int32(1262485504)
-	r217 = r210 | r216
-	r218 = math.Float32frombits(uint32(r217))
-	r219 = simd.Select(r14, r218, float32(0x0p+00))
-	r17 = r219
+	r213 = r87
+	r216 = int32(r86)
+	r217 = float32(r216)
+	r218 = float32(float32(0x1.99999ap+01) / r217)
+	r219 = float32(r213 * r218)
+	r220 = float32(r219 + float32(0x1p+00))
+	r221 = float32(float32(0x1p+00) / r220)
+	r222 = float32(r221 * r221)
+	r224 = float32(r222 * float32(0x1.fep+07))
+	r225 = int32(math.Float32bits(r13))
+	r227 = r225 &^ int32(255)
+	r230 = float32(r224 + float32(0x1.8p+23))
+	r231 = int32(math.Float32bits(r230))
+	r233 = r231 - int32(1262485504)
+	r234 = r227 | r233
+	r235 = math.Float32frombits(uint32(r234))
+	r236 = simd.Select(r15, r235, float32(0x0p+00))
+	r18 = r236
 L4:
-	r221 = r17
-	if uint(r11) >= uint(r1) {
+	r238 = r18
+	if uint(r12) >= uint(r1) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r221
-	r222 = r8
-	r223 = r222 + (1)
-	r8 = r223
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r12)) = r238
+	r239 = r8
+	r240 = r239 + (1)
+	r8 = r240
+	if r240 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func smoothPortable(out []float32, texels []float32, s *horizonSearch, start int, n int) int {
-	var r1, r3, r5, r6, r8, r9, r11, r15, r29, r30, r31, r33, r34, r36, r37, r66, r67, r69, r70, r96, r97, r99, r100, r126, r127, r129, r130, r168, r169 int
+	var r1, r3, r5, r6, r8, r10, r12, r16, r30, r31, r32, r34, r35, r37, r38, r67, r68, r70, r71, r97, r98, r100, r101, r127, r128, r130, r131, r169, r170 int
 	var r0, r2, r4 unsafe.Pointer
-	var r12, r17, r19, r20, r21, r22, r23, r27, r35, r38, r39, r42, r44, r45, r46, r50, r51, r52, r53, r54, r57, r60, r61, r62, r63, r64, r65, r68, r71, r72, r74, r75, r76, r79, r80, r81, r82, r83, r86, r89, r90, r91, r92, r93, r94, r98, r101, r102, r104, r105, r106, r109, r110, r111, r112, r113, r116, r119, r120, r121, r122, r123, r124, r128, r131, r132, r134, r135, r136, r139, r140, r141, r142, r143, r146, r149, r150, r151, r152, r153, r154, r155, r159, r164, r165, r167 float32
-	var r24, r26, r47, r49, r55, r56, r58, r59, r77, r78, r84, r85, r87, r88, r107, r108, r114, r115, r117, r118, r137, r138, r144, r145, r147, r148, r156, r160, r162, r163 int32
-	var r14, r40, r73, r103, r133 bool
+	var r13, r18, r20, r21, r22, r23, r24, r28, r36, r39, r40, r43, r45, r46, r47, r51, r52, r53, r54, r55, r58, r61, r62, r63, r64, r65, r66, r69, r72, r73, r75, r76, r77, r80, r81, r82, r83, r84, r87, r90, r91, r92, r93, r94, r95, r99, r102, r103, r105, r106, r107, r110, r111, r112, r113, r114, r117, r120, r121, r122, r123, r124, r125, r129, r132, r133, r135, r136, r137, r140, r141, r142, r143, r144, r147, r150, r151, r152, r153, r154, r155, r156, r160, r165, r166, r168 float32
+	var r25, r27, r48, r50, r56, r57, r59, r60, r78, r79, r85, r86, r88, r89, r108, r109, r115, r116, r118, r119, r138, r139, r145, r146, r148, r149, r157, r161, r163, r164 int32
+	var r15, r41, r74, r104, r134 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(out))
 	r1 = len(out)
 	r2 = unsafe.Pointer(unsafe.SliceData(texels))
@@ -1279,203 +1299,205 @@ func smoothPortable(out []float32, texels []float32, s *horizonSearch, start int
 	r5 = int(start)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	r11 = r5 + r9
-	if uint(r11) >= uint(r3) {
+L1:
+	r10 = r8
+	r12 = r5 + r10
+	if uint(r12) >= uint(r3) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r11))
-	r14 = float32(0x0p+00) < r12
-	r15 = simd.Bit(r14)
-	r17 = r12
-	if r15 == (0) {
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r12))
+	r15 = float32(0x0p+00) < r13
+	r16 = simd.Bit(r15)
+	r18 = r13
+	if r16 == (0) {
 		goto L4
 	}
-	r19 = *(*float32)(unsafe.Add(r4, 24))
-	r20 = float32(r12 * r19)
-	r21 = *(*float32)(unsafe.Add(r4, 28))
-	r22 = float32(r20 + r21)
-	r23 = float32(float32(0x1p+00) / r22)
-	r24 = int32(math.Float32bits(r12))
-	r26 = r24 & int32(255)
-	r27 = float32(r26)
-	r29 = int(*(*int64)(unsafe.Add(r4, 32)))
-	r30 = r29 - (1)
-	r31 = r29 + (1)
-	r33 = r5 - (1)
-	r34 = r33 + r9
-	if uint(r34) >= uint(r3) {
+	r20 = *(*float32)(unsafe.Add(r4, 24))
+	r21 = float32(r13 * r20)
+	r22 = *(*float32)(unsafe.Add(r4, 28))
+	r23 = float32(r21 + r22)
+	r24 = float32(float32(0x1p+00) / r23)
+	r25 = int32(math.Float32bits(r13))
+	r27 = r25 & int32(255)
+	r28 = float32(r27)
+	r30 = int(*(*int64)(unsafe.Add(r4, 32)))
+	r31 = r30 - (1)
+	r32 = r30 + (1)
+	r34 = r5 - (1)
+	r35 = r34 + r10
+	if uint(r35) >= uint(r3) {
 		return -1
 	}
-	r35 = *(*float32)(unsafe.Add(r2, 0+4*r34))
-	r36 = r5 + (1)
-	r37 = r36 + r9
-	if uint(r37) >= uint(r3) {
+	r36 = *(*float32)(unsafe.Add(r2, 0+4*r35))
+	r37 = r5 + (1)
+	r38 = r37 + r10
+	if uint(r38) >= uint(r3) {
 		return -1
 	}
-	r38 = *(*float32)(unsafe.Add(r2, 0+4*r37))
-	r39 = simd.Select(r35 < r38, r35, r38)
-	r40 = float32(0x0p+00) < r39
-	r42 = float32(r35 + r38)
-	r44 = float32(r12 * float32(0x1p+01))
-	r45 = float32(r42 - r44)
-	r46 = float32(r45 * r23)
-	r47 = int32(math.Float32bits(r46))
-	r49 = r47 & int32(2147483647)
-	r50 = math.Float32frombits(uint32(r49))
-	r51 = float32(r50 * float32(0x1p-02))
-	r52 = float32(float32(0x1p+00) - r51)
-	r53 = simd.Select(r52 > float32(0x0p+00), r52, float32(0x0p+00))
-	r54 = simd.Select(r40, r53, float32(0x0p+00))
-	r55 = int32(math.Float32bits(r35))
-	r56 = r55 & int32(255)
-	r57 = float32(r56)
-	r58 = int32(math.Float32bits(r38))
-	r59 = r58 & int32(255)
-	r60 = float32(r59)
-	r61 = float32(r57 + r60)
-	r62 = float32(r54 * r61)
-	r63 = float32(r27 + r62)
-	r64 = float32(r54 * float32(0x1p+01))
-	r65 = float32(r64 + float32(0x1p+00))
-	r66 = r5 - r30
-	r67 = r66 + r9
-	if uint(r67) >= uint(r3) {
+	r39 = *(*float32)(unsafe.Add(r2, 0+4*r38))
+	r40 = simd.Select(r36 < r39, r36, r39)
+	r41 = float32(0x0p+00) < r40
+	r43 = float32(r36 + r39)
+	r45 = float32(r13 * float32(0x1p+01))
+	r46 = float32(r43 - r45)
+	r47 = float32(r46 * r24)
+	r48 = int32(math.Float32bits(r47))
+	r50 = r48 & int32(2147483647)
+	r51 = math.Float32frombits(uint32(r50))
+	r52 = float32(r51 * float32(0x1p-02))
+	r53 = float32(float32(0x1p+00) - r52)
+	r54 = simd.Select(r53 > float32(0x0p+00), r53, float32(0x0p+00))
+	r55 = simd.Select(r41, r54, float32(0x0p+00))
+	r56 = int32(math.Float32bits(r36))
+	r57 = r56 & int32(255)
+	r58 = float32(r57)
+	r59 = int32(math.Float32bits(r39))
+	r60 = r59 & int32(255)
+	r61 = float32(r60)
+	r62 = float32(r58 + r61)
+	r63 = float32(r55 * r62)
+	r64 = float32(r28 + r63)
+	r65 = float32(r55 * float32(0x1p+01))
+	r66 = float32(r65 + float32(0x1p+00))
+	r67 = r5 - r31
+	r68 = r67 + r10
+	if uint(r68) >= uint(r3) {
 		return -1
 	}
-	r68 = *(*float32)(unsafe.Add(r2, 0+4*r67))
-	r69 = r5 + r30
-	r70 = r69 + r9
-	if uint(r70) >= uint(r3) {
+	r69 = *(*float32)(unsafe.Add(r2, 0+4*r68))
+	r70 = r5 + r31
+	r71 = r70 + r10
+	if uint(r71) >= uint(r3) {
 		return -1
 	}
-	r71 = *(*float32)(unsafe.Add(r2, 0+4*r70))
-	r72 = simd.Select(r68 < r71, r68, r71)
-	r73 = float32(0x0p+00) < r72
-	r74 = float32(r68 + r71)
-	r75 = float32(r74 - r44)
-	r76 = float32(r75 * r23)
-	r77 = int32(math.Float32bits(r76))
-	r78 = r77 & int32(2147483647)
-	r79 = math.Float32frombits(uint32(r78))
-	r80 = float32(r79 * float32(0x1p-02))
-	r81 = float32(float32(0x1p+00) - r80)
-	r82 = simd.Select(r81 > float32(0x0p+00), r81, float32(0x0p+00))
-	r83 = simd.Select(r73, r82, float32(0x0p+00))
-	r84 = int32(math.Float32bits(r68))
-	r85 = r84 & int32(255)
-	r86 = float32(r85)
-	r87 = int32(math.Float32bits(r71))
-	r88 = r87 & int32(255)
-	r89 = float32(r88)
-	r90 = float32(r86 + r89)
-	r91 = float32(r83 * r90)
-	r92 = float32(r63 + r91)
-	r93 = float32(r83 * float32(0x1p+01))
-	r94 = float32(r65 + r93)
-	r96 = r5 - r29
-	r97 = r96 + r9
-	if uint(r97) >= uint(r3) {
+	r72 = *(*float32)(unsafe.Add(r2, 0+4*r71))
+	r73 = simd.Select(r69 < r72, r69, r72)
+	r74 = float32(0x0p+00) < r73
+	r75 = float32(r69 + r72)
+	r76 = float32(r75 - r45)
+	r77 = float32(r76 * r24)
+	r78 = int32(math.Float32bits(r77))
+	r79 = r78 & int32(2147483647)
+	r80 = math.Float32frombits(uint32(r79))
+	r81 = float32(r80 * float32(0x1p-02))
+	r82 = float32(float32(0x1p+00) - r81)
+	r83 = simd.Select(r82 > float32(0x0p+00), r82, float32(0x0p+00))
+	r84 = simd.Select(r74, r83, float32(0x0p+00))
+	r85 = int32(math.Float32bits(r69))
+	r86 = r85 & int32(255)
+	r87 = float32(r86)
+	r88 = int32(math.Float32bits(r72))
+	r89 = r88 & int32(255)
+	r90 = float32(r89)
+	r91 = float32(r87 + r90)
+	r92 = float32(r84 * r91)
+	r93 = float32(r64 + r92)
+	r94 = float32(r84 * float32(0x1p+01))
+	r95 = float32(r66 + r94)
+	r97 = r5 - r30
+	r98 = r97 + r10
+	if uint(r98) >= uint(r3) {
 		return -1
 	}
-	r98 = *(*float32)(unsafe.Add(r2, 0+4*r97))
-	r99 = r5 + r29
-	r100 = r99 + r9
-	if uint(r100) >= uint(r3) {
+	r99 = *(*float32)(unsafe.Add(r2, 0+4*r98))
+	r100 = r5 + r30
+	r101 = r100 + r10
+	if uint(r101) >= uint(r3) {
 		return -1
 	}
-	r101 = *(*float32)(unsafe.Add(r2, 0+4*r100))
-	r102 = simd.Select(r98 < r101, r98, r101)
-	r103 = float32(0x0p+00) < r102
-	r104 = float32(r98 + r101)
-	r105 = float32(r104 - r44)
-	r106 = float32(r105 * r23)
-	r107 = int32(math.Float32bits(r106))
-	r108 = r107 & int32(2147483647)
-	r109 = math.Float32frombits(uint32(r108))
-	r110 = float32(r109 * float32(0x1p-02))
-	r111 = float32(float32(0x1p+00) - r110)
-	r112 = simd.Select(r111 > float32(0x0p+00), r111, float32(0x0p+00))
-	r113 = simd.Select(r103, r112, float32(0x0p+00))
-	r114 = int32(math.Float32bits(r98))
-	r115 = r114 & int32(255)
-	r116 = float32(r115)
-	r117 = int32(math.Float32bits(r101))
-	r118 = r117 & int32(255)
-	r119 = float32(r118)
-	r120 = float32(r116 + r119)
-	r121 = float32(r113 * r120)
-	r122 = float32(r92 + r121)
-	r123 = float32(r113 * float32(0x1p+01))
-	r124 = float32(r94 + r123)
-	r126 = r5 - r31
-	r127 = r126 + r9
-	if uint(r127) >= uint(r3) {
+	r102 = *(*float32)(unsafe.Add(r2, 0+4*r101))
+	r103 = simd.Select(r99 < r102, r99, r102)
+	r104 = float32(0x0p+00) < r103
+	r105 = float32(r99 + r102)
+	r106 = float32(r105 - r45)
+	r107 = float32(r106 * r24)
+	r108 = int32(math.Float32bits(r107))
+	r109 = r108 & int32(2147483647)
+	r110 = math.Float32frombits(uint32(r109))
+	r111 = float32(r110 * float32(0x1p-02))
+	r112 = float32(float32(0x1p+00) - r111)
+	r113 = simd.Select(r112 > float32(0x0p+00), r112, float32(0x0p+00))
+	r114 = simd.Select(r104, r113, float32(0x0p+00))
+	r115 = int32(math.Float32bits(r99))
+	r116 = r115 & int32(255)
+	r117 = float32(r116)
+	r118 = int32(math.Float32bits(r102))
+	r119 = r118 & int32(255)
+	r120 = float32(r119)
+	r121 = float32(r117 + r120)
+	r122 = float32(r114 * r121)
+	r123 = float32(r93 + r122)
+	r124 = float32(r114 * float32(0x1p+01))
+	r125 = float32(r95 + r124)
+	r127 = r5 - r32
+	r128 = r127 + r10
+	if uint(r128) >= uint(r3) {
 		return -1
 	}
-	r128 = *(*float32)(unsafe.Add(r2, 0+4*r127))
-	r129 = r5 + r31
-	r130 = r129 + r9
-	if uint(r130) >= uint(r3) {
+	r129 = *(*float32)(unsafe.Add(r2, 0+4*r128))
+	r130 = r5 + r32
+	r131 = r130 + r10
+	if uint(r131) >= uint(r3) {
 		return -1
 	}
-	r131 = *(*float32)(unsafe.Add(r2, 0+4*r130))
-	r132 = simd.Select(r128 < r131, r128, r131)
-	r133 = float32(0x0p+00) < r132
-	r134 = float32(r128 + r131)
-	r135 = float32(r134 - r44)
-	r136 = float32(r135 * r23)
-	r137 = int32(math.Float32bits(r136))
-	r138 = r137 & int32(2147483647)
-	r139 = math.Float32frombits(uint32(r138))
-	r140 = float32(r139 * float32(0x1p-02))
-	r141 = float32(float32(0x1p+00) - r140)
-	r142 = simd.Select(r141 > float32(0x0p+00), r141, float32(0x0p+00))
-	r143 = simd.Select(r133, r142, float32(0x0p+00))
-	r144 = int32(math.Float32bits(r128))
-	r145 = r144 & int32(255)
-	r146 = float32(r145)
-	r147 = int32(math.Float32bits(r131))
-	r148 = r147 & int32(255)
-	r149 = float32(r148)
-	r150 = float32(r146 + r149)
-	r151 = float32(r143 * r150)
-	r152 = float32(r122 + r151)
-	r153 = float32(r143 * float32(0x1p+01))
-	r154 = float32(r124 + r153)
-	r155 = float32(r152 / r154)
-	r156 = r24 &^ int32(255)
-	r159 = float32(r155 + float32(0x1.8p+23))
-	r160 = int32(math.Float32bits(r159))
-	r162 = r160 - int32(1262485504)
-	r163 = r156 | r162
-	r164 = math.Float32frombits(uint32(r163))
-	r165 = simd.Select(r14, r164, float32(0x0p+00))
-	r17 = r165
+	r132 = *(*float32)(unsafe.Add(r2, 0+4*r131))
+	r133 = simd.Select(r129 < r132, r129, r132)
+	r134 = float32(0x0p+00) < r133
+	r135 = float32(r129 + r132)
+	r136 = float32(r135 - r45)
+	r137 = float32(r136 * r24)
+	r138 = int32(math.Float32bits(r137))
+	r139 = r138 & int32(2147483647)
+	r140 = math.Float32frombits(uint32(r139))
+	r141 = float32(r140 * float32(0x1p-02))
+	r142 = float32(float32(0x1p+00) - r141)
+	r143 = simd.Select(r142 > float32(0x0p+00), r142, float32(0x0p+00))
+	r144 = simd.Select(r134, r143, float32(0x0p+00))
+	r145 = int32(math.Float32bits(r129))
+	r146 = r145 & int32(255)
+	r147 = float32(r146)
+	r148 = int32(math.Float32bits(r132))
+	r149 = r148 & int32(255)
+	r150 = float32(r149)
+	r151 = float32(r147 + r150)
+	r152 = float32(r144 * r151)
+	r153 = float32(r123 + r152)
+	r154 = float32(r144 * float32(0x1p+01))
+	r155 = float32(r125 + r154)
+	r156 = float32(r153 / r155)
+	r157 = r25 &^ int32(255)
+	r160 = float32(r156 + float32(0x1.8p+23))
+	r161 = int32(math.Float32bits(r160))
+	r163 = r161 - int32(1262485504)
+	r164 = r157 | r163
+	r165 = math.Float32frombits(uint32(r164))
+	r166 = simd.Select(r15, r165, float32(0x0p+00))
+	r18 = r166
 L4:
-	r167 = r17
-	if uint(r11) >= uint(r1) {
+	r168 = r18
+	if uint(r12) >= uint(r1) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r167
-	r168 = r8
-	r169 = r168 + (1)
-	r8 = r169
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r12)) = r168
+	r169 = r8
+	r170 = r169 + (1)
+	r8 = r170
+	if r170 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func lookUpOcclusionPortable(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int {
-	var r5, r7, r8, r48, r49, r52, r58, r228, r229 int
+	var r5, r7, r9, r48, r49, r52, r57, r227, r228 int
 	var r0, r1, r2, r3, r4, r47 unsafe.Pointer
-	var r12, r13, r14, r16, r18, r19, r20, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r37, r43, r53, r54, r59, r60, r62, r63, r64, r65, r66, r67, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r158, r159, r160, r161, r162, r163, r164, r167, r168, r169, r170, r174, r175, r176, r177, r178, r179, r180, r181, r183, r184, r185, r186, r189, r190, r191, r192, r193, r194, r195, r196, r198, r199, r200, r201, r204, r205, r206, r207, r208, r209, r210, r211, r213, r214, r215, r216, r219, r220, r221, r222, r224, r225, r226, r227 float32
-	var r38, r40, r41, r42, r44, r45, r46, r50, r51, r55, r56, r57, r134, r136, r171, r173, r187, r188, r202, r203, r217, r218 int32
-	var r165, r182, r197, r212 bool
+	var r14, r15, r16, r18, r19, r20, r21, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r37, r43, r53, r54, r58, r59, r61, r62, r63, r64, r65, r66, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r136, r137, r138, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r157, r158, r159, r160, r161, r162, r163, r166, r167, r168, r169, r173, r174, r175, r176, r177, r178, r179, r180, r182, r183, r184, r185, r188, r189, r190, r191, r192, r193, r194, r195, r197, r198, r199, r200, r203, r204, r205, r206, r207, r208, r209, r210, r212, r213, r214, r215, r218, r219, r220, r221, r223, r224, r225, r226 float32
+	var r38, r40, r41, r42, r44, r45, r46, r50, r51, r55, r56, r133, r135, r170, r172, r186, r187, r201, r202, r216, r217 int32
+	var r164, r181, r196, r211 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(m)
 	r2 = unsafe.Pointer(pixels)
@@ -1483,43 +1505,15 @@ func lookUpOcclusionPortable(out *geom.Lanes, m *occlusionLookup, pixels *[2]geo
 	r4 = unsafe.Pointer(normals)
 	r5 = int(n)
 	r7 = (0)
-L1:
-	r8 = r7
-	if r8 >= r5 {
+	if (0) >= r5 {
 		goto L3
 	}
-	if uint(r8) >= uint((256)) {
-		return -1
-	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r13 = *(*float32)(unsafe.Add(r1, 160))
-	r14 = float32(r12 * r13)
-	r16 = float32(r14 - float32(0x1p-01))
-	r18 = *(*float32)(unsafe.Add(r1, 168))
-	r19 = simd.Select(r16 > float32(0x0p+00), r16, float32(0x0p+00))
-	r20 = simd.Select(r19 < r18, r19, r18)
-	r21 = *(*float32)(unsafe.Add(r1, 176))
-	r22 = float32(r20 + r21)
-	r24 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
-	r25 = *(*float32)(unsafe.Add(r1, 164))
-	r26 = float32(r24 * r25)
-	r27 = float32(r26 - float32(0x1p-01))
-	r28 = *(*float32)(unsafe.Add(r1, 172))
-	r29 = simd.Select(r27 > float32(0x0p+00), r27, float32(0x0p+00))
-	r30 = simd.Select(r29 < r28, r29, r28)
-	r31 = *(*float32)(unsafe.Add(r1, 176))
-	r32 = float32(r30 + r31)
-	r33 = float32(math.Floor(float64(r22)))
-	r34 = float32(math.Floor(float64(r32)))
-	r37 = float32(r34 + float32(0x1.8p+23))
-	r38 = int32(math.Float32bits(r37))
-	r40 = r38 - int32(1262485504)
+	r15 = *(*float32)(unsafe.Add(r1, 160))
+	r19 = *(*float32)(unsafe.Add(r1, 168))
+	r22 = *(*float32)(unsafe.Add(r1, 176))
+	r26 = *(*float32)(unsafe.Add(r1, 164))
+	r29 = *(*float32)(unsafe.Add(r1, 172))
 	r41 = *(*int32)(unsafe.Add(r1, 180))
-	r42 = r40 * r41
-	r43 = float32(r33 + float32(0x1.8p+23))
-	r44 = int32(math.Float32bits(r43))
-	r45 = r44 - int32(1262485504)
-	r46 = r42 + r45
 	r47 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
 	r48 = int(*(*int64)(unsafe.Add(r1, 8)))
 	if uint((1)) >= uint(r48) {
@@ -1527,187 +1521,415 @@ L1:
 	}
 	r49 = r48 - (2)
 	r50 = int32(r49)
+	r68 = *(*float32)(unsafe.Add(r1, 56))
+	r70 = *(*float32)(unsafe.Add(r1, 60))
+	r73 = *(*float32)(unsafe.Add(r1, 64))
+	r76 = *(*float32)(unsafe.Add(r1, 68))
+	r78 = *(*float32)(unsafe.Add(r1, 72))
+	r80 = *(*float32)(unsafe.Add(r1, 76))
+	r83 = *(*float32)(unsafe.Add(r1, 80))
+	r86 = *(*float32)(unsafe.Add(r1, 84))
+	r90 = *(*float32)(unsafe.Add(r1, 152))
+	r92 = *(*float32)(unsafe.Add(r1, 156))
+	r100 = *(*float32)(unsafe.Add(r1, 100))
+	r101 = *(*float32)(unsafe.Add(r1, 116))
+	r102 = *(*float32)(unsafe.Add(r1, 132))
+	r106 = *(*float32)(unsafe.Add(r1, 88))
+	r107 = *(*float32)(unsafe.Add(r1, 92))
+	r108 = *(*float32)(unsafe.Add(r1, 96))
+	r114 = *(*float32)(unsafe.Add(r1, 104))
+	r115 = *(*float32)(unsafe.Add(r1, 108))
+	r116 = *(*float32)(unsafe.Add(r1, 112))
+	r122 = *(*float32)(unsafe.Add(r1, 120))
+	r123 = *(*float32)(unsafe.Add(r1, 124))
+	r124 = *(*float32)(unsafe.Add(r1, 128))
+L1:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r14 = *(*float32)(unsafe.Add(r2, 0+4*r9))
+	r16 = float32(r14 * r15)
+	r18 = float32(r16 - float32(0x1p-01))
+	r20 = simd.Select(r18 > float32(0x0p+00), r18, float32(0x0p+00))
+	r21 = simd.Select(r20 < r19, r20, r19)
+	r23 = float32(r21 + r22)
+	r25 = *(*float32)(unsafe.Add(r2, 1024+4*r9))
+	r27 = float32(r25 * r26)
+	r28 = float32(r27 - float32(0x1p-01))
+	r30 = simd.Select(r28 > float32(0x0p+00), r28, float32(0x0p+00))
+	r31 = simd.Select(r30 < r29, r30, r29)
+	r32 = float32(r31 + r22)
+	r33 = float32(math.Floor(float64(r23)))
+	r34 = float32(math.Floor(float64(r32)))
+	r37 = float32(r34 + float32(0x1.8p+23))
+	r38 = int32(math.Float32bits(r37))
+	r40 = r38 - int32(1262485504)
+	r42 = r40 * r41
+	r43 = float32(r33 + float32(0x1.8p+23))
+	r44 = int32(math.Float32bits(r43))
+	r45 = r44 - int32(1262485504)
+	r46 = r42 + r45
 	r51 = int32(min(uint32(r46), uint32(r50)))
 	r52 = int(r51)
 	r53 = *(*float32)(unsafe.Add(r47, 0+4*r52))
 	r54 = *(*float32)(unsafe.Add(r47, 4+4*r52))
-	r55 = *(*int32)(unsafe.Add(r1, 180))
-	r56 = r46 + r55
-	r57 = int32(min(uint32(r56), uint32(r50)))
-	r58 = int(r57)
-	r59 = *(*float32)(unsafe.Add(r47, 0+4*r58))
-	r60 = *(*float32)(unsafe.Add(r47, 4+4*r58))
-	r62 = *(*float32)(unsafe.Add(r3, 0+4*r8))
-	r63 = *(*float32)(unsafe.Add(r3, 1024+4*r8))
-	r64 = *(*float32)(unsafe.Add(r3, 2048+4*r8))
-	r65 = *(*float32)(unsafe.Add(r4, 0+4*r8))
-	r66 = *(*float32)(unsafe.Add(r4, 1024+4*r8))
-	r67 = *(*float32)(unsafe.Add(r4, 2048+4*r8))
-	r69 = *(*float32)(unsafe.Add(r1, 56))
-	r70 = float32(r62 * r69)
-	r71 = *(*float32)(unsafe.Add(r1, 60))
-	r72 = float32(r63 * r71)
-	r73 = float32(r70 + r72)
-	r74 = *(*float32)(unsafe.Add(r1, 64))
-	r75 = float32(r64 * r74)
-	r76 = float32(r73 + r75)
-	r77 = *(*float32)(unsafe.Add(r1, 68))
-	r78 = float32(r76 + r77)
-	r79 = *(*float32)(unsafe.Add(r1, 72))
-	r80 = float32(r62 * r79)
-	r81 = *(*float32)(unsafe.Add(r1, 76))
-	r82 = float32(r63 * r81)
-	r83 = float32(r80 + r82)
-	r84 = *(*float32)(unsafe.Add(r1, 80))
-	r85 = float32(r64 * r84)
-	r86 = float32(r83 + r85)
-	r87 = *(*float32)(unsafe.Add(r1, 84))
-	r88 = float32(r86 + r87)
-	r89 = float32(r78 / r88)
-	r91 = *(*float32)(unsafe.Add(r1, 152))
-	r92 = float32(r89 * r91)
-	r93 = *(*float32)(unsafe.Add(r1, 156))
-	r94 = float32(r92 + r93)
-	r95 = float32(float32(0x1p+00) / r94)
+	r55 = r46 + r41
+	r56 = int32(min(uint32(r55), uint32(r50)))
+	r57 = int(r56)
+	r58 = *(*float32)(unsafe.Add(r47, 0+4*r57))
+	r59 = *(*float32)(unsafe.Add(r47, 4+4*r57))
+	r61 = *(*float32)(unsafe.Add(r3, 0+4*r9))
+	r62 = *(*float32)(unsafe.Add(r3, 1024+4*r9))
+	r63 = *(*float32)(unsafe.Add(r3, 2048+4*r9))
+	r64 = *(*float32)(unsafe.Add(r4, 0+4*r9))
+	r65 = *(*float32)(unsafe.Add(r4, 1024+4*r9))
+	r66 = *(*float32)(unsafe.Add(r4, 2048+4*r9))
+	r69 = float32(r61 * r68)
+	r71 = float32(r62 * r70)
+	r72 = float32(r69 + r71)
+	r74 = float32(r63 * r73)
+	r75 = float32(r72 + r74)
+	r77 = float32(r75 + r76)
+	r79 = float32(r61 * r78)
+	r81 = float32(r62 * r80)
+	r82 = float32(r79 + r81)
+	r84 = float32(r63 * r83)
+	r85 = float32(r82 + r84)
+	r87 = float32(r85 + r86)
+	r88 = float32(r77 / r87)
+	r91 = float32(r88 * r90)
+	r93 = float32(r91 + r92)
+	r94 = float32(float32(0x1p+00) / r93)
+	r95 = float32(r64 * r61)
 	r96 = float32(r65 * r62)
-	r97 = float32(r66 * r63)
-	r98 = float32(r96 + r97)
-	r99 = float32(r67 * r64)
-	r100 = float32(r98 + r99)
-	r101 = *(*float32)(unsafe.Add(r1, 100))
-	r102 = *(*float32)(unsafe.Add(r1, 116))
-	r103 = *(*float32)(unsafe.Add(r1, 132))
-	r104 = float32(r101 * r100)
-	r105 = float32(r102 * r100)
-	r106 = float32(r103 * r100)
-	r107 = *(*float32)(unsafe.Add(r1, 88))
-	r108 = *(*float32)(unsafe.Add(r1, 92))
-	r109 = *(*float32)(unsafe.Add(r1, 96))
+	r97 = float32(r95 + r96)
+	r98 = float32(r66 * r63)
+	r99 = float32(r97 + r98)
+	r103 = float32(r100 * r99)
+	r104 = float32(r101 * r99)
+	r105 = float32(r102 * r99)
+	r109 = float32(r64 * r106)
 	r110 = float32(r65 * r107)
-	r111 = float32(r66 * r108)
-	r112 = float32(r110 + r111)
-	r113 = float32(r67 * r109)
-	r114 = float32(r112 + r113)
-	r115 = *(*float32)(unsafe.Add(r1, 104))
-	r116 = *(*float32)(unsafe.Add(r1, 108))
-	r117 = *(*float32)(unsafe.Add(r1, 112))
+	r111 = float32(r109 + r110)
+	r112 = float32(r66 * r108)
+	r113 = float32(r111 + r112)
+	r117 = float32(r64 * r114)
 	r118 = float32(r65 * r115)
-	r119 = float32(r66 * r116)
-	r120 = float32(r118 + r119)
-	r121 = float32(r67 * r117)
-	r122 = float32(r120 + r121)
-	r123 = *(*float32)(unsafe.Add(r1, 120))
-	r124 = *(*float32)(unsafe.Add(r1, 124))
-	r125 = *(*float32)(unsafe.Add(r1, 128))
+	r119 = float32(r117 + r118)
+	r120 = float32(r66 * r116)
+	r121 = float32(r119 + r120)
+	r125 = float32(r64 * r122)
 	r126 = float32(r65 * r123)
-	r127 = float32(r66 * r124)
-	r128 = float32(r126 + r127)
-	r129 = float32(r67 * r125)
-	r130 = float32(r128 + r129)
-	r131 = float32(r114 - r104)
-	r132 = float32(r122 - r105)
-	r133 = float32(r130 - r106)
-	r134 = int32(math.Float32bits(r95))
-	r136 = r134 ^ int32(-2147483648)
-	r137 = math.Float32frombits(uint32(r136))
-	r138 = float32(r137 / r133)
-	r139 = float32(r131 * r138)
-	r142 = simd.Select(r139 > float32(-0x1.8p+02), r139, float32(-0x1.8p+02))
-	r143 = simd.Select(r142 < float32(0x1.8p+02), r142, float32(0x1.8p+02))
-	r144 = float32(r132 * r138)
-	r145 = simd.Select(r144 > float32(-0x1.8p+02), r144, float32(-0x1.8p+02))
-	r146 = simd.Select(r145 < float32(0x1.8p+02), r145, float32(0x1.8p+02))
-	r147 = float32(r22 - r33)
-	r148 = float32(r32 - r34)
+	r127 = float32(r125 + r126)
+	r128 = float32(r66 * r124)
+	r129 = float32(r127 + r128)
+	r130 = float32(r113 - r103)
+	r131 = float32(r121 - r104)
+	r132 = float32(r129 - r105)
+	r133 = int32(math.Float32bits(r94))
+	r135 = r133 ^ int32(-2147483648)
+	r136 = math.Float32frombits(uint32(r135))
+	r137 = float32(r136 / r132)
+	r138 = float32(r130 * r137)
+	r141 = simd.Select(r138 > float32(-0x1.8p+02), r138, float32(-0x1.8p+02))
+	r142 = simd.Select(r141 < float32(0x1.8p+02), r141, float32(0x1.8p+02))
+	r143 = float32(r131 * r137)
+	r144 = simd.Select(r143 > float32(-0x1.8p+02), r143, float32(-0x1.8p+02))
+	r145 = simd.Select(r144 < float32(0x1.8p+02), r144, float32(0x1.8p+02))
+	r146 = float32(r23 - r33)
+	r147 = float32(r32 - r34)
+	r148 = float32(float32(0x1p+00) - r146)
 	r149 = float32(float32(0x1p+00) - r147)
-	r150 = float32(float32(0x1p+00) - r148)
-	r151 = float32(r149 * r150)
-	r152 = float32(r147 * r150)
-	r153 = float32(r149 * r148)
-	r154 = float32(r147 * r148)
-	r155 = float32(r143 + r146)
-	r158 = float32(r53 - r89)
-	r159 = float32(r158 * r95)
-	r160 = float32(r147 * r143)
-	r161 = float32(r148 * r146)
+	r150 = float32(r148 * r149)
+	r151 = float32(r146 * r149)
+	r152 = float32(r148 * r147)
+	r153 = float32(r146 * r147)
+	r154 = float32(r142 + r145)
+	r157 = float32(r53 - r88)
+	r158 = float32(r157 * r94)
+	r159 = float32(r146 * r142)
+	r160 = float32(r147 * r145)
+	r161 = float32(r159 + r160)
+	r162 = float32(r158 + r161)
+	r163 = float32(r162 - float32(0x0p+00))
+	r164 = float32(0x0p+00) < r53
+	r166 = float32(r163 * r163)
+	r167 = float32(r166 + float32(0x1.333334p-02))
+	r168 = float32(r150 / r167)
+	r169 = simd.Select(r164, r168, float32(0x0p+00))
+	r170 = int32(math.Float32bits(r53))
+	r172 = r170 & int32(255)
+	r173 = float32(r172)
+	r174 = float32(r169 * r173)
+	r175 = float32(r174 + float32(0x1.a1cacp-06))
+	r176 = float32(r169 + float32(0x1.a36e2ep-14))
+	r177 = float32(r54 - r88)
+	r178 = float32(r177 * r94)
+	r179 = float32(r178 + r161)
+	r180 = float32(r179 - r142)
+	r181 = float32(0x0p+00) < r54
+	r182 = float32(r180 * r180)
+	r183 = float32(r182 + float32(0x1.333334p-02))
+	r184 = float32(r151 / r183)
+	r185 = simd.Select(r181, r184, float32(0x0p+00))
+	r186 = int32(math.Float32bits(r54))
+	r187 = r186 & int32(255)
+	r188 = float32(r187)
+	r189 = float32(r185 * r188)
+	r190 = float32(r175 + r189)
+	r191 = float32(r176 + r185)
+	r192 = float32(r58 - r88)
+	r193 = float32(r192 * r94)
+	r194 = float32(r193 + r161)
+	r195 = float32(r194 - r145)
+	r196 = float32(0x0p+00) < r58
+	r197 = float32(r195 * r195)
+	r198 = float32(r197 + float32(0x1.333334p-02))
+	r199 = float32(r152 / r198)
+	r200 = simd.Select(r196, r199, float32(0x0p+00))
+	r201 = int32(math.Float32bits(r58))
+	r202 = r201 & int32(255)
+	r203 = float32(r202)
+	r204 = float32(r200 * r203)
+	r205 = float32(r190 + r204)
+	r206 = float32(r191 + r200)
+	r207 = float32(r59 - r88)
+	r208 = float32(r207 * r94)
+	r209 = float32(r208 + r161)
+	r210 = float32(r209 - r154)
+	r211 = float32(0x0p+00) < r59
+	r212 = float32(r210 * r210)
+	r213 = float32(r212 + float32(0x1.333334p-02))
+	r214 = float32(r153 / r213)
+	r215 = simd.Select(r211, r214, float32(0x0p+00))
+	r216 = int32(math.Float32bits(r59))
+	r217 = r216 & int32(255)
+	r218 = float32(r217)
+	r219 = float32(r215 * r218)
+	r220 = float32(r205 + r219)
+	r221 = float32(r206 + r215)
+	r223 = float32(r221 * float32(0x1.fep+07))
+	r224 = float32(r220 / r223)
+	r225 = simd.Select(r224 > float32(0x0p+00), r224, float32(0x0p+00))
+	r226 = simd.Select(r225 < float32(0x1p+00), r225, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r226
+	r227 = r7
+	r228 = r227 + (1)
+	r7 = r228
+	if r228 < r5 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func shadeCloudPortable(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) int {
+	var r5, r6, r9, r11, r13, r74, r80, r83, r88, r105, r108, r121, r133, r146, r147, r190, r191 int
+	var r0, r1, r2, r3, r4, r84, r87 unsafe.Pointer
+	var r8, r18, r19, r20, r22, r23, r24, r25, r26, r27, r29, r30, r31, r32, r33, r34, r35, r36, r38, r39, r40, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r76, r77, r78, r85, r86, r89, r90, r93, r99, r100, r101, r109, r110, r111, r112, r113, r114, r116, r118, r122, r123, r124, r125, r126, r127, r131, r135, r149, r150, r151, r152, r157, r158, r159, r160, r161, r162, r164, r165, r166, r167, r168, r169, r173, r174, r175, r176, r177, r178, r181, r182, r184, r186, r187, r188, r189 float32
+	var r7, r94, r96, r97, r98, r102, r103, r104, r106, r107, r154, r156, r185 int32
+	var r115, r119, r120, r132 bool
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(m)
+	r2 = unsafe.Pointer(pixels)
+	r3 = unsafe.Pointer(positions)
+	r4 = unsafe.Pointer(unsafe.SliceData(taps))
+	r5 = len(taps)
+	r6 = int(math.Float32bits(step))
+	r7 = int32(r6)
+	r8 = math.Float32frombits(uint32(r7))
+	r9 = int(n)
+	r11 = (0)
+	if (0) >= r9 {
+		goto L3
+	}
+	r19 = *(*float32)(unsafe.Add(r1, 160))
+	r23 = *(*float32)(unsafe.Add(r1, 168))
+	r26 = *(*float32)(unsafe.Add(r1, 176))
+	r30 = *(*float32)(unsafe.Add(r1, 164))
+	r33 = *(*float32)(unsafe.Add(r1, 172))
+	r42 = *(*float32)(unsafe.Add(r1, 56))
+	r44 = *(*float32)(unsafe.Add(r1, 60))
+	r47 = *(*float32)(unsafe.Add(r1, 64))
+	r50 = *(*float32)(unsafe.Add(r1, 68))
+	r52 = *(*float32)(unsafe.Add(r1, 72))
+	r54 = *(*float32)(unsafe.Add(r1, 76))
+	r57 = *(*float32)(unsafe.Add(r1, 80))
+	r60 = *(*float32)(unsafe.Add(r1, 84))
+	r64 = *(*float32)(unsafe.Add(r1, 152))
+	r66 = *(*float32)(unsafe.Add(r1, 156))
+	r185 = int32(r5)
+	r186 = float32(r185)
+L1:
+	r13 = r11
+	if uint(r13) >= uint((256)) {
+		return -1
+	}
+	r18 = *(*float32)(unsafe.Add(r2, 0+4*r13))
+	r20 = float32(r18 * r19)
+	r22 = float32(r20 - float32(0x1p-01))
+	r24 = simd.Select(r22 > float32(0x0p+00), r22, float32(0x0p+00))
+	r25 = simd.Select(r24 < r23, r24, r23)
+	r27 = float32(r25 + r26)
+	r29 = *(*float32)(unsafe.Add(r2, 1024+4*r13))
+	r31 = float32(r29 * r30)
+	r32 = float32(r31 - float32(0x1p-01))
+	r34 = simd.Select(r32 > float32(0x0p+00), r32, float32(0x0p+00))
+	r35 = simd.Select(r34 < r33, r34, r33)
+	r36 = float32(r35 + r26)
+	r38 = *(*float32)(unsafe.Add(r3, 0+4*r13))
+	r39 = *(*float32)(unsafe.Add(r3, 1024+4*r13))
+	r40 = *(*float32)(unsafe.Add(r3, 2048+4*r13))
+	r43 = float32(r38 * r42)
+	r45 = float32(r39 * r44)
+	r46 = float32(r43 + r45)
+	r48 = float32(r40 * r47)
+	r49 = float32(r46 + r48)
+	r51 = float32(r49 + r50)
+	r53 = float32(r38 * r52)
+	r55 = float32(r39 * r54)
+	r56 = float32(r53 + r55)
+	r58 = float32(r40 * r57)
+	r59 = float32(r56 + r58)
+	r61 = float32(r59 + r60)
+	r62 = float32(r51 / r61)
+	r65 = float32(r62 * r64)
+	r67 = float32(r65 + r66)
+	r68 = float32(r67 * r8)
+	r69 = float32(float32(0x1p+00) / r68)
+	r70 = float32(0x0p+00)
+	r71 = float32(0x0p+00)
+	r72 = float32(0x1p+00)
+	r73 = float32(0x0p+00)
+	r74 = (0)
+	if (0) >= r5 {
+		goto L6
+	}
+	r87 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r88 = int(*(*int64)(unsafe.Add(r1, 8)))
+	r97 = *(*int32)(unsafe.Add(r1, 180))
+	if uint((0)) >= uint(r88) {
+		return -1
+	}
+	r105 = r88 - (1)
+	r106 = int32(r105)
+L4:
+	r76 = r70
+	r77 = r71
+	r78 = r72
+	r80 = r74
+	if uint(r80) >= uint(r5) {
+		return -1
+	}
+	r83 = r80 << 3
+	r84 = unsafe.Add(r4, r83)
+	r85 = *(*float32)(unsafe.Add(r84, 0))
+	r86 = *(*float32)(unsafe.Add(r84, 4))
+	r89 = float32(r86 * r8)
+	r90 = float32(r36 + r89)
+	r93 = float32(r90 + float32(0x1.8p+23))
+	r94 = int32(math.Float32bits(r93))
+	r96 = r94 - int32(1262485504)
+	r98 = r96 * r97
+	r99 = float32(r85 * r8)
+	r100 = float32(r27 + r99)
+	r101 = float32(r100 + float32(0x1.8p+23))
+	r102 = int32(math.Float32bits(r101))
+	r103 = r102 - int32(1262485504)
+	r104 = r98 + r103
+	r107 = int32(min(uint32(r104), uint32(r106)))
+	r108 = int(r107)
+	r109 = *(*float32)(unsafe.Add(r87, 0+4*r108))
+	r110 = float32(r109 - r62)
+	r111 = float32(r110 * r69)
+	r112 = float32(r85 * r85)
+	r113 = float32(r86 * r86)
+	r114 = float32(r112 + r113)
+	r115 = float32(0x0p+00) < r109
+	r116 = float32(r111 * r111)
+	r118 = float32(r114 * float32(0x1.2p+03))
+	r119 = r116 < r118
+	r120 = r115 && r119
+	r121 = simd.Bit(r120)
+	if r121 == (0) {
+		goto L7
+	}
+	r122 = float32(r111 * r85)
+	r123 = float32(r76 + r122)
+	r124 = float32(r111 * r86)
+	r125 = float32(r77 + r124)
+	r126 = float32(r114 * float32(0x1p-01))
+	r127 = float32(r78 + r126)
+	r70 = r123
+	r71 = r125
+	r72 = r127
+	goto L8
+L7:
+	r131 = r73
+	r132 = r62 < r109
+	r133 = simd.Bit(r132)
+	if r133 == (0) {
+		goto L9
+	}
+	r135 = float32(r131 + float32(0x1p-149))
+	r73 = r135
+L9:
+L8:
+	r146 = r74
+	r147 = r146 + (1)
+	r74 = r147
+	if r147 < r5 {
+		goto L4
+	}
+L6:
+	r149 = r70
+	r150 = r71
+	r151 = r72
+	r152 = r73
+	r154 = int32(math.Float32bits(r149))
+	r156 = r154 ^ int32(-2147483648)
+	r157 = math.Float32frombits(uint32(r156))
+	r158 = float32(r157 * r157)
+	r159 = float32(r150 * r150)
+	r160 = float32(r158 + r159)
+	r161 = float32(r151 * r151)
 	r162 = float32(r160 + r161)
-	r163 = float32(r159 + r162)
-	r164 = float32(r163 - float32(0x0p+00))
-	r165 = float32(0x0p+00) < r53
-	r167 = float32(r164 * r164)
-	r168 = float32(r167 + float32(0x1.333334p-02))
-	r169 = float32(r151 / r168)
-	r170 = simd.Select(r165, r169, float32(0x0p+00))
-	r171 = int32(math.Float32bits(r53))
-	r173 = r171 & int32(255)
-	r174 = float32(r173)
-	r175 = float32(r170 * r174)
-	r176 = float32(r175 + float32(0x1.a1cacp-06))
-	r177 = float32(r170 + float32(0x1.a36e2ep-14))
-	r178 = float32(r54 - r89)
-	r179 = float32(r178 * r95)
-	r180 = float32(r179 + r162)
-	r181 = float32(r180 - r143)
-	r182 = float32(0x0p+00) < r54
-	r183 = float32(r181 * r181)
-	r184 = float32(r183 + float32(0x1.333334p-02))
-	r185 = float32(r152 / r184)
-	r186 = simd.Select(r182, r185, float32(0x0p+00))
-	r187 = int32(math.Float32bits(r54))
-	r188 = r187 & int32(255)
-	r189 = float32(r188)
-	r190 = float32(r186 * r189)
-	r191 = float32(r176 + r190)
-	r192 = float32(r177 + r186)
-	r193 = float32(r59 - r89)
-	r194 = float32(r193 * r95)
-	r195 = float32(r194 + r162)
-	r196 = float32(r195 - r146)
-	r197 = float32(0x0p+00) < r59
-	r198 = float32(r196 * r196)
-	r199 = float32(r198 + float32(0x1.333334p-02))
-	r200 = float32(r153 / r199)
-	r201 = simd.Select(r197, r200, float32(0x0p+00))
-	r202 = int32(math.Float32bits(r59))
-	r203 = r202 & int32(255)
-	r204 = float32(r203)
-	r205 = float32(r201 * r204)
-	r206 = float32(r191 + r205)
-	r207 = float32(r192 + r201)
-	r208 = float32(r60 - r89)
-	r209 = float32(r208 * r95)
-	r210 = float32(r209 + r162)
-	r211 = float32(r210 - r155)
-	r212 = float32(0x0p+00) < r60
-	r213 = float32(r211 * r211)
-	r214 = float32(r213 + float32(0x1.333334p-02))
-	r215 = float32(r154 / r214)
-	r216 = simd.Select(r212, r215, float32(0x0p+00))
-	r217 = int32(math.Float32bits(r60))
-	r218 = r217 & int32(255)
-	r219 = float32(r218)
-	r220 = float32(r216 * r219)
-	r221 = float32(r206 + r220)
-	r222 = float32(r207 + r216)
-	r224 = float32(r222 * float32(0x1.fep+07))
-	r225 = float32(r221 / r224)
-	r226 = simd.Select(r225 > float32(0x0p+00), r225, float32(0x0p+00))
-	r227 = simd.Select(r226 < float32(0x1p+00), r226, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r227
-	r228 = r7
-	r229 = r228 + (1)
-	r7 = r229
-	goto L1
+	r164 = simd.Select(r162 > float32(0x1.1039d4p-123), r162, float32(0x1.1039d4p-123))
+	r165 = float32(math.Sqrt(float64(r164)))
+	r166 = float32(float32(0x1p+00) / r165)
+	r167 = float32(r157 * r166)
+	r168 = float32(r150 * r166)
+	r169 = float32(r151 * r166)
+	r173 = float32(r167 * float32(-0x1.ccccccp-02))
+	r174 = float32(r168 * float32(0x1.19999ap-01))
+	r175 = float32(r173 + r174)
+	r176 = float32(r169 * float32(0x1.666666p-01))
+	r177 = float32(r175 + r176)
+	r178 = simd.Select(r177 > float32(0x0p+00), r177, float32(0x0p+00))
+	r181 = float32(r178 * float32(0x1.ccccccp-01))
+	r182 = float32(r181 + float32(0x1.333334p-02))
+	r184 = float32(r152 * float32(0x1.ccccccp-02))
+	r187 = float32(r184 / r186)
+	r188 = float32(float32(0x1p+00) - r187)
+	r189 = float32(r182 * r188)
+	*(*float32)(unsafe.Add(r0, 0+4*r13)) = r189
+	r190 = r11
+	r191 = r190 + (1)
+	r11 = r191
+	if r191 < r9 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func blurSpherePortable(out *[3][]float32, s *sphere, alpha2 float32, start int, n int) int {
-	var r2, r5, r6, r8, r9, r14, r15, r19, r23, r26, r31, r36, r39, r52, r68, r72, r76, r98, r99, r109, r111, r113, r114, r115 int
-	var r0, r1, r13, r18, r22, r25, r40, r42, r44, r62, r67, r69, r71, r73, r75, r77, r108, r110, r112 unsafe.Pointer
-	var r4, r16, r20, r24, r27, r28, r29, r30, r32, r33, r34, r35, r41, r43, r45, r46, r47, r48, r49, r50, r55, r57, r58, r59, r60, r61, r63, r64, r65, r66, r70, r74, r78, r79, r80, r81, r82, r83, r84, r85, r100, r101, r102, r103, r105, r106, r107 float32
+	var r2, r5, r6, r8, r10, r15, r16, r20, r24, r27, r32, r38, r41, r54, r70, r74, r78, r100, r101, r112, r114, r116, r117, r118 int
+	var r0, r1, r14, r19, r23, r26, r42, r44, r46, r64, r69, r71, r73, r75, r77, r79, r111, r113, r115 unsafe.Pointer
+	var r4, r17, r21, r25, r28, r29, r30, r31, r34, r35, r36, r37, r43, r45, r47, r48, r49, r50, r51, r52, r57, r59, r60, r61, r62, r63, r65, r66, r67, r68, r72, r76, r80, r81, r82, r83, r84, r85, r86, r87, r103, r104, r105, r106, r108, r109, r110 float32
 	var r3 int32
-	var r51 bool
+	var r53 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(s)
 	r2 = int(math.Float32bits(alpha2))
@@ -1716,365 +1938,193 @@ func blurSpherePortable(out *[3][]float32, s *sphere, alpha2 float32, start int,
 	r5 = int(start)
 	r6 = int(n)
 	r8 = (0)
-L1:
-	r9 = r8
-	if r9 >= r6 {
+	if (0) >= r6 {
 		goto L3
 	}
-	r13 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
-	r14 = int(*(*int64)(unsafe.Add(r1, 88)))
-	r15 = r5 + r9
-	if uint(r15) >= uint(r14) {
+	r14 = *(*unsafe.Pointer)(unsafe.Add(r1, 80))
+	r15 = int(*(*int64)(unsafe.Add(r1, 88)))
+	r19 = *(*unsafe.Pointer)(unsafe.Add(r1, 104))
+	r20 = int(*(*int64)(unsafe.Add(r1, 112)))
+	r23 = *(*unsafe.Pointer)(unsafe.Add(r1, 128))
+	r24 = int(*(*int64)(unsafe.Add(r1, 136)))
+	r26 = *(*unsafe.Pointer)(unsafe.Add(r1, 152))
+	r27 = int(*(*int64)(unsafe.Add(r1, 160)))
+	r111 = *(*unsafe.Pointer)(unsafe.Add(r0, 0))
+	r112 = int(*(*int64)(unsafe.Add(r0, 8)))
+	r113 = *(*unsafe.Pointer)(unsafe.Add(r0, 24))
+	r114 = int(*(*int64)(unsafe.Add(r0, 32)))
+	r115 = *(*unsafe.Pointer)(unsafe.Add(r0, 48))
+	r116 = int(*(*int64)(unsafe.Add(r0, 56)))
+L1:
+	r10 = r8
+	r16 = r5 + r10
+	if uint(r16) >= uint(r15) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r13, 0+4*r15))
-	r18 = *(*unsafe.Pointer)(unsafe.Add(r1, 104))
-	r19 = int(*(*int64)(unsafe.Add(r1, 112)))
-	if uint(r15) >= uint(r19) {
+	r17 = *(*float32)(unsafe.Add(r14, 0+4*r16))
+	if uint(r16) >= uint(r20) {
 		return -1
 	}
-	r20 = *(*float32)(unsafe.Add(r18, 0+4*r15))
-	r22 = *(*unsafe.Pointer)(unsafe.Add(r1, 128))
-	r23 = int(*(*int64)(unsafe.Add(r1, 136)))
-	if uint(r15) >= uint(r23) {
+	r21 = *(*float32)(unsafe.Add(r19, 0+4*r16))
+	if uint(r16) >= uint(r24) {
 		return -1
 	}
-	r24 = *(*float32)(unsafe.Add(r22, 0+4*r15))
-	r25 = *(*unsafe.Pointer)(unsafe.Add(r1, 152))
-	r26 = int(*(*int64)(unsafe.Add(r1, 160)))
-	r27 = float32(0x0p+00)
+	r25 = *(*float32)(unsafe.Add(r23, 0+4*r16))
 	r28 = float32(0x0p+00)
 	r29 = float32(0x0p+00)
 	r30 = float32(0x0p+00)
-	r31 = (0)
-L4:
-	r32 = r27
-	r33 = r28
-	r34 = r29
-	r35 = r30
-	r36 = r31
-	if r36 >= r26 {
+	r31 = float32(0x0p+00)
+	r32 = (0)
+	if (0) >= r27 {
 		goto L6
 	}
-	if uint(r36) >= uint(r14) {
+L4:
+	r34 = r28
+	r35 = r29
+	r36 = r30
+	r37 = r31
+	r38 = r32
+	if uint(r38) >= uint(r15) {
 		return -1
 	}
-	r39 = r36 << 2
-	r40 = unsafe.Add(r13, r39)
-	r41 = *(*float32)(unsafe.Add(r40, 0))
-	if uint(r36) >= uint(r19) {
-		return -1
-	}
-	r42 = unsafe.Add(r18, r39)
+	r41 = r38 << 2
+	r42 = unsafe.Add(r14, r41)
 	r43 = *(*float32)(unsafe.Add(r42, 0))
-	if uint(r36) >= uint(r23) {
+	if uint(r38) >= uint(r20) {
 		return -1
 	}
-	r44 = unsafe.Add(r22, r39)
+	r44 = unsafe.Add(r19, r41)
 	r45 = *(*float32)(unsafe.Add(r44, 0))
-	r46 = float32(r16 * r41)
-	r47 = float32(r20 * r43)
-	r48 = float32(r46 + r47)
-	r49 = float32(r24 * r45)
+	if uint(r38) >= uint(r24) {
+		return -1
+	}
+	r46 = unsafe.Add(r23, r41)
+	r47 = *(*float32)(unsafe.Add(r46, 0))
+	r48 = float32(r17 * r43)
+	r49 = float32(r21 * r45)
 	r50 = float32(r48 + r49)
-	r51 = float32(0x0p+00) < r50
-	r52 = simd.Bit(r51)
-	if r52 == (0) {
+	r51 = float32(r25 * r47)
+	r52 = float32(r50 + r51)
+	r53 = float32(0x0p+00) < r52
+	r54 = simd.Bit(r53)
+	if r54 == (0) {
 		goto L7
 	}
-	r55 = float32(r50 + float32(0x1p+00))
-	r57 = float32(r55 * float32(0x1p-01))
-	r58 = float32(r4 - float32(0x1p+00))
-	r59 = float32(r57 * r58)
-	r60 = float32(r59 + float32(0x1p+00))
-	r61 = simd.Select(r50 > float32(0x0p+00), r50, float32(0x0p+00))
-	if uint(r36) >= uint(r26) {
+	r57 = float32(r52 + float32(0x1p+00))
+	r59 = float32(r57 * float32(0x1p-01))
+	r60 = float32(r4 - float32(0x1p+00))
+	r61 = float32(r59 * r60)
+	r62 = float32(r61 + float32(0x1p+00))
+	r63 = simd.Select(r52 > float32(0x0p+00), r52, float32(0x0p+00))
+	if uint(r38) >= uint(r27) {
 		return -1
 	}
-	r62 = unsafe.Add(r25, r39)
-	r63 = *(*float32)(unsafe.Add(r62, 0))
-	r64 = float32(r61 * r63)
-	r65 = float32(r60 * r60)
-	r66 = float32(r64 / r65)
-	r67 = *(*unsafe.Pointer)(unsafe.Add(r1, 8))
-	r68 = int(*(*int64)(unsafe.Add(r1, 16)))
-	if uint(r36) >= uint(r68) {
+	r64 = unsafe.Add(r26, r41)
+	r65 = *(*float32)(unsafe.Add(r64, 0))
+	r66 = float32(r63 * r65)
+	r67 = float32(r62 * r62)
+	r68 = float32(r66 / r67)
+	r69 = *(*unsafe.Pointer)(unsafe.Add(r1, 8))
+	r70 = int(*(*int64)(unsafe.Add(r1, 16)))
+	if uint(r38) >= uint(r70) {
 		return -1
 	}
-	r69 = unsafe.Add(r67, r39)
-	r70 = *(*float32)(unsafe.Add(r69, 0))
-	r71 = *(*unsafe.Pointer)(unsafe.Add(r1, 32))
-	r72 = int(*(*int64)(unsafe.Add(r1, 40)))
-	if uint(r36) >= uint(r72) {
+	r71 = unsafe.Add(r69, r41)
+	r72 = *(*float32)(unsafe.Add(r71, 0))
+	r73 = *(*unsafe.Pointer)(unsafe.Add(r1, 32))
+	r74 = int(*(*int64)(unsafe.Add(r1, 40)))
+	if uint(r38) >= uint(r74) {
 		return -1
 	}
-	r73 = unsafe.Add(r71, r39)
-	r74 = *(*float32)(unsafe.Add(r73, 0))
-	r75 = *(*unsafe.Pointer)(unsafe.Add(r1, 56))
-	r76 = int(*(*int64)(unsafe.Add(r1, 64)))
-	if uint(r36) >= uint(r76) {
+	r75 = unsafe.Add(r73, r41)
+	r76 = *(*float32)(unsafe.Add(r75, 0))
+	r77 = *(*unsafe.Pointer)(unsafe.Add(r1, 56))
+	r78 = int(*(*int64)(unsafe.Add(r1, 64)))
+	if uint(r38) >= uint(r78) {
 		return -1
 	}
-	r77 = unsafe.Add(r75, r39)
-	r78 = *(*float32)(unsafe.Add(r77, 0))
-	r79 = float32(r70 * r66)
-	r80 = float32(r74 * r66)
-	r81 = float32(r78 * r66)
-	r82 = float32(r32 + r79)
-	r83 = float32(r33 + r80)
+	r79 = unsafe.Add(r77, r41)
+	r80 = *(*float32)(unsafe.Add(r79, 0))
+	r81 = float32(r72 * r68)
+	r82 = float32(r76 * r68)
+	r83 = float32(r80 * r68)
 	r84 = float32(r34 + r81)
-	r85 = float32(r35 + r66)
-	r27 = r82
-	r28 = r83
-	r29 = r84
-	r30 = r85
+	r85 = float32(r35 + r82)
+	r86 = float32(r36 + r83)
+	r87 = float32(r37 + r68)
+	r28 = r84
+	r29 = r85
+	r30 = r86
+	r31 = r87
 L7:
-	r98 = r31
-	r99 = r98 + (1)
-	r31 = r99
-	goto L4
+	r100 = r32
+	r101 = r100 + (1)
+	r32 = r101
+	if r101 < r27 {
+		goto L4
+	}
 L6:
-	r100 = r27
-	r101 = r28
-	r102 = r29
-	r103 = r30
-	r105 = float32(r100 / r103)
-	r106 = float32(r101 / r103)
-	r107 = float32(r102 / r103)
-	r108 = *(*unsafe.Pointer)(unsafe.Add(r0, 0))
-	r109 = int(*(*int64)(unsafe.Add(r0, 8)))
-	if uint(r15) >= uint(r109) {
+	r103 = r28
+	r104 = r29
+	r105 = r30
+	r106 = r31
+	r108 = float32(r103 / r106)
+	r109 = float32(r104 / r106)
+	r110 = float32(r105 / r106)
+	if uint(r16) >= uint(r112) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r108, 0+4*r15)) = r105
-	r110 = *(*unsafe.Pointer)(unsafe.Add(r0, 24))
-	r111 = int(*(*int64)(unsafe.Add(r0, 32)))
-	if uint(r15) >= uint(r111) {
+	*(*float32)(unsafe.Add(r111, 0+4*r16)) = r108
+	if uint(r16) >= uint(r114) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r110, 0+4*r15)) = r106
-	r112 = *(*unsafe.Pointer)(unsafe.Add(r0, 48))
-	r113 = int(*(*int64)(unsafe.Add(r0, 56)))
-	if uint(r15) >= uint(r113) {
+	*(*float32)(unsafe.Add(r113, 0+4*r16)) = r109
+	if uint(r16) >= uint(r116) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r112, 0+4*r15)) = r107
-	r114 = r8
-	r115 = r114 + (1)
-	r8 = r115
-	goto L1
+	*(*float32)(unsafe.Add(r115, 0+4*r16)) = r110
+	r117 = r8
+	r118 = r117 + (1)
+	r8 = r118
+	if r118 < r6 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func scatterPanoramaPortable(out *[3]geom.Lanes, p *Panorama, normals *[3]geom.Lanes, n int) int {
-	var r3, r5, r6, r130, r134, r137, r145, r163, r170, r193, r194 int
-	var r0, r1, r2, r129 unsafe.Pointer
-	var r11, r13, r15, r20, r24, r27, r28, r30, r31, r32, r34, r37, r38, r39, r40, r41, r44, r45, r47, r48, r52, r53, r54, r55, r56, r57, r58, r61, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r76, r77, r79, r80, r84, r85, r90, r91, r92, r93, r94, r95, r96, r97, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r117, r123, r138, r139, r140, r142, r146, r147, r148, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r164, r165, r166, r171, r172, r173, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192 float32
-	var r17, r19, r21, r23, r25, r26, r50, r51, r59, r60, r62, r63, r82, r83, r88, r89, r112, r114, r118, r120, r121, r122, r124, r125, r126, r127, r128, r132, r135, r136, r143, r144, r160, r161, r162, r168, r169 int32
-	var r42, r46, r49, r75, r78, r81, r98 bool
+	var r3, r5, r7, r131, r135, r138, r146, r164, r171, r194, r195 int
+	var r0, r1, r2, r130 unsafe.Pointer
+	var r12, r14, r16, r21, r25, r28, r29, r31, r32, r33, r35, r38, r39, r40, r41, r42, r45, r46, r48, r49, r53, r54, r55, r56, r57, r58, r59, r62, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r77, r78, r80, r81, r85, r86, r91, r92, r93, r94, r95, r96, r97, r98, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r118, r124, r139, r140, r141, r143, r147, r148, r149, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r165, r166, r167, r172, r173, r174, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193 float32
+	var r18, r20, r22, r24, r26, r27, r51, r52, r60, r61, r63, r64, r83, r84, r89, r90, r113, r115, r119, r121, r122, r123, r125, r126, r127, r128, r129, r133, r136, r137, r144, r145, r161, r162, r163, r169, r170 int32
+	var r43, r47, r50, r76, r79, r82, r99 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(p)
 	r2 = unsafe.Pointer(normals)
 	r3 = int(n)
 	r5 = (0)
-L1:
-	r6 = r5
-	if r6 >= r3 {
+	if (0) >= r3 {
 		goto L3
 	}
-	if uint(r6) >= uint((256)) {
+	r89 = *(*int32)(unsafe.Add(r1, 48))
+	r90 = *(*int32)(unsafe.Add(r1, 76))
+	r91 = float32(r90)
+	r96 = float32(r91 - float32(0x1p+00))
+	r101 = float32(r91 * float32(0x1p+01))
+	r107 = float32(r101 - float32(0x1p+00))
+	r110 = float32(r91 - float32(0x1p+01))
+	r113 = r90 << 1
+	r115 = r113 + int32(1)
+	r130 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r131 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((3)) >= uint(r131) {
 		return -1
 	}
-	r11 = *(*float32)(unsafe.Add(r2, 0+4*r6))
-	r13 = *(*float32)(unsafe.Add(r2, 1024+4*r6))
-	r15 = *(*float32)(unsafe.Add(r2, 2048+4*r6))
-	r17 = int32(math.Float32bits(r15))
-	r19 = r17 ^ int32(-2147483648)
-	r20 = math.Float32frombits(uint32(r19))
-	r21 = int32(math.Float32bits(r20))
-	r23 = r21 & int32(2147483647)
-	r24 = math.Float32frombits(uint32(r23))
-	r25 = int32(math.Float32bits(r11))
-	r26 = r25 & int32(2147483647)
-	r27 = math.Float32frombits(uint32(r26))
-	r28 = simd.Select(r24 < r27, r24, r27)
-	r30 = simd.Select(r24 > r27, r24, r27)
-	r31 = simd.Select(r30 > float32(0x1.4484cp-100), r30, float32(0x1.4484cp-100))
-	r32 = float32(r28 / r31)
-	r34 = float32(r32 * r32)
-	r37 = float32(r34 * float32(0x1.9dc726p-06))
-	r38 = float32(r37 + float32(-0x1.7864ccp-04))
-	r39 = float32(r34 * r38)
-	r40 = float32(r39 + float32(0x1.446f58p-02))
-	r41 = float32(r32 * r40)
-	r42 = r24 < r27
-	r44 = float32(float32(0x1p-01) - r41)
-	r45 = simd.Select(r42, r44, r41)
-	r46 = r20 < float32(0x0p+00)
-	r47 = float32(float32(0x1p+00) - r45)
-	r48 = simd.Select(r46, r47, r45)
-	r49 = r11 < float32(0x0p+00)
-	r50 = int32(math.Float32bits(r48))
-	r51 = r50 ^ int32(-2147483648)
-	r52 = math.Float32frombits(uint32(r51))
-	r53 = simd.Select(r49, r52, r48)
-	r54 = float32(r53 + float32(0x1p+00))
-	r55 = float32(r11 * r11)
-	r56 = float32(r15 * r15)
-	r57 = float32(r55 + r56)
-	r58 = float32(math.Sqrt(float64(r57)))
-	r59 = int32(math.Float32bits(r13))
-	r60 = r59 & int32(2147483647)
-	r61 = math.Float32frombits(uint32(r60))
-	r62 = int32(math.Float32bits(r58))
-	r63 = r62 & int32(2147483647)
-	r64 = math.Float32frombits(uint32(r63))
-	r65 = simd.Select(r61 < r64, r61, r64)
-	r66 = simd.Select(r61 > r64, r61, r64)
-	r67 = simd.Select(r66 > float32(0x1.4484cp-100), r66, float32(0x1.4484cp-100))
-	r68 = float32(r65 / r67)
-	r69 = float32(r68 * r68)
-	r70 = float32(r69 * float32(0x1.9dc726p-06))
-	r71 = float32(r70 + float32(-0x1.7864ccp-04))
-	r72 = float32(r69 * r71)
-	r73 = float32(r72 + float32(0x1.446f58p-02))
-	r74 = float32(r68 * r73)
-	r75 = r61 < r64
-	r76 = float32(float32(0x1p-01) - r74)
-	r77 = simd.Select(r75, r76, r74)
-	r78 = r13 < float32(0x0p+00)
-	r79 = float32(float32(0x1p+00) - r77)
-	r80 = simd.Select(r78, r79, r77)
-	r81 = r58 < float32(0x0p+00)
-	r82 = int32(math.Float32bits(r80))
-	r83 = r82 ^ int32(-2147483648)
-	r84 = math.Float32frombits(uint32(r83))
-	r85 = simd.Select(r81, r84, r80)
-	r88 = *(*int32)(unsafe.Add(r1, 48))
-	r89 = *(*int32)(unsafe.Add(r1, 76))
-	r90 = float32(r89)
-	r91 = float32(r54 * r90)
-	r92 = float32(r91 - float32(0x1p-01))
-	r93 = float32(r85 * r90)
-	r94 = float32(r93 - float32(0x1p-01))
-	r95 = float32(r90 - float32(0x1p+00))
-	r96 = simd.Select(r94 > float32(0x0p+00), r94, float32(0x0p+00))
-	r97 = simd.Select(r96 < r95, r96, r95)
-	r98 = r92 < float32(0x0p+00)
-	r100 = float32(r90 * float32(0x1p+01))
-	r101 = float32(r92 + r100)
-	r102 = simd.Select(r98, r101, r92)
-	r103 = simd.Select(r102 > float32(0x0p+00), r102, float32(0x0p+00))
-	r104 = simd.Select(r103 < r100, r103, r100)
-	r105 = float32(math.Floor(float64(r104)))
-	r106 = float32(r100 - float32(0x1p+00))
-	r107 = simd.Select(r105 < r106, r105, r106)
-	r108 = float32(math.Floor(float64(r97)))
-	r109 = float32(r90 - float32(0x1p+01))
-	r110 = simd.Select(r108 < r109, r108, r109)
-	r112 = r89 << 1
-	r114 = r112 + int32(1)
-	r117 = float32(r110 + float32(0x1.8p+23))
-	r118 = int32(math.Float32bits(r117))
-	r120 = r118 - int32(1262485504)
-	r121 = r120 * r114
-	r122 = r88 + r121
-	r123 = float32(r107 + float32(0x1.8p+23))
-	r124 = int32(math.Float32bits(r123))
-	r125 = r124 - int32(1262485504)
-	r126 = r122 + r125
-	r127 = r126 + r114
-	r128 = r127 + int32(1)
-	r129 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r130 = int(*(*int64)(unsafe.Add(r1, 8)))
-	r132 = r128 << 2
-	if uint((3)) >= uint(r130) {
-		return -1
-	}
-	r134 = r130 - (4)
-	r135 = int32(r134)
-	r136 = int32(min(uint32(r132), uint32(r135)))
-	r137 = int(r136)
-	r138 = *(*float32)(unsafe.Add(r129, 0+4*r137))
-	r139 = *(*float32)(unsafe.Add(r129, 4+4*r137))
-	r140 = *(*float32)(unsafe.Add(r129, 8+4*r137))
-	r142 = float32(r104 - r107)
-	r143 = r127 << 2
-	r144 = int32(min(uint32(r143), uint32(r135)))
-	r145 = int(r144)
-	r146 = *(*float32)(unsafe.Add(r129, 0+4*r145))
-	r147 = *(*float32)(unsafe.Add(r129, 4+4*r145))
-	r148 = *(*float32)(unsafe.Add(r129, 8+4*r145))
-	r150 = float32(r138 - r146)
-	r151 = float32(r139 - r147)
-	r152 = float32(r140 - r148)
-	r153 = float32(r150 * r142)
-	r154 = float32(r151 * r142)
-	r155 = float32(r152 * r142)
-	r156 = float32(r146 + r153)
-	r157 = float32(r147 + r154)
-	r158 = float32(r148 + r155)
-	r159 = float32(r97 - r110)
-	r160 = r126 + int32(1)
-	r161 = r160 << 2
-	r162 = int32(min(uint32(r161), uint32(r135)))
-	r163 = int(r162)
-	r164 = *(*float32)(unsafe.Add(r129, 0+4*r163))
-	r165 = *(*float32)(unsafe.Add(r129, 4+4*r163))
-	r166 = *(*float32)(unsafe.Add(r129, 8+4*r163))
-	r168 = r126 << 2
-	r169 = int32(min(uint32(r168), uint32(r135)))
-	r170 = int(r169)
-	r171 = *(*float32)(unsafe.Add(r129, 0+4*r170))
-	r172 = *(*float32)(unsafe.Add(r129, 4+4*r170))
-	r173 = *(*float32)(unsafe.Add(r129, 8+4*r170))
-	r175 = float32(r164 - r171)
-	r176 = float32(r165 - r172)
-	r177 = float32(r166 - r173)
-	r178 = float32(r175 * r142)
-	r179 = float32(r176 * r142)
-	r180 = float32(r177 * r142)
-	r181 = float32(r171 + r178)
-	r182 = float32(r172 + r179)
-	r183 = float32(r173 + r180)
-	r184 = float32(r156 - r181)
-	r185 = float32(r157 - r182)
-	r186 = float32(r158 - r183)
-	r187 = float32(r184 * r159)
-	r188 = float32(r185 * r159)
-	r189 = float32(r186 * r159)
-	r190 = float32(r181 + r187)
-	r191 = float32(r182 + r188)
-	r192 = float32(r183 + r189)
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r190
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r191
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r192
-	r193 = r5
-	r194 = r193 + (1)
-	r5 = r194
-	goto L1
-L3:
-	return (0)
-}
-
-func mirrorPanoramaPortable(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, roughness *geom.Lanes, n int) int {
-	var r4, r6, r7, r109, r149, r153, r156, r164, r182, r189, r214, r252, r260, r278, r285, r319, r320 int
-	var r0, r1, r2, r3, r148 unsafe.Pointer
-	var r12, r14, r16, r21, r25, r28, r29, r31, r32, r33, r35, r38, r39, r40, r41, r42, r45, r46, r48, r49, r53, r54, r55, r56, r57, r58, r59, r62, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r77, r78, r80, r81, r85, r86, r87, r88, r90, r92, r93, r94, r95, r97, r98, r101, r112, r113, r114, r115, r116, r117, r118, r119, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r142, r157, r158, r159, r161, r165, r166, r167, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r183, r184, r185, r190, r191, r192, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r217, r218, r219, r220, r221, r222, r223, r224, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r239, r244, r253, r254, r255, r257, r261, r262, r263, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r279, r280, r281, r286, r287, r288, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318 float32
-	var r18, r20, r22, r24, r26, r27, r51, r52, r60, r61, r63, r64, r83, r84, r102, r104, r108, r110, r111, r134, r136, r138, r139, r140, r141, r143, r144, r145, r146, r147, r151, r154, r155, r162, r163, r179, r180, r181, r187, r188, r212, r213, r215, r216, r237, r238, r240, r241, r242, r243, r245, r246, r247, r248, r249, r250, r251, r258, r259, r275, r276, r277, r283, r284 int32
-	var r43, r47, r50, r76, r79, r82, r120, r225 bool
-	r0 = unsafe.Pointer(out)
-	r1 = unsafe.Pointer(p)
-	r2 = unsafe.Pointer(directions)
-	r3 = unsafe.Pointer(roughness)
-	r4 = int(n)
-	r6 = (0)
+	r135 = r131 - (4)
+	r136 = int32(r135)
 L1:
-	r7 = r6
-	if r7 >= r4 {
-		goto L3
-	}
+	r7 = r5
 	if uint(r7) >= uint((256)) {
 		return -1
 	}
@@ -2143,11 +2193,195 @@ L1:
 	r84 = r83 ^ int32(-2147483648)
 	r85 = math.Float32frombits(uint32(r84))
 	r86 = simd.Select(r82, r85, r81)
-	r87 = *(*float32)(unsafe.Add(r3, 0+4*r7))
-	r88 = *(*float32)(unsafe.Add(r3, 0+4*r7))
+	r92 = float32(r55 * r91)
+	r93 = float32(r92 - float32(0x1p-01))
+	r94 = float32(r86 * r91)
+	r95 = float32(r94 - float32(0x1p-01))
+	r97 = simd.Select(r95 > float32(0x0p+00), r95, float32(0x0p+00))
+	r98 = simd.Select(r97 < r96, r97, r96)
+	r99 = r93 < float32(0x0p+00)
+	r102 = float32(r93 + r101)
+	r103 = simd.Select(r99, r102, r93)
+	r104 = simd.Select(r103 > float32(0x0p+00), r103, float32(0x0p+00))
+	r105 = simd.Select(r104 < r101, r104, r101)
+	r106 = float32(math.Floor(float64(r105)))
+	r108 = simd.Select(r106 < r107, r106, r107)
+	r109 = float32(math.Floor(float64(r98)))
+	r111 = simd.Select(r109 < r110, r109, r110)
+	r118 = float32(r111 + float32(0x1.8p+23))
+	r119 = int32(math.Float32bits(r118))
+	r121 = r119 - int32(1262485504)
+	r122 = r121 * r115
+	r123 = r89 + r122
+	r124 = float32(r108 + float32(0x1.8p+23))
+	r125 = int32(math.Float32bits(r124))
+	r126 = r125 - int32(1262485504)
+	r127 = r123 + r126
+	r128 = r127 + r115
+	r129 = r128 + int32(1)
+	r133 = r129 << 2
+	r137 = int32(min(uint32(r133), uint32(r136)))
+	r138 = int(r137)
+	r139 = *(*float32)(unsafe.Add(r130, 0+4*r138))
+	r140 = *(*float32)(unsafe.Add(r130, 4+4*r138))
+	r141 = *(*float32)(unsafe.Add(r130, 8+4*r138))
+	r143 = float32(r105 - r108)
+	r144 = r128 << 2
+	r145 = int32(min(uint32(r144), uint32(r136)))
+	r146 = int(r145)
+	r147 = *(*float32)(unsafe.Add(r130, 0+4*r146))
+	r148 = *(*float32)(unsafe.Add(r130, 4+4*r146))
+	r149 = *(*float32)(unsafe.Add(r130, 8+4*r146))
+	r151 = float32(r139 - r147)
+	r152 = float32(r140 - r148)
+	r153 = float32(r141 - r149)
+	r154 = float32(r151 * r143)
+	r155 = float32(r152 * r143)
+	r156 = float32(r153 * r143)
+	r157 = float32(r147 + r154)
+	r158 = float32(r148 + r155)
+	r159 = float32(r149 + r156)
+	r160 = float32(r98 - r111)
+	r161 = r127 + int32(1)
+	r162 = r161 << 2
+	r163 = int32(min(uint32(r162), uint32(r136)))
+	r164 = int(r163)
+	r165 = *(*float32)(unsafe.Add(r130, 0+4*r164))
+	r166 = *(*float32)(unsafe.Add(r130, 4+4*r164))
+	r167 = *(*float32)(unsafe.Add(r130, 8+4*r164))
+	r169 = r127 << 2
+	r170 = int32(min(uint32(r169), uint32(r136)))
+	r171 = int(r170)
+	r172 = *(*float32)(unsafe.Add(r130, 0+4*r171))
+	r173 = *(*float32)(unsafe.Add(r130, 4+4*r171))
+	r174 = *(*float32)(unsafe.Add(r130, 8+4*r171))
+	r176 = float32(r165 - r172)
+	r177 = float32(r166 - r173)
+	r178 = float32(r167 - r174)
+	r179 = float32(r176 * r143)
+	r180 = float32(r177 * r143)
+	r181 = float32(r178 * r143)
+	r182 = float32(r172 + r179)
+	r183 = float32(r173 + r180)
+	r184 = float32(r174 + r181)
+	r185 = float32(r157 - r182)
+	r186 = float32(r158 - r183)
+	r187 = float32(r159 - r184)
+	r188 = float32(r185 * r160)
+	r189 = float32(r186 * r160)
+	r190 = float32(r187 * r160)
+	r191 = float32(r182 + r188)
+	r192 = float32(r183 + r189)
+	r193 = float32(r184 + r190)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r191
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r192
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r193
+	r194 = r5
+	r195 = r194 + (1)
+	r5 = r195
+	if r195 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func mirrorPanoramaPortable(out *[3]geom.Lanes, p *Panorama, directions *[3]geom.Lanes, roughness *geom.Lanes, n int) int {
+	var r4, r6, r8, r109, r149, r153, r156, r164, r182, r189, r214, r252, r260, r278, r285, r319, r320 int
+	var r0, r1, r2, r3, r148 unsafe.Pointer
+	var r13, r15, r17, r22, r26, r29, r30, r32, r33, r34, r36, r39, r40, r41, r42, r43, r46, r47, r49, r50, r54, r55, r56, r57, r58, r59, r60, r63, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r78, r79, r81, r82, r86, r87, r88, r90, r92, r93, r94, r95, r97, r98, r101, r112, r113, r114, r115, r116, r117, r118, r119, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r142, r157, r158, r159, r161, r165, r166, r167, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r183, r184, r185, r190, r191, r192, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r217, r218, r219, r220, r221, r222, r223, r224, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r239, r244, r253, r254, r255, r257, r261, r262, r263, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r279, r280, r281, r286, r287, r288, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318 float32
+	var r19, r21, r23, r25, r27, r28, r52, r53, r61, r62, r64, r65, r84, r85, r102, r104, r108, r110, r111, r134, r136, r138, r139, r140, r141, r143, r144, r145, r146, r147, r151, r154, r155, r162, r163, r179, r180, r181, r187, r188, r212, r213, r215, r216, r237, r238, r240, r241, r242, r243, r245, r246, r247, r248, r249, r250, r251, r258, r259, r275, r276, r277, r283, r284 int32
+	var r44, r48, r51, r77, r80, r83, r120, r225 bool
+	r0 = unsafe.Pointer(out)
+	r1 = unsafe.Pointer(p)
+	r2 = unsafe.Pointer(directions)
+	r3 = unsafe.Pointer(roughness)
+	r4 = int(n)
+	r6 = (0)
+	if (0) >= r4 {
+		goto L3
+	}
+	r148 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r149 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((3)) >= uint(r149) {
+		return -1
+	}
+	r153 = r149 - (4)
+	r154 = int32(r153)
+L1:
+	r8 = r6
+	if uint(r8) >= uint((256)) {
+		return -1
+	}
+	r13 = *(*float32)(unsafe.Add(r2, 0+4*r8))
+	r15 = *(*float32)(unsafe.Add(r2, 1024+4*r8))
+	r17 = *(*float32)(unsafe.Add(r2, 2048+4*r8))
+	r19 = int32(math.Float32bits(r17))
+	r21 = r19 ^ int32(-2147483648)
+	r22 = math.Float32frombits(uint32(r21))
+	r23 = int32(math.Float32bits(r22))
+	r25 = r23 & int32(2147483647)
+	r26 = math.Float32frombits(uint32(r25))
+	r27 = int32(math.Float32bits(r13))
+	r28 = r27 & int32(2147483647)
+	r29 = math.Float32frombits(uint32(r28))
+	r30 = simd.Select(r26 < r29, r26, r29)
+	r32 = simd.Select(r26 > r29, r26, r29)
+	r33 = simd.Select(r32 > float32(0x1.4484cp-100), r32, float32(0x1.4484cp-100))
+	r34 = float32(r30 / r33)
+	r36 = float32(r34 * r34)
+	r39 = float32(r36 * float32(0x1.9dc726p-06))
+	r40 = float32(r39 + float32(-0x1.7864ccp-04))
+	r41 = float32(r36 * r40)
+	r42 = float32(r41 + float32(0x1.446f58p-02))
+	r43 = float32(r34 * r42)
+	r44 = r26 < r29
+	r46 = float32(float32(0x1p-01) - r43)
+	r47 = simd.Select(r44, r46, r43)
+	r48 = r22 < float32(0x0p+00)
+	r49 = float32(float32(0x1p+00) - r47)
+	r50 = simd.Select(r48, r49, r47)
+	r51 = r13 < float32(0x0p+00)
+	r52 = int32(math.Float32bits(r50))
+	r53 = r52 ^ int32(-2147483648)
+	r54 = math.Float32frombits(uint32(r53))
+	r55 = simd.Select(r51, r54, r50)
+	r56 = float32(r55 + float32(0x1p+00))
+	r57 = float32(r13 * r13)
+	r58 = float32(r17 * r17)
+	r59 = float32(r57 + r58)
+	r60 = float32(math.Sqrt(float64(r59)))
+	r61 = int32(math.Float32bits(r15))
+	r62 = r61 & int32(2147483647)
+	r63 = math.Float32frombits(uint32(r62))
+	r64 = int32(math.Float32bits(r60))
+	r65 = r64 & int32(2147483647)
+	r66 = math.Float32frombits(uint32(r65))
+	r67 = simd.Select(r63 < r66, r63, r66)
+	r68 = simd.Select(r63 > r66, r63, r66)
+	r69 = simd.Select(r68 > float32(0x1.4484cp-100), r68, float32(0x1.4484cp-100))
+	r70 = float32(r67 / r69)
+	r71 = float32(r70 * r70)
+	r72 = float32(r71 * float32(0x1.9dc726p-06))
+	r73 = float32(r72 + float32(-0x1.7864ccp-04))
+	r74 = float32(r71 * r73)
+	r75 = float32(r74 + float32(0x1.446f58p-02))
+	r76 = float32(r70 * r75)
+	r77 = r63 < r66
+	r78 = float32(float32(0x1p-01) - r76)
+	r79 = simd.Select(r77, r78, r76)
+	r80 = r15 < float32(0x0p+00)
+	r81 = float32(float32(0x1p+00) - r79)
+	r82 = simd.Select(r80, r81, r79)
+	r83 = r60 < float32(0x0p+00)
+	r84 = int32(math.Float32bits(r82))
+	r85 = r84 ^ int32(-2147483648)
+	r86 = math.Float32frombits(uint32(r85))
+	r87 = simd.Select(r83, r86, r82)
+	r88 = *(*float32)(unsafe.Add(r3, 0+4*r8))
 	r90 = float32(r88 - float32(0x1.eb851ep-05))
 	r92 = float32(r90 * float32(0x1.6db6dcp+00))
-	r93 = simd.Select(r87 < r92, r87, r92)
+	r93 = simd.Select(r88 < r92, r88, r92)
 	r94 = simd.Select(r93 > float32(0x0p+00), r93, float32(0x0p+00))
 	r95 = simd.Select(r94 < float32(0x1p+00), r94, float32(0x1p+00))
 	r97 = float32(r95 * float32(0x1.4p+02))
@@ -2160,9 +2394,9 @@ L1:
 	r110 = *(*int32)(unsafe.Add(r1, 24+4*r109))
 	r111 = *(*int32)(unsafe.Add(r1, 52+4*r109))
 	r112 = float32(r111)
-	r113 = float32(r55 * r112)
+	r113 = float32(r56 * r112)
 	r114 = float32(r113 - float32(0x1p-01))
-	r115 = float32(r86 * r112)
+	r115 = float32(r87 * r112)
 	r116 = float32(r115 - float32(0x1p-01))
 	r117 = float32(r112 - float32(0x1p+00))
 	r118 = simd.Select(r116 > float32(0x0p+00), r116, float32(0x0p+00))
@@ -2192,14 +2426,7 @@ L1:
 	r145 = r141 + r144
 	r146 = r145 + r136
 	r147 = r146 + int32(1)
-	r148 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r149 = int(*(*int64)(unsafe.Add(r1, 8)))
 	r151 = r147 << 2
-	if uint((3)) >= uint(r149) {
-		return -1
-	}
-	r153 = r149 - (4)
-	r154 = int32(r153)
 	r155 = int32(min(uint32(r151), uint32(r154)))
 	r156 = int(r155)
 	r157 = *(*float32)(unsafe.Add(r148, 0+4*r156))
@@ -2259,9 +2486,9 @@ L1:
 	r215 = *(*int32)(unsafe.Add(r1, 24+4*r214))
 	r216 = *(*int32)(unsafe.Add(r1, 52+4*r214))
 	r217 = float32(r216)
-	r218 = float32(r55 * r217)
+	r218 = float32(r56 * r217)
 	r219 = float32(r218 - float32(0x1p-01))
-	r220 = float32(r86 * r217)
+	r220 = float32(r87 * r217)
 	r221 = float32(r220 - float32(0x1p-01))
 	r222 = float32(r217 - float32(0x1p+00))
 	r223 = simd.Select(r221 > float32(0x0p+00), r221, float32(0x0p+00))
@@ -2356,46 +2583,50 @@ L1:
 	r316 = float32(r209 + r313)
 	r317 = float32(r210 + r314)
 	r318 = float32(r211 + r315)
-	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r316
-	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r317
-	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r318
+	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r316
+	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r317
+	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r318
 	r319 = r6
 	r320 = r319 + (1)
 	r6 = r320
-	goto L1
+	if r320 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func unblockedPortable(out *geom.Lanes, n int) int {
-	var r1, r3, r4, r8, r10 int
+	var r1, r3, r5, r9, r11 int
 	var r0 unsafe.Pointer
 	r0 = unsafe.Pointer(out)
 	r1 = int(n)
 	r3 = (0)
-L1:
-	r4 = r3
-	if r4 >= r1 {
+	if (0) >= r1 {
 		goto L3
 	}
-	if uint(r4) >= uint((256)) {
+L1:
+	r5 = r3
+	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r4)) = float32(0x1p+00)
-	r8 = r3
-	r10 = r8 + (1)
-	r3 = r10
-	goto L1
+	*(*float32)(unsafe.Add(r0, 0+4*r5)) = float32(0x1p+00)
+	r9 = r3
+	r11 = r9 + (1)
+	r3 = r11
+	if r11 < r1 {
+		goto L1
+	}
 L3:
 	return (0)
 }
 
 func lookUpShadowPortable(out *geom.Lanes, m *shadowLookup, positions *[3]geom.Lanes, normals *[3]geom.Lanes, n int) int {
-	var r4, r6, r7, r16, r17, r52, r114, r117, r119, r162, r165, r167, r216, r217, r220, r246, r272, r298, r334, r335, r341, r342, r356, r357 int
-	var r0, r1, r2, r3, r215 unsafe.Pointer
-	var r9, r11, r13, r14, r22, r24, r25, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r54, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r99, r101, r102, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r121, r122, r123, r124, r125, r127, r128, r129, r130, r131, r132, r133, r134, r136, r137, r138, r139, r140, r141, r142, r143, r145, r146, r147, r148, r149, r150, r151, r152, r154, r155, r156, r157, r158, r159, r160, r161, r163, r164, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r203, r210, r221, r222, r223, r224, r225, r226, r228, r229, r231, r232, r234, r235, r237, r238, r239, r240, r241, r242, r247, r248, r249, r250, r251, r252, r254, r255, r257, r258, r260, r261, r263, r264, r265, r266, r267, r268, r273, r274, r275, r276, r277, r278, r280, r281, r283, r284, r286, r287, r289, r290, r291, r292, r293, r294, r299, r300, r301, r302, r303, r304, r306, r307, r309, r310, r312, r313, r315, r316, r317, r318, r319, r320, r323, r324, r325, r326, r327, r328, r329, r330, r331, r343, r344, r347, r348, r350, r351, r352, r353, r355 float32
-	var r8, r12, r96, r98, r120, r168, r204, r206, r207, r208, r209, r211, r212, r213, r214, r218, r219, r243, r244, r245, r269, r270, r271, r295, r296, r297 int32
-	var r51, r227, r230, r233, r236, r253, r256, r259, r262, r279, r282, r285, r288, r305, r308, r311, r314 bool
+	var r4, r6, r7, r16, r18, r53, r115, r119, r121, r164, r168, r170, r219, r220, r223, r248, r273, r298, r333, r334, r341, r342, r357, r358 int
+	var r0, r1, r2, r3, r218 unsafe.Pointer
+	var r9, r11, r13, r14, r23, r25, r26, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r55, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r100, r102, r103, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r123, r124, r125, r126, r127, r129, r130, r131, r132, r133, r134, r135, r136, r138, r139, r140, r141, r142, r143, r144, r145, r147, r148, r149, r150, r151, r152, r153, r154, r156, r157, r158, r159, r160, r161, r162, r163, r166, r167, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r206, r213, r224, r225, r226, r227, r228, r229, r231, r232, r234, r235, r237, r238, r240, r241, r242, r243, r244, r245, r249, r250, r251, r252, r253, r254, r256, r257, r259, r260, r262, r263, r265, r266, r267, r268, r269, r270, r274, r275, r276, r277, r278, r279, r281, r282, r284, r285, r287, r288, r290, r291, r292, r293, r294, r295, r299, r300, r301, r302, r303, r304, r306, r307, r309, r310, r312, r313, r315, r316, r317, r318, r319, r320, r322, r323, r324, r325, r326, r327, r328, r329, r330, r344, r345, r348, r349, r351, r352, r353, r354, r356 float32
+	var r8, r12, r97, r99, r122, r171, r207, r209, r210, r211, r212, r214, r215, r216, r217, r221, r222, r246, r247, r271, r272, r296, r297 int32
+	var r52, r230, r233, r236, r239, r255, r258, r261, r264, r280, r283, r286, r289, r305, r308, r311, r314 bool
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(m)
 	r2 = unsafe.Pointer(positions)
@@ -2410,347 +2641,350 @@ func lookUpShadowPortable(out *geom.Lanes, m *shadowLookup, positions *[3]geom.L
 	r13 = float32(r12)
 	r14 = float32(float32(0x1p+00) / r13)
 	r16 = (0)
-L1:
-	r17 = r16
-	if r17 >= r4 {
+	if (0) >= r4 {
 		goto L3
 	}
-	if uint(r17) >= uint((256)) {
+	r28 = *(*float32)(unsafe.Add(r1, 88))
+	r29 = *(*float32)(unsafe.Add(r1, 92))
+	r30 = *(*float32)(unsafe.Add(r1, 96))
+	r36 = *(*float32)(unsafe.Add(r1, 104))
+	r37 = *(*float32)(unsafe.Add(r1, 108))
+	r38 = *(*float32)(unsafe.Add(r1, 112))
+	r44 = *(*float32)(unsafe.Add(r1, 120))
+	r45 = *(*float32)(unsafe.Add(r1, 124))
+	r46 = *(*float32)(unsafe.Add(r1, 128))
+L1:
+	r18 = r16
+	if uint(r18) >= uint((256)) {
 		return -1
 	}
-	r22 = *(*float32)(unsafe.Add(r3, 0+4*r17))
-	r24 = *(*float32)(unsafe.Add(r3, 1024+4*r17))
-	r25 = *(*float32)(unsafe.Add(r3, 2048+4*r17))
-	r27 = *(*float32)(unsafe.Add(r1, 88))
-	r28 = *(*float32)(unsafe.Add(r1, 92))
-	r29 = *(*float32)(unsafe.Add(r1, 96))
-	r30 = float32(r22 * r27)
-	r31 = float32(r24 * r28)
-	r32 = float32(r30 + r31)
-	r33 = float32(r25 * r29)
-	r34 = float32(r32 + r33)
-	r35 = *(*float32)(unsafe.Add(r1, 104))
-	r36 = *(*float32)(unsafe.Add(r1, 108))
-	r37 = *(*float32)(unsafe.Add(r1, 112))
-	r38 = float32(r22 * r35)
-	r39 = float32(r24 * r36)
-	r40 = float32(r38 + r39)
-	r41 = float32(r25 * r37)
-	r42 = float32(r40 + r41)
-	r43 = *(*float32)(unsafe.Add(r1, 120))
-	r44 = *(*float32)(unsafe.Add(r1, 124))
-	r45 = *(*float32)(unsafe.Add(r1, 128))
-	r46 = float32(r22 * r43)
-	r47 = float32(r24 * r44)
-	r48 = float32(r46 + r47)
-	r49 = float32(r25 * r45)
-	r50 = float32(r48 + r49)
-	r51 = float32(0x0p+00) < r50
-	r52 = simd.Bit(r51)
-	r54 = float32(0x0p+00)
-	if r52 == (0) {
+	r23 = *(*float32)(unsafe.Add(r3, 0+4*r18))
+	r25 = *(*float32)(unsafe.Add(r3, 1024+4*r18))
+	r26 = *(*float32)(unsafe.Add(r3, 2048+4*r18))
+	r31 = float32(r23 * r28)
+	r32 = float32(r25 * r29)
+	r33 = float32(r31 + r32)
+	r34 = float32(r26 * r30)
+	r35 = float32(r33 + r34)
+	r39 = float32(r23 * r36)
+	r40 = float32(r25 * r37)
+	r41 = float32(r39 + r40)
+	r42 = float32(r26 * r38)
+	r43 = float32(r41 + r42)
+	r47 = float32(r23 * r44)
+	r48 = float32(r25 * r45)
+	r49 = float32(r47 + r48)
+	r50 = float32(r26 * r46)
+	r51 = float32(r49 + r50)
+	r52 = float32(0x0p+00) < r51
+	r53 = simd.Bit(r52)
+	r55 = float32(0x0p+00)
+	if r53 == (0) {
 		goto L4
 	}
-	r56 = float32(r9 * float32(0x1p-01))
-	r57 = float32(r34 * r56)
-	r58 = float32(r42 * r56)
-	r59 = float32(r50 * r56)
-	r60 = *(*float32)(unsafe.Add(r2, 0+4*r17))
-	r61 = *(*float32)(unsafe.Add(r2, 1024+4*r17))
-	r62 = *(*float32)(unsafe.Add(r2, 2048+4*r17))
-	r63 = *(*float32)(unsafe.Add(r1, 24))
-	r64 = float32(r60 * r63)
-	r65 = *(*float32)(unsafe.Add(r1, 28))
-	r66 = float32(r61 * r65)
-	r67 = float32(r64 + r66)
-	r68 = *(*float32)(unsafe.Add(r1, 32))
-	r69 = float32(r62 * r68)
-	r70 = float32(r67 + r69)
-	r71 = *(*float32)(unsafe.Add(r1, 36))
-	r72 = float32(r70 + r71)
-	r73 = *(*float32)(unsafe.Add(r1, 40))
-	r74 = float32(r60 * r73)
-	r75 = *(*float32)(unsafe.Add(r1, 44))
-	r76 = float32(r61 * r75)
-	r77 = float32(r74 + r76)
-	r78 = *(*float32)(unsafe.Add(r1, 48))
-	r79 = float32(r62 * r78)
-	r80 = float32(r77 + r79)
-	r81 = *(*float32)(unsafe.Add(r1, 52))
-	r82 = float32(r80 + r81)
-	r83 = *(*float32)(unsafe.Add(r1, 56))
-	r84 = float32(r60 * r83)
-	r85 = *(*float32)(unsafe.Add(r1, 60))
-	r86 = float32(r61 * r85)
-	r87 = float32(r84 + r86)
-	r88 = *(*float32)(unsafe.Add(r1, 64))
-	r89 = float32(r62 * r88)
-	r90 = float32(r87 + r89)
-	r91 = *(*float32)(unsafe.Add(r1, 68))
-	r92 = float32(r90 + r91)
-	r93 = float32(r72 + r57)
-	r94 = float32(r82 + r58)
-	r95 = float32(r92 + r59)
-	r96 = int32(math.Float32bits(r14))
-	r98 = r96 ^ int32(-2147483648)
-	r99 = math.Float32frombits(uint32(r98))
-	r101 = simd.Select(r50 > float32(0x1.99999ap-03), r50, float32(0x1.99999ap-03))
-	r102 = float32(r99 / r101)
-	r104 = float32(r9 * float32(0x1p-02))
-	r105 = float32(r95 + r104)
-	r106 = float32(r105 * r14)
-	r107 = float32(r93 + float32(0x1p-01))
-	r108 = float32(r107 - r9)
-	r109 = float32(math.Floor(float64(r108)))
-	r110 = float32(r94 + float32(0x1p-01))
-	r111 = float32(r110 - r9)
-	r112 = float32(math.Floor(float64(r111)))
-	r113 = float32(0x0p+00)
-	r114 = (0)
-L6:
-	r117 = r114
-	if r117 >= r6 {
+	r57 = float32(r9 * float32(0x1p-01))
+	r58 = float32(r35 * r57)
+	r59 = float32(r43 * r57)
+	r60 = float32(r51 * r57)
+	r61 = *(*float32)(unsafe.Add(r2, 0+4*r18))
+	r62 = *(*float32)(unsafe.Add(r2, 1024+4*r18))
+	r63 = *(*float32)(unsafe.Add(r2, 2048+4*r18))
+	r64 = *(*float32)(unsafe.Add(r1, 24))
+	r65 = float32(r61 * r64)
+	r66 = *(*float32)(unsafe.Add(r1, 28))
+	r67 = float32(r62 * r66)
+	r68 = float32(r65 + r67)
+	r69 = *(*float32)(unsafe.Add(r1, 32))
+	r70 = float32(r63 * r69)
+	r71 = float32(r68 + r70)
+	r72 = *(*float32)(unsafe.Add(r1, 36))
+	r73 = float32(r71 + r72)
+	r74 = *(*float32)(unsafe.Add(r1, 40))
+	r75 = float32(r61 * r74)
+	r76 = *(*float32)(unsafe.Add(r1, 44))
+	r77 = float32(r62 * r76)
+	r78 = float32(r75 + r77)
+	r79 = *(*float32)(unsafe.Add(r1, 48))
+	r80 = float32(r63 * r79)
+	r81 = float32(r78 + r80)
+	r82 = *(*float32)(unsafe.Add(r1, 52))
+	r83 = float32(r81 + r82)
+	r84 = *(*float32)(unsafe.Add(r1, 56))
+	r85 = float32(r61 * r84)
+	r86 = *(*float32)(unsafe.Add(r1, 60))
+	r87 = float32(r62 * r86)
+	r88 = float32(r85 + r87)
+	r89 = *(*float32)(unsafe.Add(r1, 64))
+	r90 = float32(r63 * r89)
+	r91 = float32(r88 + r90)
+	r92 = *(*float32)(unsafe.Add(r1, 68))
+	r93 = float32(r91 + r92)
+	r94 = float32(r73 + r58)
+	r95 = float32(r83 + r59)
+	r96 = float32(r93 + r60)
+	r97 = int32(math.Float32bits(r14))
+	r99 = r97 ^ int32(-2147483648)
+	r100 = math.Float32frombits(uint32(r99))
+	r102 = simd.Select(r51 > float32(0x1.99999ap-03), r51, float32(0x1.99999ap-03))
+	r103 = float32(r100 / r102)
+	r105 = float32(r9 * float32(0x1p-02))
+	r106 = float32(r96 + r105)
+	r107 = float32(r106 * r14)
+	r108 = float32(r94 + float32(0x1p-01))
+	r109 = float32(r108 - r9)
+	r110 = float32(math.Floor(float64(r109)))
+	r111 = float32(r95 + float32(0x1p-01))
+	r112 = float32(r111 - r9)
+	r113 = float32(math.Floor(float64(r112)))
+	r114 = float32(0x0p+00)
+	r115 = (0)
+	if (0) >= r6 {
 		goto L8
 	}
-	r119 = r117 << 2
-	r120 = int32(r119)
-	r121 = float32(r120)
-	r122 = float32(r109 + r121)
-	r123 = float32(r122 + float32(0x1p-01))
-	r124 = float32(r123 - r93)
-	r125 = float32(r34 * r102)
-	r127 = float32(int32(0))
-	r128 = float32(r124 + r127)
-	r129 = float32(r128 * r11)
-	r130 = float32(r129 * r129)
-	r131 = float32(float32(0x1p+00) - r130)
+	r127 = float32(r35 * r103)
+	r129 = float32(int32(0))
+	r138 = float32(int32(1))
+	r147 = float32(int32(2))
+	r156 = float32(int32(3))
+L6:
+	r119 = r115
+	r121 = r119 << 2
+	r122 = int32(r121)
+	r123 = float32(r122)
+	r124 = float32(r110 + r123)
+	r125 = float32(r124 + float32(0x1p-01))
+	r126 = float32(r125 - r94)
+	r130 = float32(r126 + r129)
+	r131 = float32(r130 * r11)
 	r132 = float32(r131 * r131)
-	r133 = float32(r128 * r125)
-	r134 = simd.Select(r133 > float32(0x0p+00), r133, float32(0x0p+00))
-	r136 = float32(int32(1))
-	r137 = float32(r124 + r136)
-	r138 = float32(r137 * r11)
-	r139 = float32(r138 * r138)
-	r140 = float32(float32(0x1p+00) - r139)
+	r133 = float32(float32(0x1p+00) - r132)
+	r134 = float32(r133 * r133)
+	r135 = float32(r130 * r127)
+	r136 = simd.Select(r135 > float32(0x0p+00), r135, float32(0x0p+00))
+	r139 = float32(r126 + r138)
+	r140 = float32(r139 * r11)
 	r141 = float32(r140 * r140)
-	r142 = float32(r137 * r125)
-	r143 = simd.Select(r142 > float32(0x0p+00), r142, float32(0x0p+00))
-	r145 = float32(int32(2))
-	r146 = float32(r124 + r145)
-	r147 = float32(r146 * r11)
-	r148 = float32(r147 * r147)
-	r149 = float32(float32(0x1p+00) - r148)
+	r142 = float32(float32(0x1p+00) - r141)
+	r143 = float32(r142 * r142)
+	r144 = float32(r139 * r127)
+	r145 = simd.Select(r144 > float32(0x0p+00), r144, float32(0x0p+00))
+	r148 = float32(r126 + r147)
+	r149 = float32(r148 * r11)
 	r150 = float32(r149 * r149)
-	r151 = float32(r146 * r125)
-	r152 = simd.Select(r151 > float32(0x0p+00), r151, float32(0x0p+00))
-	r154 = float32(int32(3))
-	r155 = float32(r124 + r154)
-	r156 = float32(r155 * r11)
-	r157 = float32(r156 * r156)
-	r158 = float32(float32(0x1p+00) - r157)
+	r151 = float32(float32(0x1p+00) - r150)
+	r152 = float32(r151 * r151)
+	r153 = float32(r148 * r127)
+	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
+	r157 = float32(r126 + r156)
+	r158 = float32(r157 * r11)
 	r159 = float32(r158 * r158)
-	r160 = float32(r155 * r125)
-	r161 = simd.Select(r160 > float32(0x0p+00), r160, float32(0x0p+00))
-	r162 = (0)
-L9:
-	r163 = r54
-	r164 = r113
-	r165 = r162
-	if r165 >= r6 {
+	r160 = float32(float32(0x1p+00) - r159)
+	r161 = float32(r160 * r160)
+	r162 = float32(r157 * r127)
+	r163 = simd.Select(r162 > float32(0x0p+00), r162, float32(0x0p+00))
+	r164 = (0)
+	if (0) >= r6 {
 		goto L11
 	}
-	r167 = r165 << 2
-	r168 = int32(r167)
-	r169 = float32(r168)
-	r170 = float32(r112 + r169)
-	r171 = float32(r170 + float32(0x1p-01))
-	r172 = float32(r171 - r94)
-	r173 = float32(r42 * r102)
-	r174 = float32(r172 + r127)
-	r175 = float32(r174 * r11)
-	r176 = float32(r175 * r175)
-	r177 = float32(float32(0x1p+00) - r176)
-	r178 = float32(r177 * r177)
-	r179 = float32(r174 * r173)
-	r180 = simd.Select(r179 > float32(0x0p+00), r179, float32(0x0p+00))
-	r181 = float32(r172 + r136)
-	r182 = float32(r181 * r11)
-	r183 = float32(r182 * r182)
-	r184 = float32(float32(0x1p+00) - r183)
-	r185 = float32(r184 * r184)
-	r186 = float32(r181 * r173)
-	r187 = simd.Select(r186 > float32(0x0p+00), r186, float32(0x0p+00))
-	r188 = float32(r172 + r145)
-	r189 = float32(r188 * r11)
-	r190 = float32(r189 * r189)
-	r191 = float32(float32(0x1p+00) - r190)
-	r192 = float32(r191 * r191)
-	r193 = float32(r188 * r173)
-	r194 = simd.Select(r193 > float32(0x0p+00), r193, float32(0x0p+00))
-	r195 = float32(r172 + r154)
-	r196 = float32(r195 * r11)
-	r197 = float32(r196 * r196)
-	r198 = float32(float32(0x1p+00) - r197)
-	r199 = float32(r198 * r198)
-	r200 = float32(r195 * r173)
-	r201 = simd.Select(r200 > float32(0x0p+00), r200, float32(0x0p+00))
-	r203 = float32(r112 + float32(0x1.8p+23))
-	r204 = int32(math.Float32bits(r203))
-	r206 = r204 - int32(1262485504)
-	r207 = r206 + r168
-	r208 = *(*int32)(unsafe.Add(r1, 152))
-	r209 = r207 * r208
-	r210 = float32(r109 + float32(0x1.8p+23))
-	r211 = int32(math.Float32bits(r210))
-	r212 = r211 - int32(1262485504)
-	r213 = r209 + r212
-	r214 = r213 + r120
-	r215 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
-	r216 = int(*(*int64)(unsafe.Add(r1, 8)))
-	if uint((3)) >= uint(r216) {
+	r176 = float32(r43 * r103)
+	r206 = float32(r113 + float32(0x1.8p+23))
+	r207 = int32(math.Float32bits(r206))
+	r209 = r207 - int32(1262485504)
+	r211 = *(*int32)(unsafe.Add(r1, 152))
+	r213 = float32(r110 + float32(0x1.8p+23))
+	r214 = int32(math.Float32bits(r213))
+	r215 = r214 - int32(1262485504)
+	r218 = *(*unsafe.Pointer)(unsafe.Add(r1, 0))
+	r219 = int(*(*int64)(unsafe.Add(r1, 8)))
+	if uint((3)) >= uint(r219) {
 		return -1
 	}
-	r217 = r216 - (4)
-	r218 = int32(r217)
-	r219 = int32(min(uint32(r214), uint32(r218)))
-	r220 = int(r219)
-	r221 = *(*float32)(unsafe.Add(r215, 0+4*r220))
-	r222 = *(*float32)(unsafe.Add(r215, 4+4*r220))
-	r223 = *(*float32)(unsafe.Add(r215, 8+4*r220))
-	r224 = *(*float32)(unsafe.Add(r215, 12+4*r220))
-	r225 = float32(r106 + r180)
-	r226 = float32(r225 + r134)
-	r227 = r226 < r221
-	r228 = simd.Select(r227, float32(0x0p+00), r132)
-	r229 = float32(r225 + r143)
-	r230 = r229 < r222
-	r231 = simd.Select(r230, float32(0x0p+00), r141)
-	r232 = float32(r225 + r152)
-	r233 = r232 < r223
-	r234 = simd.Select(r233, float32(0x0p+00), r150)
-	r235 = float32(r225 + r161)
-	r236 = r235 < r224
-	r237 = simd.Select(r236, float32(0x0p+00), r159)
-	r238 = float32(r228 + r231)
-	r239 = float32(r234 + r237)
-	r240 = float32(r238 + r239)
-	r241 = float32(r240 * r178)
-	r242 = float32(r241 + float32(0x0p+00))
-	r243 = *(*int32)(unsafe.Add(r1, 152))
-	r244 = r214 + r243
-	r245 = int32(min(uint32(r244), uint32(r218)))
-	r246 = int(r245)
-	r247 = *(*float32)(unsafe.Add(r215, 0+4*r246))
-	r248 = *(*float32)(unsafe.Add(r215, 4+4*r246))
-	r249 = *(*float32)(unsafe.Add(r215, 8+4*r246))
-	r250 = *(*float32)(unsafe.Add(r215, 12+4*r246))
-	r251 = float32(r106 + r187)
-	r252 = float32(r251 + r134)
-	r253 = r252 < r247
-	r254 = simd.Select(r253, float32(0x0p+00), r132)
-	r255 = float32(r251 + r143)
-	r256 = r255 < r248
-	r257 = simd.Select(r256, float32(0x0p+00), r141)
-	r258 = float32(r251 + r152)
-	r259 = r258 < r249
-	r260 = simd.Select(r259, float32(0x0p+00), r150)
-	r261 = float32(r251 + r161)
-	r262 = r261 < r250
-	r263 = simd.Select(r262, float32(0x0p+00), r159)
-	r264 = float32(r254 + r257)
-	r265 = float32(r260 + r263)
-	r266 = float32(r264 + r265)
-	r267 = float32(r266 * r185)
-	r268 = float32(r242 + r267)
-	r269 = *(*int32)(unsafe.Add(r1, 152))
-	r270 = r244 + r269
-	r271 = int32(min(uint32(r270), uint32(r218)))
-	r272 = int(r271)
-	r273 = *(*float32)(unsafe.Add(r215, 0+4*r272))
-	r274 = *(*float32)(unsafe.Add(r215, 4+4*r272))
-	r275 = *(*float32)(unsafe.Add(r215, 8+4*r272))
-	r276 = *(*float32)(unsafe.Add(r215, 12+4*r272))
-	r277 = float32(r106 + r194)
-	r278 = float32(r277 + r134)
-	r279 = r278 < r273
-	r280 = simd.Select(r279, float32(0x0p+00), r132)
-	r281 = float32(r277 + r143)
-	r282 = r281 < r274
-	r283 = simd.Select(r282, float32(0x0p+00), r141)
-	r284 = float32(r277 + r152)
-	r285 = r284 < r275
-	r286 = simd.Select(r285, float32(0x0p+00), r150)
-	r287 = float32(r277 + r161)
-	r288 = r287 < r276
-	r289 = simd.Select(r288, float32(0x0p+00), r159)
-	r290 = float32(r280 + r283)
-	r291 = float32(r286 + r289)
-	r292 = float32(r290 + r291)
-	r293 = float32(r292 * r192)
-	r294 = float32(r268 + r293)
-	r295 = *(*int32)(unsafe.Add(r1, 152))
-	r296 = r270 + r295
-	r297 = int32(min(uint32(r296), uint32(r218)))
+	r220 = r219 - (4)
+	r221 = int32(r220)
+	r323 = float32(r134 + r143)
+	r324 = float32(r152 + r161)
+	r325 = float32(r323 + r324)
+L9:
+	r166 = r55
+	r167 = r114
+	r168 = r164
+	r170 = r168 << 2
+	r171 = int32(r170)
+	r172 = float32(r171)
+	r173 = float32(r113 + r172)
+	r174 = float32(r173 + float32(0x1p-01))
+	r175 = float32(r174 - r95)
+	r177 = float32(r175 + r129)
+	r178 = float32(r177 * r11)
+	r179 = float32(r178 * r178)
+	r180 = float32(float32(0x1p+00) - r179)
+	r181 = float32(r180 * r180)
+	r182 = float32(r177 * r176)
+	r183 = simd.Select(r182 > float32(0x0p+00), r182, float32(0x0p+00))
+	r184 = float32(r175 + r138)
+	r185 = float32(r184 * r11)
+	r186 = float32(r185 * r185)
+	r187 = float32(float32(0x1p+00) - r186)
+	r188 = float32(r187 * r187)
+	r189 = float32(r184 * r176)
+	r190 = simd.Select(r189 > float32(0x0p+00), r189, float32(0x0p+00))
+	r191 = float32(r175 + r147)
+	r192 = float32(r191 * r11)
+	r193 = float32(r192 * r192)
+	r194 = float32(float32(0x1p+00) - r193)
+	r195 = float32(r194 * r194)
+	r196 = float32(r191 * r176)
+	r197 = simd.Select(r196 > float32(0x0p+00), r196, float32(0x0p+00))
+	r198 = float32(r175 + r156)
+	r199 = float32(r198 * r11)
+	r200 = float32(r199 * r199)
+	r201 = float32(float32(0x1p+00) - r200)
+	r202 = float32(r201 * r201)
+	r203 = float32(r198 * r176)
+	r204 = simd.Select(r203 > float32(0x0p+00), r203, float32(0x0p+00))
+	r210 = r209 + r171
+	r212 = r210 * r211
+	r216 = r212 + r215
+	r217 = r216 + r122
+	r222 = int32(min(uint32(r217), uint32(r221)))
+	r223 = int(r222)
+	r224 = *(*float32)(unsafe.Add(r218, 0+4*r223))
+	r225 = *(*float32)(unsafe.Add(r218, 4+4*r223))
+	r226 = *(*float32)(unsafe.Add(r218, 8+4*r223))
+	r227 = *(*float32)(unsafe.Add(r218, 12+4*r223))
+	r228 = float32(r107 + r183)
+	r229 = float32(r228 + r136)
+	r230 = r229 < r224
+	r231 = simd.Select(r230, float32(0x0p+00), r134)
+	r232 = float32(r228 + r145)
+	r233 = r232 < r225
+	r234 = simd.Select(r233, float32(0x0p+00), r143)
+	r235 = float32(r228 + r154)
+	r236 = r235 < r226
+	r237 = simd.Select(r236, float32(0x0p+00), r152)
+	r238 = float32(r228 + r163)
+	r239 = r238 < r227
+	r240 = simd.Select(r239, float32(0x0p+00), r161)
+	r241 = float32(r231 + r234)
+	r242 = float32(r237 + r240)
+	r243 = float32(r241 + r242)
+	r244 = float32(r243 * r181)
+	r245 = float32(r244 + float32(0x0p+00))
+	r246 = r217 + r211
+	r247 = int32(min(uint32(r246), uint32(r221)))
+	r248 = int(r247)
+	r249 = *(*float32)(unsafe.Add(r218, 0+4*r248))
+	r250 = *(*float32)(unsafe.Add(r218, 4+4*r248))
+	r251 = *(*float32)(unsafe.Add(r218, 8+4*r248))
+	r252 = *(*float32)(unsafe.Add(r218, 12+4*r248))
+	r253 = float32(r107 + r190)
+	r254 = float32(r253 + r136)
+	r255 = r254 < r249
+	r256 = simd.Select(r255, float32(0x0p+00), r134)
+	r257 = float32(r253 + r145)
+	r258 = r257 < r250
+	r259 = simd.Select(r258, float32(0x0p+00), r143)
+	r260 = float32(r253 + r154)
+	r261 = r260 < r251
+	r262 = simd.Select(r261, float32(0x0p+00), r152)
+	r263 = float32(r253 + r163)
+	r264 = r263 < r252
+	r265 = simd.Select(r264, float32(0x0p+00), r161)
+	r266 = float32(r256 + r259)
+	r267 = float32(r262 + r265)
+	r268 = float32(r266 + r267)
+	r269 = float32(r268 * r188)
+	r270 = float32(r245 + r269)
+	r271 = r246 + r211
+	r272 = int32(min(uint32(r271), uint32(r221)))
+	r273 = int(r272)
+	r274 = *(*float32)(unsafe.Add(r218, 0+4*r273))
+	r275 = *(*float32)(unsafe.Add(r218, 4+4*r273))
+	r276 = *(*float32)(unsafe.Add(r218, 8+4*r273))
+	r277 = *(*float32)(unsafe.Add(r218, 12+4*r273))
+	r278 = float32(r107 + r197)
+	r279 = float32(r278 + r136)
+	r280 = r279 < r274
+	r281 = simd.Select(r280, float32(0x0p+00), r134)
+	r282 = float32(r278 + r145)
+	r283 = r282 < r275
+	r284 = simd.Select(r283, float32(0x0p+00), r143)
+	r285 = float32(r278 + r154)
+	r286 = r285 < r276
+	r287 = simd.Select(r286, float32(0x0p+00), r152)
+	r288 = float32(r278 + r163)
+	r289 = r288 < r277
+	r290 = simd.Select(r289, float32(0x0p+00), r161)
+	r291 = float32(r281 + r284)
+	r292 = float32(r287 + r290)
+	r293 = float32(r291 + r292)
+	r294 = float32(r293 * r195)
+	r295 = float32(r270 + r294)
+	r296 = r271 + r211
+	r297 = int32(min(uint32(r296), uint32(r221)))
 	r298 = int(r297)
-	r299 = *(*float32)(unsafe.Add(r215, 0+4*r298))
-	r300 = *(*float32)(unsafe.Add(r215, 4+4*r298))
-	r301 = *(*float32)(unsafe.Add(r215, 8+4*r298))
-	r302 = *(*float32)(unsafe.Add(r215, 12+4*r298))
-	r303 = float32(r106 + r201)
-	r304 = float32(r303 + r134)
+	r299 = *(*float32)(unsafe.Add(r218, 0+4*r298))
+	r300 = *(*float32)(unsafe.Add(r218, 4+4*r298))
+	r301 = *(*float32)(unsafe.Add(r218, 8+4*r298))
+	r302 = *(*float32)(unsafe.Add(r218, 12+4*r298))
+	r303 = float32(r107 + r204)
+	r304 = float32(r303 + r136)
 	r305 = r304 < r299
-	r306 = simd.Select(r305, float32(0x0p+00), r132)
-	r307 = float32(r303 + r143)
+	r306 = simd.Select(r305, float32(0x0p+00), r134)
+	r307 = float32(r303 + r145)
 	r308 = r307 < r300
-	r309 = simd.Select(r308, float32(0x0p+00), r141)
-	r310 = float32(r303 + r152)
+	r309 = simd.Select(r308, float32(0x0p+00), r143)
+	r310 = float32(r303 + r154)
 	r311 = r310 < r301
-	r312 = simd.Select(r311, float32(0x0p+00), r150)
-	r313 = float32(r303 + r161)
+	r312 = simd.Select(r311, float32(0x0p+00), r152)
+	r313 = float32(r303 + r163)
 	r314 = r313 < r302
-	r315 = simd.Select(r314, float32(0x0p+00), r159)
+	r315 = simd.Select(r314, float32(0x0p+00), r161)
 	r316 = float32(r306 + r309)
 	r317 = float32(r312 + r315)
 	r318 = float32(r316 + r317)
-	r319 = float32(r318 * r199)
-	r320 = float32(r294 + r319)
-	r323 = float32(r163 + r320)
-	r54 = r323
-	r324 = float32(r132 + r141)
-	r325 = float32(r150 + r159)
-	r326 = float32(r324 + r325)
-	r327 = float32(r178 + r185)
-	r328 = float32(r192 + r199)
-	r329 = float32(r327 + r328)
-	r330 = float32(r326 * r329)
-	r331 = float32(r164 + r330)
-	r113 = r331
-	r334 = r162
-	r335 = r334 + (1)
-	r162 = r335
-	goto L9
+	r319 = float32(r318 * r202)
+	r320 = float32(r295 + r319)
+	r322 = float32(r166 + r320)
+	r55 = r322
+	r326 = float32(r181 + r188)
+	r327 = float32(r195 + r202)
+	r328 = float32(r326 + r327)
+	r329 = float32(r325 * r328)
+	r330 = float32(r167 + r329)
+	r114 = r330
+	r333 = r164
+	r334 = r333 + (1)
+	r164 = r334
+	if r334 < r6 {
+		goto L9
+	}
 L11:
-	r341 = r114
+	r341 = r115
 	r342 = r341 + (1)
-	r114 = r342
-	goto L6
+	r115 = r342
+	if r342 < r6 {
+		goto L6
+	}
 L8:
-	r343 = r54
-	r344 = r113
-	r347 = simd.Select(r344 > float32(0x1.0c6f7ap-20), r344, float32(0x1.0c6f7ap-20))
-	r348 = float32(r343 / r347)
-	r350 = float32(r50 * float32(0x1p+03))
-	r351 = simd.Select(r350 > float32(0x0p+00), r350, float32(0x0p+00))
-	r352 = simd.Select(r351 < float32(0x1p+00), r351, float32(0x1p+00))
-	r353 = float32(r348 * r352)
-	r54 = r353
+	r344 = r55
+	r345 = r114
+	r348 = simd.Select(r345 > float32(0x1.0c6f7ap-20), r345, float32(0x1.0c6f7ap-20))
+	r349 = float32(r344 / r348)
+	r351 = float32(r51 * float32(0x1p+03))
+	r352 = simd.Select(r351 > float32(0x0p+00), r351, float32(0x0p+00))
+	r353 = simd.Select(r352 < float32(0x1p+00), r352, float32(0x1p+00))
+	r354 = float32(r349 * r353)
+	r55 = r354
 L4:
-	r355 = r54
-	*(*float32)(unsafe.Add(r0, 0+4*r17)) = r355
-	r356 = r16
-	r357 = r356 + (1)
-	r16 = r357
-	goto L1
+	r356 = r55
+	*(*float32)(unsafe.Add(r0, 0+4*r18)) = r356
+	r357 = r16
+	r358 = r357 + (1)
+	r16 = r358
+	if r358 < r4 {
+		goto L1
+	}
 L3:
 	return (0)
 }

@@ -231,6 +231,29 @@ func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes,
 }
 
 //go:noescape
+func shadeCloudAVX512(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) int
+
+//go:noescape
+func shadeCloudAVX2(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) int
+
+// shadeCloud gives points that have no normals a shape. It lights the slope of the depths
+// around each from the upper left, and darkens a point that lies behind others.
+func shadeCloud(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = shadeCloudAVX512(out, m, pixels, positions, taps, step, n)
+	case simd.AVX2:
+		result = shadeCloudAVX2(out, m, pixels, positions, taps, step, n)
+	default:
+		result = shadeCloudPortable(out, m, pixels, positions, taps, step, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func blurSphereAVX512(out *[3][]float32, s *sphere, alpha2 float32, start int, n int) int
 
 //go:noescape

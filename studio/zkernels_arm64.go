@@ -181,6 +181,24 @@ func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes,
 }
 
 //go:noescape
+func shadeCloudNEON(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) int
+
+// shadeCloud gives points that have no normals a shape. It lights the slope of the depths
+// around each from the upper left, and darkens a point that lies behind others.
+func shadeCloud(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = shadeCloudNEON(out, m, pixels, positions, taps, step, n)
+	default:
+		result = shadeCloudPortable(out, m, pixels, positions, taps, step, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func blurSphereNEON(out *[3][]float32, s *sphere, alpha2 float32, start int, n int) int
 
 // blurSphere averages the whole sphere for n of its cells, weighted by GGX's lobe and the cosine.

@@ -13,17 +13,37 @@ TEXT ·peelNEON(SB), 0, $80-48
 	MOVD positions+24(FP), R7
 	MOVD n+32(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+	ADD $88, R9, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	MOVD 0(R9), R5
+	MOVD 8(R9), R4
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
+	WORD $0x4e040c8f // dup F15, R4
+	ADD $56, R9, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $60, R9, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $64, R9, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $68, R9, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $72, R9, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	ADD $76, R9, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $80, R9, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	ADD $84, R9, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F11
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F9
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F8
 	ADD R3<<2, R8, R2
 	FMOVQ 1024(R2), F3
 	FMOVQ 0(R20), F0
@@ -36,10 +56,8 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea1b863 // fcvtzs F3, F3
 	FMOVQ 32(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
-	ADD $88, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c84 // mul F4, F4, F3
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4eb09c64 // mul F4, F3, F16
 	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F3
 	FMOVQ 0(R20), F0
@@ -53,148 +71,130 @@ L1:
 	WORD $0x4ea1b863 // fcvtzs F3, F3
 	WORD $0x4ea38483 // add F3, F4, F3
 	FMOVQ 32(R20), F0
-	WORD $0x6ea0846c // sub F12, F3, F0
-	MOVD 0(R9), R5
-	MOVD 8(R9), R4
+	WORD $0x6ea08473 // sub F19, F3, F0
 	FMOVQ 48(R20), F0
-	WORD $0x4ea06583 // smax F3, F12, F0
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c8e // dup F14, R4
-	WORD $0x6eae6c63 // umin F3, F3, F14
+	WORD $0x4ea06663 // smax F3, F19, F0
+	WORD $0x6eaf6c63 // umin F3, F3, F15
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	FMOVQ 0(R2), F18
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F14
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F6
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e843947 // zip1 F7, F10, F4
-	WORD $0x4e8338c5 // zip1 F5, F6, F3
-	WORD $0x4e847944 // zip2 F4, F10, F4
-	WORD $0x4e8378c3 // zip2 F3, F6, F3
-	WORD $0x4ec538e6 // zip1.2d F6, F7, F5
-	WORD $0x4ec578e5 // zip2.2d F5, F7, F5
-	WORD $0x4ec33884 // zip1.2d F4, F4, F3
-	ADD $88, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea3858d // add F13, F12, F3
+	WORD $0x4e8e3a51 // zip1 F17, F18, F14
+	WORD $0x4e833889 // zip1 F9, F4, F3
+	WORD $0x4e8e7a4e // zip2 F14, F18, F14
+	WORD $0x4e837884 // zip2 F4, F4, F3
+	WORD $0x4ec93a23 // zip1.2d F3, F17, F9
+	WORD $0x4ec97a29 // zip2.2d F9, F17, F9
+	WORD $0x4ec439c4 // zip1.2d F4, F14, F4
+	WORD $0x4eb08674 // add F20, F19, F16
 	FMOVQ 64(R20), F0
-	WORD $0x6ea0e4df // fcmgt F31, F6, F0
-	WORD $0x6e661c1f // bsl F31, F0, F6
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e631c1f // bsl F31, F0, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x6ea3e53f // fcmgt F31, F9, F3
+	WORD $0x6e691c7f // bsl F31, F3, F9
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	FMOVQ 48(R20), F0
-	WORD $0x4ea065a3 // smax F3, F13, F0
-	WORD $0x6eae6c63 // umin F3, F3, F14
+	WORD $0x4ea06683 // smax F3, F20, F0
+	WORD $0x6eaf6c63 // umin F3, F3, F15
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	FMOVQ 0(R2), F18
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F9
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e843946 // zip1 F6, F10, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847944 // zip2 F4, F10, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
-	WORD $0x4ec578c6 // zip2.2d F6, F6, F5
-	WORD $0x4ec33885 // zip1.2d F5, F4, F3
-	ADD $88, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea385a4 // add F4, F13, F3
-	WORD $0x6eace4ff // fcmgt F31, F7, F12
-	WORD $0x6e671d9f // bsl F31, F12, F7
+	WORD $0x4e893a51 // zip1 F17, F18, F9
+	WORD $0x4e83388e // zip1 F14, F4, F3
+	WORD $0x4e897a49 // zip2 F9, F18, F9
+	WORD $0x4e837884 // zip2 F4, F4, F3
+	WORD $0x4ece3a23 // zip1.2d F3, F17, F14
+	WORD $0x4ece7a2e // zip2.2d F14, F17, F14
+	WORD $0x4ec43929 // zip1.2d F9, F9, F4
+	WORD $0x4eb08684 // add F4, F20, F16
+	WORD $0x6eb3e47f // fcmgt F31, F3, F19
+	WORD $0x6e631e7f // bsl F31, F19, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4df // fcmgt F31, F6, F3
-	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x6ea3e5df // fcmgt F31, F14, F3
+	WORD $0x6e6e1c7f // bsl F31, F3, F14
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6ea3e53f // fcmgt F31, F9, F3
+	WORD $0x6e691c7f // bsl F31, F3, F9
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x4ea06483 // smax F3, F4, F0
-	WORD $0x6eae6c63 // umin F3, F3, F14
+	WORD $0x6eaf6c63 // umin F3, F3, F15
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	FMOVQ 0(R2), F18
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F6
-	MOVWU 8(R19), R2
+	FMOVQ 0(R2), F14
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4e863947 // zip1 F7, F10, F6
-	WORD $0x4e833885 // zip1 F5, F4, F3
-	WORD $0x4e867946 // zip2 F6, F10, F6
+	WORD $0x4e8e3a51 // zip1 F17, F18, F14
+	WORD $0x4e833889 // zip1 F9, F4, F3
+	WORD $0x4e8e7a4e // zip2 F14, F18, F14
 	WORD $0x4e837884 // zip2 F4, F4, F3
-	WORD $0x4ec538e3 // zip1.2d F3, F7, F5
-	WORD $0x4ec578e5 // zip2.2d F5, F7, F5
-	WORD $0x4ec438c4 // zip1.2d F4, F6, F4
-	WORD $0x6eace47f // fcmgt F31, F3, F12
-	WORD $0x6e631d9f // bsl F31, F12, F3
+	WORD $0x4ec93a23 // zip1.2d F3, F17, F9
+	WORD $0x4ec97a29 // zip2.2d F9, F17, F9
+	WORD $0x4ec439c4 // zip1.2d F4, F14, F4
+	WORD $0x6eb3e47f // fcmgt F31, F3, F19
+	WORD $0x6e631e7f // bsl F31, F19, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x6ea3e53f // fcmgt F31, F9, F3
+	WORD $0x6e691c7f // bsl F31, F3, F9
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6ea3e49f // fcmgt F31, F4, F3
 	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD $56, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd64 // fmul F4, F11, F3
-	ADD $60, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F17
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F14
+	WORD $0x6e2dde44 // fmul F4, F18, F13
+	WORD $0x6e2cde23 // fmul F3, F17, F12
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $64, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $68, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
-	ADD $72, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd64 // fmul F4, F11, F3
-	ADD $76, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $80, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD $84, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e2bddc3 // fmul F3, F14, F11
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23fca4 // fdiv F4, F5, F3
+	WORD $0x4e2ad469 // fadd F9, F3, F10
+	WORD $0x6e28de44 // fmul F4, F18, F8
+	WORD $0x6e27de23 // fmul F3, F17, F7
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e26ddc3 // fmul F3, F14, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x6e23fd24 // fdiv F4, F9, F3
 	FMOVQ 80(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x6e20de63 // fmul F3, F19, F0
 	WORD $0x6ea4e464 // fcmgt F4, F3, F4
 	ADD R3<<2, R10, R2
 	FMOVQ 0(R2), F3
@@ -205,7 +205,8 @@ L1:
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -215,7 +216,7 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·scatterBoxesNEON(SB), 0, $80-40
+TEXT ·scatterBoxesNEON(SB), 0, $112-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R7
@@ -223,148 +224,154 @@ TEXT ·scatterBoxesNEON(SB), 0, $80-40
 	MOVD normals+16(FP), R5
 	MOVD n+24(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R5, R2
-	FMOVQ 0(R2), F12
-	ADD R3<<2, R5, R2
-	FMOVQ 1024(R2), F11
-	ADD R3<<2, R5, R2
-	FMOVQ 2048(R2), F10
 	ADD $272, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
 	ADD $276, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
 	ADD $280, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 112(R20), F0
-	WORD $0x4e20d467 // fadd F7, F3, F0
+	WORD $0x4d40c85b // ld1r F27, R2
 	ADD $68, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c85a // ld1r F26, R2
 	ADD $72, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c859 // ld1r F25, R2
 	ADD $76, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c858 // ld1r F24, R2
 	ADD $104, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c857 // ld1r F23, R2
 	ADD $108, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c856 // ld1r F22, R2
 	ADD $112, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d4e9 // fadd F9, F7, F5
-	WORD $0x4e24d4e8 // fadd F8, F7, F4
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
+	WORD $0x4d40c855 // ld1r F21, R2
 	ADD $136, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c851 // ld1r F17, R2
 	ADD $140, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $144, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c84f // ld1r F15, R2
 	ADD $172, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c84e // ld1r F14, R2
 	ADD $176, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c84d // ld1r F13, R2
 	ADD $180, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d529 // fadd F9, F9, F5
-	WORD $0x4e24d508 // fadd F8, F8, F4
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
+	WORD $0x4d40c84c // ld1r F12, R2
 	ADD $204, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $208, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	ADD $212, R6, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd84 // fmul F4, F12, F4
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dd43 // fmul F3, F10, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c846 // ld1r F6, R2
 	ADD $240, R6, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	ADD $244, R6, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $248, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d525 // fadd F5, F9, F5
-	WORD $0x4e24d504 // fadd F4, F8, F4
-	WORD $0x4e23d4e3 // fadd F3, F7, F3
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F30
+	ADD R3<<2, R5, R2
+	FMOVQ 1024(R2), F29
+	ADD R3<<2, R5, R2
+	FMOVQ 2048(R2), F28
+	FMOVQ 32(R19), F0
+	WORD $0x6e20dfca // fmul F10, F30, F0
+	FMOVQ 16(R19), F0
+	WORD $0x6e20dfa9 // fmul F9, F29, F0
+	WORD $0x4e29d54a // fadd F10, F10, F9
+	WORD $0x6e3bdf89 // fmul F9, F28, F27
+	WORD $0x4e29d549 // fadd F9, F10, F9
+	FMOVQ 96(R20), F0
+	WORD $0x6e20dd29 // fmul F9, F9, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d52a // fadd F10, F9, F0
+	WORD $0x6e3adfcb // fmul F11, F30, F26
+	WORD $0x6e39dfa9 // fmul F9, F29, F25
+	WORD $0x4e29d56b // fadd F11, F11, F9
+	WORD $0x6e38df89 // fmul F9, F28, F24
+	WORD $0x4e29d569 // fadd F9, F11, F9
+	FMOVQ 128(R20), F0
+	WORD $0x6e20dd29 // fmul F9, F9, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d529 // fadd F9, F9, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dd69 // fmul F9, F11, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d529 // fadd F9, F9, F0
+	WORD $0x6e29dd69 // fmul F9, F11, F9
+	WORD $0x6e29def2 // fmul F18, F23, F9
+	WORD $0x6e29decb // fmul F11, F22, F9
+	WORD $0x6e29dea9 // fmul F9, F21, F9
+	WORD $0x4e32d554 // fadd F20, F10, F18
+	WORD $0x4e2bd553 // fadd F19, F10, F11
+	WORD $0x4e29d552 // fadd F18, F10, F9
+	WORD $0x6e31dfca // fmul F10, F30, F17
+	WORD $0x6e30dfa9 // fmul F9, F29, F16
+	WORD $0x4e29d54a // fadd F10, F10, F9
+	WORD $0x6e2fdf89 // fmul F9, F28, F15
+	WORD $0x4e29d549 // fadd F9, F10, F9
+	FMOVQ 128(R20), F0
+	WORD $0x6e20dd29 // fmul F9, F9, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d529 // fadd F9, F9, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dd49 // fmul F9, F10, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d529 // fadd F9, F9, F0
+	WORD $0x6e29dd49 // fmul F9, F10, F9
+	WORD $0x6e29ddcb // fmul F11, F14, F9
+	WORD $0x6e29ddaa // fmul F10, F13, F9
+	WORD $0x6e29dd89 // fmul F9, F12, F9
+	WORD $0x4e2bd68b // fadd F11, F20, F11
+	WORD $0x4e2ad66a // fadd F10, F19, F10
+	WORD $0x4e29d649 // fadd F9, F18, F9
+	WORD $0x6e28dfd3 // fmul F19, F30, F8
+	WORD $0x6e27dfb2 // fmul F18, F29, F7
+	WORD $0x4e32d673 // fadd F19, F19, F18
+	WORD $0x6e26df92 // fmul F18, F28, F6
+	WORD $0x4e32d672 // fadd F18, F19, F18
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de52 // fmul F18, F18, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d652 // fadd F18, F18, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d652 // fadd F18, F18, F0
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x6e32dcb4 // fmul F20, F5, F18
+	WORD $0x6e32dc93 // fmul F19, F4, F18
+	WORD $0x6e32dc72 // fmul F18, F3, F18
+	WORD $0x4e34d56b // fadd F11, F11, F20
+	WORD $0x4e33d54a // fadd F10, F10, F19
+	WORD $0x4e32d529 // fadd F9, F9, F18
 	ADD R3<<2, R7, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F11, 0(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F4, 1024(R2)
+	FMOVQ F10, 1024(R2)
 	ADD R3<<2, R7, R2
-	FMOVQ F3, 2048(R2)
+	FMOVQ F9, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
@@ -374,7 +381,7 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·mirrorBoxesNEON(SB), 0, $80-48
+TEXT ·mirrorBoxesNEON(SB), 0, $192-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R9
@@ -383,794 +390,790 @@ TEXT ·mirrorBoxesNEON(SB), 0, $80-48
 	MOVD roughness+24(FP), R6
 	MOVD n+32(FP), R5
 	MOVD $0, R3
-L1:
-	CMP R5, R3
+	MOVD $0, R0
+	CMP R5, R0
 	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F16
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F15
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F14
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F4
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e23dc87 // fmul F7, F4, F3
-	FMOVQ 192(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 208(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e523 // fcmgt F3, F9, F0
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	FMOVQ 48(R20), F13
-	FMOVQ 48(R20), F12
-	FMOVQ 48(R20), F11
-	CMP $0, R4
-	BEQ L4
 	ADD $272, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
 	ADD $276, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
 	ADD $280, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	FMOVQ 224(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 240(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 256(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0a // fdiv F10, F0, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4e20d4c3 // fadd F3, F6, F0
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 320(R20), F0
-	WORD $0x4ea6d403 // fsub F3, F0, F6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	FMOVQ 336(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 352(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	FMOVQ 368(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4ea3d487 // fsub F7, F4, F3
-	ADD $80, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $84, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $88, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $92, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $96, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $100, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $128, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $128, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $132, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea8d463 // fsub F3, F3, F8
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $132, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e28d463 // fadd F3, F3, F8
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 80(R19)
 	ADD $68, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
 	ADD $72, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
 	ADD $76, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 384(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d503 // fadd F3, F8, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	ADD $116, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $120, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $124, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d4eb // fadd F11, F7, F5
-	WORD $0x4e24d4e8 // fadd F8, F7, F4
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
-	ADD $148, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $152, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $156, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $160, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $164, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $168, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d48c // fadd F12, F4, F3
-	ADD $196, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $196, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $200, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eacd463 // fsub F3, F3, F12
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $200, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e2cd463 // fadd F3, F3, F12
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	ADD $136, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $140, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $144, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 384(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d583 // fadd F3, F12, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	ADD $184, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $188, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $192, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d56b // fadd F11, F11, F5
-	WORD $0x4e24d508 // fadd F8, F8, F4
-	WORD $0x4e23d4e7 // fadd F7, F7, F3
-	ADD $216, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $220, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $224, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $228, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $232, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $236, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d48c // fadd F12, F4, F3
-	ADD $264, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $264, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $268, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4eacd463 // fsub F3, F3, F12
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $268, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e2cd463 // fadd F3, F3, F12
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	ADD $204, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $208, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $212, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 384(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d583 // fadd F3, F12, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	ADD $252, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $256, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $260, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d56d // fadd F13, F11, F5
-	WORD $0x4e24d50c // fadd F12, F8, F4
-	WORD $0x4e23d4eb // fadd F11, F7, F3
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 400(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 416(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4e3 // fcmgt F3, F7, F0
-	MOVD $lanebits<>(SB), R2
-	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
-	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	CMP $0, R4
-	BEQ L6
-	ADD $12, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $16, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $20, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
-	ADD $24, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $28, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $32, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD $60, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea6d463 // fsub F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $60, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e26d463 // fadd F3, F3, F6
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
-	ADD $64, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea8d463 // fsub F3, F3, F8
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc85 // fmul F5, F4, F3
-	ADD $64, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e28d463 // fadd F3, F3, F8
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	WORD $0x6e24dc63 // fmul F3, F3, F4
-	FMOVQ 304(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
-	ADD $0, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $4, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $8, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 384(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23dcc4 // fmul F4, F6, F3
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d503 // fadd F3, F8, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x6e27dc66 // fmul F6, F3, F7
-	ADD $48, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	ADD $52, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $56, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d5ad // fadd F13, F13, F5
-	WORD $0x4e24d58c // fadd F12, F12, F4
-	WORD $0x4e23d56b // fadd F11, F11, F3
-L6:
-L4:
-	ADD $272, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $276, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $280, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 96(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 112(R20), F0
-	WORD $0x4e20d46a // fadd F10, F3, F0
-	ADD $68, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $72, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $76, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
 	ADD $104, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
 	ADD $108, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $112, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d548 // fadd F8, F10, F5
-	WORD $0x4e24d547 // fadd F7, F10, F4
-	WORD $0x4e23d54a // fadd F10, F10, F3
+	WORD $0x4d40c84f // ld1r F15, R2
 	ADD $136, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c84e // ld1r F14, R2
 	ADD $140, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c84d // ld1r F13, R2
 	ADD $144, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c84c // ld1r F12, R2
 	ADD $172, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c84b // ld1r F11, R2
 	ADD $176, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c84a // ld1r F10, R2
 	ADD $180, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d508 // fadd F8, F8, F5
-	WORD $0x4e24d4e7 // fadd F7, F7, F4
-	WORD $0x4e23d54a // fadd F10, F10, F3
+	WORD $0x4d40c849 // ld1r F9, R2
 	ADD $204, R8, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $208, R8, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	ADD $212, R8, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24de04 // fmul F4, F16, F4
-	WORD $0x6e23dde3 // fmul F3, F15, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25ddc3 // fmul F3, F14, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 128(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4d40c846 // ld1r F6, R2
 	ADD $240, R8, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	ADD $244, R8, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $248, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dca5 // fmul F5, F5, F6
-	WORD $0x6e26dc84 // fmul F4, F4, F6
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d508 // fadd F8, F8, F5
-	WORD $0x4e24d4e7 // fadd F7, F7, F4
-	WORD $0x4e23d546 // fadd F6, F10, F3
-	WORD $0x4ea8d5a5 // fsub F5, F13, F8
-	WORD $0x4ea7d584 // fsub F4, F12, F7
-	WORD $0x4ea6d563 // fsub F3, F11, F6
-	WORD $0x6e29dca5 // fmul F5, F5, F9
-	WORD $0x6e29dc84 // fmul F4, F4, F9
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e25d505 // fadd F5, F8, F5
-	WORD $0x4e24d4e4 // fadd F4, F7, F4
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F30
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F29
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F28
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F22
+	WORD $0x6e36ded1 // fmul F17, F22, F22
+	FMOVQ 192(R20), F0
+	WORD $0x6e20de32 // fmul F18, F17, F0
+	FMOVQ 208(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ffb // orr F27, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e772 // fcmgt F18, F27, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e321fff // and F31, F31, F18
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 48(R20), F25
+	FMOVQ 48(R20), F24
+	FMOVQ 48(R20), F23
+	CMP $0, R4
+	BEQ L4
+	ADD $272, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x6e32dfd3 // fmul F19, F30, F18
+	ADD $276, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x6e32dfb2 // fmul F18, F29, F18
+	WORD $0x4e32d673 // fadd F19, F19, F18
+	ADD $280, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x6e32df92 // fmul F18, F28, F18
+	WORD $0x4e32d672 // fadd F18, F19, F18
+	FMOVQ 224(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	FMOVQ 240(R20), F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
+	FMOVQ 256(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6e31fc1a // fdiv F26, F0, F17
+	FMOVQ 272(R20), F0
+	WORD $0x4e20d651 // fadd F17, F18, F0
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de71 // fmul F17, F19, F0
+	WORD $0x6e33de31 // fmul F17, F17, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d633 // fadd F19, F17, F0
+	FMOVQ 320(R20), F0
+	WORD $0x4eb2d411 // fsub F17, F0, F18
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 336(R20), F0
+	WORD $0x6e20de52 // fmul F18, F18, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d652 // fadd F18, F18, F0
+	FMOVQ 352(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	WORD $0x4eb1d654 // fsub F20, F18, F17
+	ADD $80, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $84, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $88, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d655 // fadd F21, F18, F17
+	ADD $92, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $96, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $100, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d657 // fadd F23, F18, F17
+	ADD $128, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb5d671 // fsub F17, F19, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e35d672 // fadd F18, F19, F21
+	WORD $0x6e3ade52 // fmul F18, F18, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x4e32d635 // fadd F21, F17, F18
+	ADD $132, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb7d651 // fsub F17, F18, F23
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de71 // fmul F17, F19, F0
+	WORD $0x6e33de31 // fmul F17, F17, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de73 // fmul F19, F19, F17
+	WORD $0x4e37d651 // fadd F17, F18, F23
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d671 // fadd F17, F19, F17
+	WORD $0x6e31deb3 // fmul F19, F21, F17
+	ADD $68, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $72, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $76, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 368(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d6f2 // fadd F18, F23, F0
+	WORD $0x6e32de35 // fmul F21, F17, F18
+	ADD $116, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e35de33 // fmul F19, F17, F21
+	ADD $120, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e35de32 // fmul F18, F17, F21
+	ADD $124, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e35de31 // fmul F17, F17, F21
+	WORD $0x4e33d699 // fadd F25, F20, F19
+	WORD $0x4e32d698 // fadd F24, F20, F18
+	WORD $0x4e31d697 // fadd F23, F20, F17
+	ADD $148, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $152, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $156, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d654 // fadd F20, F18, F17
+	ADD $160, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $164, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $168, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d655 // fadd F21, F18, F17
+	ADD $196, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb4d671 // fsub F17, F19, F20
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e34d672 // fadd F18, F19, F20
+	WORD $0x6e3ade52 // fmul F18, F18, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x4e32d634 // fadd F20, F17, F18
+	ADD $200, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb5d651 // fsub F17, F18, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de71 // fmul F17, F19, F0
+	WORD $0x6e33de31 // fmul F17, F17, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de73 // fmul F19, F19, F17
+	WORD $0x4e35d651 // fadd F17, F18, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d671 // fadd F17, F19, F17
+	WORD $0x6e31de93 // fmul F19, F20, F17
+	ADD $136, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $140, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $144, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 368(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d6b2 // fadd F18, F21, F0
+	WORD $0x6e32de34 // fmul F20, F17, F18
+	ADD $184, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de33 // fmul F19, F17, F20
+	ADD $188, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de32 // fmul F18, F17, F20
+	ADD $192, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de31 // fmul F17, F17, F20
+	WORD $0x4e33d739 // fadd F25, F25, F19
+	WORD $0x4e32d718 // fadd F24, F24, F18
+	WORD $0x4e31d6f7 // fadd F23, F23, F17
+	ADD $216, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $220, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $224, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d654 // fadd F20, F18, F17
+	ADD $228, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $232, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $236, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d655 // fadd F21, F18, F17
+	ADD $264, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb4d671 // fsub F17, F19, F20
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e34d672 // fadd F18, F19, F20
+	WORD $0x6e3ade52 // fmul F18, F18, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x4e32d634 // fadd F20, F17, F18
+	ADD $268, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb5d651 // fsub F17, F18, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de71 // fmul F17, F19, F0
+	WORD $0x6e33de31 // fmul F17, F17, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de73 // fmul F19, F19, F17
+	WORD $0x4e35d651 // fadd F17, F18, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d671 // fadd F17, F19, F17
+	WORD $0x6e31de93 // fmul F19, F20, F17
+	ADD $204, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $208, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $212, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 368(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d6b2 // fadd F18, F21, F0
+	WORD $0x6e32de34 // fmul F20, F17, F18
+	ADD $252, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de33 // fmul F19, F17, F20
+	ADD $256, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de32 // fmul F18, F17, F20
+	ADD $260, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de31 // fmul F17, F17, F20
+	WORD $0x4e33d739 // fadd F25, F25, F19
+	WORD $0x4e32d718 // fadd F24, F24, F18
+	WORD $0x4e31d6f7 // fadd F23, F23, F17
+	FMOVQ 384(R20), F0
+	WORD $0x4eb6d411 // fsub F17, F0, F22
+	FMOVQ 400(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e6d1 // fcmgt F17, F22, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e311fff // and F31, F31, F17
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $0, R4
+	BEQ L6
+	ADD $12, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $16, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $20, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d654 // fadd F20, F18, F17
+	ADD $24, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $28, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $32, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d655 // fadd F21, F18, F17
+	ADD $60, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb4d671 // fsub F17, F19, F20
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e34d672 // fadd F18, F19, F20
+	WORD $0x6e3ade52 // fmul F18, F18, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x4e32d634 // fadd F20, F17, F18
+	ADD $64, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4eb5d671 // fsub F17, F19, F21
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e35d672 // fadd F18, F19, F21
+	WORD $0x6e3ade52 // fmul F18, F18, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e65f // fcmgt F31, F18, F0
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb2e41f // fcmgt F31, F0, F18
+	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de72 // fmul F18, F19, F0
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	FMOVQ 304(R20), F0
+	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x6e32de72 // fmul F18, F19, F18
+	WORD $0x4e32d631 // fadd F17, F17, F18
+	WORD $0x6e31de93 // fmul F19, F20, F17
+	ADD $0, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	ADD $4, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	ADD $8, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 368(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d6b2 // fadd F18, F21, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	WORD $0x6e36de34 // fmul F20, F17, F22
+	ADD $48, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de32 // fmul F18, F17, F20
+	ADD $52, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e34de31 // fmul F17, F17, F20
+	ADD $56, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x6e34de73 // fmul F19, F19, F20
+	WORD $0x4e32d739 // fadd F25, F25, F18
+	WORD $0x4e31d718 // fadd F24, F24, F17
+	WORD $0x4e33d6f7 // fadd F23, F23, F19
+L6:
+L4:
+	FMOVQ 112(R19), F0
+	WORD $0x6e20dfd2 // fmul F18, F30, F0
+	FMOVQ 96(R19), F0
+	WORD $0x6e20dfb1 // fmul F17, F29, F0
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	FMOVQ 80(R19), F0
+	WORD $0x6e20df91 // fmul F17, F28, F0
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 96(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d632 // fadd F18, F17, F0
+	FMOVQ 64(R19), F0
+	WORD $0x6e20dfd3 // fmul F19, F30, F0
+	FMOVQ 48(R19), F0
+	WORD $0x6e20dfb1 // fmul F17, F29, F0
+	WORD $0x4e31d673 // fadd F19, F19, F17
+	FMOVQ 32(R19), F0
+	WORD $0x6e20df91 // fmul F17, F28, F0
+	WORD $0x4e31d671 // fadd F17, F19, F17
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de71 // fmul F17, F19, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
+	WORD $0x6e31de71 // fmul F17, F19, F17
+	FMOVQ 16(R19), F0
+	WORD $0x6e31dc14 // fmul F20, F0, F17
+	WORD $0x6e31de13 // fmul F19, F16, F17
+	WORD $0x6e31ddf1 // fmul F17, F15, F17
+	WORD $0x4e34d656 // fadd F22, F18, F20
+	WORD $0x4e33d655 // fadd F21, F18, F19
+	WORD $0x4e31d654 // fadd F20, F18, F17
+	WORD $0x6e2edfd2 // fmul F18, F30, F14
+	WORD $0x6e2ddfb1 // fmul F17, F29, F13
+	WORD $0x4e31d652 // fadd F18, F18, F17
+	WORD $0x6e2cdf91 // fmul F17, F28, F12
+	WORD $0x4e31d651 // fadd F17, F18, F17
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x6e31dd73 // fmul F19, F11, F17
+	WORD $0x6e31dd52 // fmul F18, F10, F17
+	WORD $0x6e31dd31 // fmul F17, F9, F17
+	WORD $0x4e33d6d3 // fadd F19, F22, F19
+	WORD $0x4e32d6b2 // fadd F18, F21, F18
+	WORD $0x4e31d691 // fadd F17, F20, F17
+	WORD $0x6e28dfd4 // fmul F20, F30, F8
+	WORD $0x6e27dfb5 // fmul F21, F29, F7
+	WORD $0x4e35d694 // fadd F20, F20, F21
+	WORD $0x6e26df95 // fmul F21, F28, F6
+	WORD $0x4e35d694 // fadd F20, F20, F21
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de94 // fmul F20, F20, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d694 // fadd F20, F20, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e69f // fcmgt F31, F20, F0
+	WORD $0x6e601e9f // bsl F31, F20, F0
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20deb4 // fmul F20, F21, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d694 // fadd F20, F20, F0
+	WORD $0x6e34deb4 // fmul F20, F21, F20
+	WORD $0x6e34dcb6 // fmul F22, F5, F20
+	WORD $0x6e34dc95 // fmul F21, F4, F20
+	WORD $0x6e34dc74 // fmul F20, F3, F20
+	WORD $0x4e36d673 // fadd F19, F19, F22
+	WORD $0x4e35d652 // fadd F18, F18, F21
+	WORD $0x4e34d631 // fadd F17, F17, F20
+	WORD $0x4eb3d734 // fsub F20, F25, F19
+	WORD $0x4eb2d715 // fsub F21, F24, F18
+	WORD $0x4eb1d6f6 // fsub F22, F23, F17
+	WORD $0x6e3bde94 // fmul F20, F20, F27
+	WORD $0x6e3bdeb5 // fmul F21, F21, F27
+	WORD $0x6e3bded6 // fmul F22, F22, F27
+	WORD $0x4e34d673 // fadd F19, F19, F20
+	WORD $0x4e35d652 // fadd F18, F18, F21
+	WORD $0x4e36d631 // fadd F17, F17, F22
 	ADD R3<<2, R9, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F19, 0(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F4, 1024(R2)
+	FMOVQ F18, 1024(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F3, 2048(R2)
+	FMOVQ F17, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R5, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1190,9 +1193,10 @@ TEXT ·coverWithinNEON(SB), 0, $80-64
 	MOVWU steepness+48(FP), R3
 	WORD $0x4e040c65 // dup F5, R3
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R7, R0
 	BGE L3
+L1:
 	CMP R5, R3
 	BHS fault
 	ADD $3, R3, R4
@@ -1202,8 +1206,6 @@ L1:
 	FMOVQ 0(R2), F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
-	ADD R3<<2, R6, R2
-	FMOVQ 0(R2), F3
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e25dc63 // fmul F3, F3, F5
@@ -1228,7 +1230,8 @@ L1:
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R7, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -1251,14 +1254,16 @@ TEXT ·convolveNEON(SB), 0, $80-96
 	WORD $0x4e040c66 // dup F6, R3
 	MOVD step+80(FP), R7
 	MOVD $0, R3
-L1:
-	CMP R12, R3
+	MOVD $0, R0
+	CMP R12, R0
 	BGE L3
+L1:
 	FMOVQ 48(R20), F3
 	MOVD $0, R4
-L4:
-	CMP R8, R4
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L6
+L4:
 	MUL R7, R4, R5
 	ADD R3, R5, R6
 	CMP R10, R6
@@ -1266,18 +1271,19 @@ L4:
 	ADD $3, R6, R5
 	CMP R10, R5
 	BHS fault
-	ADD R6<<2, R11, R2
-	FMOVQ 0(R2), F5
 	CMP R8, R4
 	BHS fault
 	LSL $2, R4, R5
 	ADD R5, R9, R5
 	ADD $0, R5, R2
 	WORD $0x4d40c844 // ld1r F4, R2
+	ADD R6<<2, R11, R2
+	FMOVQ 0(R2), F5
 	WORD $0x6e24dca4 // fmul F4, F5, F4
 	WORD $0x4e24d463 // fadd F3, F3, F4
 	ADD $1, R4, R4
-	JMP L4
+	CMP R8, R4
+	BLT L4
 L6:
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	CMP R12, R3
@@ -1288,7 +1294,8 @@ L6:
 	ADD R3<<2, R13, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R12, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+88(FP)
@@ -1308,9 +1315,10 @@ TEXT ·dimNEON(SB), 0, $80-64
 	MOVWU darkness+48(FP), R3
 	WORD $0x4e040c65 // dup F5, R3
 	MOVD $0, R3
-L1:
-	CMP R7, R3
+	MOVD $0, R0
+	CMP R7, R0
 	BGE L3
+L1:
 	CMP R5, R3
 	BHS fault
 	ADD $3, R3, R4
@@ -1331,7 +1339,8 @@ L1:
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R7, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+56(FP)
@@ -1349,141 +1358,146 @@ TEXT ·shadeGroundNEON(SB), 0, $80-48
 	MOVD positions+16(FP), R8
 	MOVD pixels+24(FP), R7
 	MOVD n+32(FP), R6
-	ADD $88, R9, R2
-	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $92, R9, R2
 	WORD $0x4d40c843 // ld1r F3, R2
+	ADD $88, R9, R2
+	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 432(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
-	WORD $0x6e23fc07 // fdiv F7, F0, F3
+	WORD $0x6e23fc11 // fdiv F17, F0, F3
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F8
-	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F6
-	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F5
 	ADD $24, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
+	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $28, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c84f // ld1r F15, R2
 	ADD $32, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c84e // ld1r F14, R2
 	ADD $36, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d46d // fsub F13, F3, F0
+	WORD $0x4d40c84d // ld1r F13, R2
 	ADD $40, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd04 // fmul F4, F8, F3
+	WORD $0x4d40c84c // ld1r F12, R2
 	ADD $44, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c84b // ld1r F11, R2
 	ADD $48, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c84a // ld1r F10, R2
 	ADD $52, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d46b // fsub F11, F3, F0
-	WORD $0x4e2199ac // frintm F12, F13
-	WORD $0x4e21996a // frintm F10, F11
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	FMOVQ 464(R20), F0
-	WORD $0x4ea09c64 // mul F4, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d583 // fadd F3, F12, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38488 // add F8, F4, F3
+	WORD $0x4d40c849 // ld1r F9, R2
 	MOVD 0(R9), R5
 	MOVD 8(R9), R4
 	MOVD $1, R0
 	CMP R4, R0
 	BHS fault
 	SUB $2, R4, R4
-	WORD $0x4e040c86 // dup F6, R4
-	WORD $0x6ea66d03 // umin F3, F8, F6
+	WORD $0x4e040c88 // dup F8, R4
+	ADD $88, R9, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $92, R9, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F19
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F18
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F5
+	WORD $0x6e30de64 // fmul F4, F19, F16
+	WORD $0x6e2fde43 // fmul F3, F18, F15
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2edca3 // fmul F3, F5, F14
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2dd463 // fadd F3, F3, F13
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d478 // fsub F24, F3, F0
+	WORD $0x6e2cde64 // fmul F4, F19, F12
+	WORD $0x6e2bde43 // fmul F3, F18, F11
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e29d463 // fadd F3, F3, F9
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d475 // fsub F21, F3, F0
+	WORD $0x4e219b17 // frintm F23, F24
+	WORD $0x4e219ab4 // frintm F20, F21
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d683 // fadd F3, F20, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 448(R20), F0
+	WORD $0x4ea09c64 // mul F4, F3, F0
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d6e3 // fadd F3, F23, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38492 // add F18, F4, F3
+	WORD $0x6ea86e43 // umin F3, F18, F8
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	VLD1 (R2), V3.D[1]
-	WORD $0x4e831889 // uzp1 F9, F4, F3
+	WORD $0x4e831896 // uzp1 F22, F4, F3
 	WORD $0x4e835885 // uzp2 F5, F4, F3
-	FMOVQ 464(R20), F0
-	WORD $0x4ea08503 // add F3, F8, F0
-	WORD $0x6ea66c63 // umin F3, F3, F6
+	FMOVQ 448(R20), F0
+	WORD $0x4ea08643 // add F3, F18, F0
+	WORD $0x6ea86c63 // umin F3, F3, F8
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	VLD1 (R2), V3.D[1]
-	WORD $0x4e831888 // uzp1 F8, F4, F3
-	WORD $0x4e835886 // uzp2 F6, F4, F3
-	WORD $0x4eacd5a4 // fsub F4, F13, F12
-	WORD $0x4ea9d4a3 // fsub F3, F5, F9
+	WORD $0x4e831893 // uzp1 F19, F4, F3
+	WORD $0x4e835892 // uzp2 F18, F4, F3
+	WORD $0x4eb7d704 // fsub F4, F24, F23
+	WORD $0x4eb6d4a3 // fsub F3, F5, F22
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	WORD $0x4e23d525 // fadd F5, F9, F3
-	WORD $0x4ea8d4c3 // fsub F3, F6, F8
+	WORD $0x4e23d6c5 // fadd F5, F22, F3
+	WORD $0x4eb3d643 // fsub F3, F18, F19
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	WORD $0x4e23d503 // fadd F3, F8, F3
-	WORD $0x4eaad564 // fsub F4, F11, F10
+	WORD $0x4e23d663 // fadd F3, F19, F3
+	WORD $0x4eb4d6a4 // fsub F4, F21, F20
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e24dc63 // fmul F3, F3, F4
-	WORD $0x4e23d4a8 // fadd F8, F5, F3
+	WORD $0x4e23d4b3 // fadd F19, F5, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F4
 	ADD R3<<2, R7, R2
 	FMOVQ 1024(R2), F5
-	ADD $88, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea4d463 // fsub F3, F3, F4
+	WORD $0x4ea4d4e3 // fsub F3, F7, F4
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e31dc63 // fmul F3, F3, F17
 	FMOVQ 64(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -1499,18 +1513,16 @@ L1:
 	WORD $0x6e24dc63 // fmul F3, F3, F4
 	FMOVQ 304(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	ADD $92, R9, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea5d463 // fsub F3, F3, F5
+	WORD $0x6e23dc92 // fmul F18, F4, F3
+	WORD $0x4ea5d4c3 // fsub F3, F6, F5
 	WORD $0x6ea5e47f // fcmgt F31, F3, F5
 	WORD $0x6e631cbf // bsl F31, F5, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e31dc63 // fmul F3, F3, F17
 	FMOVQ 64(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 288(R20), F0
@@ -1537,19 +1549,20 @@ L1:
 	ADD R3<<2, R10, R2
 	FMOVQ F0, 2048(R2)
 	FMOVQ 64(R20), F0
-	WORD $0x4ea8d404 // fsub F4, F0, F8
+	WORD $0x4eb3d404 // fsub F4, F0, F19
 	FMOVQ 64(R20), F0
-	WORD $0x4e20d4c3 // fadd F3, F6, F0
+	WORD $0x4e20d643 // fadd F3, F18, F0
 	WORD $0x6e23dc84 // fmul F4, F4, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d4a3 // fadd F3, F5, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -1570,9 +1583,10 @@ TEXT ·findHorizonsNEON(SB), 0, $80-80
 	MOVD start+56(FP), R13
 	MOVD n+64(FP), R12
 	MOVD $0, R3
-L1:
-	CMP R12, R3
+	MOVD $0, R0
+	CMP R12, R0
 	BGE L3
+L1:
 	ADD R3, R13, R11
 	CMP R15, R11
 	BHS fault
@@ -1598,7 +1612,7 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0e // fdiv F14, F0, F3
+	WORD $0x6e23fc0f // fdiv F15, F0, F3
 	SUB $1, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1608,7 +1622,7 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4ea3d546 // fsub F6, F10, F3
+	WORD $0x4ea3d547 // fsub F7, F10, F3
 	ADD $1, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1618,16 +1632,28 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 496(R20), F0
-	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 496(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4eaad466 // fsub F6, F3, F10
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce4 // and F4, F7, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2edc6d // fmul F13, F3, F14
+	WORD $0x6e2fdc65 // fmul F5, F3, F15
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 496(R20), F0
+	WORD $0x6ea3e404 // fcmgt F4, F0, F3
+	WORD $0x6e26dce3 // fmul F3, F7, F6
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e463 // fcmgt F3, F3, F0
+	WORD $0x4ea31c83 // orr F3, F4, F3
+	FMOVQ 48(R20), F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
 	MOVD 32(R14), R6
 	SUB R6, R13, R4
 	ADD R3, R4, R5
@@ -1638,7 +1664,7 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4ea3d546 // fsub F6, F10, F3
+	WORD $0x4ea3d547 // fsub F7, F10, F3
 	ADD R6, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1648,31 +1674,46 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4eaad465 // fsub F5, F3, F10
-	FMOVQ 496(R20), F0
-	WORD $0x4e201cc4 // and F4, F6, F0
-	FMOVQ 496(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4eaad466 // fsub F6, F3, F10
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ce4 // and F4, F7, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2edc6c // fmul F12, F3, F14
-	WORD $0x6e2ddda3 // fmul F3, F13, F13
+	WORD $0x6e2fdc65 // fmul F5, F3, F15
+	FMOVQ 480(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 496(R20), F0
+	WORD $0x6ea3e404 // fcmgt F4, F0, F3
+	WORD $0x6e26dce3 // fmul F3, F7, F6
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e463 // fcmgt F3, F3, F0
+	WORD $0x4ea31c83 // orr F3, F4, F3
+	FMOVQ 48(R20), F0
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x6e2eddc3 // fmul F3, F14, F14
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	WORD $0x6e2cdd83 // fmul F3, F12, F12
+	WORD $0x6e2ddda3 // fmul F3, F13, F13
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0b // fdiv F11, F0, F3
+	WORD $0x6e23fc0c // fdiv F12, F0, F3
 	MOVD 0(R14), R9
 	MOVD 8(R14), R8
 	FMOVQ 48(R20), F4
 	MOVD $0, R4
-L6:
-	CMP R8, R4
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L8
+	ADD $40, R14, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+L6:
 	CMP R8, R4
 	BHS fault
 	MOVD $96, R0
@@ -1687,18 +1728,18 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F15
-	WORD $0x4eaad5e3 // fsub F3, F15, F10
-	WORD $0x6e2edc66 // fmul F6, F3, F14
+	FMOVQ 0(R2), F16
+	WORD $0x4eaad603 // fsub F3, F16, F10
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
 	ADD $8, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e23ddc3 // fmul F3, F14, F3
 	WORD $0x4ea3d4c5 // fsub F5, F6, F3
 	ADD $12, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	WORD $0x6e2cdc65 // fmul F5, F3, F12
 	ADD $20, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -1711,12 +1752,10 @@ L6:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e5e6 // fcmgt F6, F15, F0
+	WORD $0x6ea0e606 // fcmgt F6, F16, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	ADD $40, R14, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e2bdce3 // fmul F3, F7, F11
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
@@ -1727,7 +1766,7 @@ L6:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	MOVD 24(R7), R5
 	ADD R5, R13, R5
 	ADD R3, R5, R6
@@ -1737,18 +1776,18 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F16
-	WORD $0x4eaad603 // fsub F3, F16, F10
-	WORD $0x6e2edc66 // fmul F6, F3, F14
+	FMOVQ 0(R2), F17
+	WORD $0x4eaad623 // fsub F3, F17, F10
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
 	ADD $32, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e23ddc3 // fmul F3, F14, F3
 	WORD $0x4ea3d4c5 // fsub F5, F6, F3
 	ADD $36, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	WORD $0x6e2cdc65 // fmul F5, F3, F12
 	ADD $44, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -1761,12 +1800,10 @@ L6:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e606 // fcmgt F6, F16, F0
+	WORD $0x6ea0e626 // fcmgt F6, F17, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	ADD $40, R14, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e2bdce3 // fmul F3, F7, F11
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
@@ -1774,9 +1811,9 @@ L6:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eafe47f // fcmgt F31, F3, F15
-	WORD $0x6e6f1c7f // bsl F31, F3, F15
-	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6eb0e47f // fcmgt F31, F3, F16
+	WORD $0x6e701c7f // bsl F31, F3, F16
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	MOVD 48(R7), R5
 	ADD R5, R13, R5
 	ADD R3, R5, R6
@@ -1786,18 +1823,18 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F16
-	WORD $0x4eaad603 // fsub F3, F16, F10
-	WORD $0x6e2edc66 // fmul F6, F3, F14
+	FMOVQ 0(R2), F17
+	WORD $0x4eaad623 // fsub F3, F17, F10
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
 	ADD $56, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e23ddc3 // fmul F3, F14, F3
 	WORD $0x4ea3d4c5 // fsub F5, F6, F3
 	ADD $60, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	WORD $0x6e2cdc65 // fmul F5, F3, F12
 	ADD $68, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -1810,12 +1847,10 @@ L6:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e606 // fcmgt F6, F16, F0
+	WORD $0x6ea0e626 // fcmgt F6, F17, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	ADD $40, R14, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e2bdce3 // fmul F3, F7, F11
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
@@ -1823,9 +1858,9 @@ L6:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eafe47f // fcmgt F31, F3, F15
-	WORD $0x6e6f1c7f // bsl F31, F3, F15
-	WORD $0x4ebf1fef // orr F15, F31, F31
+	WORD $0x6eb0e47f // fcmgt F31, F3, F16
+	WORD $0x6e701c7f // bsl F31, F3, F16
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	MOVD 72(R7), R5
 	ADD R5, R13, R5
 	ADD R3, R5, R6
@@ -1835,18 +1870,18 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F16
-	WORD $0x4eaad603 // fsub F3, F16, F10
-	WORD $0x6e2edc66 // fmul F6, F3, F14
+	FMOVQ 0(R2), F17
+	WORD $0x4eaad623 // fsub F3, F17, F10
+	WORD $0x6e2fdc66 // fmul F6, F3, F15
 	ADD $80, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e23ddc3 // fmul F3, F14, F3
 	WORD $0x4ea3d4c5 // fsub F5, F6, F3
 	ADD $84, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	WORD $0x6e2cdc65 // fmul F5, F3, F12
 	ADD $92, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
@@ -1859,12 +1894,10 @@ L6:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e606 // fcmgt F6, F16, F0
+	WORD $0x6ea0e626 // fcmgt F6, F17, F0
 	WORD $0x6e28dd03 // fmul F3, F8, F8
 	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	ADD $40, R14, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	WORD $0x6e2bdce3 // fmul F3, F7, F11
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
@@ -1872,12 +1905,13 @@ L6:
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eafe47f // fcmgt F31, F3, F15
-	WORD $0x6e6f1c7f // bsl F31, F3, F15
+	WORD $0x6eb0e47f // fcmgt F31, F3, F16
+	WORD $0x6e701c7f // bsl F31, F3, F16
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $1, R4, R4
-	JMP L6
+	CMP R8, R4
+	BLT L6
 L8:
 	WORD $0x4e040d03 // dup F3, R8
 	WORD $0x4e21d863 // scvtf F3, F3
@@ -1893,9 +1927,9 @@ L8:
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 544(R20), F0
 	WORD $0x4e601d44 // bic F4, F10, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 48(R20), F0
@@ -1910,7 +1944,8 @@ L4:
 	ADD R11<<2, R23, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R12, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+72(FP)
@@ -1931,9 +1966,10 @@ TEXT ·smoothNEON(SB), 0, $80-80
 	MOVD start+56(FP), R9
 	MOVD n+64(FP), R8
 	MOVD $0, R3
-L1:
-	CMP R8, R3
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L3
+L1:
 	ADD R3, R9, R7
 	CMP R11, R7
 	BHS fault
@@ -1989,13 +2025,13 @@ L1:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dd6d // fmul F13, F11, F0
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2016,7 +2052,7 @@ L1:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d50a // fadd F10, F8, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d468 // fadd F8, F3, F0
@@ -2046,9 +2082,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2069,7 +2105,7 @@ L1:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R21, R9, R4
@@ -2098,9 +2134,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2121,7 +2157,7 @@ L1:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R15, R9, R4
@@ -2150,9 +2186,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 384(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2173,15 +2209,15 @@ L1:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d544 // fadd F4, F10, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
 	FMOVQ 544(R20), F0
 	WORD $0x4e601d64 // bic F4, F11, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 48(R20), F0
@@ -2196,7 +2232,8 @@ L4:
 	ADD R7<<2, R14, R2
 	FMOVQ F11, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R8, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+72(FP)
@@ -2206,7 +2243,7 @@ fault:
 	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·lookUpOcclusionNEON(SB), 0, $80-56
+TEXT ·lookUpOcclusionNEON(SB), 0, $400-56
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R11
@@ -2216,337 +2253,377 @@ TEXT ·lookUpOcclusionNEON(SB), 0, $80-56
 	MOVD normals+32(FP), R7
 	MOVD n+40(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R9, R2
-	FMOVQ 0(R2), F4
 	ADD $160, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 320(R19)
 	ADD $168, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 304(R19)
 	ADD $176, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d48e // fadd F14, F4, F3
-	ADD R3<<2, R9, R2
-	FMOVQ 1024(R2), F4
+	WORD $0x4d40c85e // ld1r F30, R2
 	ADD $164, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 288(R19)
 	ADD $172, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $176, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d48b // fadd F11, F4, F3
-	WORD $0x4e2199ca // frintm F10, F14
-	WORD $0x4e219969 // frintm F9, F11
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08464 // sub F4, F3, F0
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 272(R19)
 	ADD $180, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea39c84 // mul F4, F4, F3
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38486 // add F6, F4, F3
+	WORD $0x4d40c859 // ld1r F25, R2
 	MOVD 0(R10), R5
 	MOVD 8(R10), R4
 	MOVD $1, R0
 	CMP R4, R0
 	BHS fault
 	SUB $2, R4, R4
-	WORD $0x4e040c85 // dup F5, R4
-	WORD $0x6ea56cc3 // umin F3, F6, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831893 // uzp1 F19, F4, F3
-	WORD $0x4e835890 // uzp2 F16, F4, F3
-	ADD $180, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x6ea56c63 // umin F3, F3, F5
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F4
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V4.D[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVD 0(R2), F3
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	VLD1 (R2), V3.D[1]
-	WORD $0x4e831887 // uzp1 F7, F4, F3
-	WORD $0x4e835888 // uzp2 F8, F4, F3
-	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F15
-	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F6
-	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F5
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F23
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F22
-	ADD R3<<2, R7, R2
-	FMOVQ 2048(R2), F21
+	WORD $0x4e040c98 // dup F24, R4
 	ADD $56, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 256(R19)
 	ADD $60, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 240(R19)
 	ADD $64, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 224(R19)
 	ADD $68, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d48c // fadd F12, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 208(R19)
 	ADD $72, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dde4 // fmul F4, F15, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 192(R19)
 	ADD $76, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 176(R19)
 	ADD $80, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 160(R19)
 	ADD $84, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23fd8d // fdiv F13, F12, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 144(R19)
 	ADD $152, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda4 // fmul F4, F13, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 128(R19)
 	ADD $156, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0c // fdiv F12, F0, F3
-	WORD $0x6e2fdee4 // fmul F4, F23, F15
-	WORD $0x6e26dec3 // fmul F3, F22, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dea3 // fmul F3, F21, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
 	ADD $100, R10, R2
-	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
 	ADD $116, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 80(R19)
 	ADD $132, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e26dcb4 // fmul F20, F5, F6
-	WORD $0x6e26dc92 // fmul F18, F4, F6
-	WORD $0x6e26dc71 // fmul F17, F3, F6
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
 	ADD $88, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
 	ADD $92, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
 	ADD $96, R10, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dee4 // fmul F4, F23, F4
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dea3 // fmul F3, F21, F5
-	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
 	ADD $104, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c84a // ld1r F10, R2
 	ADD $108, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4d40c849 // ld1r F9, R2
 	ADD $112, R10, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dee4 // fmul F4, F23, F4
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dea3 // fmul F3, F21, F5
-	WORD $0x4e23d48f // fadd F15, F4, F3
+	WORD $0x4d40c848 // ld1r F8, R2
 	ADD $120, R10, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $124, R10, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $128, R10, R2
 	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dee4 // fmul F4, F23, F4
-	WORD $0x6e23dec3 // fmul F3, F22, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dea3 // fmul F3, F21, F5
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4eb4d4c6 // fsub F6, F6, F20
-	WORD $0x4eb2d5e5 // fsub F5, F15, F18
-	WORD $0x4eb1d464 // fsub F4, F3, F17
+	ADD $124, R10, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	ADD $128, R10, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R9, R2
+	FMOVQ 0(R2), F6
+	FMOVQ 320(R19), F0
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d4c6 // fsub F6, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 304(R19), F0
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e3ed4dd // fadd F29, F6, F30
+	ADD R3<<2, R9, R2
+	FMOVQ 1024(R2), F6
+	FMOVQ 288(R19), F0
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d4c6 // fsub F6, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 272(R19), F0
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4e3ed4dc // fadd F28, F6, F30
+	WORD $0x4e219bbb // frintm F27, F29
+	WORD $0x4e219b9a // frintm F26, F28
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d746 // fadd F6, F26, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea084c6 // sub F6, F6, F0
+	WORD $0x4eb99cc7 // mul F7, F6, F25
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d766 // fadd F6, F27, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea084c6 // sub F6, F6, F0
+	WORD $0x4ea684e7 // add F7, F7, F6
+	WORD $0x6eb86ce6 // umin F6, F7, F24
+	FMOVQ F6, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F11
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V11.D[1]
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F6
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V6.D[1]
+	WORD $0x4e861977 // uzp1 F23, F11, F6
+	WORD $0x4e865976 // uzp2 F22, F11, F6
+	WORD $0x4eb984e6 // add F6, F7, F25
+	WORD $0x6eb86cc6 // umin F6, F6, F24
+	FMOVQ F6, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F7
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V7.D[1]
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVD 0(R2), F6
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	VLD1 (R2), V6.D[1]
+	WORD $0x4e8618f5 // uzp1 F21, F7, F6
+	WORD $0x4e8658f4 // uzp2 F20, F7, F6
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F12
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F11
+	ADD R3<<2, R8, R2
+	FMOVQ 2048(R2), F7
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F19
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F17
+	FMOVQ 256(R19), F0
+	WORD $0x6e20dd8d // fmul F13, F12, F0
+	FMOVQ 240(R19), F0
+	WORD $0x6e20dd66 // fmul F6, F11, F0
+	WORD $0x4e26d5ad // fadd F13, F13, F6
+	FMOVQ 224(R19), F0
+	WORD $0x6e20dce6 // fmul F6, F7, F0
+	WORD $0x4e26d5a6 // fadd F6, F13, F6
+	FMOVQ 208(R19), F0
+	WORD $0x4e20d4ce // fadd F14, F6, F0
+	FMOVQ 192(R19), F0
+	WORD $0x6e20dd8d // fmul F13, F12, F0
+	FMOVQ 176(R19), F0
+	WORD $0x6e20dd66 // fmul F6, F11, F0
+	WORD $0x4e26d5ad // fadd F13, F13, F6
+	FMOVQ 160(R19), F0
+	WORD $0x6e20dce6 // fmul F6, F7, F0
+	WORD $0x4e26d5a6 // fadd F6, F13, F6
+	FMOVQ 144(R19), F0
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x6e26fdd0 // fdiv F16, F14, F6
+	FMOVQ 128(R19), F0
+	WORD $0x6e20de06 // fmul F6, F16, F0
+	FMOVQ 112(R19), F0
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e26fc0f // fdiv F15, F0, F6
+	WORD $0x6e2cde66 // fmul F6, F19, F12
+	WORD $0x6e2bde4b // fmul F11, F18, F11
+	WORD $0x4e2bd4c6 // fadd F6, F6, F11
+	WORD $0x6e27de27 // fmul F7, F17, F7
+	WORD $0x4e27d4c6 // fadd F6, F6, F7
+	FMOVQ 96(R19), F0
+	WORD $0x6e26dc0e // fmul F14, F0, F6
+	FMOVQ 80(R19), F0
+	WORD $0x6e26dc0d // fmul F13, F0, F6
+	FMOVQ 64(R19), F0
+	WORD $0x6e26dc0c // fmul F12, F0, F6
+	FMOVQ 48(R19), F0
+	WORD $0x6e20de67 // fmul F7, F19, F0
+	FMOVQ 32(R19), F0
+	WORD $0x6e20de46 // fmul F6, F18, F0
+	WORD $0x4e26d4e7 // fadd F7, F7, F6
+	FMOVQ 16(R19), F0
+	WORD $0x6e20de26 // fmul F6, F17, F0
+	WORD $0x4e26d4eb // fadd F11, F7, F6
+	WORD $0x6e2ade67 // fmul F7, F19, F10
+	WORD $0x6e29de46 // fmul F6, F18, F9
+	WORD $0x4e26d4e7 // fadd F7, F7, F6
+	WORD $0x6e28de26 // fmul F6, F17, F8
+	WORD $0x4e26d4e6 // fadd F6, F7, F6
+	WORD $0x6e25de67 // fmul F7, F19, F5
+	WORD $0x6e24de52 // fmul F18, F18, F4
+	WORD $0x4e32d4e7 // fadd F7, F7, F18
+	WORD $0x6e23de31 // fmul F17, F17, F3
+	WORD $0x4e31d4e7 // fadd F7, F7, F17
+	WORD $0x4eaed56b // fsub F11, F11, F14
+	WORD $0x4eadd4c6 // fsub F6, F6, F13
+	WORD $0x4eacd4ec // fsub F12, F7, F12
 	FMOVQ 560(R20), F0
-	WORD $0x6e201d83 // eor F3, F12, F0
-	WORD $0x6e24fc64 // fdiv F4, F3, F4
-	WORD $0x6e24dcc3 // fmul F3, F6, F4
+	WORD $0x6e201de7 // eor F7, F15, F0
+	WORD $0x6e2cfce7 // fdiv F7, F7, F12
+	WORD $0x6e27dd6b // fmul F11, F11, F7
 	FMOVQ 576(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e57f // fcmgt F31, F11, F0
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
 	FMOVQ 592(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	WORD $0x6e24dca3 // fmul F3, F5, F4
+	WORD $0x6eabe41f // fcmgt F31, F0, F11
+	WORD $0x6e601d7f // bsl F31, F11, F0
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x6e27dcc6 // fmul F6, F6, F7
 	FMOVQ 576(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 592(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x4eaad5d4 // fsub F20, F14, F10
-	WORD $0x4ea9d56b // fsub F11, F11, F9
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x4ebbd7a6 // fsub F6, F29, F27
+	WORD $0x4ebad78b // fsub F11, F28, F26
 	FMOVQ 64(R20), F0
-	WORD $0x4eb4d404 // fsub F4, F0, F20
+	WORD $0x4ea6d407 // fsub F7, F0, F6
 	FMOVQ 64(R20), F0
-	WORD $0x4eabd403 // fsub F3, F0, F11
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-	WORD $0x6e23de91 // fmul F17, F20, F3
-	WORD $0x6e2bdc8e // fmul F14, F4, F11
-	WORD $0x6e2bde89 // fmul F9, F20, F11
-	WORD $0x4e2fd64a // fadd F10, F18, F15
-	WORD $0x4eadd663 // fsub F3, F19, F13
-	WORD $0x6e2cdc65 // fmul F5, F3, F12
-	WORD $0x6e32de84 // fmul F4, F20, F18
-	WORD $0x6e2fdd63 // fmul F3, F11, F15
-	WORD $0x4e23d48b // fadd F11, F4, F3
-	WORD $0x4e2bd4a3 // fadd F3, F5, F11
+	WORD $0x4eabd40c // fsub F12, F0, F11
+	WORD $0x6e2cdcfa // fmul F26, F7, F12
+	WORD $0x6e2cdcd3 // fmul F19, F6, F12
+	WORD $0x6e2bdcf2 // fmul F18, F7, F11
+	WORD $0x6e2bdcd1 // fmul F17, F6, F11
+	WORD $0x4e2dd5cc // fadd F12, F14, F13
+	WORD $0x4eb0d6e7 // fsub F7, F23, F16
+	WORD $0x6e2fdce7 // fmul F7, F7, F15
+	WORD $0x6e2edcc6 // fmul F6, F6, F14
+	WORD $0x6e2ddd6b // fmul F11, F11, F13
+	WORD $0x4e2bd4cb // fadd F11, F6, F11
+	WORD $0x4e2bd4e6 // fadd F6, F7, F11
 	FMOVQ 48(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
+	WORD $0x4ea0d4c6 // fsub F6, F6, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e664 // fcmgt F4, F19, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6ea0e6e7 // fcmgt F7, F23, F0
+	WORD $0x6e26dcc6 // fmul F6, F6, F6
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fcc3 // fdiv F3, F6, F3
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x6e26ff46 // fdiv F6, F26, F6
 	FMOVQ 48(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 544(R20), F0
-	WORD $0x4e201e63 // and F3, F19, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x4e201ee7 // and F7, F23, F0
+	WORD $0x4e21d8e7 // scvtf F7, F7
+	WORD $0x6e27dcc7 // fmul F7, F6, F7
 	FMOVQ 608(R20), F0
-	WORD $0x4e20d466 // fadd F6, F3, F0
+	WORD $0x4e20d4f7 // fadd F23, F7, F0
 	FMOVQ 624(R20), F0
-	WORD $0x4e20d485 // fadd F5, F4, F0
-	WORD $0x4eadd603 // fsub F3, F16, F13
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e2bd463 // fadd F3, F3, F11
-	WORD $0x4eb2d463 // fsub F3, F3, F18
+	WORD $0x4e20d4c7 // fadd F7, F6, F0
+	WORD $0x4eb0d6c6 // fsub F6, F22, F16
+	WORD $0x6e2fdcc6 // fmul F6, F6, F15
+	WORD $0x4e2bd4c6 // fadd F6, F6, F11
+	WORD $0x4eaed4c6 // fsub F6, F6, F14
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e604 // fcmgt F4, F16, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6ea0e6ce // fcmgt F14, F22, F0
+	WORD $0x6e26dcc6 // fmul F6, F6, F6
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fe23 // fdiv F3, F17, F3
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x6e26fe66 // fdiv F6, F19, F6
 	FMOVQ 48(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4eae1ddf // orr F31, F14, F14
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 544(R20), F0
-	WORD $0x4e201e03 // and F3, F16, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4e24d4a5 // fadd F5, F5, F4
-	WORD $0x4eadd4e3 // fsub F3, F7, F13
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e2bd463 // fadd F3, F3, F11
-	WORD $0x4eafd463 // fsub F3, F3, F15
+	WORD $0x4e201ece // and F14, F22, F0
+	WORD $0x4e21d9ce // scvtf F14, F14
+	WORD $0x6e2edcce // fmul F14, F6, F14
+	WORD $0x4e2ed6ee // fadd F14, F23, F14
+	WORD $0x4e26d4e7 // fadd F7, F7, F6
+	WORD $0x4eb0d6a6 // fsub F6, F21, F16
+	WORD $0x6e2fdcc6 // fmul F6, F6, F15
+	WORD $0x4e2bd4c6 // fadd F6, F6, F11
+	WORD $0x4eadd4c6 // fsub F6, F6, F13
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4e4 // fcmgt F4, F7, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6ea0e6ad // fcmgt F13, F21, F0
+	WORD $0x6e26dcc6 // fmul F6, F6, F6
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fdc3 // fdiv F3, F14, F3
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x6e26fe46 // fdiv F6, F18, F6
 	FMOVQ 48(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 544(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	WORD $0x4e23d4c7 // fadd F7, F6, F3
-	WORD $0x4e24d4a6 // fadd F6, F5, F4
-	WORD $0x4eadd503 // fsub F3, F8, F13
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e2bd463 // fadd F3, F3, F11
-	WORD $0x4eaad463 // fsub F3, F3, F10
+	WORD $0x4e201ead // and F13, F21, F0
+	WORD $0x4e21d9ad // scvtf F13, F13
+	WORD $0x6e2ddccd // fmul F13, F6, F13
+	WORD $0x4e2dd5cd // fadd F13, F14, F13
+	WORD $0x4e26d4e6 // fadd F6, F7, F6
+	WORD $0x4eb0d687 // fsub F7, F20, F16
+	WORD $0x6e2fdce7 // fmul F7, F7, F15
+	WORD $0x4e2bd4e7 // fadd F7, F7, F11
+	WORD $0x4eacd4e7 // fsub F7, F7, F12
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e504 // fcmgt F4, F8, F0
-	WORD $0x6e23dc63 // fmul F3, F3, F3
+	WORD $0x6ea0e68b // fcmgt F11, F20, F0
+	WORD $0x6e27dce7 // fmul F7, F7, F7
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23fd23 // fdiv F3, F9, F3
+	WORD $0x4e20d4e7 // fadd F7, F7, F0
+	WORD $0x6e27fe27 // fdiv F7, F17, F7
 	FMOVQ 48(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4eab1d7f // orr F31, F11, F11
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 544(R20), F0
-	WORD $0x4e201d03 // and F3, F8, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d4e4 // fadd F4, F7, F3
-	WORD $0x4e25d4c3 // fadd F3, F6, F5
+	WORD $0x4e201e8b // and F11, F20, F0
+	WORD $0x4e21d96b // scvtf F11, F11
+	WORD $0x6e2bdceb // fmul F11, F7, F11
+	WORD $0x4e2bd5ab // fadd F11, F13, F11
+	WORD $0x4e27d4c6 // fadd F6, F6, F7
 	FMOVQ 528(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	WORD $0x6e23fc83 // fdiv F3, F4, F3
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
+	WORD $0x6e26fd66 // fdiv F6, F11, F6
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 64(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea6e41f // fcmgt F31, F0, F6
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R3<<2, R11, R2
-	FMOVQ F3, 0(R2)
+	FMOVQ F6, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+48(FP)
@@ -2556,77 +2633,357 @@ fault:
 	MOVD R0, ret+48(FP)
 	RET
 
-TEXT ·blurSphereNEON(SB), 0, $88-48
+TEXT ·shadeCloudNEON(SB), 0, $192-80
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R25
-	MOVD s+8(FP), R24
+	MOVD out+0(FP), R13
+	MOVD m+8(FP), R12
+	MOVD pixels+16(FP), R11
+	MOVD positions+24(FP), R10
+	MOVD taps_base+32(FP), R9
+	MOVD taps_len+40(FP), R8
+	MOVWU step+56(FP), R3
+	WORD $0x4e040c7e // dup F30, R3
+	MOVD n+64(FP), R7
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R7, R0
+	BGE L3
+	ADD $160, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
+	ADD $168, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
+	ADD $176, R12, R2
+	WORD $0x4d40c85d // ld1r F29, R2
+	ADD $164, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 80(R19)
+	ADD $172, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 64(R19)
+	ADD $56, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 48(R19)
+	ADD $60, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 32(R19)
+	ADD $64, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
+	ADD $68, R12, R2
+	WORD $0x4d40c85a // ld1r F26, R2
+	ADD $72, R12, R2
+	WORD $0x4d40c859 // ld1r F25, R2
+	ADD $76, R12, R2
+	WORD $0x4d40c858 // ld1r F24, R2
+	ADD $80, R12, R2
+	WORD $0x4d40c857 // ld1r F23, R2
+	ADD $84, R12, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	ADD $152, R12, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $156, R12, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x4e040d03 // dup F3, R8
+	WORD $0x4e21d863 // scvtf F3, F3
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R11, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 112(R19), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d484 // fsub F4, F4, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 96(R19), F0
+	WORD $0x6ea4e41f // fcmgt F31, F0, F4
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e3dd49c // fadd F28, F4, F29
+	ADD R3<<2, R11, R2
+	FMOVQ 1024(R2), F4
+	FMOVQ 80(R19), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d484 // fsub F4, F4, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 64(R19), F0
+	WORD $0x6ea4e41f // fcmgt F31, F0, F4
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4e3dd49b // fadd F27, F4, F29
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F9
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F8
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F7
+	FMOVQ 48(R19), F0
+	WORD $0x6e20dd25 // fmul F5, F9, F0
+	FMOVQ 32(R19), F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
+	WORD $0x4e24d4a5 // fadd F5, F5, F4
+	FMOVQ 16(R19), F0
+	WORD $0x6e20dce4 // fmul F4, F7, F0
+	WORD $0x4e24d4a4 // fadd F4, F5, F4
+	WORD $0x4e3ad486 // fadd F6, F4, F26
+	WORD $0x6e39dd25 // fmul F5, F9, F25
+	WORD $0x6e38dd04 // fmul F4, F8, F24
+	WORD $0x4e24d4a5 // fadd F5, F5, F4
+	WORD $0x6e37dce4 // fmul F4, F7, F23
+	WORD $0x4e24d4a4 // fadd F4, F5, F4
+	WORD $0x4e36d484 // fadd F4, F4, F22
+	WORD $0x6e24fcd5 // fdiv F21, F6, F4
+	WORD $0x6e34dea4 // fmul F4, F21, F20
+	WORD $0x4e33d484 // fadd F4, F4, F19
+	WORD $0x6e3edc84 // fmul F4, F4, F30
+	FMOVQ 64(R20), F0
+	WORD $0x6e24fc12 // fdiv F18, F0, F4
+	FMOVQ 48(R20), F7
+	FMOVQ 48(R20), F6
+	FMOVQ 64(R20), F5
+	FMOVQ 48(R20), F4
+	MOVD $0, R4
+	MOVD $0, R0
+	CMP R8, R0
+	BGE L6
+	MOVD 0(R12), R6
+	MOVD 8(R12), R5
+	ADD $180, R12, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	MOVD $0, R0
+	CMP R5, R0
+	BHS fault
+	SUB $1, R5, R5
+	WORD $0x4e040cae // dup F14, R5
+L4:
+	CMP R8, R4
+	BHS fault
+	LSL $3, R4, R5
+	ADD R5, R9, R5
+	ADD $0, R5, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $4, R5, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e3ede08 // fmul F8, F16, F30
+	WORD $0x4e28d768 // fadd F8, F27, F8
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d508 // fadd F8, F8, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08508 // sub F8, F8, F0
+	WORD $0x4eaf9d09 // mul F9, F8, F15
+	WORD $0x6e3ede28 // fmul F8, F17, F30
+	WORD $0x4e28d788 // fadd F8, F28, F8
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d508 // fadd F8, F8, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08508 // sub F8, F8, F0
+	WORD $0x4ea88528 // add F8, F9, F8
+	WORD $0x6eae6d08 // umin F8, F8, F14
+	FMOVQ F8, (R19)
+	MOVD R19, R5
+	MOVWU 0(R5), R2
+	ADD R2<<2, R6, R2
+	FMOVS 0(R2), F13
+	MOVWU 4(R5), R2
+	ADD R2<<2, R6, R2
+	VLD1 (R2), V13.S[1]
+	MOVWU 8(R5), R2
+	ADD R2<<2, R6, R2
+	VLD1 (R2), V13.S[2]
+	MOVWU 12(R5), R2
+	ADD R2<<2, R6, R2
+	VLD1 (R2), V13.S[3]
+	WORD $0x4eb5d5a8 // fsub F8, F13, F21
+	WORD $0x6e32dd0c // fmul F12, F8, F18
+	WORD $0x6e31de29 // fmul F9, F17, F17
+	WORD $0x6e30de08 // fmul F8, F16, F16
+	WORD $0x4e28d52b // fadd F11, F9, F8
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e5aa // fcmgt F10, F13, F0
+	WORD $0x6e2cdd89 // fmul F9, F12, F12
+	FMOVQ 640(R20), F0
+	WORD $0x6e20dd68 // fmul F8, F11, F0
+	WORD $0x6ea9e508 // fcmgt F8, F8, F9
+	WORD $0x4e281d48 // and F8, F10, F8
+	WORD $0x6e31dd89 // fmul F9, F12, F17
+	WORD $0x4e29d4e9 // fadd F9, F7, F9
+	WORD $0x6e30dd8a // fmul F10, F12, F16
+	WORD $0x4e2ad4cc // fadd F12, F6, F10
+	FMOVQ 160(R20), F0
+	WORD $0x6e20dd6a // fmul F10, F11, F0
+	WORD $0x4e2ad4ab // fadd F11, F5, F10
+	WORD $0x6eb5e5ad // fcmgt F13, F13, F21
+	FMOVQ 32(R20), F0
+	WORD $0x4e20d48a // fadd F10, F4, F0
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e641d5f // bsl F31, F10, F4
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e671d3f // bsl F31, F9, F7
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e661d9f // bsl F31, F12, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e651d7f // bsl F31, F11, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e6a1c9f // bsl F31, F4, F10
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD $1, R4, R4
+	CMP R8, R4
+	BLT L4
+L6:
+	FMOVQ 560(R20), F0
+	WORD $0x6e201ce9 // eor F9, F7, F0
+	WORD $0x6e29dd28 // fmul F8, F9, F9
+	WORD $0x6e26dcc7 // fmul F7, F6, F6
+	WORD $0x4e27d508 // fadd F8, F8, F7
+	WORD $0x6e25dca7 // fmul F7, F5, F5
+	WORD $0x4e27d507 // fadd F7, F8, F7
+	FMOVQ 656(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6ea1f8e7 // fsqrt F7, F7
+	FMOVQ 64(R20), F0
+	WORD $0x6e27fc07 // fdiv F7, F0, F7
+	WORD $0x6e27dd29 // fmul F9, F9, F7
+	WORD $0x6e27dcc8 // fmul F8, F6, F7
+	WORD $0x6e27dca7 // fmul F7, F5, F7
+	FMOVQ 672(R20), F0
+	WORD $0x6e20dd26 // fmul F6, F9, F0
+	FMOVQ 688(R20), F0
+	WORD $0x6e20dd05 // fmul F5, F8, F0
+	WORD $0x4e25d4c6 // fadd F6, F6, F5
+	FMOVQ 128(R20), F0
+	WORD $0x6e20dce5 // fmul F5, F7, F0
+	WORD $0x4e25d4c5 // fadd F5, F6, F5
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 704(R20), F0
+	WORD $0x6e20dca5 // fmul F5, F5, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	FMOVQ 176(R20), F0
+	WORD $0x6e20dc84 // fmul F4, F4, F0
+	WORD $0x6e23fc84 // fdiv F4, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea4d404 // fsub F4, F0, F4
+	WORD $0x6e24dca4 // fmul F4, F5, F4
+	ADD R3<<2, R13, R2
+	FMOVQ F4, 0(R2)
+	ADD $4, R3, R3
+	CMP R7, R3
+	BLT L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+72(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+72(FP)
+	RET
+
+TEXT ·blurSphereNEON(SB), 0, $144-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R4
+	MOVD s+8(FP), R25
 	MOVWU alpha2+16(FP), R3
 	WORD $0x4e040c6b // dup F11, R3
 	MOVD start+24(FP), R0
-	MOVD R0, 16(R19)
-	MOVD n+32(FP), R23
+	MOVD R0, 72(R19)
+	MOVD n+32(FP), R0
+	MOVD R0, 40(R19)
 	MOVD $0, R3
-L1:
-	CMP R23, R3
+	MOVD $0, R0
+	MOVD 40(R19), R1
+	CMP R1, R0
 	BGE L3
-	MOVD 80(R24), R22
-	MOVD 88(R24), R21
-	MOVD 16(R19), R0
-	ADD R3, R0, R15
-	CMP R21, R15
+	MOVD 80(R25), R24
+	MOVD 88(R25), R23
+	MOVD 104(R25), R15
+	MOVD 112(R25), R14
+	MOVD 128(R25), R13
+	MOVD 136(R25), R12
+	MOVD 152(R25), R11
+	MOVD 160(R25), R10
+	MOVD 0(R4), R0
+	MOVD R0, 64(R19)
+	MOVD 8(R4), R0
+	MOVD R0, 32(R19)
+	MOVD 24(R4), R0
+	MOVD R0, 56(R19)
+	MOVD 32(R4), R0
+	MOVD R0, 24(R19)
+	MOVD 48(R4), R0
+	MOVD R0, 48(R19)
+	MOVD 56(R4), R0
+	MOVD R0, 16(R19)
+L1:
+	MOVD 72(R19), R0
+	ADD R3, R0, R22
+	CMP R23, R22
 	BHS fault
-	ADD $3, R15, R14
-	CMP R21, R14
+	ADD $3, R22, R21
+	CMP R23, R21
 	BHS fault
-	ADD R15<<2, R22, R2
+	ADD R22<<2, R24, R2
 	FMOVQ 0(R2), F14
-	MOVD 104(R24), R13
-	MOVD 112(R24), R12
-	CMP R12, R15
+	CMP R14, R22
 	BHS fault
-	CMP R12, R14
+	CMP R14, R21
 	BHS fault
-	ADD R15<<2, R13, R2
+	ADD R22<<2, R15, R2
 	FMOVQ 0(R2), F13
-	MOVD 128(R24), R11
-	MOVD 136(R24), R10
-	CMP R10, R15
+	CMP R12, R22
 	BHS fault
-	CMP R10, R14
+	CMP R12, R21
 	BHS fault
-	ADD R15<<2, R11, R2
+	ADD R22<<2, R13, R2
 	FMOVQ 0(R2), F12
-	MOVD 152(R24), R9
-	MOVD 160(R24), R8
 	FMOVQ 48(R20), F5
 	FMOVQ 48(R20), F4
 	FMOVQ 48(R20), F6
 	FMOVQ 48(R20), F3
 	MOVD $0, R4
-L4:
-	CMP R8, R4
+	MOVD $0, R0
+	CMP R10, R0
 	BGE L6
-	CMP R21, R4
+L4:
+	CMP R23, R4
 	BHS fault
-	LSL $2, R4, R7
-	ADD R7, R22, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c848 // ld1r F8, R2
+	LSL $2, R4, R9
+	ADD R9, R24, R7
+	CMP R14, R4
+	BHS fault
+	ADD R9, R15, R6
 	CMP R12, R4
 	BHS fault
-	ADD R7, R13, R5
-	ADD $0, R5, R2
+	ADD R9, R13, R5
+	ADD $0, R7, R2
 	WORD $0x4d40c847 // ld1r F7, R2
-	CMP R10, R4
-	BHS fault
-	ADD R7, R11, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	WORD $0x6e28ddc8 // fmul F8, F14, F8
+	WORD $0x6e27ddc8 // fmul F8, F14, F7
+	ADD $0, R6, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 	WORD $0x6e27dda7 // fmul F7, F13, F7
 	WORD $0x4e27d508 // fadd F8, F8, F7
-	WORD $0x6e29dd87 // fmul F7, F12, F9
+	ADD $0, R5, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27dd87 // fmul F7, F12, F7
 	WORD $0x4e27d50a // fadd F10, F8, F7
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e547 // fcmgt F7, F10, F0
@@ -2650,37 +3007,37 @@ L4:
 	WORD $0x6ea0e55f // fcmgt F31, F10, F0
 	WORD $0x6e601d5f // bsl F31, F10, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	CMP R8, R4
+	CMP R10, R4
 	BHS fault
-	ADD R7, R9, R5
+	ADD R9, R11, R5
 	ADD $0, R5, R2
 	WORD $0x4d40c847 // ld1r F7, R2
 	WORD $0x6e27dd08 // fmul F8, F8, F7
 	WORD $0x6e29dd27 // fmul F7, F9, F9
 	WORD $0x6e27fd0a // fdiv F10, F8, F7
-	MOVD 8(R24), R6
-	MOVD 16(R24), R5
+	MOVD 8(R25), R6
+	MOVD 16(R25), R5
 	CMP R5, R4
 	BHS fault
-	ADD R7, R6, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	MOVD 32(R24), R6
-	MOVD 40(R24), R5
+	ADD R9, R6, R8
+	MOVD 32(R25), R6
+	MOVD 40(R25), R5
 	CMP R5, R4
 	BHS fault
-	ADD R7, R6, R5
-	ADD $0, R5, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	MOVD 56(R24), R6
-	MOVD 64(R24), R5
+	ADD R9, R6, R7
+	MOVD 56(R25), R6
+	MOVD 64(R25), R5
 	CMP R5, R4
 	BHS fault
-	ADD R7, R6, R5
+	ADD R9, R6, R5
+	ADD $0, R8, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e2adce9 // fmul F9, F7, F10
+	ADD $0, R7, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e2adce8 // fmul F8, F7, F10
 	ADD $0, R5, R2
 	WORD $0x4d40c847 // ld1r F7, R2
-	WORD $0x6e2add29 // fmul F9, F9, F10
-	WORD $0x6e2add08 // fmul F8, F8, F10
 	WORD $0x6e2adce7 // fmul F7, F7, F10
 	WORD $0x4e29d4a5 // fadd F5, F5, F9
 	WORD $0x4e28d484 // fadd F4, F4, F8
@@ -2688,37 +3045,43 @@ L4:
 	WORD $0x4e2ad463 // fadd F3, F3, F10
 L7:
 	ADD $1, R4, R4
-	JMP L4
+	CMP R10, R4
+	BLT L4
 L6:
 	WORD $0x6e23fca5 // fdiv F5, F5, F3
 	WORD $0x6e23fc84 // fdiv F4, F4, F3
 	WORD $0x6e23fcc3 // fdiv F3, F6, F3
-	MOVD 0(R25), R5
-	MOVD 8(R25), R4
-	CMP R4, R15
+	MOVD 32(R19), R0
+	CMP R0, R22
 	BHS fault
-	CMP R4, R14
+	MOVD 32(R19), R0
+	CMP R0, R21
 	BHS fault
-	ADD R15<<2, R5, R2
+	MOVD 64(R19), R0
+	ADD R22<<2, R0, R2
 	FMOVQ F5, 0(R2)
-	MOVD 24(R25), R5
-	MOVD 32(R25), R4
-	CMP R4, R15
+	MOVD 24(R19), R0
+	CMP R0, R22
 	BHS fault
-	CMP R4, R14
+	MOVD 24(R19), R0
+	CMP R0, R21
 	BHS fault
-	ADD R15<<2, R5, R2
+	MOVD 56(R19), R0
+	ADD R22<<2, R0, R2
 	FMOVQ F4, 0(R2)
-	MOVD 48(R25), R5
-	MOVD 56(R25), R4
-	CMP R4, R15
+	MOVD 16(R19), R0
+	CMP R0, R22
 	BHS fault
-	CMP R4, R14
+	MOVD 16(R19), R0
+	CMP R0, R21
 	BHS fault
-	ADD R15<<2, R5, R2
+	MOVD 48(R19), R0
+	ADD R22<<2, R0, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	MOVD 40(R19), R0
+	CMP R0, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -2731,27 +3094,364 @@ fault:
 TEXT ·scatterPanoramaNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R9
-	MOVD p+8(FP), R8
+	MOVD out+0(FP), R8
+	MOVD p+8(FP), R4
 	MOVD normals+16(FP), R7
 	MOVD n+24(FP), R6
 	MOVD $0, R3
-L1:
-	CMP R6, R3
+	MOVD $0, R0
+	CMP R6, R0
 	BGE L3
+	ADD $48, R4, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $76, R4, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e21d86f // scvtf F15, F3
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ee // fsub F14, F15, F0
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dded // fmul F13, F15, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d5ac // fsub F12, F13, F0
+	FMOVQ 464(R20), F0
+	WORD $0x4ea0d5eb // fsub F11, F15, F0
+	VSHL $1, V3.S4, V3.S4
+	FMOVQ 32(R20), F0
+	WORD $0x4ea0846a // add F10, F3, F0
+	MOVD 0(R4), R5
+	MOVD 8(R4), R4
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
+	WORD $0x4e040c89 // dup F9, R4
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F8
+	ADD R3<<2, R7, R2
+	FMOVQ 1024(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 2048(R2), F7
+	FMOVQ 560(R20), F0
+	WORD $0x6e201cf3 // eor F19, F7, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201e71 // and F17, F19, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201d06 // and F6, F8, F0
+	WORD $0x6eb1e4df // fcmgt F31, F6, F17
+	WORD $0x6e661e3f // bsl F31, F17, F6
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6ea6e63f // fcmgt F31, F17, F6
+	WORD $0x6e661e3f // bsl F31, F17, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc85 // fdiv F5, F4, F3
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	FMOVQ 736(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 752(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 768(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6eb1e4c4 // fcmgt F4, F6, F17
+	FMOVQ 160(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6eb3e404 // fcmgt F4, F0, F19
+	FMOVQ 64(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea8e404 // fcmgt F4, F0, F8
+	FMOVQ 560(R20), F0
+	WORD $0x6e201ca3 // eor F3, F5, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d466 // fadd F6, F3, F0
+	WORD $0x6e28dd04 // fmul F4, F8, F8
+	WORD $0x6e27dce3 // fmul F3, F7, F7
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6ea1f871 // fsqrt F17, F3
+	FMOVQ 480(R20), F0
+	WORD $0x4e201e48 // and F8, F18, F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201e27 // and F7, F17, F0
+	WORD $0x6ea8e4ff // fcmgt F31, F7, F8
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6ea7e51f // fcmgt F31, F8, F7
+	WORD $0x6e671d1f // bsl F31, F8, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc85 // fdiv F5, F4, F3
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	FMOVQ 736(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 752(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 768(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6ea8e4e4 // fcmgt F4, F7, F8
+	FMOVQ 160(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6eb2e404 // fcmgt F4, F0, F18
+	FMOVQ 64(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6eb1e404 // fcmgt F4, F0, F17
+	FMOVQ 560(R20), F0
+	WORD $0x6e201ca3 // eor F3, F5, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x6e2fdcc3 // fmul F3, F6, F15
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d465 // fsub F5, F3, F0
+	WORD $0x6e2fdc83 // fmul F3, F4, F15
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e5df // fcmgt F31, F14, F3
+	WORD $0x6e6e1c7f // bsl F31, F3, F14
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea5e404 // fcmgt F4, F0, F5
+	WORD $0x4e2dd4a3 // fadd F3, F5, F13
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e5bf // fcmgt F31, F13, F3
+	WORD $0x6e6d1c7f // bsl F31, F3, F13
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	WORD $0x4e219b03 // frintm F3, F24
+	WORD $0x6ea3e59f // fcmgt F31, F12, F3
+	WORD $0x6e6c1c7f // bsl F31, F3, F12
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x4e219ac3 // frintm F3, F22
+	WORD $0x6ea3e57f // fcmgt F31, F11, F3
+	WORD $0x6e6b1c7f // bsl F31, F3, F11
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d623 // fadd F3, F17, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4eaa9c63 // mul F3, F3, F10
+	WORD $0x4ea38604 // add F4, F16, F3
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d6a3 // fadd F3, F21, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38499 // add F25, F4, F3
+	WORD $0x4eaa8737 // add F23, F25, F10
+	FMOVQ 32(R20), F0
+	WORD $0x4ea086e3 // add F3, F23, F0
+	VSHL $2, V3.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538d4 // zip1.2d F20, F6, F5
+	WORD $0x4ec578d3 // zip2.2d F19, F6, F5
+	WORD $0x4ec33892 // zip1.2d F18, F4, F3
+	WORD $0x4eb5d715 // fsub F21, F24, F21
+	VSHL $2, V23.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
+	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
+	WORD $0x4ec33886 // zip1.2d F6, F4, F3
+	WORD $0x4ea8d685 // fsub F5, F20, F8
+	WORD $0x4ea7d664 // fsub F4, F19, F7
+	WORD $0x4ea6d643 // fsub F3, F18, F6
+	WORD $0x6e35dca5 // fmul F5, F5, F21
+	WORD $0x6e35dc84 // fmul F4, F4, F21
+	WORD $0x6e35dc63 // fmul F3, F3, F21
+	WORD $0x4e25d514 // fadd F20, F8, F5
+	WORD $0x4e24d4f3 // fadd F19, F7, F4
+	WORD $0x4e23d4d2 // fadd F18, F6, F3
+	WORD $0x4eb1d6d1 // fsub F17, F22, F17
+	FMOVQ 32(R20), F0
+	WORD $0x4ea08723 // add F3, F25, F0
+	VSHL $2, V3.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538d8 // zip1.2d F24, F6, F5
+	WORD $0x4ec578d7 // zip2.2d F23, F6, F5
+	WORD $0x4ec33896 // zip1.2d F22, F4, F3
+	VSHL $2, V25.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
+	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
+	WORD $0x4ec33886 // zip1.2d F6, F4, F3
+	WORD $0x4ea8d705 // fsub F5, F24, F8
+	WORD $0x4ea7d6e4 // fsub F4, F23, F7
+	WORD $0x4ea6d6c3 // fsub F3, F22, F6
+	WORD $0x6e35dca5 // fmul F5, F5, F21
+	WORD $0x6e35dc84 // fmul F4, F4, F21
+	WORD $0x6e35dc63 // fmul F3, F3, F21
+	WORD $0x4e25d508 // fadd F8, F8, F5
+	WORD $0x4e24d4e7 // fadd F7, F7, F4
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x4ea8d685 // fsub F5, F20, F8
+	WORD $0x4ea7d664 // fsub F4, F19, F7
+	WORD $0x4ea6d643 // fsub F3, F18, F6
+	WORD $0x6e31dca5 // fmul F5, F5, F17
+	WORD $0x6e31dc84 // fmul F4, F4, F17
+	WORD $0x6e31dc63 // fmul F3, F3, F17
+	WORD $0x4e25d505 // fadd F5, F8, F5
+	WORD $0x4e24d4e4 // fadd F4, F7, F4
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 2048(R2)
+	ADD $4, R3, R3
+	CMP R6, R3
+	BLT L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·mirrorPanoramaNEON(SB), 0, $80-48
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD out+0(FP), R10
+	MOVD p+8(FP), R9
+	MOVD directions+16(FP), R8
+	MOVD roughness+24(FP), R7
+	MOVD n+32(FP), R6
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R6, R0
+	BGE L3
+	MOVD 0(R9), R5
+	MOVD 8(R9), R4
+	MOVD $3, R0
+	CMP R4, R0
+	BHS fault
+	SUB $4, R4, R4
+	WORD $0x4e040c89 // dup F9, R4
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F12
-	ADD R3<<2, R7, R2
-	FMOVQ 1024(R2), F9
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R8, R2
+	FMOVQ 1024(R2), F10
+	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F11
 	FMOVQ 560(R20), F0
 	WORD $0x6e201d68 // eor F8, F11, F0
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201d86 // and F6, F12, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2759,18 +3459,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 640(R20), F0
+	FMOVQ 720(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 656(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 672(R20), F0
+	FMOVQ 752(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 688(R20), F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -2794,14 +3494,14 @@ L1:
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 64(R20), F0
-	WORD $0x4e20d46a // fadd F10, F3, F0
+	WORD $0x4e20d471 // fadd F17, F3, F0
 	WORD $0x6e2cdd84 // fmul F4, F12, F12
 	WORD $0x6e2bdd63 // fmul F3, F11, F11
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 496(R20), F0
-	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 496(R20), F0
+	FMOVQ 480(R20), F0
+	WORD $0x4e201d47 // and F7, F10, F0
+	FMOVQ 480(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2809,370 +3509,45 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 640(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23fc85 // fdiv F5, F4, F3
-	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 656(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 672(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 688(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 160(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea9e404 // fcmgt F4, F0, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 560(R20), F0
-	WORD $0x6e201ca3 // eor F3, F5, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD $48, R8, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	ADD $76, R8, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	WORD $0x4e21d907 // scvtf F7, F8
-	WORD $0x6e27dd43 // fmul F3, F10, F7
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d466 // fsub F6, F3, F0
-	WORD $0x6e27dc83 // fmul F3, F4, F7
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4ea0d4e4 // fsub F4, F7, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1feb // orr F11, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dce5 // fmul F5, F7, F0
-	WORD $0x4e25d4c3 // fadd F3, F6, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e661c7f // bsl F31, F3, F6
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	WORD $0x4e219a04 // frintm F4, F16
-	FMOVQ 64(R20), F0
-	WORD $0x4ea0d4a3 // fsub F3, F5, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	WORD $0x4e219964 // frintm F4, F11
-	FMOVQ 480(R20), F0
-	WORD $0x4ea0d4e3 // fsub F3, F7, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fea // orr F10, F31, F31
-	VSHL $1, V8.S4, V3.S4
-	FMOVQ 32(R20), F0
-	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea59c63 // mul F3, F3, F5
-	WORD $0x4ea38524 // add F4, F9, F3
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38492 // add F18, F4, F3
-	WORD $0x4ea5864e // add F14, F18, F5
-	FMOVQ 32(R20), F0
-	WORD $0x4ea085c3 // add F3, F14, F0
-	MOVD 0(R8), R5
-	MOVD 8(R8), R4
-	VSHL $2, V3.S4, V3.S4
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c91 // dup F17, R4
-	WORD $0x6eb16c63 // umin F3, F3, F17
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cd // zip1.2d F13, F6, F5
-	WORD $0x4ec578cc // zip2.2d F12, F6, F5
-	WORD $0x4ec33889 // zip1.2d F9, F4, F3
-	WORD $0x4eafd610 // fsub F16, F16, F15
-	VSHL $2, V14.S4, V3.S4
-	WORD $0x6eb16c63 // umin F3, F3, F17
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
-	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ea8d5a5 // fsub F5, F13, F8
-	WORD $0x4ea7d584 // fsub F4, F12, F7
-	WORD $0x4ea6d523 // fsub F3, F9, F6
-	WORD $0x6e30dca5 // fmul F5, F5, F16
-	WORD $0x6e30dc84 // fmul F4, F4, F16
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e25d50e // fadd F14, F8, F5
-	WORD $0x4e24d4ed // fadd F13, F7, F4
-	WORD $0x4e23d4cc // fadd F12, F6, F3
-	WORD $0x4eaad569 // fsub F9, F11, F10
-	FMOVQ 32(R20), F0
-	WORD $0x4ea08643 // add F3, F18, F0
-	VSHL $2, V3.S4, V3.S4
-	WORD $0x6eb16c63 // umin F3, F3, F17
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cf // zip1.2d F15, F6, F5
-	WORD $0x4ec578cb // zip2.2d F11, F6, F5
-	WORD $0x4ec3388a // zip1.2d F10, F4, F3
-	VSHL $2, V18.S4, V3.S4
-	WORD $0x6eb16c63 // umin F3, F3, F17
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
-	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ea8d5e5 // fsub F5, F15, F8
-	WORD $0x4ea7d564 // fsub F4, F11, F7
-	WORD $0x4ea6d543 // fsub F3, F10, F6
-	WORD $0x6e30dca5 // fmul F5, F5, F16
-	WORD $0x6e30dc84 // fmul F4, F4, F16
-	WORD $0x6e30dc63 // fmul F3, F3, F16
-	WORD $0x4e25d508 // fadd F8, F8, F5
-	WORD $0x4e24d4e7 // fadd F7, F7, F4
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4ea8d5c5 // fsub F5, F14, F8
-	WORD $0x4ea7d5a4 // fsub F4, F13, F7
-	WORD $0x4ea6d583 // fsub F3, F12, F6
-	WORD $0x6e29dca5 // fmul F5, F5, F9
-	WORD $0x6e29dc84 // fmul F4, F4, F9
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e25d505 // fadd F5, F8, F5
-	WORD $0x4e24d4e4 // fadd F4, F7, F4
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 0(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 1024(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 2048(R2)
-	ADD $4, R3, R3
-	JMP L1
-L3:
-	MOVD $0, R0
-	MOVD R0, ret+32(FP)
-	RET
-fault:
-	MOVD $-1, R0
-	MOVD R0, ret+32(FP)
-	RET
-
-TEXT ·mirrorPanoramaNEON(SB), 0, $80-48
-	ADD $16, RSP, R19
-	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R10
-	MOVD p+8(FP), R9
-	MOVD directions+16(FP), R8
-	MOVD roughness+24(FP), R7
-	MOVD n+32(FP), R6
-	MOVD $0, R3
-L1:
-	CMP R6, R3
-	BGE L3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F11
-	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F9
-	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F10
-	FMOVQ 560(R20), F0
-	WORD $0x6e201d48 // eor F8, F10, F0
-	FMOVQ 496(R20), F0
-	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 496(R20), F0
-	WORD $0x4e201d66 // and F6, F11, F0
-	WORD $0x6ea7e4df // fcmgt F31, F6, F7
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 640(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23fc85 // fdiv F5, F4, F3
-	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 656(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 672(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 688(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 160(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6eabe404 // fcmgt F4, F0, F11
-	FMOVQ 560(R20), F0
-	WORD $0x6e201ca3 // eor F3, F5, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d470 // fadd F16, F3, F0
-	WORD $0x6e2bdd64 // fmul F4, F11, F11
-	WORD $0x6e2add43 // fmul F3, F10, F10
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 496(R20), F0
-	WORD $0x4e201d27 // and F7, F9, F0
-	FMOVQ 496(R20), F0
-	WORD $0x4e201d06 // and F6, F8, F0
-	WORD $0x6ea7e4df // fcmgt F31, F6, F7
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 640(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23fc85 // fdiv F5, F4, F3
-	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 656(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
-	FMOVQ 672(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 688(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x6e23dca5 // fmul F5, F5, F3
-	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
-	FMOVQ 160(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea9e404 // fcmgt F4, F0, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d403 // fsub F3, F0, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 560(R20), F0
-	WORD $0x6e201ca3 // eor F3, F5, F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F4
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F3
-	FMOVQ 704(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 720(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e23fc85 // fdiv F5, F4, F3
+	WORD $0x6e25dca4 // fmul F4, F5, F5
+	FMOVQ 736(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 752(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	FMOVQ 768(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x6e23dca5 // fmul F5, F5, F3
+	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
+	FMOVQ 160(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6eaae404 // fcmgt F4, F0, F10
+	FMOVQ 64(R20), F0
+	WORD $0x4ea5d403 // fsub F3, F0, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea8e404 // fcmgt F4, F0, F8
+	FMOVQ 560(R20), F0
+	WORD $0x6e201ca3 // eor F3, F5, F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 784(R20), F0
+	WORD $0x4ea0d483 // fsub F3, F4, F0
+	FMOVQ 800(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3185,274 +3560,54 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 736(R20), F0
-	WORD $0x6e20dc6c // fmul F12, F3, F0
-	WORD $0x4e219983 // frintm F3, F12
-	FMOVQ 448(R20), F0
+	FMOVQ 816(R20), F0
+	WORD $0x6e20dc6d // fmul F13, F3, F0
+	WORD $0x4e2199a3 // frintm F3, F13
+	FMOVQ 432(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea0846d // sub F13, F3, F0
-	FMOVQ 752(R20), F0
-	WORD $0x6ea06da3 // umin F3, F13, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea0846e // sub F14, F3, F0
+	FMOVQ 832(R20), F0
+	WORD $0x6ea06dc3 // umin F3, F14, F0
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVS 24(R2), F7
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $24, R2
-	VLD1 (R2), V7.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $24, R2
-	VLD1 (R2), V7.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $24, R2
-	VLD1 (R2), V7.S[3]
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R9, R2
-	FMOVS 52(R2), F10
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $52, R2
-	VLD1 (R2), V10.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $52, R2
-	VLD1 (R2), V10.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $52, R2
-	VLD1 (R2), V10.S[3]
-	WORD $0x4e21d948 // scvtf F8, F10
-	WORD $0x6e28de03 // fmul F3, F16, F8
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d466 // fsub F6, F3, F0
-	WORD $0x6e28ddc3 // fmul F3, F14, F8
-	FMOVQ 160(R20), F0
-	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4ea0d504 // fsub F4, F8, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e49f // fcmgt F31, F4, F3
-	WORD $0x6e641c7f // bsl F31, F3, F4
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea6e404 // fcmgt F4, F0, F6
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dd05 // fmul F5, F8, F0
-	WORD $0x4e25d4c3 // fadd F3, F6, F5
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e661c7f // bsl F31, F3, F6
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
-	WORD $0x6e651c7f // bsl F31, F3, F5
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	WORD $0x4e219a84 // frintm F4, F20
-	FMOVQ 64(R20), F0
-	WORD $0x4ea0d4a3 // fsub F3, F5, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x4e219a44 // frintm F4, F18
-	FMOVQ 480(R20), F0
-	WORD $0x4ea0d503 // fsub F3, F8, F0
-	WORD $0x6ea4e47f // fcmgt F31, F3, F4
-	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	VSHL $1, V10.S4, V3.S4
-	FMOVQ 32(R20), F0
-	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d523 // fadd F3, F9, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea59c63 // mul F3, F3, F5
-	WORD $0x4ea384e4 // add F4, F7, F3
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d623 // fadd F3, F17, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38495 // add F21, F4, F3
-	WORD $0x4ea586b3 // add F19, F21, F5
-	FMOVQ 32(R20), F0
-	WORD $0x4ea08663 // add F3, F19, F0
-	MOVD 0(R9), R5
-	MOVD 8(R9), R4
-	VSHL $2, V3.S4, V3.S4
-	MOVD $3, R0
-	CMP R4, R0
-	BHS fault
-	SUB $4, R4, R4
-	WORD $0x4e040c96 // dup F22, R4
-	WORD $0x6eb66c63 // umin F3, F3, F22
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538cf // zip1.2d F15, F6, F5
-	WORD $0x4ec578cb // zip2.2d F11, F6, F5
-	WORD $0x4ec3388a // zip1.2d F10, F4, F3
-	WORD $0x4eb1d691 // fsub F17, F20, F17
-	VSHL $2, V19.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
-	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ea8d5e5 // fsub F5, F15, F8
-	WORD $0x4ea7d564 // fsub F4, F11, F7
-	WORD $0x4ea6d543 // fsub F3, F10, F6
-	WORD $0x6e31dca5 // fmul F5, F5, F17
-	WORD $0x6e31dc84 // fmul F4, F4, F17
-	WORD $0x6e31dc63 // fmul F3, F3, F17
-	WORD $0x4e25d50f // fadd F15, F8, F5
-	WORD $0x4e24d4eb // fadd F11, F7, F4
-	WORD $0x4e23d4ca // fadd F10, F6, F3
-	WORD $0x4ea9d649 // fsub F9, F18, F9
-	FMOVQ 32(R20), F0
-	WORD $0x4ea086a3 // add F3, F21, F0
-	VSHL $2, V3.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d4 // zip1.2d F20, F6, F5
-	WORD $0x4ec578d3 // zip2.2d F19, F6, F5
-	WORD $0x4ec33892 // zip1.2d F18, F4, F3
-	VSHL $2, V21.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
-	ADD R2<<2, R5, R2
-	FMOVQ 0(R2), F3
-	WORD $0x4e843906 // zip1 F6, F8, F4
-	WORD $0x4e8338e5 // zip1 F5, F7, F3
-	WORD $0x4e847904 // zip2 F4, F8, F4
-	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
-	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
-	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ea8d685 // fsub F5, F20, F8
-	WORD $0x4ea7d664 // fsub F4, F19, F7
-	WORD $0x4ea6d643 // fsub F3, F18, F6
-	WORD $0x6e31dca5 // fmul F5, F5, F17
-	WORD $0x6e31dc84 // fmul F4, F4, F17
-	WORD $0x6e31dc63 // fmul F3, F3, F17
-	WORD $0x4e25d508 // fadd F8, F8, F5
-	WORD $0x4e24d4e7 // fadd F7, F7, F4
-	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4ea8d5e5 // fsub F5, F15, F8
-	WORD $0x4ea7d564 // fsub F4, F11, F7
-	WORD $0x4ea6d543 // fsub F3, F10, F6
-	WORD $0x6e29dca5 // fmul F5, F5, F9
-	WORD $0x6e29dc84 // fmul F4, F4, F9
-	WORD $0x6e29dc63 // fmul F3, F3, F9
-	WORD $0x4e25d50b // fadd F11, F8, F5
-	WORD $0x4e24d4ea // fadd F10, F7, F4
-	WORD $0x4e23d4c9 // fadd F9, F6, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4ea085a3 // add F3, F13, F0
-	FMOVQ 752(R20), F0
-	WORD $0x6ea06c63 // umin F3, F3, F0
-	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R9, R2
 	FMOVS 24(R2), F6
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R9, R2
 	ADD $24, R2
 	VLD1 (R2), V6.S[1]
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R9, R2
 	ADD $24, R2
 	VLD1 (R2), V6.S[2]
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R9, R2
 	ADD $24, R2
 	VLD1 (R2), V6.S[3]
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R9, R2
-	FMOVS 52(R2), F15
-	MOVWU 4(R19), R2
-	ADD R2<<2, R9, R2
-	ADD $52, R2
-	VLD1 (R2), V15.S[1]
-	MOVWU 8(R19), R2
+	FMOVS 52(R2), F11
+	MOVWU 4(R4), R2
 	ADD R2<<2, R9, R2
 	ADD $52, R2
-	VLD1 (R2), V15.S[2]
-	MOVWU 12(R19), R2
+	VLD1 (R2), V11.S[1]
+	MOVWU 8(R4), R2
 	ADD R2<<2, R9, R2
 	ADD $52, R2
-	VLD1 (R2), V15.S[3]
-	WORD $0x4e21d9e8 // scvtf F8, F15
-	WORD $0x6e28de03 // fmul F3, F16, F8
+	VLD1 (R2), V11.S[2]
+	MOVWU 12(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $52, R2
+	VLD1 (R2), V11.S[3]
+	WORD $0x4e21d968 // scvtf F8, F11
+	WORD $0x6e28de23 // fmul F3, F17, F8
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d467 // fsub F7, F3, F0
-	WORD $0x6e28ddc3 // fmul F3, F14, F8
+	WORD $0x6e28dde3 // fmul F3, F15, F8
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	FMOVQ 64(R20), F0
@@ -3466,7 +3621,7 @@ L1:
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea7e404 // fcmgt F4, F0, F7
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4e3 // fadd F3, F7, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3486,64 +3641,66 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4e219a64 // frintm F4, F19
-	FMOVQ 480(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	VSHL $1, V15.S4, V3.S4
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	VSHL $1, V11.S4, V3.S4
 	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d5c3 // fadd F3, F14, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d543 // fadd F3, F10, F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384c4 // add F4, F6, F3
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x4e20d643 // fadd F3, F18, F0
-	FMOVQ 448(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4ea38497 // add F23, F4, F3
-	WORD $0x4ea586f4 // add F20, F23, F5
+	WORD $0x4ea38496 // add F22, F4, F3
+	WORD $0x4ea586d4 // add F20, F22, F5
 	FMOVQ 32(R20), F0
 	WORD $0x4ea08683 // add F3, F20, F0
 	VSHL $2, V3.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e843906 // zip1 F6, F8, F4
 	WORD $0x4e8338e5 // zip1 F5, F7, F3
 	WORD $0x4e847904 // zip2 F4, F8, F4
 	WORD $0x4e8378e3 // zip2 F3, F7, F3
-	WORD $0x4ec538d1 // zip1.2d F17, F6, F5
-	WORD $0x4ec578d0 // zip2.2d F16, F6, F5
-	WORD $0x4ec3388f // zip1.2d F15, F4, F3
+	WORD $0x4ec538d0 // zip1.2d F16, F6, F5
+	WORD $0x4ec578cc // zip2.2d F12, F6, F5
+	WORD $0x4ec3388b // zip1.2d F11, F4, F3
 	WORD $0x4eb2d6b2 // fsub F18, F21, F18
 	VSHL $2, V20.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e843906 // zip1 F6, F8, F4
@@ -3553,31 +3710,32 @@ L1:
 	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
 	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
 	WORD $0x4ec33886 // zip1.2d F6, F4, F3
-	WORD $0x4ea8d625 // fsub F5, F17, F8
-	WORD $0x4ea7d604 // fsub F4, F16, F7
-	WORD $0x4ea6d5e3 // fsub F3, F15, F6
+	WORD $0x4ea8d605 // fsub F5, F16, F8
+	WORD $0x4ea7d584 // fsub F4, F12, F7
+	WORD $0x4ea6d563 // fsub F3, F11, F6
 	WORD $0x6e32dca5 // fmul F5, F5, F18
 	WORD $0x6e32dc84 // fmul F4, F4, F18
 	WORD $0x6e32dc63 // fmul F3, F3, F18
-	WORD $0x4e25d511 // fadd F17, F8, F5
-	WORD $0x4e24d4f0 // fadd F16, F7, F4
-	WORD $0x4e23d4cf // fadd F15, F6, F3
-	WORD $0x4eaed66e // fsub F14, F19, F14
+	WORD $0x4e25d510 // fadd F16, F8, F5
+	WORD $0x4e24d4ec // fadd F12, F7, F4
+	WORD $0x4e23d4cb // fadd F11, F6, F3
+	WORD $0x4eaad66a // fsub F10, F19, F10
 	FMOVQ 32(R20), F0
-	WORD $0x4ea086e3 // add F3, F23, F0
+	WORD $0x4ea086c3 // add F3, F22, F0
 	VSHL $2, V3.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e843906 // zip1 F6, F8, F4
@@ -3587,19 +3745,20 @@ L1:
 	WORD $0x4ec538d5 // zip1.2d F21, F6, F5
 	WORD $0x4ec578d4 // zip2.2d F20, F6, F5
 	WORD $0x4ec33893 // zip1.2d F19, F4, F3
-	VSHL $2, V23.S4, V3.S4
-	WORD $0x6eb66c63 // umin F3, F3, F22
+	VSHL $2, V22.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F8
-	MOVWU 4(R19), R2
+	MOVWU 4(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F4
-	MOVWU 8(R19), R2
+	MOVWU 8(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F7
-	MOVWU 12(R19), R2
+	MOVWU 12(R4), R2
 	ADD R2<<2, R5, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4e843906 // zip1 F6, F8, F4
@@ -3618,26 +3777,247 @@ L1:
 	WORD $0x4e25d508 // fadd F8, F8, F5
 	WORD $0x4e24d4e7 // fadd F7, F7, F4
 	WORD $0x4e23d4c6 // fadd F6, F6, F3
-	WORD $0x4ea8d625 // fsub F5, F17, F8
-	WORD $0x4ea7d604 // fsub F4, F16, F7
-	WORD $0x4ea6d5e3 // fsub F3, F15, F6
-	WORD $0x6e2edca5 // fmul F5, F5, F14
-	WORD $0x6e2edc84 // fmul F4, F4, F14
-	WORD $0x6e2edc63 // fmul F3, F3, F14
+	WORD $0x4ea8d605 // fsub F5, F16, F8
+	WORD $0x4ea7d584 // fsub F4, F12, F7
+	WORD $0x4ea6d563 // fsub F3, F11, F6
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e25d50c // fadd F12, F8, F5
+	WORD $0x4e24d4eb // fadd F11, F7, F4
+	WORD $0x4e23d4ca // fadd F10, F6, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4ea085c3 // add F3, F14, F0
+	FMOVQ 832(R20), F0
+	WORD $0x6ea06c63 // umin F3, F3, F0
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R9, R2
+	FMOVS 24(R2), F6
+	MOVWU 4(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $24, R2
+	VLD1 (R2), V6.S[1]
+	MOVWU 8(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $24, R2
+	VLD1 (R2), V6.S[2]
+	MOVWU 12(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $24, R2
+	VLD1 (R2), V6.S[3]
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R9, R2
+	FMOVS 52(R2), F16
+	MOVWU 4(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $52, R2
+	VLD1 (R2), V16.S[1]
+	MOVWU 8(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $52, R2
+	VLD1 (R2), V16.S[2]
+	MOVWU 12(R4), R2
+	ADD R2<<2, R9, R2
+	ADD $52, R2
+	VLD1 (R2), V16.S[3]
+	WORD $0x4e21da08 // scvtf F8, F16
+	WORD $0x6e28de23 // fmul F3, F17, F8
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d467 // fsub F7, F3, F0
+	WORD $0x6e28dde3 // fmul F3, F15, F8
+	FMOVQ 160(R20), F0
+	WORD $0x4ea0d463 // fsub F3, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d504 // fsub F4, F8, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e49f // fcmgt F31, F4, F3
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea7e404 // fcmgt F4, F0, F7
+	FMOVQ 464(R20), F0
+	WORD $0x6e20dd05 // fmul F5, F8, F0
+	WORD $0x4e25d4e3 // fadd F3, F7, F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e4bf // fcmgt F31, F5, F3
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	WORD $0x4e219ac4 // frintm F4, F22
+	FMOVQ 64(R20), F0
+	WORD $0x4ea0d4a3 // fsub F3, F5, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x4e219a84 // frintm F4, F20
+	FMOVQ 464(R20), F0
+	WORD $0x4ea0d503 // fsub F3, F8, F0
+	WORD $0x6ea4e47f // fcmgt F31, F3, F4
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	VSHL $1, V16.S4, V3.S4
+	FMOVQ 32(R20), F0
+	WORD $0x4ea08465 // add F5, F3, F0
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d5e3 // fadd F3, F15, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea59c63 // mul F3, F3, F5
+	WORD $0x4ea384c4 // add F4, F6, F3
+	FMOVQ 432(R20), F0
+	WORD $0x4e20d663 // fadd F3, F19, F0
+	FMOVQ 432(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	WORD $0x4ea38497 // add F23, F4, F3
+	WORD $0x4ea586f5 // add F21, F23, F5
+	FMOVQ 32(R20), F0
+	WORD $0x4ea086a3 // add F3, F21, F0
+	VSHL $2, V3.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538d2 // zip1.2d F18, F6, F5
+	WORD $0x4ec578d1 // zip2.2d F17, F6, F5
+	WORD $0x4ec33890 // zip1.2d F16, F4, F3
+	WORD $0x4eb3d6d3 // fsub F19, F22, F19
+	VSHL $2, V21.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
+	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
+	WORD $0x4ec33886 // zip1.2d F6, F4, F3
+	WORD $0x4ea8d645 // fsub F5, F18, F8
+	WORD $0x4ea7d624 // fsub F4, F17, F7
+	WORD $0x4ea6d603 // fsub F3, F16, F6
+	WORD $0x6e33dca5 // fmul F5, F5, F19
+	WORD $0x6e33dc84 // fmul F4, F4, F19
+	WORD $0x6e33dc63 // fmul F3, F3, F19
+	WORD $0x4e25d512 // fadd F18, F8, F5
+	WORD $0x4e24d4f1 // fadd F17, F7, F4
+	WORD $0x4e23d4d0 // fadd F16, F6, F3
+	WORD $0x4eafd68f // fsub F15, F20, F15
+	FMOVQ 32(R20), F0
+	WORD $0x4ea086e3 // add F3, F23, F0
+	VSHL $2, V3.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538d6 // zip1.2d F22, F6, F5
+	WORD $0x4ec578d5 // zip2.2d F21, F6, F5
+	WORD $0x4ec33894 // zip1.2d F20, F4, F3
+	VSHL $2, V23.S4, V3.S4
+	WORD $0x6ea96c63 // umin F3, F3, F9
+	FMOVQ F3, (R19)
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F8
+	MOVWU 4(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F4
+	MOVWU 8(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F7
+	MOVWU 12(R4), R2
+	ADD R2<<2, R5, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4e843906 // zip1 F6, F8, F4
+	WORD $0x4e8338e5 // zip1 F5, F7, F3
+	WORD $0x4e847904 // zip2 F4, F8, F4
+	WORD $0x4e8378e3 // zip2 F3, F7, F3
+	WORD $0x4ec538c8 // zip1.2d F8, F6, F5
+	WORD $0x4ec578c7 // zip2.2d F7, F6, F5
+	WORD $0x4ec33886 // zip1.2d F6, F4, F3
+	WORD $0x4ea8d6c5 // fsub F5, F22, F8
+	WORD $0x4ea7d6a4 // fsub F4, F21, F7
+	WORD $0x4ea6d683 // fsub F3, F20, F6
+	WORD $0x6e33dca5 // fmul F5, F5, F19
+	WORD $0x6e33dc84 // fmul F4, F4, F19
+	WORD $0x6e33dc63 // fmul F3, F3, F19
+	WORD $0x4e25d508 // fadd F8, F8, F5
+	WORD $0x4e24d4e7 // fadd F7, F7, F4
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
+	WORD $0x4ea8d645 // fsub F5, F18, F8
+	WORD $0x4ea7d624 // fsub F4, F17, F7
+	WORD $0x4ea6d603 // fsub F3, F16, F6
+	WORD $0x6e2fdca5 // fmul F5, F5, F15
+	WORD $0x6e2fdc84 // fmul F4, F4, F15
+	WORD $0x6e2fdc63 // fmul F3, F3, F15
 	WORD $0x4e25d505 // fadd F5, F8, F5
 	WORD $0x4e24d4e4 // fadd F4, F7, F4
 	WORD $0x4e23d4c7 // fadd F7, F6, F3
-	WORD $0x4e21d9a3 // scvtf F3, F13
-	WORD $0x4ea3d586 // fsub F6, F12, F3
-	WORD $0x4eabd4a5 // fsub F5, F5, F11
-	WORD $0x4eaad484 // fsub F4, F4, F10
-	WORD $0x4ea9d4e3 // fsub F3, F7, F9
+	WORD $0x4e21d9c3 // scvtf F3, F14
+	WORD $0x4ea3d5a6 // fsub F6, F13, F3
+	WORD $0x4eacd4a5 // fsub F5, F5, F12
+	WORD $0x4eabd484 // fsub F4, F4, F11
+	WORD $0x4eaad4e3 // fsub F3, F7, F10
 	WORD $0x6e26dca5 // fmul F5, F5, F6
 	WORD $0x6e26dc84 // fmul F4, F4, F6
 	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e25d565 // fadd F5, F11, F5
-	WORD $0x4e24d544 // fadd F4, F10, F4
-	WORD $0x4e23d523 // fadd F3, F9, F3
+	WORD $0x4e25d585 // fadd F5, F12, F5
+	WORD $0x4e24d564 // fadd F4, F11, F4
+	WORD $0x4e23d543 // fadd F3, F10, F3
 	ADD R3<<2, R10, R2
 	FMOVQ F5, 0(R2)
 	ADD R3<<2, R10, R2
@@ -3645,7 +4025,8 @@ L1:
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 2048(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R6, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -3661,16 +4042,18 @@ TEXT ·unblockedNEON(SB), 0, $80-24
 	MOVD out+0(FP), R5
 	MOVD n+8(FP), R4
 	MOVD $0, R3
-L1:
-	CMP R4, R3
+	MOVD $0, R0
+	CMP R4, R0
 	BGE L3
+L1:
 	CMP $253, R3
 	BHS fault
 	FMOVQ 64(R20), F0
 	ADD R3<<2, R5, R2
 	FMOVQ F0, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R4, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
@@ -3680,7 +4063,7 @@ fault:
 	MOVD R0, ret+16(FP)
 	RET
 
-TEXT ·lookUpShadowNEON(SB), 0, $320-48
+TEXT ·lookUpShadowNEON(SB), 0, $544-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R13
@@ -3692,20 +4075,48 @@ TEXT ·lookUpShadowNEON(SB), 0, $320-48
 	LSL $1, R8, R3
 	WORD $0x4e040c63 // dup F3, R3
 	WORD $0x4e21d860 // scvtf F0, F3
-	FMOVQ F0, 224(R19)
+	FMOVQ F0, 304(R19)
 	FMOVQ 64(R20), F0
-	FMOVQ 224(R19), F1
+	FMOVQ 304(R19), F1
 	WORD $0x6e21fc1e // fdiv F30, F0, F1
 	ADD $152, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6e23fc00 // fdiv F0, F0, F3
-	FMOVQ F0, 240(R19)
+	FMOVQ F0, 320(R19)
 	MOVD $0, R3
-L1:
-	CMP R9, R3
+	MOVD $0, R0
+	CMP R9, R0
 	BGE L3
+	ADD $88, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 464(R19)
+	ADD $92, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 448(R19)
+	ADD $96, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 432(R19)
+	ADD $104, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 416(R19)
+	ADD $108, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 400(R19)
+	ADD $112, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 384(R19)
+	ADD $120, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 368(R19)
+	ADD $124, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 352(R19)
+	ADD $128, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 336(R19)
+L1:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R10, R2
@@ -3714,44 +4125,34 @@ L1:
 	FMOVQ 1024(R2), F7
 	ADD R3<<2, R10, R2
 	FMOVQ 2048(R2), F6
-	ADD $88, R12, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $92, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $96, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ 464(R19), F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
+	FMOVQ 448(R19), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
-	WORD $0x4e23d480 // fadd F0, F4, F3
-	FMOVQ F0, 192(R19)
-	ADD $104, R12, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $108, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $112, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ 432(R19), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
+	WORD $0x4e23d485 // fadd F5, F4, F3
+	FMOVQ 416(R19), F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
+	FMOVQ 400(R19), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	FMOVQ 384(R19), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4e23d480 // fadd F0, F4, F3
-	FMOVQ F0, 160(R19)
-	ADD $120, R12, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	ADD $124, R12, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	ADD $128, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x6e24dd04 // fmul F4, F8, F4
-	WORD $0x6e23dce3 // fmul F3, F7, F3
+	FMOVQ F0, 272(R19)
+	FMOVQ 368(R19), F0
+	WORD $0x6e20dd04 // fmul F4, F8, F0
+	FMOVQ 352(R19), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
-	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	FMOVQ 336(R19), F0
+	WORD $0x6e20dcc3 // fmul F3, F6, F0
 	WORD $0x4e23d480 // fadd F0, F4, F3
-	FMOVQ F0, 208(R19)
+	FMOVQ F0, 288(R19)
 	FMOVQ 48(R20), F0
-	FMOVQ 208(R19), F1
+	FMOVQ 288(R19), F1
 	WORD $0x6ea0e423 // fcmgt F3, F1, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -3761,256 +4162,202 @@ L1:
 	FMOVQ 48(R20), F4
 	CMP $0, R4
 	BEQ L4
-	FMOVQ 224(R19), F0
+	FMOVQ 304(R19), F0
 	FMOVQ 160(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
-	FMOVQ 192(R19), F0
+	WORD $0x6e23dcab // fmul F11, F5, F3
+	FMOVQ 272(R19), F0
 	WORD $0x6e23dc0a // fmul F10, F0, F3
-	FMOVQ 160(R19), F0
+	FMOVQ 288(R19), F0
 	WORD $0x6e23dc09 // fmul F9, F0, F3
-	FMOVQ 208(R19), F0
-	WORD $0x6e23dc08 // fmul F8, F0, F3
 	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F13
+	FMOVQ 0(R2), F14
 	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F12
+	FMOVQ 1024(R2), F13
 	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F11
+	FMOVQ 2048(R2), F12
 	ADD $24, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda5 // fmul F5, F13, F3
+	WORD $0x6e23ddc6 // fmul F6, F14, F3
 	ADD $28, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $32, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $36, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x4e23d4c8 // fadd F8, F6, F3
 	ADD $40, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda5 // fmul F5, F13, F3
+	WORD $0x6e23ddc6 // fmul F6, F14, F3
 	ADD $44, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $48, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $52, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a6 // fadd F6, F5, F3
+	WORD $0x4e23d4c7 // fadd F7, F6, F3
 	ADD $56, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda5 // fmul F5, F13, F3
+	WORD $0x6e23ddc6 // fmul F6, F14, F3
 	ADD $60, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd83 // fmul F3, F12, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $64, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd63 // fmul F3, F11, F3
-	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4e23d4c6 // fadd F6, F6, F3
 	ADD $68, R12, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a3 // fadd F3, F5, F3
+	WORD $0x4e23d4c3 // fadd F3, F6, F3
+	WORD $0x4e2bd500 // fadd F0, F8, F11
+	FMOVQ F0, 256(R19)
 	WORD $0x4e2ad4e0 // fadd F0, F7, F10
-	FMOVQ F0, 176(R19)
-	WORD $0x4e29d4c0 // fadd F0, F6, F9
-	FMOVQ F0, 144(R19)
-	WORD $0x4e28d466 // fadd F6, F3, F8
-	FMOVQ 240(R19), F0
+	FMOVQ F0, 192(R19)
+	WORD $0x4e29d467 // fadd F7, F3, F9
+	FMOVQ 320(R19), F0
 	FMOVQ 560(R20), F1
-	WORD $0x6e211c05 // eor F5, F0, F1
-	FMOVQ 208(R19), F0
-	FMOVQ 368(R20), F1
+	WORD $0x6e211c06 // eor F6, F0, F1
+	FMOVQ 288(R19), F0
+	FMOVQ 848(R20), F1
 	WORD $0x6ea1e41f // fcmgt F31, F0, F1
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e23fca0 // fdiv F0, F5, F3
-	FMOVQ F0, 128(R19)
-	FMOVQ 224(R19), F0
-	FMOVQ 384(R20), F1
+	WORD $0x6e23fcc0 // fdiv F0, F6, F3
+	FMOVQ F0, 240(R19)
+	FMOVQ 304(R19), F0
+	FMOVQ 368(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
-	WORD $0x4e23d4c3 // fadd F3, F6, F3
-	FMOVQ 240(R19), F0
+	WORD $0x4e23d4e3 // fadd F3, F7, F3
+	FMOVQ 320(R19), F0
 	WORD $0x6e20dc7d // fmul F29, F3, F0
-	FMOVQ 176(R19), F0
+	FMOVQ 256(R19), F0
 	FMOVQ 160(R20), F1
 	WORD $0x4e21d403 // fadd F3, F0, F1
-	FMOVQ 224(R19), F0
+	FMOVQ 304(R19), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
 	WORD $0x4e219860 // frintm F0, F3
-	FMOVQ F0, 112(R19)
-	FMOVQ 144(R19), F0
+	FMOVQ F0, 224(R19)
+	FMOVQ 192(R19), F0
 	FMOVQ 160(R20), F1
 	WORD $0x4e21d403 // fadd F3, F0, F1
-	FMOVQ 224(R19), F0
+	FMOVQ 304(R19), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	WORD $0x4e21987c // frintm F28, F3
+	WORD $0x4e219860 // frintm F0, F3
+	FMOVQ F0, 128(R19)
 	FMOVQ 48(R20), F3
 	MOVD $0, R4
-L6:
-	CMP R8, R4
+	MOVD $0, R0
+	CMP R8, R0
 	BGE L8
+	FMOVQ 240(R19), F0
+	WORD $0x6e20dca0 // fmul F0, F5, F0
+	FMOVQ F0, 208(R19)
+	FMOVQ 48(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 112(R19)
+	FMOVQ 32(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 96(R19)
+	FMOVQ 864(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 80(R19)
+	FMOVQ 880(R20), F0
+	WORD $0x4e21d800 // scvtf F0, F0
+	FMOVQ F0, 64(R19)
+L6:
 	LSL $2, R4, R5
 	WORD $0x4e040ca0 // dup F0, R5
-	FMOVQ F0, 96(R19)
-	FMOVQ 96(R19), F0
+	FMOVQ F0, 48(R19)
+	FMOVQ 48(R19), F0
 	WORD $0x4e21d805 // scvtf F5, F0
-	FMOVQ 112(R19), F0
+	FMOVQ 224(R19), F0
 	WORD $0x4e25d405 // fadd F5, F0, F5
 	FMOVQ 160(R20), F0
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 176(R19), F0
-	WORD $0x4ea0d4a7 // fsub F7, F5, F0
-	FMOVQ 192(R19), F0
-	FMOVQ 128(R19), F1
-	WORD $0x6e21dc06 // fmul F6, F0, F1
-	FMOVQ 48(R20), F0
-	WORD $0x4e21d800 // scvtf F0, F0
-	FMOVQ F0, 80(R19)
-	FMOVQ 80(R19), F0
-	WORD $0x4e20d4e8 // fadd F8, F7, F0
-	WORD $0x6e3edd05 // fmul F5, F8, F30
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcbb // fmul F27, F5, F5
-	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x4e21d800 // scvtf F0, F0
-	FMOVQ F0, 64(R19)
-	FMOVQ 64(R19), F0
-	WORD $0x4e20d4e8 // fadd F8, F7, F0
-	WORD $0x6e3edd05 // fmul F5, F8, F30
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcb9 // fmul F25, F5, F5
-	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1ff8 // orr F24, F31, F31
-	FMOVQ 768(R20), F0
-	WORD $0x4e21d800 // scvtf F0, F0
-	FMOVQ F0, 48(R19)
-	FMOVQ 48(R19), F0
-	WORD $0x4e20d4e8 // fadd F8, F7, F0
-	WORD $0x6e3edd05 // fmul F5, F8, F30
-	WORD $0x6e25dca5 // fmul F5, F5, F5
-	FMOVQ 64(R20), F0
-	WORD $0x4ea5d405 // fsub F5, F0, F5
-	WORD $0x6e25dcb7 // fmul F23, F5, F5
-	WORD $0x6e26dd05 // fmul F5, F8, F6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	FMOVQ 784(R20), F0
-	WORD $0x4e21d800 // scvtf F0, F0
-	FMOVQ F0, 32(R19)
-	FMOVQ 32(R19), F0
-	WORD $0x4e20d4e5 // fadd F5, F7, F0
-	WORD $0x6e3edca7 // fmul F7, F5, F30
+	FMOVQ 256(R19), F0
+	WORD $0x4ea0d4a5 // fsub F5, F5, F0
+	FMOVQ 112(R19), F0
+	WORD $0x4e20d4a6 // fadd F6, F5, F0
+	WORD $0x6e3edcc7 // fmul F7, F6, F30
 	WORD $0x6e27dce7 // fmul F7, F7, F7
 	FMOVQ 64(R20), F0
 	WORD $0x4ea7d407 // fsub F7, F0, F7
-	WORD $0x6e27dcf5 // fmul F21, F7, F7
-	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x6e27dcfc // fmul F28, F7, F7
+	FMOVQ 208(R19), F0
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	MOVD $0, R5
-L9:
-	CMP R8, R5
-	BGE L11
-	LSL $2, R5, R6
-	WORD $0x4e040cc6 // dup F6, R6
-	WORD $0x4e21d8c5 // scvtf F5, F6
-	WORD $0x4e25d785 // fadd F5, F28, F5
-	FMOVQ 160(R20), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 144(R19), F0
-	WORD $0x4ea0d4a5 // fsub F5, F5, F0
-	FMOVQ 160(R19), F0
-	FMOVQ 128(R19), F1
-	WORD $0x6e21dc07 // fmul F7, F0, F1
-	FMOVQ 80(R19), F0
-	WORD $0x4e20d4a8 // fadd F8, F5, F0
-	WORD $0x6e3edd09 // fmul F9, F8, F30
-	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea9d409 // fsub F9, F0, F9
-	WORD $0x6e29dd33 // fmul F19, F9, F9
-	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e51f // fcmgt F31, F8, F0
-	WORD $0x6e601d1f // bsl F31, F8, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
-	FMOVQ 64(R19), F0
-	WORD $0x4e20d4a8 // fadd F8, F5, F0
-	WORD $0x6e3edd09 // fmul F9, F8, F30
-	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea9d409 // fsub F9, F0, F9
-	WORD $0x6e29dd32 // fmul F18, F9, F9
-	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e51f // fcmgt F31, F8, F0
-	WORD $0x6e601d1f // bsl F31, F8, F0
-	WORD $0x4ebf1fe0 // orr F0, F31, F31
-	FMOVQ F0, 16(R19)
-	FMOVQ 48(R19), F0
-	WORD $0x4e20d4a8 // fadd F8, F5, F0
-	WORD $0x6e3edd09 // fmul F9, F8, F30
-	WORD $0x6e29dd29 // fmul F9, F9, F9
-	FMOVQ 64(R20), F0
-	WORD $0x4ea9d409 // fsub F9, F0, F9
-	WORD $0x6e29dd31 // fmul F17, F9, F9
-	WORD $0x6e27dd08 // fmul F8, F8, F7
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e51f // fcmgt F31, F8, F0
-	WORD $0x6e601d1f // bsl F31, F8, F0
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	FMOVQ 32(R19), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	WORD $0x6e3edca8 // fmul F8, F5, F30
-	WORD $0x6e28dd08 // fmul F8, F8, F8
-	FMOVQ 64(R20), F0
-	WORD $0x4ea8d408 // fsub F8, F0, F8
-	WORD $0x6e28dd0f // fmul F15, F8, F8
-	WORD $0x6e27dca5 // fmul F5, F5, F7
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	FMOVQ 448(R20), F0
-	WORD $0x4e20d785 // fadd F5, F28, F0
-	FMOVQ 448(R20), F0
-	WORD $0x6ea084a5 // sub F5, F5, F0
-	WORD $0x4ea684a6 // add F6, F5, F6
-	ADD $152, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x4ea59cc6 // mul F6, F6, F5
-	FMOVQ 112(R19), F0
-	FMOVQ 448(R20), F1
-	WORD $0x4e21d405 // fadd F5, F0, F1
-	FMOVQ 448(R20), F0
-	WORD $0x6ea084a5 // sub F5, F5, F0
-	WORD $0x4ea584c5 // add F5, F6, F5
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1ffb // orr F27, F31, F31
 	FMOVQ 96(R19), F0
-	WORD $0x4ea084ab // add F11, F5, F0
+	WORD $0x4e20d4a6 // fadd F6, F5, F0
+	WORD $0x6e3edcc7 // fmul F7, F6, F30
+	WORD $0x6e27dce7 // fmul F7, F7, F7
+	FMOVQ 64(R20), F0
+	WORD $0x4ea7d407 // fsub F7, F0, F7
+	WORD $0x6e27dcfa // fmul F26, F7, F7
+	FMOVQ 208(R19), F0
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1ff9 // orr F25, F31, F31
+	FMOVQ 80(R19), F0
+	WORD $0x4e20d4a6 // fadd F6, F5, F0
+	WORD $0x6e3edcc7 // fmul F7, F6, F30
+	WORD $0x6e27dce7 // fmul F7, F7, F7
+	FMOVQ 64(R20), F0
+	WORD $0x4ea7d407 // fsub F7, F0, F7
+	WORD $0x6e27dcf8 // fmul F24, F7, F7
+	FMOVQ 208(R19), F0
+	WORD $0x6e20dcc6 // fmul F6, F6, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1ff7 // orr F23, F31, F31
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d4a5 // fadd F5, F5, F0
+	WORD $0x6e3edca6 // fmul F6, F5, F30
+	WORD $0x6e26dcc6 // fmul F6, F6, F6
+	FMOVQ 64(R20), F0
+	WORD $0x4ea6d406 // fsub F6, F0, F6
+	WORD $0x6e26dcd6 // fmul F22, F6, F6
+	FMOVQ 208(R19), F0
+	WORD $0x6e20dca5 // fmul F5, F5, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	MOVD $0, R5
+	MOVD $0, R0
+	CMP R8, R0
+	BGE L11
+	FMOVQ 272(R19), F0
+	FMOVQ 240(R19), F1
+	WORD $0x6e21dc14 // fmul F20, F0, F1
+	FMOVQ 128(R19), F0
+	FMOVQ 432(R20), F1
+	WORD $0x4e21d405 // fadd F5, F0, F1
+	FMOVQ 432(R20), F0
+	WORD $0x6ea084a0 // sub F0, F5, F0
+	FMOVQ F0, 176(R19)
+	ADD $152, R12, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	FMOVQ 224(R19), F0
+	FMOVQ 432(R20), F1
+	WORD $0x4e21d405 // fadd F5, F0, F1
+	FMOVQ 432(R20), F0
+	WORD $0x6ea084a0 // sub F0, F5, F0
+	FMOVQ F0, 160(R19)
 	MOVD 0(R12), R7
 	MOVD 8(R12), R6
 	MOVD $3, R0
@@ -4018,18 +4365,90 @@ L9:
 	BHS fault
 	SUB $4, R6, R6
 	WORD $0x4e040ccd // dup F13, R6
+	WORD $0x4e3ad786 // fadd F6, F28, F26
+	WORD $0x4e36d705 // fadd F5, F24, F22
+	WORD $0x4e25d4c0 // fadd F0, F6, F5
+	FMOVQ F0, 144(R19)
+L9:
+	LSL $2, R5, R6
+	WORD $0x4e040cc5 // dup F5, R6
+	WORD $0x4e21d8a6 // scvtf F6, F5
+	FMOVQ 128(R19), F0
+	WORD $0x4e26d406 // fadd F6, F0, F6
+	FMOVQ 160(R20), F0
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	FMOVQ 192(R19), F0
+	WORD $0x4ea0d4c6 // fsub F6, F6, F0
+	FMOVQ 112(R19), F0
+	WORD $0x4e20d4c7 // fadd F7, F6, F0
+	WORD $0x6e3edce8 // fmul F8, F7, F30
+	WORD $0x6e28dd08 // fmul F8, F8, F8
+	FMOVQ 64(R20), F0
+	WORD $0x4ea8d408 // fsub F8, F0, F8
+	WORD $0x6e28dd13 // fmul F19, F8, F8
+	WORD $0x6e34dce7 // fmul F7, F7, F20
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 96(R19), F0
+	WORD $0x4e20d4c7 // fadd F7, F6, F0
+	WORD $0x6e3edce8 // fmul F8, F7, F30
+	WORD $0x6e28dd08 // fmul F8, F8, F8
+	FMOVQ 64(R20), F0
+	WORD $0x4ea8d408 // fsub F8, F0, F8
+	WORD $0x6e28dd12 // fmul F18, F8, F8
+	WORD $0x6e34dce7 // fmul F7, F7, F20
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe0 // orr F0, F31, F31
+	FMOVQ F0, 16(R19)
+	FMOVQ 80(R19), F0
+	WORD $0x4e20d4c7 // fadd F7, F6, F0
+	WORD $0x6e3edce8 // fmul F8, F7, F30
+	WORD $0x6e28dd08 // fmul F8, F8, F8
+	FMOVQ 64(R20), F0
+	WORD $0x4ea8d408 // fsub F8, F0, F8
+	WORD $0x6e28dd11 // fmul F17, F8, F8
+	WORD $0x6e34dce7 // fmul F7, F7, F20
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe0 // orr F0, F31, F31
+	FMOVQ F0, 32(R19)
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d4c6 // fadd F6, F6, F0
+	WORD $0x6e3edcc7 // fmul F7, F6, F30
+	WORD $0x6e27dce7 // fmul F7, F7, F7
+	FMOVQ 64(R20), F0
+	WORD $0x4ea7d407 // fsub F7, F0, F7
+	WORD $0x6e27dcf0 // fmul F16, F7, F7
+	WORD $0x6e34dcc6 // fmul F6, F6, F20
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	FMOVQ 176(R19), F0
+	WORD $0x4ea58405 // add F5, F0, F5
+	WORD $0x4eae9ca5 // mul F5, F5, F14
+	FMOVQ 160(R19), F0
+	WORD $0x4ea084a5 // add F5, F5, F0
+	FMOVQ 48(R19), F0
+	WORD $0x4ea084ab // add F11, F5, F0
 	WORD $0x6ead6d65 // umin F5, F11, F13
 	FMOVQ F5, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R6
+	MOVWU 0(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	MOVWU 4(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F9
-	MOVWU 8(R19), R2
+	MOVWU 8(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
+	MOVWU 12(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F7
 	WORD $0x4e893946 // zip1 F6, F10, F9
@@ -4041,29 +4460,29 @@ L9:
 	WORD $0x4ec83926 // zip1.2d F6, F9, F8
 	WORD $0x4ec87928 // zip2.2d F8, F9, F8
 	WORD $0x4e2cd7a9 // fadd F9, F29, F12
-	WORD $0x4e3ad52a // fadd F10, F9, F26
+	WORD $0x4e3bd52a // fadd F10, F9, F27
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x6e7c1c1f // bsl F31, F0, F28
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x4e39d52a // fadd F10, F9, F25
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x6e7a1c1f // bsl F31, F0, F26
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x4e37d525 // fadd F5, F9, F23
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x6e781c1f // bsl F31, F0, F24
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x4e35d526 // fadd F6, F9, F21
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
 	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x6e761c1f // bsl F31, F0, F22
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4e2ad4e7 // fadd F7, F7, F10
 	WORD $0x4e26d4a5 // fadd F5, F5, F6
@@ -4071,21 +4490,20 @@ L9:
 	WORD $0x6e33dca5 // fmul F5, F5, F19
 	FMOVQ 48(R20), F0
 	WORD $0x4e20d4ac // fadd F12, F5, F0
-	ADD $152, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x4ea5856b // add F11, F11, F5
+	WORD $0x4eae856b // add F11, F11, F14
 	WORD $0x6ead6d65 // umin F5, F11, F13
 	FMOVQ F5, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R6
+	MOVWU 0(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	MOVWU 4(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F9
-	MOVWU 8(R19), R2
+	MOVWU 8(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
+	MOVWU 12(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F7
 	WORD $0x4e893946 // zip1 F6, F10, F9
@@ -4098,50 +4516,49 @@ L9:
 	WORD $0x4ec87928 // zip2.2d F8, F9, F8
 	FMOVQ 16(R19), F0
 	WORD $0x4e20d7a9 // fadd F9, F29, F0
-	WORD $0x4e3ad52a // fadd F10, F9, F26
+	WORD $0x4e3bd52a // fadd F10, F9, F27
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x6e7c1c1f // bsl F31, F0, F28
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x4e39d52a // fadd F10, F9, F25
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x6e7a1c1f // bsl F31, F0, F26
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x4e37d525 // fadd F5, F9, F23
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x6e781c1f // bsl F31, F0, F24
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x4e35d526 // fadd F6, F9, F21
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
 	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x6e761c1f // bsl F31, F0, F22
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4e2ad4e7 // fadd F7, F7, F10
 	WORD $0x4e26d4a5 // fadd F5, F5, F6
 	WORD $0x4e25d4e5 // fadd F5, F7, F5
 	WORD $0x6e32dca5 // fmul F5, F5, F18
 	WORD $0x4e25d58c // fadd F12, F12, F5
-	ADD $152, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x4ea5856b // add F11, F11, F5
+	WORD $0x4eae856b // add F11, F11, F14
 	WORD $0x6ead6d65 // umin F5, F11, F13
 	FMOVQ F5, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R6
+	MOVWU 0(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F10
-	MOVWU 4(R19), R2
+	MOVWU 4(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F9
-	MOVWU 8(R19), R2
+	MOVWU 8(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
+	MOVWU 12(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F7
 	WORD $0x4e893946 // zip1 F6, F10, F9
@@ -4152,113 +4569,113 @@ L9:
 	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
 	WORD $0x4ec83926 // zip1.2d F6, F9, F8
 	WORD $0x4ec87928 // zip2.2d F8, F9, F8
-	WORD $0x4e30d7a9 // fadd F9, F29, F16
-	WORD $0x4e3ad52a // fadd F10, F9, F26
+	FMOVQ 32(R19), F0
+	WORD $0x4e20d7a9 // fadd F9, F29, F0
+	WORD $0x4e3bd52a // fadd F10, F9, F27
 	WORD $0x6eaae4e7 // fcmgt F7, F7, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x6e7c1c1f // bsl F31, F0, F28
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4e38d52a // fadd F10, F9, F24
+	WORD $0x4e39d52a // fadd F10, F9, F25
 	WORD $0x6eaae4a5 // fcmgt F5, F5, F10
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x6e7a1c1f // bsl F31, F0, F26
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	WORD $0x4e36d525 // fadd F5, F9, F22
+	WORD $0x4e37d525 // fadd F5, F9, F23
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x6e781c1f // bsl F31, F0, F24
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e34d526 // fadd F6, F9, F20
+	WORD $0x4e35d526 // fadd F6, F9, F21
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
 	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x6e761c1f // bsl F31, F0, F22
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4e2ad4e7 // fadd F7, F7, F10
 	WORD $0x4e26d4a5 // fadd F5, F5, F6
 	WORD $0x4e25d4e5 // fadd F5, F7, F5
 	WORD $0x6e31dca5 // fmul F5, F5, F17
-	WORD $0x4e25d589 // fadd F9, F12, F5
-	ADD $152, R12, R2
-	WORD $0x4d40c845 // ld1r F5, R2
-	WORD $0x4ea58565 // add F5, F11, F5
+	WORD $0x4e25d58a // fadd F10, F12, F5
+	WORD $0x4eae8565 // add F5, F11, F14
 	WORD $0x6ead6ca5 // umin F5, F5, F13
 	FMOVQ F5, (R19)
-	MOVWU 0(R19), R2
+	MOVD R19, R6
+	MOVWU 0(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F11
-	MOVWU 4(R19), R2
+	MOVWU 4(R6), R2
 	ADD R2<<2, R7, R2
-	FMOVQ 0(R2), F10
-	MOVWU 8(R19), R2
+	FMOVQ 0(R2), F9
+	MOVWU 8(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F8
-	MOVWU 12(R19), R2
+	MOVWU 12(R6), R2
 	ADD R2<<2, R7, R2
 	FMOVQ 0(R2), F7
-	WORD $0x4e8a3966 // zip1 F6, F11, F10
+	WORD $0x4e893966 // zip1 F6, F11, F9
 	WORD $0x4e873905 // zip1 F5, F8, F7
-	WORD $0x4e8a796a // zip2 F10, F11, F10
+	WORD $0x4e897969 // zip2 F9, F11, F9
 	WORD $0x4e877908 // zip2 F8, F8, F7
 	WORD $0x4ec538c7 // zip1.2d F7, F6, F5
 	WORD $0x4ec578c5 // zip2.2d F5, F6, F5
-	WORD $0x4ec83946 // zip1.2d F6, F10, F8
-	WORD $0x4ec87948 // zip2.2d F8, F10, F8
-	WORD $0x4e2ed7aa // fadd F10, F29, F14
-	WORD $0x4e3ad54b // fadd F11, F10, F26
+	WORD $0x4ec83926 // zip1.2d F6, F9, F8
+	WORD $0x4ec87928 // zip2.2d F8, F9, F8
+	WORD $0x4e2fd7a9 // fadd F9, F29, F15
+	WORD $0x4e3bd52b // fadd F11, F9, F27
 	WORD $0x6eabe4e7 // fcmgt F7, F7, F11
 	FMOVQ 48(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e7b1c1f // bsl F31, F0, F27
+	WORD $0x6e7c1c1f // bsl F31, F0, F28
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4e38d54b // fadd F11, F10, F24
+	WORD $0x4e39d52b // fadd F11, F9, F25
 	WORD $0x6eabe4a5 // fcmgt F5, F5, F11
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e791c1f // bsl F31, F0, F25
+	WORD $0x6e7a1c1f // bsl F31, F0, F26
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	WORD $0x4e36d545 // fadd F5, F10, F22
+	WORD $0x4e37d525 // fadd F5, F9, F23
 	WORD $0x6ea5e4c5 // fcmgt F5, F6, F5
 	FMOVQ 48(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e771c1f // bsl F31, F0, F23
+	WORD $0x6e781c1f // bsl F31, F0, F24
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4e34d546 // fadd F6, F10, F20
+	WORD $0x4e35d526 // fadd F6, F9, F21
 	WORD $0x6ea6e506 // fcmgt F6, F8, F6
 	FMOVQ 48(R20), F0
 	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e751c1f // bsl F31, F0, F21
+	WORD $0x6e761c1f // bsl F31, F0, F22
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4e2bd4e7 // fadd F7, F7, F11
 	WORD $0x4e26d4a5 // fadd F5, F5, F6
 	WORD $0x4e25d4e5 // fadd F5, F7, F5
-	WORD $0x6e2fdca5 // fmul F5, F5, F15
-	WORD $0x4e25d525 // fadd F5, F9, F5
+	WORD $0x6e30dca5 // fmul F5, F5, F16
+	WORD $0x4e25d545 // fadd F5, F10, F5
 	WORD $0x4e25d484 // fadd F4, F4, F5
-	WORD $0x4e39d766 // fadd F6, F27, F25
-	WORD $0x4e35d6e5 // fadd F5, F23, F21
-	WORD $0x4e25d4c5 // fadd F5, F6, F5
-	WORD $0x4e32d666 // fadd F6, F19, F18
-	WORD $0x4e2fd627 // fadd F7, F17, F15
-	WORD $0x4e27d4c6 // fadd F6, F6, F7
-	WORD $0x6e26dca5 // fmul F5, F5, F6
+	WORD $0x4e32d665 // fadd F5, F19, F18
+	WORD $0x4e30d626 // fadd F6, F17, F16
+	WORD $0x4e26d4a5 // fadd F5, F5, F6
+	FMOVQ 144(R19), F0
+	WORD $0x6e25dc05 // fmul F5, F0, F5
 	WORD $0x4e25d463 // fadd F3, F3, F5
 	ADD $1, R5, R5
-	JMP L9
+	CMP R8, R5
+	BLT L9
 L11:
 	ADD $1, R4, R4
-	JMP L6
+	CMP R8, R4
+	BLT L6
 L8:
-	FMOVQ 800(R20), F0
+	FMOVQ 896(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc84 // fdiv F4, F4, F3
-	FMOVQ 208(R19), F0
-	FMOVQ 816(R20), F1
+	FMOVQ 288(R19), F0
+	FMOVQ 912(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -4273,7 +4690,8 @@ L4:
 	ADD R3<<2, R13, R2
 	FMOVQ F4, 0(R2)
 	ADD $4, R3, R3
-	JMP L1
+	CMP R9, R3
+	BLT L1
 L3:
 	MOVD $0, R0
 	MOVD R0, ret+40(FP)
@@ -4327,26 +4745,26 @@ DATA constantsNEON<>+320(SB)/8, $0x3f4000003f400000
 DATA constantsNEON<>+328(SB)/8, $0x3f4000003f400000
 DATA constantsNEON<>+336(SB)/8, $0x3e23d70a3e23d70a
 DATA constantsNEON<>+344(SB)/8, $0x3e23d70a3e23d70a
-DATA constantsNEON<>+352(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constantsNEON<>+360(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constantsNEON<>+368(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+376(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+384(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+392(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+400(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+408(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+416(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+424(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+432(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+440(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+448(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+456(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+464(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+472(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+480(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+488(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+496(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+504(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+352(SB)/8, $0x3e6147ae3e6147ae
+DATA constantsNEON<>+360(SB)/8, $0x3e6147ae3e6147ae
+DATA constantsNEON<>+368(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+376(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+384(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+392(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+400(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+408(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+416(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+424(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+432(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+440(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+448(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+456(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+464(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+472(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+480(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+488(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+496(SB)/8, $0x4140000041400000
+DATA constantsNEON<>+504(SB)/8, $0x4140000041400000
 DATA constantsNEON<>+512(SB)/8, $0x404ccccd404ccccd
 DATA constantsNEON<>+520(SB)/8, $0x404ccccd404ccccd
 DATA constantsNEON<>+528(SB)/8, $0x437f0000437f0000
@@ -4363,32 +4781,44 @@ DATA constantsNEON<>+608(SB)/8, $0x3cd0e5603cd0e560
 DATA constantsNEON<>+616(SB)/8, $0x3cd0e5603cd0e560
 DATA constantsNEON<>+624(SB)/8, $0x38d1b71738d1b717
 DATA constantsNEON<>+632(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+640(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+648(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+656(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+664(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+672(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+680(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+688(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+696(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+704(SB)/8, $0x3d75c28f3d75c28f
-DATA constantsNEON<>+712(SB)/8, $0x3d75c28f3d75c28f
-DATA constantsNEON<>+720(SB)/8, $0x3fb6db6e3fb6db6e
-DATA constantsNEON<>+728(SB)/8, $0x3fb6db6e3fb6db6e
-DATA constantsNEON<>+736(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+744(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+752(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+760(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+768(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+776(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+784(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+792(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+800(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+808(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+816(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+824(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+832(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $840
+DATA constantsNEON<>+640(SB)/8, $0x4110000041100000
+DATA constantsNEON<>+648(SB)/8, $0x4110000041100000
+DATA constantsNEON<>+656(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+664(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+672(SB)/8, $0xbee66666bee66666
+DATA constantsNEON<>+680(SB)/8, $0xbee66666bee66666
+DATA constantsNEON<>+688(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constantsNEON<>+696(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constantsNEON<>+704(SB)/8, $0x3f6666663f666666
+DATA constantsNEON<>+712(SB)/8, $0x3f6666663f666666
+DATA constantsNEON<>+720(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+728(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+736(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+744(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+752(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+760(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+768(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+776(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+784(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+792(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+800(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+808(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+816(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+824(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+832(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+840(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+848(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+856(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+864(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+872(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+880(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+888(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+896(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+904(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+912(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+920(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+928(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $936
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

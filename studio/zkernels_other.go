@@ -130,6 +130,19 @@ func lookUpOcclusion(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes,
 	}
 }
 
+// shadeCloud gives points that have no normals a shape. It lights the slope of the depths
+// around each from the upper left, and darkens a point that lies behind others.
+func shadeCloud(out *geom.Lanes, m *occlusionLookup, pixels *[2]geom.Lanes, positions *[3]geom.Lanes, taps [][2]float32, step float32, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = shadeCloudPortable(out, m, pixels, positions, taps, step, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
 // blurSphere averages the whole sphere for n of its cells, weighted by GGX's lobe and the cosine.
 func blurSphere(out *[3][]float32, s *sphere, alpha2 float32, start int, n int) {
 	var result int

@@ -66,8 +66,8 @@ func Square() *pipeline.Mesh {
 // Knot returns a trefoil that faces +Z, about one unit in radius.
 func Knot(detail int) *pipeline.Mesh {
 	path := func(u float64) geom.Vec3 {
-		around, wave := Circle(2*u), Circle(3*u)
-		return geom.Vec3{around[0], around[2], 0}.Scale(2 + wave[2]).Add(geom.Vec3{0, 0, 1.15 * wave[0]}).Scale(.28)
+		once, twice := Circle(u), Circle(-2*u).Scale(2)
+		return geom.Vec3{once[0] + twice[0], once[2] + twice[2], Circle(3 * u)[0]}.Scale(.28)
 	}
 	return Surface(8*detail, detail, func(u, v float64) geom.Vec3 {
 		along := path(u + 1e-4).Sub(path(u - 1e-4)).Unit()
