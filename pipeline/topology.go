@@ -1,6 +1,10 @@
 package pipeline
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/trigon/trigon/internal/hugepage"
+)
 
 // Topology says how a sequence of vertices forms primitives.
 type Topology uint8
@@ -54,7 +58,7 @@ func assemble[I Index](topology Topology, indices []I) []uint32 {
 		}
 		return list
 	}
-	return appendRuns(make([]uint32, 0, topology.Corners()*len(indices)+overreach), topology, indices)
+	return appendRuns(hugepage.Make[uint32](0, topology.Corners()*len(indices)+overreach), topology, indices)
 }
 
 // appendRuns appends the primitives of the strips, fans or loops between restarts.

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/hugepage"
 	"github.com/trigon/trigon/internal/simd"
 )
 
@@ -41,7 +42,8 @@ func (c *chain) build(size image.Point, m *mode) {
 	// The spare texels take the end of a row's last vector. An odd number of cache lines keeps rows in different sets.
 	stride := simd.Pad(first+max(size.X/4, 1)+simd.Lanes) | simd.Lanes
 	c.last, c.stride, c.secondColumn = float32(last), int32(stride), int32(first)
-	c.atlas = make([]int32, stride*(size.Y/2+last+1))
+	texels := stride * (size.Y/2 + last + 1)
+	c.atlas = hugepage.Make[int32](texels, texels)
 	work := new(struct {
 		colors [4]geom.Lanes
 		taps   taps

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/hugepage"
 	"github.com/trigon/trigon/internal/simd"
 )
 
@@ -58,7 +59,7 @@ func (d *decoder) picture() (*image.NRGBA, error) {
 		}
 		c.allocate(d)
 	}
-	pixels := make([]uint32, d.width*d.height+simd.Lanes)
+	pixels := hugepage.Make[uint32](d.width*d.height+simd.Lanes, d.width*d.height+simd.Lanes)
 	in := d.colorSpace()
 	for stripe := range d.units.Y {
 		for _, s := range d.scans {

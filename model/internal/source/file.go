@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zip"
+
+	"github.com/trigon/trigon/internal/hugepage"
 )
 
 // headSize is how much of a file decides its format.
@@ -134,7 +136,7 @@ func (f *File) Fill(p []byte, offset int64) error {
 
 // Bytes reads the whole file into a new slice.
 func (f *File) Bytes() ([]byte, error) {
-	data := make([]byte, f.size)
+	data := hugepage.Make[byte](int(f.size), int(f.size))
 	return data, f.Fill(data, 0)
 }
 

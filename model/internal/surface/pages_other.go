@@ -1,5 +1,0 @@
-//go:build !linux
-
-package surface
-
-func preferHugePages[T any]([]T) {}
