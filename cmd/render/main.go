@@ -30,6 +30,8 @@ type commands struct {
 	Test  testCommand  `cmd:"" help:"Test a folder of models against its golden images."`
 	Diff  diffCommand  `cmd:"" help:"Compare two images, or two folders of images."`
 	Serve serveCommand `cmd:"" help:"Draw models over HTTP."`
+
+	Completions completionsCommand `cmd:"" help:"Print the completion script of a shell."`
 }
 
 type streams struct {
