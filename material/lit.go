@@ -143,14 +143,15 @@ func (l *Lit) Shade(f *pipeline.Fragments) {
 // shadeWithoutNormals leaves lines and points in their own colour. The occluder gives a cloud of points its shape.
 func (l *Lit) shadeWithoutNormals(s *surface, f *pipeline.Fragments) {
 	if l.lighting.Occluder != nil {
-		orient(s, f.Position(), f.Facing(), f.Position(), f.Eye(), f.N)
+		findView(s, f.Position(), f.Eye(), f.N)
 		l.lighting.Occluder.Occlusion(&s.occlusion, f, &s.view)
 		occlude(&f.Color, &s.occlusion, f.N)
 	}
 }
 
 func (s *surface) orient(f *pipeline.Fragments) {
-	orient(s, f.Normal(), f.Facing(), f.Position(), f.Eye(), f.N)
+	orient(s, f.Normal(), f.Facing(), f.N)
+	findView(s, f.Position(), f.Eye(), f.N)
 	if f.Mesh().Topology() != pipeline.Triangles { // these have no winding to say which side is seen
 		faceEye(s, f.N)
 	}

@@ -21,12 +21,20 @@ func bend(out, normals *[3]geom.Lanes, tangents, texels *[4]geom.Lanes, facing *
 	}
 }
 
-// orient turns normals to the side that is seen, and finds the directions to the eye.
+// orient turns normals to the side that is seen.
 //
 //trigon:kernel
-func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) {
 	for i := range lane.Range(n) {
 		lane.At(normals, i).Scale(facing[i]).Put(&s.normal, i)
+	}
+}
+
+// findView finds the directions to the eye.
+//
+//trigon:kernel
+func findView(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+	for i := range lane.Range(n) {
 		lane.Vec3{X: eye[0], Y: eye[1], Z: eye[2]}.Sub(lane.At(positions, i).Scale(eye[3])).Unit().Put(&s.view, i)
 	}
 }

@@ -1,5 +1,9 @@
 // Package material has the built-in shaders: unlit colour, and glTF's
 // physically based material with its extensions.
+//
+// A [PBR] describes a surface, and [PBR.Under] makes it a shader for a [Lighting]. Each
+// extension is a stage of its own, so a material pays only for those that it uses.
+// Package studio supplies an environment, shadows and the backdrop of glass.
 package material
 
 //go:generate go run ../internal/kernelgen

@@ -81,7 +81,8 @@ func fresnel(f0, f90, cosine float64) float64 { return f0 + (f90-f0)*math.Pow(1-
 // microfacets is GGX's distribution times its visibility, with an alpha along x and one along y.
 func microfacets(l, v geom.Vec3, ax, ay float64) float64 {
 	h := l.Add(v).Unit()
-	d := 1 / (math.Pi * ax * ay * math.Pow(h[0]*h[0]/(ax*ax)+h[1]*h[1]/(ay*ay)+h[2]*h[2], 2))
+	e := h[0]*h[0]/(ax*ax) + h[1]*h[1]/(ay*ay) + h[2]*h[2]
+	d := 1 / (math.Pi * ax * ay * e * e)
 	stretched := func(w geom.Vec3) float64 { return geom.Vec3{ax * w[0], ay * w[1], w[2]}.Length() }
 	return d * .5 / (l[2]*stretched(v) + v[2]*stretched(l))
 }

@@ -3062,66 +3062,91 @@ L3:
 	return (0)
 }
 
-func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int {
-	var r5, r7, r9, r50, r51 int
-	var r0, r1, r2, r3, r4 unsafe.Pointer
-	var r12, r15, r17, r19, r20, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r38, r39, r40, r41, r42, r44, r45, r46, r47, r48, r49 float32
+func orientPortable(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) int {
+	var r3, r5, r7, r21, r22 int
+	var r0, r1, r2 unsafe.Pointer
+	var r10, r13, r15, r17, r18, r19, r20 float32
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(normals)
 	r2 = unsafe.Pointer(facing)
-	r3 = unsafe.Pointer(positions)
-	r4 = unsafe.Pointer(eye)
-	r5 = int(n)
-	r7 = (0)
-	if (0) >= r5 {
+	r3 = int(n)
+	r5 = (0)
+	if (0) >= r3 {
 		goto L3
 	}
-	r24 = *(*float32)(unsafe.Add(r4, 12))
-	r31 = *(*float32)(unsafe.Add(r4, 0))
-	r32 = *(*float32)(unsafe.Add(r4, 4))
-	r33 = *(*float32)(unsafe.Add(r4, 8))
 L1:
-	r9 = r7
-	if uint(r9) >= uint((256)) {
+	r7 = r5
+	if uint(r7) >= uint((256)) {
 		return -1
 	}
-	r12 = *(*float32)(unsafe.Add(r2, 0+4*r9))
-	r15 = *(*float32)(unsafe.Add(r1, 0+4*r9))
-	r17 = *(*float32)(unsafe.Add(r1, 1024+4*r9))
-	r19 = *(*float32)(unsafe.Add(r1, 2048+4*r9))
-	r20 = float32(r15 * r12)
-	r21 = float32(r17 * r12)
-	r22 = float32(r19 * r12)
-	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r20
-	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r21
-	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r22
-	r25 = *(*float32)(unsafe.Add(r3, 0+4*r9))
-	r26 = *(*float32)(unsafe.Add(r3, 1024+4*r9))
-	r27 = *(*float32)(unsafe.Add(r3, 2048+4*r9))
-	r28 = float32(r25 * r24)
-	r29 = float32(r26 * r24)
-	r30 = float32(r27 * r24)
-	r34 = float32(r31 - r28)
-	r35 = float32(r32 - r29)
-	r36 = float32(r33 - r30)
-	r38 = float32(r34 * r34)
-	r39 = float32(r35 * r35)
-	r40 = float32(r38 + r39)
-	r41 = float32(r36 * r36)
-	r42 = float32(r40 + r41)
-	r44 = simd.Select(r42 > float32(0x1.1039d4p-123), r42, float32(0x1.1039d4p-123))
-	r45 = float32(math.Sqrt(float64(r44)))
-	r46 = float32(float32(0x1p+00) / r45)
-	r47 = float32(r34 * r46)
-	r48 = float32(r35 * r46)
-	r49 = float32(r36 * r46)
-	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r47
-	*(*float32)(unsafe.Add(r0, 4096+4*r9)) = r48
-	*(*float32)(unsafe.Add(r0, 5120+4*r9)) = r49
-	r50 = r7
-	r51 = r50 + (1)
-	r7 = r51
-	if r51 < r5 {
+	r10 = *(*float32)(unsafe.Add(r2, 0+4*r7))
+	r13 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r15 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r17 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r18 = float32(r13 * r10)
+	r19 = float32(r15 * r10)
+	r20 = float32(r17 * r10)
+	*(*float32)(unsafe.Add(r0, 0+4*r7)) = r18
+	*(*float32)(unsafe.Add(r0, 1024+4*r7)) = r19
+	*(*float32)(unsafe.Add(r0, 2048+4*r7)) = r20
+	r21 = r5
+	r22 = r21 + (1)
+	r5 = r22
+	if r22 < r3 {
+		goto L1
+	}
+L3:
+	return (0)
+}
+
+func findViewPortable(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) int {
+	var r3, r5, r7, r41, r42 int
+	var r0, r1, r2 unsafe.Pointer
+	var r11, r14, r16, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r29, r30, r31, r32, r33, r35, r36, r37, r38, r39, r40 float32
+	r0 = unsafe.Pointer(s)
+	r1 = unsafe.Pointer(positions)
+	r2 = unsafe.Pointer(eye)
+	r3 = int(n)
+	r5 = (0)
+	if (0) >= r3 {
+		goto L3
+	}
+	r11 = *(*float32)(unsafe.Add(r2, 12))
+	r22 = *(*float32)(unsafe.Add(r2, 0))
+	r23 = *(*float32)(unsafe.Add(r2, 4))
+	r24 = *(*float32)(unsafe.Add(r2, 8))
+L1:
+	r7 = r5
+	if uint(r7) >= uint((256)) {
+		return -1
+	}
+	r14 = *(*float32)(unsafe.Add(r1, 0+4*r7))
+	r16 = *(*float32)(unsafe.Add(r1, 1024+4*r7))
+	r18 = *(*float32)(unsafe.Add(r1, 2048+4*r7))
+	r19 = float32(r14 * r11)
+	r20 = float32(r16 * r11)
+	r21 = float32(r18 * r11)
+	r25 = float32(r22 - r19)
+	r26 = float32(r23 - r20)
+	r27 = float32(r24 - r21)
+	r29 = float32(r25 * r25)
+	r30 = float32(r26 * r26)
+	r31 = float32(r29 + r30)
+	r32 = float32(r27 * r27)
+	r33 = float32(r31 + r32)
+	r35 = simd.Select(r33 > float32(0x1.1039d4p-123), r33, float32(0x1.1039d4p-123))
+	r36 = float32(math.Sqrt(float64(r35)))
+	r37 = float32(float32(0x1p+00) / r36)
+	r38 = float32(r25 * r37)
+	r39 = float32(r26 * r37)
+	r40 = float32(r27 * r37)
+	*(*float32)(unsafe.Add(r0, 3072+4*r7)) = r38
+	*(*float32)(unsafe.Add(r0, 4096+4*r7)) = r39
+	*(*float32)(unsafe.Add(r0, 5120+4*r7)) = r40
+	r41 = r5
+	r42 = r41 + (1)
+	r5 = r42
+	if r42 < r3 {
 		goto L1
 	}
 L3:

@@ -368,21 +368,43 @@ func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, t
 }
 
 //go:noescape
-func orientAVX512(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+func orientAVX512(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) int
 
 //go:noescape
-func orientAVX2(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+func orientAVX2(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) int
 
-// orient turns normals to the side that is seen, and finds the directions to the eye.
-func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+// orient turns normals to the side that is seen.
+func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = orientAVX512(s, normals, facing, positions, eye, n)
+		result = orientAVX512(s, normals, facing, n)
 	case simd.AVX2:
-		result = orientAVX2(s, normals, facing, positions, eye, n)
+		result = orientAVX2(s, normals, facing, n)
 	default:
-		result = orientPortable(s, normals, facing, positions, eye, n)
+		result = orientPortable(s, normals, facing, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func findViewAVX512(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+
+//go:noescape
+func findViewAVX2(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+
+// findView finds the directions to the eye.
+func findView(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = findViewAVX512(s, positions, eye, n)
+	case simd.AVX2:
+		result = findViewAVX2(s, positions, eye, n)
+	default:
+		result = findViewPortable(s, positions, eye, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

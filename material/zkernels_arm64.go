@@ -288,16 +288,33 @@ func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, t
 }
 
 //go:noescape
-func orientNEON(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+func orientNEON(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) int
 
-// orient turns normals to the side that is seen, and finds the directions to the eye.
-func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+// orient turns normals to the side that is seen.
+func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = orientNEON(s, normals, facing, positions, eye, n)
+		result = orientNEON(s, normals, facing, n)
 	default:
-		result = orientPortable(s, normals, facing, positions, eye, n)
+		result = orientPortable(s, normals, facing, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
+func findViewNEON(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) int
+
+// findView finds the directions to the eye.
+func findView(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = findViewNEON(s, positions, eye, n)
+	default:
+		result = findViewPortable(s, positions, eye, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

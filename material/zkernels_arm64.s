@@ -4144,15 +4144,56 @@ fault:
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·orientNEON(SB), 0, $80-56
+TEXT ·orientNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD s+0(FP), R9
-	MOVD normals+8(FP), R8
-	MOVD facing+16(FP), R7
-	MOVD positions+24(FP), R6
-	MOVD eye+32(FP), R5
-	MOVD n+40(FP), R4
+	MOVD s+0(FP), R7
+	MOVD normals+8(FP), R6
+	MOVD facing+16(FP), R5
+	MOVD n+24(FP), R4
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R4, R0
+	BGE L3
+L1:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R5, R2
+	FMOVQ 0(R2), F6
+	ADD R3<<2, R6, R2
+	FMOVQ 0(R2), F3
+	WORD $0x6e26dc65 // fmul F5, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ 1024(R2), F3
+	WORD $0x6e26dc64 // fmul F4, F3, F6
+	ADD R3<<2, R6, R2
+	FMOVQ 2048(R2), F3
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	ADD R3<<2, R7, R2
+	FMOVQ F5, 0(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F4, 1024(R2)
+	ADD R3<<2, R7, R2
+	FMOVQ F3, 2048(R2)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT L1
+L3:
+	MOVD $0, R0
+	MOVD R0, ret+32(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+32(FP)
+	RET
+
+TEXT ·findViewNEON(SB), 0, $80-40
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R7
+	MOVD positions+8(FP), R6
+	MOVD eye+16(FP), R5
+	MOVD n+24(FP), R4
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R4, R0
@@ -4168,23 +4209,6 @@ TEXT ·orientNEON(SB), 0, $80-56
 L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 0(R2), F6
-	ADD R3<<2, R8, R2
-	FMOVQ 0(R2), F3
-	WORD $0x6e26dc65 // fmul F5, F3, F6
-	ADD R3<<2, R8, R2
-	FMOVQ 1024(R2), F3
-	WORD $0x6e26dc64 // fmul F4, F3, F6
-	ADD R3<<2, R8, R2
-	FMOVQ 2048(R2), F3
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	ADD R3<<2, R9, R2
-	FMOVQ F5, 0(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F4, 1024(R2)
-	ADD R3<<2, R9, R2
-	FMOVQ F3, 2048(R2)
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F3
 	WORD $0x6e2bdc65 // fmul F5, F3, F11
@@ -4212,22 +4236,22 @@ L1:
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F5, 3072(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F4, 4096(R2)
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+32(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+32(FP)
 	RET
 
 TEXT ·faceEyeNEON(SB), 0, $80-24

@@ -207,12 +207,24 @@ func bend(out *[3]geom.Lanes, normals *[3]geom.Lanes, tangents *[4]geom.Lanes, t
 	}
 }
 
-// orient turns normals to the side that is seen, and finds the directions to the eye.
-func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+// orient turns normals to the side that is seen.
+func orient(s *surface, normals *[3]geom.Lanes, facing *geom.Lanes, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = orientPortable(s, normals, facing, positions, eye, n)
+		result = orientPortable(s, normals, facing, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+// findView finds the directions to the eye.
+func findView(s *surface, positions *[3]geom.Lanes, eye *[4]float32, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = findViewPortable(s, positions, eye, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -23,13 +23,8 @@ var fixtures = [...]fixture{
 	{-112, 10, .07, .45, geom.Vec3{.10, .10, .10}},
 }
 
-// The room's light rises evenly from the floor to the ceiling, but for a dark band above the horizon.
-const (
-	roomLight = .31
-	roomRise  = .16
-	// tilt is how far the camera is taken to look down, in degrees.
-	tilt = 22
-)
+// tilt is how far the camera is taken to look down, in degrees.
+const tilt = 22
 
 // softBoxes is the built-in environment. It is a formula, so it needs no table and mirrors sharply at any size.
 type softBoxes struct {

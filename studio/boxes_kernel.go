@@ -8,6 +8,12 @@ import (
 	"github.com/trigon/trigon/material"
 )
 
+// The room's light rises evenly from the floor to the ceiling, but for a dark band above the horizon, which gives metals contrast.
+const (
+	roomLight = .31
+	roomRise  = .16
+)
+
 // scattered returns what the room and the boxes but the key give a matt surface.
 func (s *softBoxes) scattered(normal lane.Vec3) lane.Vec3 {
 	sum := lane.Splat(roomLight + roomRise*2/3*normal.Dot(lane.Vec(s.up)))
@@ -37,11 +43,15 @@ func ease(t float32) float32 {
 
 // seen returns the share of a blurred ray that meets the box. Blurring keeps its total light.
 func (b *box) seen(d lane.Vec3, perBlur float32) float32 {
-	x, y := d.Dot(lane.Vec(b.right)), d.Dot(lane.Vec(b.up))
-	across := ease((b.halfWidth-x)*perBlur) + ease((b.halfWidth+x)*perBlur)
-	along := ease((b.halfHeight-y)*perBlur) + ease((b.halfHeight+y)*perBlur)
-	// A real box is brighter at one end, which gives flat mirrors a gradient.
-	return across * along * lane.Clamp(d.Dot(lane.Vec(b.toward)), 0, .25) * (1 + y)
+	var share float32
+	if facing := d.Dot(lane.Vec(b.toward)); lane.Any(facing > .35) {
+		x, y := d.Dot(lane.Vec(b.right)), d.Dot(lane.Vec(b.up))
+		across := ease((b.halfWidth-x)*perBlur) + ease((b.halfWidth+x)*perBlur)
+		along := ease((b.halfHeight-y)*perBlur) + ease((b.halfHeight+y)*perBlur)
+		// A real box is brighter at one end, which gives flat mirrors a gradient.
+		share = across * along * lane.Clamp(facing-.35, 0, .25) * (1 + y)
+	}
+	return share
 }
 
 // mirrorBoxes is softBoxes.Specular.

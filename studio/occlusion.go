@@ -52,6 +52,7 @@ type horizonSearch struct {
 type tap struct {
 	offset        int
 	x, y, squared float32
+	fade          float32 // falls toward the last tap, which would otherwise draw an outline
 	bias          float32 // a surface must rise by more, or facets and grooves finer than a texel would show
 }
 
@@ -125,16 +126,16 @@ func newDepthScale(m geom.Mat4) depthScale {
 func (s *horizonSearch) aim(reach float64) {
 	const goldenRatio = math.Phi - 1
 	count := min(max(int(reach*.55), 12), 32)
-	s.rays, s.perSquared = slices.Grow(s.rays[:0], count)[:count], float32(1/(3*reach*reach))
+	s.rays, s.perSquared = slices.Grow(s.rays[:0], count)[:count], float32(1/(2*reach*reach))
 	for i := range s.rays {
 		_, phase := math.Modf(float64(float64(i) * goldenRatio))
 		for k := range tapsPerRay {
 			along := (float64(k) + phase) / tapsPerRay
 			distance := 1.2 + float64((reach-1.2)*along*along)
-			angle := 2 * math.Pi * (float64(i) + float64(k*3%tapsPerRay)/tapsPerRay) / float64(count)
+			angle := 2 * math.Pi * (float64(i) + float64(float64(k*3%tapsPerRay)/tapsPerRay)) / float64(count)
 			x, y := math.Round(distance*geom.Cos(angle)), math.Round(distance*geom.Sin(angle))
 			squared := float64(x*x) + float64(y*y)
-			s.rays[i][k] = tap{int(y)*s.stride + int(x), float32(x), float32(y), float32(squared), float32(.35 + float64(.06*math.Sqrt(squared)))}
+			s.rays[i][k] = tap{int(y)*s.stride + int(x), float32(x), float32(y), float32(squared), float32(1 - squared/(2*reach*reach)), float32(.35 + float64(.06*math.Sqrt(squared)))}
 		}
 	}
 }

@@ -45,11 +45,11 @@ func findHorizons(texels, depths []float32, s *horizonSearch, start, n int) {
 					z := (other - depth) * scale
 					// A horizon at an angle hides the square of its sine of a matt surface's light.
 					height, squared := max((z-slopeX*t.x-slopeY*t.y)*normalZ-t.bias, 0), z*z+t.squared
-					horizon = max(lane.Select(other > 0, height*height/squared*(1-squared*s.perSquared), 0), horizon)
+					horizon = max(lane.Select(other > 0, height*height/squared*(t.fade-squared*s.perSquared), 0), horizon)
 				}
 				hidden += horizon
 			}
-			open := 1 / (1 + hidden*(3.2/float32(len(s.rays))))
+			open := 1 / (1 + hidden*(3.5/float32(len(s.rays))))
 			texel = lane.Select(depth > 0, newTexel(depth, open*open*255), 0)
 		}
 		texels[start+i] = texel

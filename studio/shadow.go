@@ -36,7 +36,8 @@ func (m *shadowMap) draw(ctx context.Context, sh shoot, direction geom.Vec3) err
 	r := float64(sh.radius * 1.04) // the filter stays inside the map
 	m.pass.Width, m.pass.Height = side, side
 	m.pass.Camera = pipeline.Camera{
-		View:       geom.LookAt(geom.Vec3{}, direction, up).Mul(geom.Translate(sh.center.Scale(-1))),
+		// Rolled, the map has no row or column close to an upright model's edges, which would step at long intervals.
+		View:       geom.Rotate(geom.Vec3{0, 0, 1}, geom.Radians(29)).Mul(geom.LookAt(geom.Vec3{}, direction, up)).Mul(geom.Translate(sh.center.Scale(-1))),
 		Projection: geom.Orthographic(-r, r, -r, r, -r, r),
 	}
 	err := sh.drawDepth(ctx, &m.pass, blockers{})

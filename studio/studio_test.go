@@ -283,3 +283,25 @@ func BenchmarkLook(b *testing.B) {
 		})
 	}
 }
+
+func TestPointsWithoutNormalsShowTheirShape(t *testing.T) {
+	cloud := props.Must(pipeline.NewUnindexedMesh(pipeline.Points, pipeline.Vertices{Positions: props.Sphere(400).Vertices().Positions}))
+	img := sitting{frame: frameOf(96, ahead)}.take(t, place(cloud, nil, geom.Vec3{}, 1.8, geom.Mat4{}))
+	lit, middle, unlit := seen(img, ahead, geom.Vec3{-.8, .9}).G, seen(img, ahead, geom.Vec3{}).G, seen(img, ahead, geom.Vec3{.8, -.9}).G
+	if lit < middle+8 || middle < unlit+20 {
+		t.Errorf("from upper left to lower right the ball is %d, %d and %d", lit, middle, unlit)
+	}
+}
+
+// glTF's default material is opaque, and no other format leaves alpha on a part without one.
+func TestVertexAlphaCountsOnlyInABlendedMaterial(t *testing.T) {
+	v := square.Vertices()
+	v.Colors = slices.Repeat([][4]float32{{1, 0, 0, .4}}, 4)
+	mesh, blended := props.Must(pipeline.NewMesh(pipeline.Triangles, v, square.Indices())), paint(1, 1, 1, 0, 1)
+	blended.Alpha = material.Blend
+	for m, alpha := range map[*material.PBR]uint8{nil: 255, blended: 102} {
+		if c := (sitting{frame: frameOf(8, ahead)}).take(t, place(mesh, m, geom.Vec3{}, 1, geom.Mat4{})).NRGBAAt(4, 4); c.A != alpha || c.R < 200 || c.G > 40 {
+			t.Errorf("the square is %v, want red with alpha %d", c, alpha)
+		}
+	}
+}

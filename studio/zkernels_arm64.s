@@ -381,7 +381,7 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·mirrorBoxesNEON(SB), 0, $192-48
+TEXT ·mirrorBoxesNEON(SB), 0, $208-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R9
@@ -395,27 +395,28 @@ TEXT ·mirrorBoxesNEON(SB), 0, $192-48
 	BGE L3
 	ADD $272, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 112(R19)
+	FMOVQ F0, 128(R19)
 	ADD $276, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 96(R19)
+	FMOVQ F0, 112(R19)
 	ADD $280, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 80(R19)
+	FMOVQ F0, 96(R19)
 	ADD $68, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 64(R19)
+	FMOVQ F0, 80(R19)
 	ADD $72, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 48(R19)
+	FMOVQ F0, 64(R19)
 	ADD $76, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 32(R19)
+	FMOVQ F0, 48(R19)
 	ADD $104, R8, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 16(R19)
+	FMOVQ F0, 32(R19)
 	ADD $108, R8, R2
-	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 16(R19)
 	ADD $112, R8, R2
 	WORD $0x4d40c84f // ld1r F15, R2
 	ADD $136, R8, R2
@@ -453,24 +454,24 @@ L1:
 	FMOVQ 2048(R2), F28
 	ADD R3<<2, R6, R2
 	FMOVQ 0(R2), F22
-	WORD $0x6e36ded1 // fmul F17, F22, F22
+	WORD $0x6e36ded0 // fmul F16, F22, F22
 	FMOVQ 192(R20), F0
-	WORD $0x6e20de32 // fmul F18, F17, F0
+	WORD $0x6e20de11 // fmul F17, F16, F0
 	FMOVQ 208(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
+	WORD $0x4eb1d411 // fsub F17, F0, F17
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
 	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
 	WORD $0x4ebf1ffb // orr F27, F31, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e772 // fcmgt F18, F27, F0
+	WORD $0x6ea0e771 // fcmgt F17, F27, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e321fff // and F31, F31, F18
+	WORD $0x4e311fff // and F31, F31, F17
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
 	FMOVQ 48(R20), F25
@@ -479,698 +480,751 @@ L1:
 	CMP $0, R4
 	BEQ L4
 	ADD $272, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x6e32dfd3 // fmul F19, F30, F18
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfd2 // fmul F18, F30, F17
 	ADD $276, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x6e32dfb2 // fmul F18, F29, F18
-	WORD $0x4e32d673 // fadd F19, F19, F18
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31dfb1 // fmul F17, F29, F17
+	WORD $0x4e31d652 // fadd F18, F18, F17
 	ADD $280, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x6e32df92 // fmul F18, F28, F18
-	WORD $0x4e32d672 // fadd F18, F19, F18
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e31df91 // fmul F17, F28, F17
+	WORD $0x4e31d651 // fadd F17, F18, F17
 	FMOVQ 224(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
+	WORD $0x6e20de10 // fmul F16, F16, F0
 	FMOVQ 240(R20), F0
-	WORD $0x4e20d631 // fadd F17, F17, F0
+	WORD $0x4e20d610 // fadd F16, F16, F0
 	FMOVQ 256(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 64(R20), F0
-	WORD $0x6e31fc1a // fdiv F26, F0, F17
+	WORD $0x6e30fc1a // fdiv F26, F0, F16
 	FMOVQ 272(R20), F0
-	WORD $0x4e20d651 // fadd F17, F18, F0
-	WORD $0x6e3ade31 // fmul F17, F17, F26
+	WORD $0x4e20d630 // fadd F16, F17, F0
+	WORD $0x6e3ade10 // fmul F16, F16, F26
 	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x6e20de71 // fmul F17, F19, F0
-	WORD $0x6e33de31 // fmul F17, F17, F19
+	WORD $0x6e20de50 // fmul F16, F18, F0
+	WORD $0x6e32de10 // fmul F16, F16, F18
 	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de71 // fmul F17, F19, F17
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de50 // fmul F16, F18, F16
 	FMOVQ 64(R20), F0
-	WORD $0x4e20d633 // fadd F19, F17, F0
+	WORD $0x4e20d612 // fadd F18, F16, F0
 	FMOVQ 320(R20), F0
-	WORD $0x4eb2d411 // fsub F17, F0, F18
+	WORD $0x4eb1d410 // fsub F16, F0, F17
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de71 // fmul F17, F19, F17
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	WORD $0x6e30de50 // fmul F16, F18, F16
 	FMOVQ 336(R20), F0
-	WORD $0x6e20de52 // fmul F18, F18, F0
+	WORD $0x6e20de31 // fmul F17, F17, F0
 	FMOVQ 176(R20), F0
-	WORD $0x4e20d652 // fadd F18, F18, F0
+	WORD $0x4e20d631 // fadd F17, F17, F0
 	FMOVQ 352(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
-	WORD $0x4eb1d654 // fsub F20, F18, F17
-	ADD $80, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $84, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $88, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d655 // fadd F21, F18, F17
-	ADD $92, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $96, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $100, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d657 // fadd F23, F18, F17
-	ADD $128, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x4eb5d671 // fsub F17, F19, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e35d672 // fadd F18, F19, F21
-	WORD $0x6e3ade52 // fmul F18, F18, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de72 // fmul F18, F19, F0
-	WORD $0x6e33de52 // fmul F18, F18, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
-	WORD $0x6e32de72 // fmul F18, F19, F18
-	WORD $0x4e32d635 // fadd F21, F17, F18
-	ADD $132, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x4eb7d651 // fsub F17, F18, F23
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de71 // fmul F17, F19, F0
-	WORD $0x6e33de31 // fmul F17, F17, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de73 // fmul F19, F19, F17
-	WORD $0x4e37d651 // fadd F17, F18, F23
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e31d671 // fadd F17, F19, F17
-	WORD $0x6e31deb3 // fmul F19, F21, F17
+	WORD $0x6e20de10 // fmul F16, F16, F0
+	WORD $0x4eb0d634 // fsub F20, F17, F16
 	ADD $68, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
 	ADD $72, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
 	ADD $76, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d637 // fadd F23, F17, F16
 	FMOVQ 368(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de71 // fmul F17, F19, F17
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d6f2 // fadd F18, F23, F0
-	WORD $0x6e32de35 // fmul F21, F17, F18
-	ADD $116, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e35de33 // fmul F19, F17, F21
-	ADD $120, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e35de32 // fmul F18, F17, F21
-	ADD $124, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e35de31 // fmul F17, F17, F21
-	WORD $0x4e33d699 // fadd F25, F20, F19
-	WORD $0x4e32d698 // fadd F24, F20, F18
-	WORD $0x4e31d697 // fadd F23, F20, F17
-	ADD $148, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $152, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $156, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d654 // fadd F20, F18, F17
-	ADD $160, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $164, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $168, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d655 // fadd F21, F18, F17
-	ADD $196, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x4eb4d671 // fsub F17, F19, F20
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e34d672 // fadd F18, F19, F20
-	WORD $0x6e3ade52 // fmul F18, F18, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de72 // fmul F18, F19, F0
-	WORD $0x6e33de52 // fmul F18, F18, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
-	WORD $0x6e32de72 // fmul F18, F19, F18
-	WORD $0x4e32d634 // fadd F20, F17, F18
-	ADD $200, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x4eb5d651 // fsub F17, F18, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de71 // fmul F17, F19, F0
-	WORD $0x6e33de31 // fmul F17, F17, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de73 // fmul F19, F19, F17
-	WORD $0x4e35d651 // fadd F17, F18, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e31d671 // fadd F17, F19, F17
-	WORD $0x6e31de93 // fmul F19, F20, F17
-	ADD $136, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $140, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $144, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 368(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de71 // fmul F17, F19, F17
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d6b2 // fadd F18, F21, F0
-	WORD $0x6e32de34 // fmul F20, F17, F18
-	ADD $184, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de33 // fmul F19, F17, F20
-	ADD $188, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de32 // fmul F18, F17, F20
-	ADD $192, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de31 // fmul F17, F17, F20
-	WORD $0x4e33d739 // fadd F25, F25, F19
-	WORD $0x4e32d718 // fadd F24, F24, F18
-	WORD $0x4e31d6f7 // fadd F23, F23, F17
-	ADD $216, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $220, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $224, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d654 // fadd F20, F18, F17
-	ADD $228, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $232, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $236, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d655 // fadd F21, F18, F17
-	ADD $264, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x4eb4d671 // fsub F17, F19, F20
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e34d672 // fadd F18, F19, F20
-	WORD $0x6e3ade52 // fmul F18, F18, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de72 // fmul F18, F19, F0
-	WORD $0x6e33de52 // fmul F18, F18, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
-	WORD $0x6e32de72 // fmul F18, F19, F18
-	WORD $0x4e32d634 // fadd F20, F17, F18
-	ADD $268, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	WORD $0x4eb5d651 // fsub F17, F18, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de71 // fmul F17, F19, F0
-	WORD $0x6e33de31 // fmul F17, F17, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de73 // fmul F19, F19, F17
-	WORD $0x4e35d651 // fadd F17, F18, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e31d671 // fadd F17, F19, F17
-	WORD $0x6e31de93 // fmul F19, F20, F17
-	ADD $204, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $208, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $212, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 368(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de71 // fmul F17, F19, F17
-	FMOVQ 64(R20), F0
-	WORD $0x4e20d6b2 // fadd F18, F21, F0
-	WORD $0x6e32de34 // fmul F20, F17, F18
-	ADD $252, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de33 // fmul F19, F17, F20
-	ADD $256, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de32 // fmul F18, F17, F20
-	ADD $260, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de31 // fmul F17, F17, F20
-	WORD $0x4e33d739 // fadd F25, F25, F19
-	WORD $0x4e32d718 // fadd F24, F24, F18
-	WORD $0x4e31d6f7 // fadd F23, F23, F17
-	FMOVQ 384(R20), F0
-	WORD $0x4eb6d411 // fsub F17, F0, F22
-	FMOVQ 400(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff6 // orr F22, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e6d1 // fcmgt F17, F22, F0
+	WORD $0x6ea0e6f0 // fcmgt F16, F23, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e311fff // and F31, F31, F17
+	WORD $0x4e301fff // and F31, F31, F16
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 48(R20), F16
+	CMP $0, R4
+	BEQ L6
+	ADD $80, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $84, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $88, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d633 // fadd F19, F17, F16
+	ADD $92, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $96, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $100, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d635 // fadd F21, F17, F16
+	ADD $128, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb3d650 // fsub F16, F18, F19
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e33d651 // fadd F17, F18, F19
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d613 // fadd F19, F16, F17
+	ADD $132, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb5d630 // fsub F16, F17, F21
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de50 // fmul F16, F18, F0
+	WORD $0x6e32de10 // fmul F16, F16, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de52 // fmul F18, F18, F16
+	WORD $0x4e35d630 // fadd F16, F17, F21
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e30d650 // fadd F16, F18, F16
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	FMOVQ 368(R20), F0
+	WORD $0x4ea0d6f1 // fsub F17, F23, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d6b1 // fadd F17, F21, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+L6:
+	ADD $116, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de32 // fmul F18, F17, F16
+	ADD $120, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de31 // fmul F17, F17, F16
+	ADD $124, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	WORD $0x4e32d699 // fadd F25, F20, F18
+	WORD $0x4e31d698 // fadd F24, F20, F17
+	WORD $0x4e30d697 // fadd F23, F20, F16
+	ADD $136, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $140, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $144, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d635 // fadd F21, F17, F16
+	FMOVQ 368(R20), F0
+	WORD $0x6ea0e6b0 // fcmgt F16, F21, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e301fff // and F31, F31, F16
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 48(R20), F16
+	CMP $0, R4
+	BEQ L8
+	ADD $148, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $152, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $156, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d633 // fadd F19, F17, F16
+	ADD $160, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $164, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $168, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d634 // fadd F20, F17, F16
+	ADD $196, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb3d650 // fsub F16, F18, F19
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e33d651 // fadd F17, F18, F19
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d613 // fadd F19, F16, F17
+	ADD $200, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb4d630 // fsub F16, F17, F20
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de50 // fmul F16, F18, F0
+	WORD $0x6e32de10 // fmul F16, F16, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de52 // fmul F18, F18, F16
+	WORD $0x4e34d630 // fadd F16, F17, F20
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e30d650 // fadd F16, F18, F16
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	FMOVQ 368(R20), F0
+	WORD $0x4ea0d6b1 // fsub F17, F21, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d691 // fadd F17, F20, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+L8:
+	ADD $184, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de32 // fmul F18, F17, F16
+	ADD $188, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de31 // fmul F17, F17, F16
+	ADD $192, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	WORD $0x4e32d739 // fadd F25, F25, F18
+	WORD $0x4e31d718 // fadd F24, F24, F17
+	WORD $0x4e30d6f7 // fadd F23, F23, F16
+	ADD $204, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $208, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $212, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d635 // fadd F21, F17, F16
+	FMOVQ 368(R20), F0
+	WORD $0x6ea0e6b0 // fcmgt F16, F21, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e301fff // and F31, F31, F16
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 48(R20), F16
+	CMP $0, R4
+	BEQ L10
+	ADD $216, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $220, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $224, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d633 // fadd F19, F17, F16
+	ADD $228, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $232, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $236, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d634 // fadd F20, F17, F16
+	ADD $264, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb3d650 // fsub F16, F18, F19
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e33d651 // fadd F17, F18, F19
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d613 // fadd F19, F16, F17
+	ADD $268, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x4eb4d630 // fsub F16, F17, F20
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de50 // fmul F16, F18, F0
+	WORD $0x6e32de10 // fmul F16, F16, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de52 // fmul F18, F18, F16
+	WORD $0x4e34d630 // fadd F16, F17, F20
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e30d650 // fadd F16, F18, F16
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	FMOVQ 368(R20), F0
+	WORD $0x4ea0d6b1 // fsub F17, F21, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d691 // fadd F17, F20, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+L10:
+	ADD $252, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de32 // fmul F18, F17, F16
+	ADD $256, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	WORD $0x6e30de31 // fmul F17, F17, F16
+	ADD $260, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	WORD $0x4e32d739 // fadd F25, F25, F18
+	WORD $0x4e31d718 // fadd F24, F24, F17
+	WORD $0x4e30d6f7 // fadd F23, F23, F16
+	FMOVQ 400(R20), F0
+	WORD $0x4eb6d410 // fsub F16, F0, F22
+	FMOVQ 416(R20), F0
+	WORD $0x6e20de10 // fmul F16, F16, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e6d0 // fcmgt F16, F22, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e301fff // and F31, F31, F16
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
 	CMP $0, R4
-	BEQ L6
-	ADD $12, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $16, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $20, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d654 // fadd F20, F18, F17
-	ADD $24, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
-	ADD $28, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	ADD $32, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d655 // fadd F21, F18, F17
-	ADD $60, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x4eb4d671 // fsub F17, F19, F20
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e34d672 // fadd F18, F19, F20
-	WORD $0x6e3ade52 // fmul F18, F18, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de72 // fmul F18, F19, F0
-	WORD $0x6e33de52 // fmul F18, F18, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
-	WORD $0x6e32de72 // fmul F18, F19, F18
-	WORD $0x4e32d634 // fadd F20, F17, F18
-	ADD $64, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x4eb5d671 // fsub F17, F19, F21
-	WORD $0x6e3ade31 // fmul F17, F17, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de51 // fmul F17, F18, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	FMOVQ 304(R20), F0
-	WORD $0x4eb1d411 // fsub F17, F0, F17
-	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x4e35d672 // fadd F18, F19, F21
-	WORD $0x6e3ade52 // fmul F18, F18, F26
-	FMOVQ 288(R20), F0
-	WORD $0x6ea0e65f // fcmgt F31, F18, F0
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 64(R20), F0
-	WORD $0x6eb2e41f // fcmgt F31, F0, F18
-	WORD $0x6e601e5f // bsl F31, F18, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de72 // fmul F18, F19, F0
-	WORD $0x6e33de52 // fmul F18, F18, F19
-	FMOVQ 304(R20), F0
-	WORD $0x4eb2d412 // fsub F18, F0, F18
-	WORD $0x6e32de72 // fmul F18, F19, F18
-	WORD $0x4e32d631 // fadd F17, F17, F18
-	WORD $0x6e31de93 // fmul F19, F20, F17
+	BEQ L12
 	ADD $0, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfd2 // fmul F18, F30, F17
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
 	ADD $4, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31dfb1 // fmul F17, F29, F17
-	WORD $0x4e31d652 // fadd F18, F18, F17
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
 	ADD $8, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e31df91 // fmul F17, F28, F17
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d635 // fadd F21, F17, F16
 	FMOVQ 368(R20), F0
-	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6ea0e6b0 // fcmgt F16, F21, F0
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e301fff // and F31, F31, F16
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	FMOVQ 48(R20), F16
+	CMP $0, R4
+	BEQ L14
+	ADD $12, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $16, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $20, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d633 // fadd F19, F17, F16
+	ADD $24, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfd1 // fmul F17, F30, F16
+	ADD $28, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30dfb0 // fmul F16, F29, F16
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	ADD $32, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e30df90 // fmul F16, F28, F16
+	WORD $0x4e30d634 // fadd F20, F17, F16
+	ADD $60, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb3d650 // fsub F16, F18, F19
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e33d651 // fadd F17, F18, F19
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
 	WORD $0x6e601e3f // bsl F31, F17, F0
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	WORD $0x6e31de71 // fmul F17, F19, F17
 	FMOVQ 64(R20), F0
-	WORD $0x4e20d6b2 // fadd F18, F21, F0
-	WORD $0x6e32de31 // fmul F17, F17, F18
-	WORD $0x6e36de34 // fmul F20, F17, F22
-	ADD $48, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de32 // fmul F18, F17, F20
-	ADD $52, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x6e34de31 // fmul F17, F17, F20
-	ADD $56, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	WORD $0x6e34de73 // fmul F19, F19, F20
-	WORD $0x4e32d739 // fadd F25, F25, F18
-	WORD $0x4e31d718 // fadd F24, F24, F17
-	WORD $0x4e33d6f7 // fadd F23, F23, F19
-L6:
-L4:
-	FMOVQ 112(R19), F0
-	WORD $0x6e20dfd2 // fmul F18, F30, F0
-	FMOVQ 96(R19), F0
-	WORD $0x6e20dfb1 // fmul F17, F29, F0
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	FMOVQ 80(R19), F0
-	WORD $0x6e20df91 // fmul F17, F28, F0
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 96(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
-	FMOVQ 112(R20), F0
-	WORD $0x4e20d632 // fadd F18, F17, F0
-	FMOVQ 64(R19), F0
-	WORD $0x6e20dfd3 // fmul F19, F30, F0
-	FMOVQ 48(R19), F0
-	WORD $0x6e20dfb1 // fmul F17, F29, F0
-	WORD $0x4e31d673 // fadd F19, F19, F17
-	FMOVQ 32(R19), F0
-	WORD $0x6e20df91 // fmul F17, F28, F0
-	WORD $0x4e31d671 // fadd F17, F19, F17
-	FMOVQ 128(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d631 // fadd F17, F17, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
-	WORD $0x6e601e3f // bsl F31, F17, F0
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x6e20de71 // fmul F17, F19, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d631 // fadd F17, F17, F0
-	WORD $0x6e31de71 // fmul F17, F19, F17
-	FMOVQ 16(R19), F0
-	WORD $0x6e31dc14 // fmul F20, F0, F17
-	WORD $0x6e31de13 // fmul F19, F16, F17
-	WORD $0x6e31ddf1 // fmul F17, F15, F17
-	WORD $0x4e34d656 // fadd F22, F18, F20
-	WORD $0x4e33d655 // fadd F21, F18, F19
-	WORD $0x4e31d654 // fadd F20, F18, F17
-	WORD $0x6e2edfd2 // fmul F18, F30, F14
-	WORD $0x6e2ddfb1 // fmul F17, F29, F13
-	WORD $0x4e31d652 // fadd F18, F18, F17
-	WORD $0x6e2cdf91 // fmul F17, F28, F12
-	WORD $0x4e31d651 // fadd F17, F18, F17
-	FMOVQ 128(R20), F0
-	WORD $0x6e20de31 // fmul F17, F17, F0
-	FMOVQ 144(R20), F0
-	WORD $0x4e20d631 // fadd F17, F17, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
 	WORD $0x6e601e3f // bsl F31, F17, F0
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x6e20de51 // fmul F17, F18, F0
-	FMOVQ 176(R20), F0
-	WORD $0x4e20d631 // fadd F17, F17, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
 	WORD $0x6e31de51 // fmul F17, F18, F17
-	WORD $0x6e31dd73 // fmul F19, F11, F17
-	WORD $0x6e31dd52 // fmul F18, F10, F17
-	WORD $0x6e31dd31 // fmul F17, F9, F17
-	WORD $0x4e33d6d3 // fadd F19, F22, F19
+	WORD $0x4e31d613 // fadd F19, F16, F17
+	ADD $64, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x4eb4d650 // fsub F16, F18, F20
+	WORD $0x6e3ade10 // fmul F16, F16, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb0e41f // fcmgt F31, F0, F16
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 304(R20), F0
+	WORD $0x4eb0d410 // fsub F16, F0, F16
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x4e34d651 // fadd F17, F18, F20
+	WORD $0x6e3ade31 // fmul F17, F17, F26
+	FMOVQ 288(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 64(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de51 // fmul F17, F18, F0
+	WORD $0x6e32de31 // fmul F17, F17, F18
+	FMOVQ 304(R20), F0
+	WORD $0x4eb1d411 // fsub F17, F0, F17
+	WORD $0x6e31de51 // fmul F17, F18, F17
+	WORD $0x4e31d610 // fadd F16, F16, F17
+	WORD $0x6e30de70 // fmul F16, F19, F16
+	FMOVQ 368(R20), F0
+	WORD $0x4ea0d6b1 // fsub F17, F21, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e63f // fcmgt F31, F17, F0
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 384(R20), F0
+	WORD $0x6eb1e41f // fcmgt F31, F0, F17
+	WORD $0x6e601e3f // bsl F31, F17, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	WORD $0x6e31de10 // fmul F16, F16, F17
+	FMOVQ 64(R20), F0
+	WORD $0x4e20d691 // fadd F17, F20, F0
+	WORD $0x6e31de10 // fmul F16, F16, F17
+L14:
+	WORD $0x6e36de13 // fmul F19, F16, F22
+	ADD $48, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e33de11 // fmul F17, F16, F19
+	ADD $52, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e33de10 // fmul F16, F16, F19
+	ADD $56, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	WORD $0x6e33de52 // fmul F18, F18, F19
+	WORD $0x4e31d739 // fadd F25, F25, F17
+	WORD $0x4e30d718 // fadd F24, F24, F16
+	WORD $0x4e32d6f7 // fadd F23, F23, F18
+L12:
+L4:
+	FMOVQ 128(R19), F0
+	WORD $0x6e20dfd1 // fmul F17, F30, F0
+	FMOVQ 112(R19), F0
+	WORD $0x6e20dfb0 // fmul F16, F29, F0
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	FMOVQ 96(R19), F0
+	WORD $0x6e20df90 // fmul F16, F28, F0
+	WORD $0x4e30d630 // fadd F16, F17, F16
+	FMOVQ 96(R20), F0
+	WORD $0x6e20de10 // fmul F16, F16, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4e20d611 // fadd F17, F16, F0
+	FMOVQ 80(R19), F0
+	WORD $0x6e20dfd2 // fmul F18, F30, F0
+	FMOVQ 64(R19), F0
+	WORD $0x6e20dfb0 // fmul F16, F29, F0
+	WORD $0x4e30d652 // fadd F18, F18, F16
+	FMOVQ 48(R19), F0
+	WORD $0x6e20df90 // fmul F16, F28, F0
+	WORD $0x4e30d650 // fadd F16, F18, F16
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de10 // fmul F16, F16, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d610 // fadd F16, F16, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff2 // orr F18, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de50 // fmul F16, F18, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d610 // fadd F16, F16, F0
+	WORD $0x6e30de50 // fmul F16, F18, F16
+	FMOVQ 32(R19), F0
+	WORD $0x6e30dc13 // fmul F19, F0, F16
+	FMOVQ 16(R19), F0
+	WORD $0x6e30dc12 // fmul F18, F0, F16
+	WORD $0x6e30ddf0 // fmul F16, F15, F16
+	WORD $0x4e33d635 // fadd F21, F17, F19
+	WORD $0x4e32d634 // fadd F20, F17, F18
+	WORD $0x4e30d633 // fadd F19, F17, F16
+	WORD $0x6e2edfd1 // fmul F17, F30, F14
+	WORD $0x6e2ddfb0 // fmul F16, F29, F13
+	WORD $0x4e30d631 // fadd F17, F17, F16
+	WORD $0x6e2cdf90 // fmul F16, F28, F12
+	WORD $0x4e30d630 // fadd F16, F17, F16
+	FMOVQ 128(R20), F0
+	WORD $0x6e20de10 // fmul F16, F16, F0
+	FMOVQ 144(R20), F0
+	WORD $0x4e20d610 // fadd F16, F16, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e61f // fcmgt F31, F16, F0
+	WORD $0x6e601e1f // bsl F31, F16, F0
+	WORD $0x4ebf1ff1 // orr F17, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x6e20de30 // fmul F16, F17, F0
+	FMOVQ 176(R20), F0
+	WORD $0x4e20d610 // fadd F16, F16, F0
+	WORD $0x6e30de30 // fmul F16, F17, F16
+	WORD $0x6e30dd72 // fmul F18, F11, F16
+	WORD $0x6e30dd51 // fmul F17, F10, F16
+	WORD $0x6e30dd30 // fmul F16, F9, F16
 	WORD $0x4e32d6b2 // fadd F18, F21, F18
 	WORD $0x4e31d691 // fadd F17, F20, F17
-	WORD $0x6e28dfd4 // fmul F20, F30, F8
-	WORD $0x6e27dfb5 // fmul F21, F29, F7
-	WORD $0x4e35d694 // fadd F20, F20, F21
-	WORD $0x6e26df95 // fmul F21, F28, F6
-	WORD $0x4e35d694 // fadd F20, F20, F21
+	WORD $0x4e30d670 // fadd F16, F19, F16
+	WORD $0x6e28dfd3 // fmul F19, F30, F8
+	WORD $0x6e27dfb4 // fmul F20, F29, F7
+	WORD $0x4e34d673 // fadd F19, F19, F20
+	WORD $0x6e26df94 // fmul F20, F28, F6
+	WORD $0x4e34d673 // fadd F19, F19, F20
 	FMOVQ 128(R20), F0
-	WORD $0x6e20de94 // fmul F20, F20, F0
+	WORD $0x6e20de73 // fmul F19, F19, F0
 	FMOVQ 144(R20), F0
-	WORD $0x4e20d694 // fadd F20, F20, F0
+	WORD $0x4e20d673 // fadd F19, F19, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e69f // fcmgt F31, F20, F0
-	WORD $0x6e601e9f // bsl F31, F20, F0
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x6ea0e67f // fcmgt F31, F19, F0
+	WORD $0x6e601e7f // bsl F31, F19, F0
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x6e20deb4 // fmul F20, F21, F0
+	WORD $0x6e20de93 // fmul F19, F20, F0
 	FMOVQ 176(R20), F0
-	WORD $0x4e20d694 // fadd F20, F20, F0
-	WORD $0x6e34deb4 // fmul F20, F21, F20
-	WORD $0x6e34dcb6 // fmul F22, F5, F20
-	WORD $0x6e34dc95 // fmul F21, F4, F20
-	WORD $0x6e34dc74 // fmul F20, F3, F20
-	WORD $0x4e36d673 // fadd F19, F19, F22
+	WORD $0x4e20d673 // fadd F19, F19, F0
+	WORD $0x6e33de93 // fmul F19, F20, F19
+	WORD $0x6e33dcb5 // fmul F21, F5, F19
+	WORD $0x6e33dc94 // fmul F20, F4, F19
+	WORD $0x6e33dc73 // fmul F19, F3, F19
 	WORD $0x4e35d652 // fadd F18, F18, F21
 	WORD $0x4e34d631 // fadd F17, F17, F20
-	WORD $0x4eb3d734 // fsub F20, F25, F19
-	WORD $0x4eb2d715 // fsub F21, F24, F18
-	WORD $0x4eb1d6f6 // fsub F22, F23, F17
+	WORD $0x4e33d610 // fadd F16, F16, F19
+	WORD $0x4eb2d733 // fsub F19, F25, F18
+	WORD $0x4eb1d714 // fsub F20, F24, F17
+	WORD $0x4eb0d6f5 // fsub F21, F23, F16
+	WORD $0x6e3bde73 // fmul F19, F19, F27
 	WORD $0x6e3bde94 // fmul F20, F20, F27
 	WORD $0x6e3bdeb5 // fmul F21, F21, F27
-	WORD $0x6e3bded6 // fmul F22, F22, F27
-	WORD $0x4e34d673 // fadd F19, F19, F20
-	WORD $0x4e35d652 // fadd F18, F18, F21
-	WORD $0x4e36d631 // fadd F17, F17, F22
+	WORD $0x4e33d652 // fadd F18, F18, F19
+	WORD $0x4e34d631 // fadd F17, F17, F20
+	WORD $0x4e35d610 // fadd F16, F16, F21
 	ADD R3<<2, R9, R2
-	FMOVQ F19, 0(R2)
+	FMOVQ F18, 0(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F18, 1024(R2)
+	FMOVQ F17, 1024(R2)
 	ADD R3<<2, R9, R2
-	FMOVQ F17, 2048(R2)
+	FMOVQ F16, 2048(R2)
 	ADD $4, R3, R3
 	CMP R5, R3
 	BLT L1
@@ -1365,7 +1419,7 @@ TEXT ·shadeGroundNEON(SB), 0, $80-48
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 416(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6e23fc11 // fdiv F17, F0, F3
@@ -1427,15 +1481,15 @@ L1:
 	WORD $0x4ea0d475 // fsub F21, F3, F0
 	WORD $0x4e219b17 // frintm F23, F24
 	WORD $0x4e219ab4 // frintm F20, F21
-	FMOVQ 432(R20), F0
-	WORD $0x4e20d683 // fadd F3, F20, F0
-	FMOVQ 432(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
 	FMOVQ 448(R20), F0
+	WORD $0x4e20d683 // fadd F3, F20, F0
+	FMOVQ 448(R20), F0
+	WORD $0x6ea08463 // sub F3, F3, F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea09c64 // mul F4, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d6e3 // fadd F3, F23, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38492 // add F18, F4, F3
 	WORD $0x6ea86e43 // umin F3, F18, F8
@@ -1455,7 +1509,7 @@ L1:
 	VLD1 (R2), V3.D[1]
 	WORD $0x4e831896 // uzp1 F22, F4, F3
 	WORD $0x4e835885 // uzp2 F5, F4, F3
-	FMOVQ 448(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea08643 // add F3, F18, F0
 	WORD $0x6ea86c63 // umin F3, F3, F8
 	FMOVQ F3, (R19)
@@ -1495,7 +1549,7 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e31dc63 // fmul F3, F3, F17
 	FMOVQ 64(R20), F0
@@ -1520,7 +1574,7 @@ L1:
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4ea0d463 // fsub F3, F3, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6e31dc63 // fmul F3, F3, F17
 	FMOVQ 64(R20), F0
@@ -1556,7 +1610,7 @@ L1:
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d4a3 // fadd F3, F5, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	ADD R3<<2, R10, R2
 	FMOVQ F3, 3072(R2)
@@ -1594,12 +1648,12 @@ L1:
 	CMP R15, R10
 	BHS fault
 	ADD R11<<2, R21, R2
-	FMOVQ 0(R2), F10
+	FMOVQ 0(R2), F9
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e549 // fcmgt F9, F10, F0
+	WORD $0x6ea0e528 // fcmgt F8, F9, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4e281fff // and F31, F31, F8
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe4 // smov R4, F31
 	FMOVQ 48(R20), F3
@@ -1607,12 +1661,12 @@ L1:
 	BEQ L4
 	ADD $24, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x6e23dd24 // fmul F4, F9, F3
 	ADD $28, R14, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0f // fdiv F15, F0, F3
+	WORD $0x6e23fc0e // fdiv F14, F0, F3
 	SUB $1, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1622,7 +1676,7 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4ea3d547 // fsub F7, F10, F3
+	WORD $0x4ea3d527 // fsub F7, F9, F3
 	ADD $1, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1632,19 +1686,19 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4eaad466 // fsub F6, F3, F10
-	FMOVQ 480(R20), F0
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	FMOVQ 496(R20), F0
 	WORD $0x4e201ce4 // and F4, F7, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2fdc65 // fmul F5, F3, F15
-	FMOVQ 480(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x6e2edc65 // fmul F5, F3, F14
 	FMOVQ 496(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 512(R20), F0
 	WORD $0x6ea3e404 // fcmgt F4, F0, F3
 	WORD $0x6e26dce3 // fmul F3, F7, F6
 	FMOVQ 48(R20), F0
@@ -1653,7 +1707,7 @@ L1:
 	FMOVQ 48(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x4ebf1fed // orr F13, F31, F31
 	MOVD 32(R14), R6
 	SUB R6, R13, R4
 	ADD R3, R4, R5
@@ -1664,7 +1718,7 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4ea3d547 // fsub F7, F10, F3
+	WORD $0x4ea3d527 // fsub F7, F9, F3
 	ADD R6, R13, R4
 	ADD R3, R4, R5
 	CMP R15, R5
@@ -1674,19 +1728,19 @@ L1:
 	BHS fault
 	ADD R5<<2, R21, R2
 	FMOVQ 0(R2), F3
-	WORD $0x4eaad466 // fsub F6, F3, F10
-	FMOVQ 480(R20), F0
+	WORD $0x4ea9d466 // fsub F6, F3, F9
+	FMOVQ 496(R20), F0
 	WORD $0x4e201ce4 // and F4, F7, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x6ea4e463 // fcmgt F3, F3, F4
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6e2fdc65 // fmul F5, F3, F15
-	FMOVQ 480(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x6e2edc65 // fmul F5, F3, F14
 	FMOVQ 496(R20), F0
+	WORD $0x4e201ca3 // and F3, F5, F0
+	FMOVQ 512(R20), F0
 	WORD $0x6ea3e404 // fcmgt F4, F0, F3
 	WORD $0x6e26dce3 // fmul F3, F7, F6
 	FMOVQ 48(R20), F0
@@ -1695,15 +1749,15 @@ L1:
 	FMOVQ 48(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x6e2eddc3 // fmul F3, F14, F14
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x6e2ddda3 // fmul F3, F13, F13
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	WORD $0x6e2ddda3 // fmul F3, F13, F13
+	WORD $0x6e2cdd83 // fmul F3, F12, F12
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f863 // fsqrt F3, F3
 	FMOVQ 64(R20), F0
-	WORD $0x6e23fc0c // fdiv F12, F0, F3
+	WORD $0x6e23fc0b // fdiv F11, F0, F3
 	MOVD 0(R14), R9
 	MOVD 8(R14), R8
 	FMOVQ 48(R20), F4
@@ -1712,12 +1766,11 @@ L1:
 	CMP R8, R0
 	BGE L8
 	ADD $40, R14, R2
-	WORD $0x4d40c84b // ld1r F11, R2
+	WORD $0x4d40c84a // ld1r F10, R2
 L6:
 	CMP R8, R4
 	BHS fault
-	MOVD $96, R0
-	MUL R0, R4, R5
+	LSL $7, R4, R5
 	ADD R5, R9, R7
 	MOVD 0(R7), R5
 	ADD R5, R13, R5
@@ -1728,46 +1781,47 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F16
-	WORD $0x4eaad603 // fsub F3, F16, F10
-	WORD $0x6e2fdc66 // fmul F6, F3, F15
+	FMOVQ 0(R2), F15
+	WORD $0x4ea9d5e3 // fsub F3, F15, F9
+	WORD $0x6e2edc67 // fmul F7, F3, F14
 	ADD $8, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4ea3d4c5 // fsub F5, F6, F3
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4ea3d4e5 // fsub F5, F7, F3
 	ADD $12, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2cdc65 // fmul F5, F3, F12
-	ADD $20, R7, R2
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	ADD $24, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x6e26dcc5 // fmul F5, F6, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e27dce5 // fmul F5, F7, F7
 	ADD $16, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e606 // fcmgt F6, F16, F0
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	WORD $0x6e2bdce3 // fmul F3, F7, F11
-	FMOVQ 64(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6ea0e5e7 // fcmgt F7, F15, F0
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e25fc66 // fdiv F6, F3, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	ADD $20, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 48(R20), F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	MOVD 24(R7), R5
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	MOVD 32(R7), R5
 	ADD R5, R13, R5
 	ADD R3, R5, R6
 	CMP R15, R6
@@ -1776,92 +1830,46 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F17
-	WORD $0x4eaad623 // fsub F3, F17, F10
-	WORD $0x6e2fdc66 // fmul F6, F3, F15
-	ADD $32, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4ea3d4c5 // fsub F5, F6, F3
-	ADD $36, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2cdc65 // fmul F5, F3, F12
-	ADD $44, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x6e26dcc5 // fmul F5, F6, F6
+	FMOVQ 0(R2), F16
+	WORD $0x4ea9d603 // fsub F3, F16, F9
+	WORD $0x6e2edc67 // fmul F7, F3, F14
 	ADD $40, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e626 // fcmgt F6, F17, F0
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	WORD $0x6e2bdce3 // fmul F3, F7, F11
-	FMOVQ 64(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	FMOVQ 48(R20), F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eb0e47f // fcmgt F31, F3, F16
-	WORD $0x6e701c7f // bsl F31, F3, F16
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	MOVD 48(R7), R5
-	ADD R5, R13, R5
-	ADD R3, R5, R6
-	CMP R15, R6
-	BHS fault
-	ADD $3, R6, R5
-	CMP R15, R5
-	BHS fault
-	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F17
-	WORD $0x4eaad623 // fsub F3, F17, F10
-	WORD $0x6e2fdc66 // fmul F6, F3, F15
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4ea3d4e5 // fsub F5, F7, F3
+	ADD $44, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
 	ADD $56, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4ea3d4c5 // fsub F5, F6, F3
-	ADD $60, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23dda3 // fmul F3, F13, F3
-	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2cdc65 // fmul F5, F3, F12
-	ADD $68, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $64, R7, R2
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e27dce5 // fmul F5, F7, F7
+	ADD $48, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e626 // fcmgt F6, F17, F0
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	WORD $0x6e2bdce3 // fmul F3, F7, F11
-	FMOVQ 64(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6ea0e607 // fcmgt F7, F16, F0
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e25fc66 // fdiv F6, F3, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	ADD $52, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 48(R20), F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eb0e47f // fcmgt F31, F3, F16
-	WORD $0x6e701c7f // bsl F31, F3, F16
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	MOVD 72(R7), R5
+	WORD $0x6eafe47f // fcmgt F31, F3, F15
+	WORD $0x6e6f1c7f // bsl F31, F3, F15
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	MOVD 64(R7), R5
 	ADD R5, R13, R5
 	ADD R3, R5, R6
 	CMP R15, R6
@@ -1870,43 +1878,92 @@ L6:
 	CMP R15, R5
 	BHS fault
 	ADD R6<<2, R21, R2
-	FMOVQ 0(R2), F17
-	WORD $0x4eaad623 // fsub F3, F17, F10
-	WORD $0x6e2fdc66 // fmul F6, F3, F15
-	ADD $80, R7, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e23ddc3 // fmul F3, F14, F3
-	WORD $0x4ea3d4c5 // fsub F5, F6, F3
-	ADD $84, R7, R2
+	FMOVQ 0(R2), F16
+	WORD $0x4ea9d603 // fsub F3, F16, F9
+	WORD $0x6e2edc67 // fmul F7, F3, F14
+	ADD $72, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4ea3d4e5 // fsub F5, F7, F3
+	ADD $76, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
-	WORD $0x6e2cdc65 // fmul F5, F3, F12
-	ADD $92, R7, R2
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	ADD $88, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea3d4a3 // fsub F3, F5, F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x6e26dcc5 // fmul F5, F6, F6
-	ADD $88, R7, R2
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e27dce5 // fmul F5, F7, F7
+	ADD $80, R7, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d4a7 // fadd F7, F5, F3
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e626 // fcmgt F6, F17, F0
-	WORD $0x6e28dd03 // fmul F3, F8, F8
-	WORD $0x6e27fc65 // fdiv F5, F3, F7
-	WORD $0x6e2bdce3 // fmul F3, F7, F11
-	FMOVQ 64(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x6ea0e607 // fcmgt F7, F16, F0
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e25fc66 // fdiv F6, F3, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	ADD $84, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
 	FMOVQ 48(R20), F0
-	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x6eb0e47f // fcmgt F31, F3, F16
-	WORD $0x6e701c7f // bsl F31, F3, F16
+	WORD $0x6eafe47f // fcmgt F31, F3, F15
+	WORD $0x6e6f1c7f // bsl F31, F3, F15
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	MOVD 96(R7), R5
+	ADD R5, R13, R5
+	ADD R3, R5, R6
+	CMP R15, R6
+	BHS fault
+	ADD $3, R6, R5
+	CMP R15, R5
+	BHS fault
+	ADD R6<<2, R21, R2
+	FMOVQ 0(R2), F16
+	WORD $0x4ea9d603 // fsub F3, F16, F9
+	WORD $0x6e2edc67 // fmul F7, F3, F14
+	ADD $104, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dda3 // fmul F3, F13, F3
+	WORD $0x4ea3d4e5 // fsub F5, F7, F3
+	ADD $108, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e23dd83 // fmul F3, F12, F3
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
+	ADD $120, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e27dce5 // fmul F5, F7, F7
+	ADD $112, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e607 // fcmgt F7, F16, F0
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x6e25fc66 // fdiv F6, F3, F5
+	WORD $0x6e2adca3 // fmul F3, F5, F10
+	ADD $116, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x4ea3d4a3 // fsub F3, F5, F3
+	WORD $0x6e23dcc3 // fmul F3, F6, F3
+	FMOVQ 48(R20), F0
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eafe47f // fcmgt F31, F3, F15
+	WORD $0x6e6f1c7f // bsl F31, F3, F15
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $1, R4, R4
@@ -1915,7 +1972,7 @@ L6:
 L8:
 	WORD $0x4e040d03 // dup F3, R8
 	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 512(R20), F0
+	FMOVQ 528(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc83 // fmul F3, F4, F3
 	FMOVQ 64(R20), F0
@@ -1923,17 +1980,17 @@ L8:
 	FMOVQ 64(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dc63 // fmul F3, F3, F3
-	FMOVQ 528(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 544(R20), F0
-	WORD $0x4e601d44 // bic F4, F10, F0
-	FMOVQ 432(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 560(R20), F0
+	WORD $0x4e601d24 // bic F4, F9, F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 48(R20), F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 L4:
@@ -1995,7 +2052,7 @@ L1:
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 64(R20), F0
 	WORD $0x6e23fc0c // fdiv F12, F0, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201d63 // and F3, F11, F0
 	WORD $0x4e21d868 // scvtf F8, F3
 	MOVD 32(R10), R21
@@ -2025,13 +2082,13 @@ L1:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e464 // fcmgt F4, F3, F0
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd6d // fmul F13, F11, F0
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2043,16 +2100,16 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d50a // fadd F10, F8, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d468 // fadd F8, F3, F0
@@ -2082,9 +2139,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2096,16 +2153,16 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R21, R9, R4
@@ -2134,9 +2191,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2148,16 +2205,16 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R15, R9, R4
@@ -2186,9 +2243,9 @@ L1:
 	WORD $0x4e26d4e3 // fadd F3, F7, F6
 	WORD $0x4eadd463 // fsub F3, F3, F13
 	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea3d403 // fsub F3, F0, F3
@@ -2200,24 +2257,24 @@ L1:
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6e23dca3 // fmul F3, F5, F3
 	WORD $0x4e23d544 // fadd F4, F10, F3
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	WORD $0x4e23d503 // fadd F3, F8, F3
 	WORD $0x6e23fc83 // fdiv F3, F4, F3
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e601d64 // bic F4, F11, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	FMOVQ 48(R20), F0
@@ -2374,14 +2431,14 @@ L1:
 	WORD $0x4e3ed4dc // fadd F28, F6, F30
 	WORD $0x4e219bbb // frintm F27, F29
 	WORD $0x4e219b9a // frintm F26, F28
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d746 // fadd F6, F26, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084c6 // sub F6, F6, F0
 	WORD $0x4eb99cc7 // mul F7, F6, F25
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d766 // fadd F6, F27, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084c6 // sub F6, F6, F0
 	WORD $0x4ea684e7 // add F7, F7, F6
 	WORD $0x6eb86ce6 // umin F6, F7, F24
@@ -2490,24 +2547,24 @@ L1:
 	WORD $0x4eaed56b // fsub F11, F11, F14
 	WORD $0x4eadd4c6 // fsub F6, F6, F13
 	WORD $0x4eacd4ec // fsub F12, F7, F12
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201de7 // eor F7, F15, F0
 	WORD $0x6e2cfce7 // fdiv F7, F7, F12
 	WORD $0x6e27dd6b // fmul F11, F11, F7
-	FMOVQ 576(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e57f // fcmgt F31, F11, F0
 	WORD $0x6e601d7f // bsl F31, F11, F0
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	FMOVQ 592(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x6eabe41f // fcmgt F31, F0, F11
 	WORD $0x6e601d7f // bsl F31, F11, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
 	WORD $0x6e27dcc6 // fmul F6, F6, F7
-	FMOVQ 576(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 592(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x6ea6e41f // fcmgt F31, F0, F6
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fed // orr F13, F31, F31
@@ -2540,13 +2597,13 @@ L1:
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ee7 // and F7, F23, F0
 	WORD $0x4e21d8e7 // scvtf F7, F7
 	WORD $0x6e27dcc7 // fmul F7, F6, F7
-	FMOVQ 608(R20), F0
-	WORD $0x4e20d4f7 // fadd F23, F7, F0
 	FMOVQ 624(R20), F0
+	WORD $0x4e20d4f7 // fadd F23, F7, F0
+	FMOVQ 640(R20), F0
 	WORD $0x4e20d4c7 // fadd F7, F6, F0
 	WORD $0x4eb0d6c6 // fsub F6, F22, F16
 	WORD $0x6e2fdcc6 // fmul F6, F6, F15
@@ -2562,7 +2619,7 @@ L1:
 	WORD $0x4eae1ddf // orr F31, F14, F14
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ece // and F14, F22, F0
 	WORD $0x4e21d9ce // scvtf F14, F14
 	WORD $0x6e2edcce // fmul F14, F6, F14
@@ -2582,7 +2639,7 @@ L1:
 	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201ead // and F13, F21, F0
 	WORD $0x4e21d9ad // scvtf F13, F13
 	WORD $0x6e2ddccd // fmul F13, F6, F13
@@ -2602,13 +2659,13 @@ L1:
 	WORD $0x4eab1d7f // orr F31, F11, F11
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x4e201e8b // and F11, F20, F0
 	WORD $0x4e21d96b // scvtf F11, F11
 	WORD $0x6e2bdceb // fmul F11, F7, F11
 	WORD $0x4e2bd5ab // fadd F11, F13, F11
 	WORD $0x4e27d4c6 // fadd F6, F6, F7
-	FMOVQ 528(R20), F0
+	FMOVQ 544(R20), F0
 	WORD $0x6e20dcc6 // fmul F6, F6, F0
 	WORD $0x6e26fd66 // fdiv F6, F11, F6
 	FMOVQ 48(R20), F0
@@ -2776,16 +2833,16 @@ L4:
 	WORD $0x4d40c850 // ld1r F16, R2
 	WORD $0x6e3ede08 // fmul F8, F16, F30
 	WORD $0x4e28d768 // fadd F8, F27, F8
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d508 // fadd F8, F8, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08508 // sub F8, F8, F0
 	WORD $0x4eaf9d09 // mul F9, F8, F15
 	WORD $0x6e3ede28 // fmul F8, F17, F30
 	WORD $0x4e28d788 // fadd F8, F28, F8
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d508 // fadd F8, F8, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08508 // sub F8, F8, F0
 	WORD $0x4ea88528 // add F8, F9, F8
 	WORD $0x6eae6d08 // umin F8, F8, F14
@@ -2811,7 +2868,7 @@ L4:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e5aa // fcmgt F10, F13, F0
 	WORD $0x6e2cdd89 // fmul F9, F12, F12
-	FMOVQ 640(R20), F0
+	FMOVQ 656(R20), F0
 	WORD $0x6e20dd68 // fmul F8, F11, F0
 	WORD $0x6ea9e508 // fcmgt F8, F8, F9
 	WORD $0x4e281d48 // and F8, F10, F8
@@ -2844,14 +2901,14 @@ L4:
 	CMP R8, R4
 	BLT L4
 L6:
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201ce9 // eor F9, F7, F0
 	WORD $0x6e29dd28 // fmul F8, F9, F9
 	WORD $0x6e26dcc7 // fmul F7, F6, F6
 	WORD $0x4e27d508 // fadd F8, F8, F7
 	WORD $0x6e25dca7 // fmul F7, F5, F5
 	WORD $0x4e27d507 // fadd F7, F8, F7
-	FMOVQ 656(R20), F0
+	FMOVQ 672(R20), F0
 	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -2861,9 +2918,9 @@ L6:
 	WORD $0x6e27dd29 // fmul F9, F9, F7
 	WORD $0x6e27dcc8 // fmul F8, F6, F7
 	WORD $0x6e27dca7 // fmul F7, F5, F7
-	FMOVQ 672(R20), F0
-	WORD $0x6e20dd26 // fmul F6, F9, F0
 	FMOVQ 688(R20), F0
+	WORD $0x6e20dd26 // fmul F6, F9, F0
+	FMOVQ 704(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4c6 // fadd F6, F6, F5
 	FMOVQ 128(R20), F0
@@ -2873,7 +2930,7 @@ L6:
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 704(R20), F0
+	FMOVQ 720(R20), F0
 	WORD $0x6e20dca5 // fmul F5, F5, F0
 	FMOVQ 144(R20), F0
 	WORD $0x4e20d4a5 // fadd F5, F5, F0
@@ -3109,11 +3166,11 @@ TEXT ·scatterPanoramaNEON(SB), 0, $80-40
 	WORD $0x4e21d86f // scvtf F15, F3
 	FMOVQ 64(R20), F0
 	WORD $0x4ea0d5ee // fsub F14, F15, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dded // fmul F13, F15, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4ea0d5ac // fsub F12, F13, F0
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d5eb // fsub F11, F15, F0
 	VSHL $1, V3.S4, V3.S4
 	FMOVQ 32(R20), F0
@@ -3134,11 +3191,11 @@ L1:
 	FMOVQ 1024(R2), F18
 	ADD R3<<2, R7, R2
 	FMOVQ 2048(R2), F7
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201cf3 // eor F19, F7, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201e71 // and F17, F19, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6eb1e4df // fcmgt F31, F6, F17
 	WORD $0x6e661e3f // bsl F31, F17, F6
@@ -3146,18 +3203,18 @@ L1:
 	WORD $0x6ea6e63f // fcmgt F31, F17, F6
 	WORD $0x6e661e3f // bsl F31, F17, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 720(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 736(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 752(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 768(R20), F0
+	FMOVQ 784(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6eb1e4c4 // fcmgt F4, F6, F17
@@ -3175,7 +3232,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3186,9 +3243,9 @@ L1:
 	WORD $0x6e27dce3 // fmul F3, F7, F7
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f871 // fsqrt F17, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201e48 // and F8, F18, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201e27 // and F7, F17, F0
 	WORD $0x6ea8e4ff // fcmgt F31, F7, F8
 	WORD $0x6e671d1f // bsl F31, F8, F7
@@ -3196,18 +3253,18 @@ L1:
 	WORD $0x6ea7e51f // fcmgt F31, F8, F7
 	WORD $0x6e671d1f // bsl F31, F8, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 720(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 736(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 752(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 768(R20), F0
+	FMOVQ 784(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea8e4e4 // fcmgt F4, F7, F8
@@ -3225,7 +3282,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6eb1e404 // fcmgt F4, F0, F17
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3264,15 +3321,15 @@ L1:
 	WORD $0x6ea3e57f // fcmgt F31, F11, F3
 	WORD $0x6e6b1c7f // bsl F31, F3, F11
 	WORD $0x4ebf1ff1 // orr F17, F31, F31
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d623 // fadd F3, F17, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4eaa9c63 // mul F3, F3, F10
 	WORD $0x4ea38604 // add F4, F16, F3
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d6a3 // fadd F3, F21, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38499 // add F25, F4, F3
 	WORD $0x4eaa8737 // add F23, F25, F10
@@ -3447,11 +3504,11 @@ L1:
 	FMOVQ 1024(R2), F10
 	ADD R3<<2, R8, R2
 	FMOVQ 2048(R2), F11
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201d68 // eor F8, F11, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d07 // and F7, F8, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d86 // and F6, F12, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3459,18 +3516,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 720(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 736(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 752(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 768(R20), F0
+	FMOVQ 784(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3488,7 +3545,7 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6eace404 // fcmgt F4, F0, F12
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
@@ -3499,9 +3556,9 @@ L1:
 	WORD $0x6e2bdd63 // fmul F3, F11, F11
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x6ea1f868 // fsqrt F8, F3
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d47 // and F7, F10, F0
-	FMOVQ 480(R20), F0
+	FMOVQ 496(R20), F0
 	WORD $0x4e201d06 // and F6, F8, F0
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -3509,18 +3566,18 @@ L1:
 	WORD $0x6ea6e4ff // fcmgt F31, F7, F6
 	WORD $0x6e661cff // bsl F31, F7, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 720(R20), F0
+	FMOVQ 736(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc85 // fdiv F5, F4, F3
 	WORD $0x6e25dca4 // fmul F4, F5, F5
-	FMOVQ 736(R20), F0
-	WORD $0x6e20dc83 // fmul F3, F4, F0
 	FMOVQ 752(R20), F0
+	WORD $0x6e20dc83 // fmul F3, F4, F0
+	FMOVQ 768(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dc83 // fmul F3, F4, F3
-	FMOVQ 768(R20), F0
+	FMOVQ 784(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	WORD $0x6e23dca5 // fmul F5, F5, F3
 	WORD $0x6ea7e4c4 // fcmgt F4, F6, F7
@@ -3538,16 +3595,16 @@ L1:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea8e404 // fcmgt F4, F0, F8
-	FMOVQ 560(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6e201ca3 // eor F3, F5, F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F4
-	FMOVQ 784(R20), F0
-	WORD $0x4ea0d483 // fsub F3, F4, F0
 	FMOVQ 800(R20), F0
+	WORD $0x4ea0d483 // fsub F3, F4, F0
+	FMOVQ 816(R20), F0
 	WORD $0x6e20dc63 // fmul F3, F3, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3560,14 +3617,14 @@ L1:
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 816(R20), F0
+	FMOVQ 832(R20), F0
 	WORD $0x6e20dc6d // fmul F13, F3, F0
 	WORD $0x4e2199a3 // frintm F3, F13
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea0846e // sub F14, F3, F0
-	FMOVQ 832(R20), F0
+	FMOVQ 848(R20), F0
 	WORD $0x6ea06dc3 // umin F3, F14, F0
 	FMOVQ F3, (R19)
 	MOVD R19, R4
@@ -3621,7 +3678,7 @@ L1:
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea7e404 // fcmgt F4, F0, F7
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4e3 // fadd F3, F7, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3641,7 +3698,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	WORD $0x4e219a64 // frintm F4, F19
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3649,15 +3706,15 @@ L1:
 	VSHL $1, V11.S4, V3.S4
 	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d543 // fadd F3, F10, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384c4 // add F4, F6, F3
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d643 // fadd F3, F18, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38496 // add F22, F4, F3
 	WORD $0x4ea586d4 // add F20, F22, F5
@@ -3788,7 +3845,7 @@ L1:
 	WORD $0x4e23d4ca // fadd F10, F6, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4ea085c3 // add F3, F14, F0
-	FMOVQ 832(R20), F0
+	FMOVQ 848(R20), F0
 	WORD $0x6ea06c63 // umin F3, F3, F0
 	FMOVQ F3, (R19)
 	MOVD R19, R4
@@ -3842,7 +3899,7 @@ L1:
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea7e404 // fcmgt F4, F0, F7
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x6e20dd05 // fmul F5, F8, F0
 	WORD $0x4e25d4e3 // fadd F3, F7, F5
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -3862,7 +3919,7 @@ L1:
 	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	WORD $0x4e219a84 // frintm F4, F20
-	FMOVQ 464(R20), F0
+	FMOVQ 480(R20), F0
 	WORD $0x4ea0d503 // fsub F3, F8, F0
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e631c9f // bsl F31, F4, F3
@@ -3870,15 +3927,15 @@ L1:
 	VSHL $1, V16.S4, V3.S4
 	FMOVQ 32(R20), F0
 	WORD $0x4ea08465 // add F5, F3, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d5e3 // fadd F3, F15, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea59c63 // mul F3, F3, F5
 	WORD $0x4ea384c4 // add F4, F6, F3
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e20d663 // fadd F3, F19, F0
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
 	WORD $0x4ea38497 // add F23, F4, F3
 	WORD $0x4ea586f5 // add F21, F23, F5
@@ -4224,17 +4281,17 @@ L1:
 	FMOVQ F0, 192(R19)
 	WORD $0x4e29d467 // fadd F7, F3, F9
 	FMOVQ 320(R19), F0
-	FMOVQ 560(R20), F1
+	FMOVQ 576(R20), F1
 	WORD $0x6e211c06 // eor F6, F0, F1
 	FMOVQ 288(R19), F0
-	FMOVQ 848(R20), F1
+	FMOVQ 864(R20), F1
 	WORD $0x6ea1e41f // fcmgt F31, F0, F1
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fcc0 // fdiv F0, F6, F3
 	FMOVQ F0, 240(R19)
 	FMOVQ 304(R19), F0
-	FMOVQ 368(R20), F1
+	FMOVQ 384(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
 	WORD $0x4e23d4e3 // fadd F3, F7, F3
 	FMOVQ 320(R19), F0
@@ -4267,10 +4324,10 @@ L1:
 	FMOVQ 32(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 96(R19)
-	FMOVQ 864(R20), F0
+	FMOVQ 880(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 80(R19)
-	FMOVQ 880(R20), F0
+	FMOVQ 896(R20), F0
 	WORD $0x4e21d800 // scvtf F0, F0
 	FMOVQ F0, 64(R19)
 L6:
@@ -4345,17 +4402,17 @@ L6:
 	FMOVQ 240(R19), F1
 	WORD $0x6e21dc14 // fmul F20, F0, F1
 	FMOVQ 128(R19), F0
-	FMOVQ 432(R20), F1
+	FMOVQ 448(R20), F1
 	WORD $0x4e21d405 // fadd F5, F0, F1
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084a0 // sub F0, F5, F0
 	FMOVQ F0, 176(R19)
 	ADD $152, R12, R2
 	WORD $0x4d40c84e // ld1r F14, R2
 	FMOVQ 224(R19), F0
-	FMOVQ 432(R20), F1
+	FMOVQ 448(R20), F1
 	WORD $0x4e21d405 // fadd F5, F0, F1
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x6ea084a0 // sub F0, F5, F0
 	FMOVQ F0, 160(R19)
 	MOVD 0(R12), R7
@@ -4669,13 +4726,13 @@ L11:
 	CMP R8, R4
 	BLT L6
 L8:
-	FMOVQ 896(R20), F0
+	FMOVQ 912(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x6e23fc84 // fdiv F4, F4, F3
 	FMOVQ 288(R19), F0
-	FMOVQ 912(R20), F1
+	FMOVQ 928(R20), F1
 	WORD $0x6e21dc03 // fmul F3, F0, F1
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
@@ -4747,78 +4804,80 @@ DATA constantsNEON<>+336(SB)/8, $0x3e23d70a3e23d70a
 DATA constantsNEON<>+344(SB)/8, $0x3e23d70a3e23d70a
 DATA constantsNEON<>+352(SB)/8, $0x3e6147ae3e6147ae
 DATA constantsNEON<>+360(SB)/8, $0x3e6147ae3e6147ae
-DATA constantsNEON<>+368(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+376(SB)/8, $0x3e8000003e800000
-DATA constantsNEON<>+384(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+392(SB)/8, $0x3eb851ec3eb851ec
-DATA constantsNEON<>+400(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+408(SB)/8, $0x4085555540855555
-DATA constantsNEON<>+416(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+424(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constantsNEON<>+432(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+440(SB)/8, $0x4b4000004b400000
-DATA constantsNEON<>+448(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+456(SB)/8, $0x000000c0000000c0
-DATA constantsNEON<>+464(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+472(SB)/8, $0x4000000040000000
-DATA constantsNEON<>+480(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+488(SB)/8, $0x7fffffff7fffffff
-DATA constantsNEON<>+496(SB)/8, $0x4140000041400000
-DATA constantsNEON<>+504(SB)/8, $0x4140000041400000
-DATA constantsNEON<>+512(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+520(SB)/8, $0x404ccccd404ccccd
-DATA constantsNEON<>+528(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+536(SB)/8, $0x437f0000437f0000
-DATA constantsNEON<>+544(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+552(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+560(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+568(SB)/8, $0x8000000080000000
-DATA constantsNEON<>+576(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+584(SB)/8, $0xc0c00000c0c00000
-DATA constantsNEON<>+592(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+600(SB)/8, $0x40c0000040c00000
-DATA constantsNEON<>+608(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+616(SB)/8, $0x3cd0e5603cd0e560
-DATA constantsNEON<>+624(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+632(SB)/8, $0x38d1b71738d1b717
-DATA constantsNEON<>+640(SB)/8, $0x4110000041100000
-DATA constantsNEON<>+648(SB)/8, $0x4110000041100000
-DATA constantsNEON<>+656(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+664(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+672(SB)/8, $0xbee66666bee66666
-DATA constantsNEON<>+680(SB)/8, $0xbee66666bee66666
-DATA constantsNEON<>+688(SB)/8, $0x3f0ccccd3f0ccccd
-DATA constantsNEON<>+696(SB)/8, $0x3f0ccccd3f0ccccd
-DATA constantsNEON<>+704(SB)/8, $0x3f6666663f666666
-DATA constantsNEON<>+712(SB)/8, $0x3f6666663f666666
-DATA constantsNEON<>+720(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+728(SB)/8, $0x0da242600da24260
-DATA constantsNEON<>+736(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+744(SB)/8, $0x3ccee3933ccee393
-DATA constantsNEON<>+752(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+760(SB)/8, $0xbdbc3266bdbc3266
-DATA constantsNEON<>+768(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+776(SB)/8, $0x3ea237ac3ea237ac
-DATA constantsNEON<>+784(SB)/8, $0x3d75c28f3d75c28f
-DATA constantsNEON<>+792(SB)/8, $0x3d75c28f3d75c28f
-DATA constantsNEON<>+800(SB)/8, $0x3fb6db6e3fb6db6e
-DATA constantsNEON<>+808(SB)/8, $0x3fb6db6e3fb6db6e
-DATA constantsNEON<>+816(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+824(SB)/8, $0x40a0000040a00000
-DATA constantsNEON<>+832(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+840(SB)/8, $0x0000000600000006
-DATA constantsNEON<>+848(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+856(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constantsNEON<>+864(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+872(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+880(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+888(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+896(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+904(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+912(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+920(SB)/8, $0x4100000041000000
-DATA constantsNEON<>+928(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $936
+DATA constantsNEON<>+368(SB)/8, $0x3eb333333eb33333
+DATA constantsNEON<>+376(SB)/8, $0x3eb333333eb33333
+DATA constantsNEON<>+384(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+392(SB)/8, $0x3e8000003e800000
+DATA constantsNEON<>+400(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+408(SB)/8, $0x3eb851ec3eb851ec
+DATA constantsNEON<>+416(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+424(SB)/8, $0x4085555540855555
+DATA constantsNEON<>+432(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+440(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constantsNEON<>+448(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+456(SB)/8, $0x4b4000004b400000
+DATA constantsNEON<>+464(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+472(SB)/8, $0x000000c0000000c0
+DATA constantsNEON<>+480(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+488(SB)/8, $0x4000000040000000
+DATA constantsNEON<>+496(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+504(SB)/8, $0x7fffffff7fffffff
+DATA constantsNEON<>+512(SB)/8, $0x4140000041400000
+DATA constantsNEON<>+520(SB)/8, $0x4140000041400000
+DATA constantsNEON<>+528(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+536(SB)/8, $0x4060000040600000
+DATA constantsNEON<>+544(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+552(SB)/8, $0x437f0000437f0000
+DATA constantsNEON<>+560(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+568(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+576(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+584(SB)/8, $0x8000000080000000
+DATA constantsNEON<>+592(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+600(SB)/8, $0xc0c00000c0c00000
+DATA constantsNEON<>+608(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+616(SB)/8, $0x40c0000040c00000
+DATA constantsNEON<>+624(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+632(SB)/8, $0x3cd0e5603cd0e560
+DATA constantsNEON<>+640(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+648(SB)/8, $0x38d1b71738d1b717
+DATA constantsNEON<>+656(SB)/8, $0x4110000041100000
+DATA constantsNEON<>+664(SB)/8, $0x4110000041100000
+DATA constantsNEON<>+672(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+680(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+688(SB)/8, $0xbee66666bee66666
+DATA constantsNEON<>+696(SB)/8, $0xbee66666bee66666
+DATA constantsNEON<>+704(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constantsNEON<>+712(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constantsNEON<>+720(SB)/8, $0x3f6666663f666666
+DATA constantsNEON<>+728(SB)/8, $0x3f6666663f666666
+DATA constantsNEON<>+736(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+744(SB)/8, $0x0da242600da24260
+DATA constantsNEON<>+752(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+760(SB)/8, $0x3ccee3933ccee393
+DATA constantsNEON<>+768(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+776(SB)/8, $0xbdbc3266bdbc3266
+DATA constantsNEON<>+784(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+792(SB)/8, $0x3ea237ac3ea237ac
+DATA constantsNEON<>+800(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+808(SB)/8, $0x3d75c28f3d75c28f
+DATA constantsNEON<>+816(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+824(SB)/8, $0x3fb6db6e3fb6db6e
+DATA constantsNEON<>+832(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+840(SB)/8, $0x40a0000040a00000
+DATA constantsNEON<>+848(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+856(SB)/8, $0x0000000600000006
+DATA constantsNEON<>+864(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+872(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constantsNEON<>+880(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+888(SB)/8, $0x0000000200000002
+DATA constantsNEON<>+896(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+904(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+912(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+920(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+928(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+936(SB)/8, $0x4100000041000000
+DATA constantsNEON<>+944(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $952
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002
