@@ -90,7 +90,9 @@ func (m *Mesh) clusterBox(cluster int, p *projection) (b geom.Box) {
 	if p != nil {
 		s.projection = *p
 	}
-	r.fetch(&r.At, &s, n)
+	if r.fetch(&r.At, &s, n); p == nil && n == clusterSize {
+		r.prefetchNext(&s)
+	}
 	if p != nil {
 		project(&r.Corners, &r.At, &p.rows, false, n)
 	}

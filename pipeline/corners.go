@@ -30,9 +30,18 @@ func (t *triangles) fetch(positions *cornerValues, s *source, n int) {
 	}
 }
 
+// prefetchNext asks for the primitives that follow a full batch, which are most likely the next.
+func (t *triangles) prefetchNext(s *source) {
+	next := (int(t.ID[raster.Batch-1]-s.firstID) + 1) >> s.form.shift()
+	prefetchPrimitives(s.shape, next*int(s.shape.corners), raster.Batch>>s.form.shift()*int(s.shape.corners))
+}
+
 // transform sets the corners of the first n ids. positions may be the corners themselves, if they need not be kept.
 func (t *triangles) transform(positions *cornerValues, s *source, n int) {
 	t.fetch(positions, s, n)
+	if n == raster.Batch && positions == &t.At {
+		t.prefetchNext(s)
+	}
 	project(&t.Corners, positions, &s.rows, s.shape.homogeneous, n)
 	if s.form != faces {
 		widen(t, positions, s, n)

@@ -157,3 +157,19 @@ func widen(t *triangles, positions *cornerValues, s *source, n int) {
 }
 
 func planar(c raster.Corner) lane.Vec3 { return lane.Vec3{X: c.X, Y: c.Y, Z: c.W} }
+
+// prefetchPrimitives asks for the indices of n corners, or without indices for their positions.
+//
+//trigon:kernel
+func prefetchPrimitives(s *shape, first, n int) {
+	const line = 16 // numbers
+	if s.indexed {
+		for at := first; at < first+n; at += line {
+			lane.Prefetch(s.indices, at)
+		}
+	} else {
+		for at := 3 * first; at < 3*(first+n); at += line {
+			lane.Prefetch(s.positions, at)
+		}
+	}
+}

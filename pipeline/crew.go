@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/raster"
 )
 
@@ -31,7 +32,7 @@ type worker struct {
 
 // idle holds workers between pictures, for all frames.
 var idle = sync.Pool{New: func() any {
-	w := &worker{rasterizer: new(raster.Rasterizer), fragments: new(Fragments), canvas: new(canvas)}
+	w := &worker{rasterizer: new(raster.Rasterizer), fragments: bulk.New[Fragments](), canvas: bulk.New[canvas]()}
 	w.rasterizer.Shade = w.shade
 	return w
 }}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/raster"
 )
 
@@ -120,7 +120,7 @@ func (f *Frame) Render(ctx context.Context) (*image.NRGBA, error) {
 		f.Reset()
 		return nil, err
 	}
-	img := &image.NRGBA{Pix: hugepage.Make[uint8](4*f.Width*f.Height, 4*f.Width*f.Height), Stride: 4 * f.Width, Rect: f.rect()}
+	img := &image.NRGBA{Pix: bulk.Make[uint8](4*f.Width*f.Height, 4*f.Width*f.Height), Stride: 4 * f.Width, Rect: f.rect()}
 	if err := f.render(ctx, img); err != nil {
 		return nil, err
 	}
@@ -206,7 +206,7 @@ func resize[T any](list []T, n int, wanted bool) []T {
 		return list[:0]
 	}
 	if cap(list) < n {
-		return make([]T, n)
+		return bulk.Make[T](n, n)
 	}
 	return list[:n]
 }

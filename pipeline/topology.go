@@ -3,7 +3,7 @@ package pipeline
 import (
 	"slices"
 
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 )
 
 // Topology says how a sequence of vertices forms primitives.
@@ -58,7 +58,7 @@ func assemble[I Index](topology Topology, indices []I) []uint32 {
 		}
 		return list
 	}
-	return appendRuns(hugepage.Make[uint32](0, topology.Corners()*len(indices)+overreach), topology, indices)
+	return appendRuns(bulk.Make[uint32](0, topology.Corners()*len(indices)+overreach), topology, indices)
 }
 
 // appendRuns appends the primitives of the strips, fans or loops between restarts.

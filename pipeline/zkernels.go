@@ -2259,6 +2259,53 @@ L3:
 	return (0)
 }
 
+func prefetchPrimitivesPortable(s *shape, first int, n int) int {
+	var r1, r2, r3, r5, r6, r9, r13, r15, r19, r20, r21, r22, r25, r26, r30, r31 int
+	var r0 unsafe.Pointer
+	r0 = unsafe.Pointer(s)
+	r1 = int(first)
+	r2 = int(n)
+	r3 = int(*(*uint8)(unsafe.Add(r0, 52)))
+	if r3 == (0) {
+		goto L1
+	}
+	r5 = r1
+	r6 = r1 + r2
+	if r1 >= r6 {
+		goto L5
+	}
+	r9 = r1 + r2
+L3:
+	r13 = r5
+	r15 = r13 + (16)
+	r5 = r15
+	if r15 < r9 {
+		goto L3
+	}
+L5:
+	goto L2
+L1:
+	r19 = r1 * (3)
+	r20 = r19
+	r21 = r1 + r2
+	r22 = r21 * (3)
+	if r19 >= r22 {
+		goto L8
+	}
+	r25 = r1 + r2
+	r26 = r25 * (3)
+L6:
+	r30 = r20
+	r31 = r30 + (16)
+	r20 = r31
+	if r31 < r26 {
+		goto L6
+	}
+L8:
+L2:
+	return (0)
+}
+
 func gatherPortable(f *Fragments, stamps []raster.Stamp, origin int32) int {
 	var r2, r3, r6, r7, r12, r18, r19, r20, r23, r50, r51, r53, r54, r58, r59, r60, r64, r65, r66, r67 int
 	var r0, r1, r24 unsafe.Pointer

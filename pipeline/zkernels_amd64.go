@@ -365,6 +365,28 @@ func widen(t *triangles, positions *cornerValues, s *source, n int) {
 }
 
 //go:noescape
+func prefetchPrimitivesAVX512(s *shape, first int, n int) int
+
+//go:noescape
+func prefetchPrimitivesAVX2(s *shape, first int, n int) int
+
+// prefetchPrimitives asks for the indices of n corners, or without indices for their positions.
+func prefetchPrimitives(s *shape, first int, n int) {
+	var result int
+	switch simd.Active {
+	case simd.AVX512:
+		result = prefetchPrimitivesAVX512(s, first, n)
+	case simd.AVX2:
+		result = prefetchPrimitivesAVX2(s, first, n)
+	default:
+		result = prefetchPrimitivesPortable(s, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func gatherAVX512(f *Fragments, stamps []raster.Stamp, origin int32) int
 
 //go:noescape

@@ -285,6 +285,23 @@ func widen(t *triangles, positions *cornerValues, s *source, n int) {
 }
 
 //go:noescape
+func prefetchPrimitivesNEON(s *shape, first int, n int) int
+
+// prefetchPrimitives asks for the indices of n corners, or without indices for their positions.
+func prefetchPrimitives(s *shape, first int, n int) {
+	var result int
+	switch simd.Active {
+	case simd.NEON:
+		result = prefetchPrimitivesNEON(s, first, n)
+	default:
+		result = prefetchPrimitivesPortable(s, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
+//go:noescape
 func gatherNEON(f *Fragments, stamps []raster.Stamp, origin int32) int
 
 // gather packs the covered pixels of stamps into a batch, until it is full.

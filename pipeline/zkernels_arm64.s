@@ -3244,6 +3244,56 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
+TEXT ·prefetchPrimitivesNEON(SB), 0, $80-32
+	ADD $16, RSP, R19
+	MOVD $constantsNEON<>(SB), R20
+	MOVD s+0(FP), R7
+	MOVD first+8(FP), R6
+	MOVD n+16(FP), R4
+	MOVBU 52(R7), R3
+	CMP $0, R3
+	BEQ L1
+	ADD R4, R6, R3
+	CMP R3, R6
+	BGE L5
+	ADD R4, R6, R4
+	MOVD 24(R7), R3
+L3:
+	ADD R6<<2, R3, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT L3
+L5:
+	JMP L2
+L1:
+	MOVD $3, R0
+	MUL R0, R6, R5
+	ADD R4, R6, R3
+	MOVD $3, R0
+	MUL R0, R3, R3
+	CMP R3, R5
+	BGE L8
+	ADD R4, R6, R3
+	MOVD $3, R0
+	MUL R0, R3, R4
+	MOVD 0(R7), R3
+L6:
+	ADD R5<<2, R3, R2
+	PRFM 0(R2), PLDL1KEEP
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L6
+L8:
+L2:
+	MOVD $0, R0
+	MOVD R0, ret+24(FP)
+	RET
+fault:
+	MOVD $-1, R0
+	MOVD R0, ret+24(FP)
+	RET
+
 TEXT ·gatherNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20

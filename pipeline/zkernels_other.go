@@ -204,6 +204,18 @@ func widen(t *triangles, positions *cornerValues, s *source, n int) {
 	}
 }
 
+// prefetchPrimitives asks for the indices of n corners, or without indices for their positions.
+func prefetchPrimitives(s *shape, first int, n int) {
+	var result int
+	switch simd.Active {
+	default:
+		result = prefetchPrimitivesPortable(s, first, n)
+	}
+	if result < 0 {
+		panic(simd.ErrBounds)
+	}
+}
+
 // gather packs the covered pixels of stamps into a batch, until it is full.
 // It returns the number of fragments, plus that of the stamps used times 65536.
 func gather(f *Fragments, stamps []raster.Stamp, origin int32) int {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/internal/simd"
 )
 
@@ -43,7 +43,7 @@ func (c *chain) build(size image.Point, m *mode) {
 	stride := simd.Pad(first+max(size.X/4, 1)+simd.Lanes) | simd.Lanes
 	c.last, c.stride, c.secondColumn = float32(last), int32(stride), int32(first)
 	texels := stride * (size.Y/2 + last + 1)
-	c.atlas = hugepage.Make[int32](texels, texels)
+	c.atlas = bulk.Make[int32](texels, texels)
 	work := new(struct {
 		colors [4]geom.Lanes
 		taps   taps

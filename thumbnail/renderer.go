@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
 )
@@ -189,7 +190,7 @@ func (r *Renderer) release() {
 func resize(img *image.NRGBA, size Size) *image.NRGBA {
 	n := 4 * size.Width * size.Height
 	if cap(img.Pix) < n {
-		img.Pix = make([]uint8, n)
+		img.Pix = bulk.Make[uint8](n, n)
 	}
 	*img = image.NRGBA{Pix: img.Pix[:n], Stride: 4 * size.Width, Rect: image.Rect(0, 0, size.Width, size.Height)}
 	return img

@@ -13,7 +13,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/internal/pngspec"
 )
 
@@ -164,7 +164,7 @@ func (f *File) Decode(maxPixels int) (image.Image, error) {
 	}
 	defer stream.close()
 	stride, bounds := f.Width*f.outputBytes(), image.Rect(0, 0, f.Width, f.Height)
-	pix := hugepage.Make[byte](stride*f.Height, stride*f.Height)
+	pix := bulk.Make[byte](stride*f.Height, stride*f.Height)
 	if f.depth == 8 && f.colorType.Channels() >= 3 && !f.interlaced && f.colorKey() == nil {
 		err = f.readTrueColor(stream, pix)
 	} else {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/model/internal/source"
 )
@@ -64,7 +64,7 @@ func readStream[T number](l *loader, s stream, form shape) ([]T, error) {
 	if err := l.charge(4 * int64(s.count) * int64(form.width)); err != nil {
 		return nil, err
 	}
-	out := hugepage.Make[T](s.count*form.width, (s.count+1)*form.width)
+	out := bulk.Make[T](s.count*form.width, (s.count+1)*form.width)
 	if s.data == nil {
 		return out, nil
 	}

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/internal/simd"
 )
 
@@ -59,7 +59,7 @@ func (d *decoder) picture() (*image.NRGBA, error) {
 		}
 		c.allocate(d)
 	}
-	pixels := hugepage.Make[uint32](d.width*d.height+simd.Lanes, d.width*d.height+simd.Lanes)
+	pixels := bulk.Make[uint32](d.width*d.height+simd.Lanes, d.width*d.height+simd.Lanes)
 	in := d.colorSpace()
 	for stripe := range d.units.Y {
 		for _, s := range d.scans {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 )
 
 // headSize is how much of a file decides its format.
@@ -136,7 +136,7 @@ func (f *File) Fill(p []byte, offset int64) error {
 
 // Bytes reads the whole file into a new slice.
 func (f *File) Bytes() ([]byte, error) {
-	data := hugepage.Make[byte](int(f.size), int(f.size))
+	data := bulk.Make[byte](int(f.size), int(f.size))
 	return data, f.Fill(data, 0)
 }
 

@@ -3,7 +3,7 @@ package surface
 
 import (
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/internal/hugepage"
+	"github.com/trigon/trigon/internal/bulk"
 	"github.com/trigon/trigon/model/internal/source"
 )
 
@@ -32,7 +32,7 @@ func reserve[T any](list []T, n int, share float64) []T {
 
 // Roomy returns n elements with the spare one that saves pipeline.NewMesh a copy.
 func Roomy[T any](n int) []T {
-	return hugepage.Make[T](n, n+1)
+	return bulk.Make[T](n, n+1)
 }
 
 // Append is append that reserves as Extend does.
