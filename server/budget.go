@@ -13,7 +13,8 @@ const (
 	texturePixelBytes = 8
 	nodeBytes         = 2048
 	drawnPixelBytes   = 32
-	keptPixelBytes    = 8 // of a finished frame or view
+	framePixelBytes   = 14 // of a turntable's finished frames
+	sheetPixelBytes   = 24 // of a sheet's views, which are encoded together
 	rendererBytes     = 4 << 20
 	connectionBytes   = 32 << 10
 )
@@ -66,5 +67,9 @@ func (s *Server) likelyMemory(fileBytes int64) int64 {
 func pictureMemory(options thumbnail.Options) int64 {
 	frame := options
 	frame.Turntable, frame.Views = 0, ""
-	return rendererBytes + drawnPixelBytes*frame.Pixels() + keptPixelBytes*(options.Pixels()-frame.Pixels())
+	kept := int64(framePixelBytes)
+	if options.Views != "" {
+		kept = sheetPixelBytes
+	}
+	return rendererBytes + drawnPixelBytes*frame.Pixels() + kept*(options.Pixels()-frame.Pixels())
 }

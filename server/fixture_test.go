@@ -34,7 +34,7 @@ var (
 
 	ring = load.Ring(400, 3)
 	// slowQuery makes endless a matter of minutes.
-	slowQuery = "size=128&quality=4&turntable=300&mode=overdraw"
+	slowQuery = "size=128&quality=4&turntable=200&mode=overdraw"
 	endless   = []byte("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n" + strings.Repeat("f 1 2 3\nf 1 3 4\n", 5000))
 )
 

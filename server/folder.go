@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"net/http"
 	"os"
@@ -23,9 +24,10 @@ func (s *Server) answerFile(x *exchange, o order) (*answer, error) {
 		return nil, err
 	}
 	defer root.Close()
+	missing := problemf(http.StatusNotFound, "there is no model %q", name) // also for what lies outside
 	info, err := fs.Stat(root.FS(), name)
-	if err != nil || !info.Mode().IsRegular() { // what lies outside gets the same answer as what is not there
-		return nil, problemf(http.StatusNotFound, "there is no model %q", name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, missing
 	}
 	j := job{o, root.FS(), name, info.Size()}
 	if s.config.Settings.Root == "" { // as for the command, side files are those in the model's own folder
@@ -40,6 +42,9 @@ func (s *Server) answerFile(x *exchange, o order) (*answer, error) {
 	key, files := o.key("file "+name), inspector{ctx, j.files, s.digests, s.maxUpload}
 	for range maxRedraws {
 		a, err := s.cached(ctx, x, key, func() (*answer, error) { return s.workWitnessed(ctx, j, files) })
+		if errors.Is(err, fs.ErrNotExist) { // it went while the job waited
+			return nil, missing
+		}
 		if err != nil || files.confirms(a.evidence) {
 			return a, err
 		}

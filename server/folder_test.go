@@ -37,6 +37,17 @@ func TestRootWidensSideFiles(t *testing.T) {
 	start(t, Config{Models: models, Settings: thumbnail.Settings{Root: models}}).get("/render/a/square.obj?size=16").shows(red)
 }
 
+func TestFileRemovedWhileItsJobWaits(t *testing.T) {
+	models := write(t, t.TempDir(), "ring.stl", string(ring))
+	f := start(t, Config{Models: models})
+	free, result := f.occupy(f.small), make(chan reply, 1)
+	go func() { result <- f.get("/render/ring.stl") }()
+	f.awaitJobs("it waits", &f.small.waiting, 1)
+	check(t, os.Remove(filepath.Join(models, "ring.stl")))
+	free()
+	(<-result).isProblem(http.StatusNotFound, "no model")
+}
+
 func TestNoStalePictures(t *testing.T) {
 	t.Parallel()
 	models := write(t, t.TempDir(), "square.obj", square, "square.mtl", skin("a.png"))

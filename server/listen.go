@@ -22,8 +22,8 @@ const (
 // Serve answers on a listener until the context ends. It then closes the
 // listener, finishes the requests in hand and returns nil.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	defer l.Close()
 	if address, ok := l.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() && s.config.Token == "" && !s.config.NoAuth {
-		l.Close()
 		return fmt.Errorf("%v is beyond loopback: %w", address, ErrExposed)
 	}
 	server := &http.Server{
@@ -48,9 +48,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	case <-ctx.Done():
 	}
 	s.config.Log.Info("finishing the work in hand")
-	err := server.Shutdown(context.WithoutCancel(ctx)) // every request has deadlines of its own
-	<-failed
-	return err
+	return server.Shutdown(context.WithoutCancel(ctx)) // every request has deadlines of its own
 }
 
 type listener struct{ net.Listener }

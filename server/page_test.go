@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -74,6 +76,17 @@ func (p tab) drop(name string, content []byte) {
 	p.settle()
 }
 
+// dropFolder does so with a folder on disk, as a file manager would.
+func (p tab) dropFolder(path string) {
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop} {
+		p.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+			_, err := chromedp.Call(ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 500, Y: 400, Data: data})
+			return err
+		}))
+	}
+}
+
 func (p tab) set(name, value string) {
 	p.run(fmt.Sprintf(`const input = document.querySelector("[name=%s]");
 		input.value = %q;
@@ -131,6 +144,7 @@ func TestPage(t *testing.T) {
 	p.WaitFor(fmt.Sprintf("window.copied === %q", command))
 	p.Screenshot("model")
 
+	p.set("size", "64")
 	for _, up := range []string{"x", "y", "z", "-x", "-y", "-z"} {
 		p.set("up", up)
 		p.set("view", "iso")
@@ -149,6 +163,10 @@ func TestPage(t *testing.T) {
 	p.Do(chromedp.SetUploadFiles("#files", []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "square.mtl"), filepath.Join(dir, "square.obj")}))
 	p.WaitFor(`document.getElementById("summary").textContent.startsWith("square.obj")`)
 	p.download().shows(blue)
+
+	p.dropFolder(filepath.Join(write(t, t.TempDir(), "toy/square.obj", square, "toy/square.mtl", skin("skins/a.png"), "toy/skins/a.png", plain(green, 2)), "toy"))
+	p.WaitFor(`document.getElementById("summary").textContent.startsWith("toy/square.obj")`)
+	p.download().shows(green)
 
 	const hostile = `<img src=x id=injected>'$(id)'.obj`
 	p.drop(hostile, []byte("mtllib <img id=injected>,ü.mtl\n"+square))

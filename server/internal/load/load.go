@@ -123,7 +123,7 @@ func (r Report) String() string {
 	total := 0
 	for _, status := range slices.Sorted(maps.Keys(r.Times)) {
 		times := r.Times[status]
-		ms := func(percent int) float64 { return times[(len(times)-1)*percent/100].Seconds() * 1000 }
+		ms := func(percent int) float64 { return float64(times[(len(times)-1)*percent/100]) / 1e6 }
 		fmt.Fprintf(&text, "status %3d: %6d, %6.1f a second, p50 %7.1f ms, p99 %7.1f ms\n", status, len(times), float64(len(times))/r.Elapsed.Seconds(), ms(50), ms(99))
 		total += len(times)
 	}

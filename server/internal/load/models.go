@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/thumbnail"
 )
 
@@ -20,9 +21,9 @@ func Ring(triangles, bulges int) []byte {
 	along := triangles / 2 / across
 	at := func(i, j int) [3]float32 {
 		u, v := 2*math.Pi*float64(i%along)/float64(along), 2*math.Pi*float64(j%across)/float64(across)
-		tube := .35 + .1*math.Sin(float64(bulges)*u)
-		radius := 1 + tube*math.Cos(v)
-		return [3]float32{float32(radius * math.Cos(u)), float32(radius * math.Sin(u)), float32(tube * math.Sin(v))}
+		tube := .35 + float64(.1*geom.Sin(float64(bulges)*u))
+		radius := 1 + float64(tube*geom.Cos(v))
+		return [3]float32{float32(radius * geom.Cos(u)), float32(radius * geom.Sin(u)), float32(tube * geom.Sin(v))}
 	}
 	file := binary.LittleEndian.AppendUint32(make([]byte, stlHeader), uint32(2*along*across))
 	for i := range along {
