@@ -53,7 +53,7 @@ func TestManualsCommands(t *testing.T) {
 		t.Skip(err)
 	}
 	bin := t.TempDir()
-	output(t, root, "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "./cmd/render")
+	goTool(t, "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "./cmd/render")
 	thumbnails := must(server.New(server.Config{Models: usersModels(t), Log: slog.New(slog.DiscardHandler)}))
 	listening := httptest.NewServer(thumbnails)
 	t.Cleanup(listening.Close)

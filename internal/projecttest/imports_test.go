@@ -20,7 +20,7 @@ func TestImportsPointDownTheTable(t *testing.T) {
 	// This keeps failed pictures, for golden and for suite.
 	const failures = module + "/internal/failures"
 
-	for line := range strings.Lines(output(t, root, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+	for line := range strings.Lines(goTool(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
 		fields := strings.Fields(line)
 		pkg := fields[0]
 		if rowOf(pkg) < 0 {
@@ -42,7 +42,7 @@ func TestLibrariesBringLittle(t *testing.T) {
 		"pipeline": "github.com/klauspost/compress golang.org/x/sys",
 	} {
 		var modules []string
-		for line := range strings.Lines(output(t, root, "go", "list", "-deps", "-f", "{{.ImportPath}} {{with .Module}}{{.Path}}{{end}}", "./"+pkg)) {
+		for line := range strings.Lines(goTool(t, "list", "-deps", "-f", "{{.ImportPath}} {{with .Module}}{{.Path}}{{end}}", "./"+pkg)) {
 			imported, from, _ := strings.Cut(strings.TrimSpace(line), " ")
 			if imported == "net/http" {
 				t.Errorf("%s brings net/http", pkg)

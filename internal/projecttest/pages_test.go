@@ -55,6 +55,18 @@ func output(t *testing.T, dir, program string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// goTool runs Go on the project. It first lists every folder, since the test cache cannot see what another program reads.
+func goTool(t *testing.T, args ...string) string {
+	t.Helper()
+	check(t, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, _ error) error {
+		if name == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil // Other tests' folders of failures come and go.
+	}))
+	return output(t, root, "go", args...)
+}
+
 func pages() []string { return glob("*.md", "docs/*.md") }
 
 var fence = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
