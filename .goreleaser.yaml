@@ -40,6 +40,7 @@ nfpms:
       models without a GPU, tests them against golden images, and serves them
       over HTTP. File managers use it to show models.
     recommends: [shared-mime-info]
+    conflicts: [raster3d] # which has a /usr/bin/render too
     contents:
       - { src: packaging/trigon.thumbnailer, dst: /usr/share/thumbnailers/trigon.thumbnailer }
       - { src: packaging/trigon-mime.xml, dst: /usr/share/mime/packages/trigon.xml }
