@@ -45,14 +45,14 @@ var blenders = [...]blender{
 }
 
 func (c *canvas) paint(stamps []raster.Stamp, colors *[4]geom.Lanes, d *draw) {
-	b, multisample := &blenders[d.state.Blend], d.rule.Multisample
+	b, multisample := &blenders[d.blend], d.rule.Multisample
 	switch {
-	case d.state.Keep == 0 && d.state.Blend == Opaque:
+	case d.keep == 0 && d.blend == Opaque:
 		paintOpaque(c, stamps, colors, b, multisample)
-	case d.state.Keep == 0 && d.state.Blend == Over:
+	case d.keep == 0 && d.blend == Over:
 		paintOver(c, stamps, colors, b, multisample)
 	default:
-		paintAny(c, stamps, colors, b, multisample, int(d.state.Keep))
+		paintAny(c, stamps, colors, b, multisample, int(d.keep))
 	}
 }
 

@@ -116,7 +116,9 @@ func (c *canvas) paintStamps(stamps []raster.Stamp, colors *[4]geom.Lanes, b *bl
 					c.split[block][i] = 1
 				}
 			}
-			first.set(i, lane.Select(mask&1 != 0, b.blend(color, old, kind, keep), old))
+			if mask&1 != 0 {
+				first.set(i, b.blend(color, old, kind, keep))
+			}
 		}
 	}
 }

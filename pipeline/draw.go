@@ -46,12 +46,14 @@ type view struct {
 
 // A draw is one call of Frame.Draw. Its triangles have the ids from firstID to lastID.
 type draw struct {
-	mesh     *Mesh
-	shader   Shader
 	state    State
 	view     int
 	instance int
-	lastID   int32
+
+	// What every tile reads lies together, from here on.
+	mesh   *Mesh
+	shader Shader
+	lastID int32
 
 	// The rest is set by prepare.
 	source
@@ -59,6 +61,9 @@ type draw struct {
 	mode     raster.Mode
 	side     cull.Side
 	front    cull.Winding
+	blend    Blend
+	keep     Channels
+	centroid bool
 	mirrored bool
 	discards bool
 	deferred bool // its visible samples are shaded later, by their ids
@@ -135,6 +140,7 @@ func (f *Frame) prepare(d *draw) {
 		d.hideWires = s.Cull.Drops(d.front)
 	}
 
+	d.blend, d.keep, d.centroid = s.Blend, s.Keep, s.Centroid
 	discarder, ok := d.shader.(Discarder)
 	d.discards = ok && discarder.Discards()
 	d.paints = d.shader != nil && s.Keep != AllChannels && f.target != nil

@@ -32,28 +32,28 @@ type Fragments struct {
 	// N is the number of fragments, at least 1.
 	N int
 
-	frame     *Frame
-	draw      *draw
-	origin    image.Point
-	ready     attributes
-	testing   bool
-	placement placement
-	placed    bool              // placement is the draw's
-	listed    int               // lanes of owners
-	lone      [simd.Lanes]int32 // the owners of the batch before, if they were this few
-	fetched   attributes        // what the owners' values are
-	extras    []*extra
-	lookups   lookups
+	frame      *Frame
+	draw       *draw
+	origin     image.Point
+	ready      attributes
+	testing    bool
+	placement  placement
+	placed     bool       // placement is the draw's
+	listed     int        // the number of owners
+	firstOwner int32      // of the batch before
+	fetched    attributes // what the owners' values are
+	extras     []*extra
+	lookups    lookups
 }
 
 // weights is where each fragment lies in its triangle.
 type weights struct {
 	second, third, scale geom.Lanes            // as from Barycentrics.At
-	offsets              [geom.BatchSize]int32 // from a fragment's lane to its owner's
+	owners               [geom.BatchSize]int32 // where its triangle is listed
 }
 
-// owners is the fragments' triangles. A vector of fragments with the same triangles
-// as the one before shares its entry, so that large triangles cost little.
+// owners is the fragments' triangles. A run of fragments of one
+// triangle shares an entry, so that large triangles cost little.
 type owners struct {
 	triangles
 	positions, values cornerValues
@@ -91,7 +91,7 @@ func (f *Fragments) load(frame *Frame, d *draw, stamps []raster.Stamp, testing b
 	counts := gather(f, stamps, int32(f.origin.X|f.origin.Y<<16))
 	f.N, f.ready, f.testing = counts&0xffff, 0, testing
 	if f.draw != d {
-		f.frame, f.draw, f.placed, f.lone[0] = frame, d, false, 0
+		f.frame, f.draw, f.placed, f.firstOwner = frame, d, false, 0
 	}
 	// Kernels run on whole vectors. Repeating the last fragment keeps the spare lanes tame.
 	for i := f.N; i < simd.Pad(f.N); i++ {
@@ -119,15 +119,15 @@ func (f *Fragments) weigh() *weights {
 	}
 	o := &f.owners
 	listed := listOwners(f)
-	if listed > simd.Lanes || listed != f.listed || [simd.Lanes]int32(o.ID[:]) != f.lone {
-		f.listed, f.lone, f.fetched = listed, [simd.Lanes]int32(o.ID[:]), 0
+	if listed > 1 || f.listed > 1 || o.ID[0] != f.firstOwner {
+		f.listed, f.firstOwner, f.fetched = listed, o.ID[0], 0
 		o.transform(&o.positions, &f.draw.source, listed)
 		o.planes.Set(&o.Corners, listed)
 		if f.draw.shape.homogeneous { // those were a vertex shader's clip positions, and shaders want the mesh's
 			fetchFour(&o.positions, &o.triangles, numbers(f.draw.mesh.vertices.Positions), 3, listed)
 		}
 	}
-	weigh(f, f.draw.state.Centroid)
+	weigh(f, f.draw.centroid)
 	return &f.weights
 }
 

@@ -41,40 +41,54 @@ func centers(f *Fragments) {
 	}
 }
 
-// listOwners lists the fragments' triangles, and returns the number of lanes used.
+// listOwners lists the triangle of each run of fragments, and returns their number.
 //
 //trigon:kernel
 func listOwners(f *Fragments) int {
-	var known int32
+	var previous int32
 	listed := 0
 	for i := range lane.Range(f.N) {
-		width := lane.Width()
-		listed += min(lane.Count(f.ids[i] != known), 1) * width
-		known = f.ids[i]
-		offset := listed - width - lane.Start(i)
-		f.owners.ID[offset+i], f.weights.offsets[i] = known, int32(offset)
+		id, number := f.ids[i], lane.Number(i)
+		if lane.All(id == previous) {
+			f.weights.owners[i] = int32(listed - 1)
+			continue
+		}
+		starts := id != lane.Select(number == 0, previous, lane.Shuffle(id, max(number-1, 0)))
+		f.weights.owners[i] = int32(listed-1) + lane.Tally(starts, number)
+		lane.Pack(f.owners.ID[:], listed, starts, id)
+		listed, previous = listed+lane.Count(starts), lane.Shuffle(id, int32(lane.Width()-1))
 	}
 	return listed
 }
 
-// owner returns the lanes of owners for a vector of fragments.
-func (f *Fragments) owner(i int) int { return int(f.weights.offsets[lane.Start(i)]) + i }
+// owner picks a vector of fragments' triangles. The busiest kernels have a second
+// loop for a batch of one triangle, where all that depends on it alone is hoisted.
+func (f *Fragments) owner(i int) lane.Pick { return lane.PickAt(&f.weights.owners, i) }
 
 // weigh finds where each fragment lies in its triangle.
 //
 //trigon:kernel
 func weigh(f *Fragments, centroid bool) {
-	w := &f.weights
-	for i := range lane.Range(f.N) {
-		x, y := f.center(i)
-		second, third, scale := f.owners.planes.At(f.owner(i), x, y)
-		if centroid {
-			a, b := max(second, 0), max(third, 0)
-			shrink := 1 / (max(1-second-third, 0) + a + b)
-			second, third = a*shrink, b*shrink
+	if f.listed == 1 {
+		for i := range lane.Range(f.N) {
+			f.weighAt(i, lane.PickFirst(), centroid)
 		}
-		w.second[i], w.third[i], w.scale[i] = second, third, scale
+	} else {
+		for i := range lane.Range(f.N) {
+			f.weighAt(i, f.owner(i), centroid)
+		}
 	}
+}
+
+func (f *Fragments) weighAt(i int, owner lane.Pick, centroid bool) {
+	x, y := f.center(i)
+	second, third, scale := f.owners.planes.At(owner, x, y)
+	if centroid {
+		a, b := max(second, 0), max(third, 0)
+		shrink := 1 / (max(1-second-third, 0) + a + b)
+		second, third = a*shrink, b*shrink
+	}
+	f.weights.second[i], f.weights.third[i], f.weights.scale[i] = second, third, scale
 }
 
 // face sets each fragment's facing to one of two values, by its winding in the picture.
@@ -82,7 +96,7 @@ func weigh(f *Fragments, centroid bool) {
 //trigon:kernel
 func face(f *Fragments, clockwise, counter float32) {
 	for i := range lane.Range(f.N) {
-		f.facing[i] = lane.Select(f.owners.planes.Turn[f.owner(i)] > 0, clockwise, counter)
+		f.facing[i] = lane.Select(f.owner(i).From(&f.owners.planes.Turn) > 0, clockwise, counter)
 	}
 }
 
@@ -91,38 +105,47 @@ func face(f *Fragments, clockwise, counter float32) {
 //trigon:kernel
 func screenShares(f *Fragments) {
 	for i := range lane.Range(f.N) {
-		corners, j, second, third := &f.owners.At, f.owner(i), f.weights.second[i], f.weights.third[i]
-		scale := 1 / mix(corners, 3, j, second, third)
-		f.shares[0][i], f.shares[1][i] = second*corners[1][3][j]*scale, third*corners[2][3][j]*scale
+		corners, owner, second, third := &f.owners.At, f.owner(i), f.weights.second[i], f.weights.third[i]
+		scale := 1 / mix(corners, 3, owner, second, third)
+		f.shares[0][i], f.shares[1][i] = second*owner.From(&corners[1][3])*scale, third*owner.From(&corners[2][3])*scale
 	}
 }
 
-// excess returns by how much one of triangle j's numbers is greater at its second and third corners than at its first.
-func excess(v *cornerValues, number, j int) (second, third float32) {
-	first := v[0][number][j]
-	return v[1][number][j] - first, v[2][number][j] - first
+// excess returns by how much one of a triangle's numbers is greater at its second and third corners than at its first.
+func excess(v *cornerValues, number int, owner lane.Pick) (second, third float32) {
+	first := owner.From(&v[0][number])
+	return owner.From(&v[1][number]) - first, owner.From(&v[2][number]) - first
 }
 
-// mix blends one of triangle j's numbers. A number that is equal at all corners comes out exactly.
-func mix(v *cornerValues, number, j int, second, third float32) float32 {
-	a, b := excess(v, number, j)
-	return v[0][number][j] + (a*second + b*third)
+// mix blends one of a triangle's numbers. A number that is equal at all corners comes out exactly.
+func mix(v *cornerValues, number int, owner lane.Pick, second, third float32) float32 {
+	a, b := excess(v, number, owner)
+	return owner.From(&v[0][number]) + (a*second + b*third)
 }
 
 func (f *Fragments) mix3(v *cornerValues, i int) lane.Vec3 {
-	j, second, third := f.owner(i), f.weights.second[i], f.weights.third[i]
-	return lane.Vec3{X: mix(v, 0, j, second, third), Y: mix(v, 1, j, second, third), Z: mix(v, 2, j, second, third)}
+	owner, second, third := f.owner(i), f.weights.second[i], f.weights.third[i]
+	return lane.Vec3{X: mix(v, 0, owner, second, third), Y: mix(v, 1, owner, second, third), Z: mix(v, 2, owner, second, third)}
 }
 
 // interpolate blends the owners' values by the given shares.
 //
 //trigon:kernel
 func interpolate(out *[4]geom.Lanes, f *Fragments, second, third *geom.Lanes) {
-	for i := range lane.Range(f.N) {
-		j, a, b := f.owner(i), second[i], third[i]
-		for k := range 4 {
-			out[k][i] = mix(&f.owners.values, k, j, a, b)
+	if f.listed == 1 {
+		for i := range lane.Range(f.N) {
+			f.interpolateAt(out, i, lane.PickFirst(), second[i], third[i])
 		}
+	} else {
+		for i := range lane.Range(f.N) {
+			f.interpolateAt(out, i, f.owner(i), second[i], third[i])
+		}
+	}
+}
+
+func (f *Fragments) interpolateAt(out *[4]geom.Lanes, i int, owner lane.Pick, second, third float32) {
+	for k := range 4 {
+		out[k][i] = mix(&f.owners.values, k, owner, second, third)
 	}
 }
 
@@ -130,17 +153,26 @@ func interpolate(out *[4]geom.Lanes, f *Fragments, second, third *geom.Lanes) {
 //
 //trigon:kernel
 func interpolateUVs(out *texture.Coords, f *Fragments) {
-	for i := range lane.Range(f.N) {
-		out.U[i], out.UPerX[i], out.UPerY[i] = f.coordinate(0, i)
-		out.V[i], out.VPerX[i], out.VPerY[i] = f.coordinate(1, i)
+	if f.listed == 1 {
+		for i := range lane.Range(f.N) {
+			f.uvAt(out, i, lane.PickFirst())
+		}
+	} else {
+		for i := range lane.Range(f.N) {
+			f.uvAt(out, i, f.owner(i))
+		}
 	}
 }
 
-func (f *Fragments) coordinate(number, i int) (value, perX, perY float32) {
-	w, o, j := &f.weights, &f.owners, f.owner(i)
-	a, b := excess(&o.values, number, j)
-	here, scale := a*w.second[i]+b*w.third[i], w.scale[i]
-	return o.values[0][number][j] + here, o.planes.Change(j, 0, a, b, here, scale), o.planes.Change(j, 1, a, b, here, scale)
+func (f *Fragments) uvAt(out *texture.Coords, i int, owner lane.Pick) {
+	w, o := &f.weights, &f.owners
+	var value, perX, perY [2]float32
+	for k := range 2 {
+		a, b := excess(&o.values, k, owner)
+		here, scale := a*w.second[i]+b*w.third[i], w.scale[i]
+		value[k], perX[k], perY[k] = owner.From(&o.values[0][k])+here, o.planes.Change(owner, 0, a, b, here, scale), o.planes.Change(owner, 1, a, b, here, scale)
+	}
+	out.U[i], out.V[i], out.UPerX[i], out.VPerX[i], out.UPerY[i], out.VPerY[i] = value[0], value[1], perX[0], perX[1], perY[0], perY[1]
 }
 
 // interpolatePositions finds positions in the world.
@@ -152,10 +184,8 @@ func interpolatePositions(f *Fragments, p *placement) {
 	}
 }
 
-// sides returns two sides of triangle j in the mesh's coordinates, scaled so that their products cannot underflow.
-func (o *owners) sides(j int) (lane.Vec3, lane.Vec3) {
-	first := lane.RGB(&o.positions[0], j)
-	a, b := lane.RGB(&o.positions[1], j).Sub(first), lane.RGB(&o.positions[2], j).Sub(first)
+// rescaled returns two sides of a triangle at a size where their products cannot underflow.
+func rescaled(a, b lane.Vec3) (lane.Vec3, lane.Vec3) {
 	scale := 1 / max(lane.Abs(a.X), lane.Abs(a.Y), lane.Abs(a.Z), 1e-37)
 	return a.Scale(scale), b.Scale(scale)
 }
@@ -173,7 +203,8 @@ func turnNormals(o *owners, given bool, p *placement, n int) {
 		}
 		sum := v[0].Add(v[1]).Add(v[2])
 		if usable := sum.Dot(sum) > 1e-6; !lane.All(usable) {
-			a, b := o.sides(j)
+			first := lane.RGB(&o.positions[0], j)
+			a, b := rescaled(lane.RGB(&o.positions[1], j).Sub(first), lane.RGB(&o.positions[2], j).Sub(first))
 			flat := a.Cross(b).Scale(p.winding).Turn(&p.normals).Unit()
 			v = lane.Select(usable, v, [3]lane.Vec3{flat, flat, flat})
 		}
@@ -210,7 +241,7 @@ func turnTangents(o *owners, p *placement, n int) {
 func interpolateTangents(f *Fragments) {
 	for i := range lane.Range(f.N) {
 		f.mix3(&f.owners.values, i).Unit().PutRGB(&f.tangents, i)
-		f.tangents[3][i] = f.owners.values[0][3][f.owner(i)]
+		f.tangents[3][i] = f.owner(i).From(&f.owners.values[0][3])
 	}
 }
 
@@ -219,10 +250,14 @@ func interpolateTangents(f *Fragments) {
 //trigon:kernel
 func deriveTangents(f *Fragments, p *placement) {
 	for i := range lane.Range(f.N) {
-		j := f.owner(i)
-		u1, u2 := excess(&f.owners.values, 0, j)
-		v1, v2 := excess(&f.owners.values, 1, j)
-		a, b := f.owners.sides(j)
+		owner, positions := f.owner(i), &f.owners.positions
+		u1, u2 := excess(&f.owners.values, 0, owner)
+		v1, v2 := excess(&f.owners.values, 1, owner)
+		var a, b lane.Vec3
+		a.X, b.X = excess(positions, 0, owner)
+		a.Y, b.Y = excess(positions, 1, owner)
+		a.Z, b.Z = excess(positions, 2, owner)
+		a, b = rescaled(a, b)
 		sign := lane.Select(u1*v2 < u2*v1, float32(-1), 1)
 		alongU := a.Scale(v2).Sub(b.Scale(v1)).Scale(sign).Turn(&p.points)
 		alongV := b.Scale(u1).Sub(a.Scale(u2)).Scale(sign).Turn(&p.points)

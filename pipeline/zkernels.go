@@ -348,11 +348,11 @@ L3:
 }
 
 func paintOpaquePortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r7, r8, r11, r14, r17, r19, r20, r22, r23, r49, r50, r51, r58, r70, r128, r129, r134, r135 int
+	var r2, r5, r7, r8, r11, r14, r17, r19, r20, r22, r23, r49, r50, r51, r58, r70, r123, r125, r126, r131, r132 int
 	var r0, r1, r3, r15, r52, r59 unsafe.Pointer
-	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r116, r117, r118, r119, r123, r124, r125, r126 float32
+	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r116, r117, r118, r119 float32
 	var r25, r27, r60, r64, r66, r83, r98, r113, r120 int32
-	var r29, r30, r61, r62, r67, r68, r69, r84, r99, r114, r121 bool
+	var r29, r30, r61, r62, r67, r68, r69, r84, r99, r114, r121, r122 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -483,25 +483,27 @@ L9:
 L7:
 	r120 = r25 & int32(1)
 	r121 = r120 == int32(0)
-	r123 = simd.Select(r121, r53, r37)
-	r124 = simd.Select(r121, r54, r40)
-	r125 = simd.Select(r121, r55, r44)
-	r126 = simd.Select(r121, r56, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r123
-	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r124
-	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r125
-	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r126
-	r128 = r20
-	r129 = r128 + (1)
-	r20 = r129
-	if r129 < (16) {
+	r122 = !r121
+	r123 = simd.Bit(r122)
+	if r123 == (0) {
+		goto L11
+	}
+	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r37
+	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r40
+	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r44
+	*(*float32)(unsafe.Add(r52, 192+4*r23)) = float32(0x1p+00)
+L11:
+	r125 = r20
+	r126 = r125 + (1)
+	r20 = r126
+	if r126 < (16) {
 		goto L4
 	}
 L6:
-	r134 = r8
-	r135 = r134 + (1)
-	r8 = r135
-	if r135 < r2 {
+	r131 = r8
+	r132 = r131 + (1)
+	r8 = r132
+	if r132 < r2 {
 		goto L1
 	}
 L3:
@@ -509,11 +511,11 @@ L3:
 }
 
 func paintOverPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r8, r9, r12, r15, r18, r20, r21, r22, r23, r49, r50, r51, r58, r70, r176, r177, r182, r183 int
+	var r2, r5, r8, r9, r12, r15, r18, r20, r21, r22, r23, r49, r50, r51, r58, r70, r159, r173, r174, r179, r180 int
 	var r0, r1, r3, r16, r52, r59 unsafe.Pointer
-	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r46, r47, r48, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174 float32
+	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r46, r47, r48, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171 float32
 	var r25, r27, r60, r64, r66, r83, r110, r137, r156 int32
-	var r29, r30, r61, r62, r67, r68, r69, r84, r111, r138, r157 bool
+	var r29, r30, r61, r62, r67, r68, r69, r84, r111, r138, r157, r158 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -683,37 +685,39 @@ L9:
 L7:
 	r156 = r25 & int32(1)
 	r157 = r156 == int32(0)
-	r159 = float32(r37 - r53)
-	r160 = float32(r40 - r54)
-	r161 = float32(r44 - r55)
-	r162 = float32(r159 * r48)
+	r158 = !r157
+	r159 = simd.Bit(r158)
+	if r159 == (0) {
+		goto L11
+	}
+	r160 = float32(r37 - r53)
+	r161 = float32(r40 - r54)
+	r162 = float32(r44 - r55)
 	r163 = float32(r160 * r48)
 	r164 = float32(r161 * r48)
-	r165 = float32(r53 + r162)
-	r166 = float32(r54 + r163)
-	r167 = float32(r55 + r164)
-	r168 = float32(float32(0x1p+00) - r56)
-	r169 = float32(r168 * r48)
-	r170 = float32(r56 + r169)
-	r171 = simd.Select(r157, r53, r165)
-	r172 = simd.Select(r157, r54, r166)
-	r173 = simd.Select(r157, r55, r167)
-	r174 = simd.Select(r157, r56, r170)
-	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r171
-	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r172
-	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r173
-	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r174
-	r176 = r21
-	r177 = r176 + (1)
-	r21 = r177
-	if r177 < (16) {
+	r165 = float32(r162 * r48)
+	r166 = float32(r53 + r163)
+	r167 = float32(r54 + r164)
+	r168 = float32(r55 + r165)
+	r169 = float32(float32(0x1p+00) - r56)
+	r170 = float32(r169 * r48)
+	r171 = float32(r56 + r170)
+	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r166
+	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r167
+	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r168
+	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r171
+L11:
+	r173 = r21
+	r174 = r173 + (1)
+	r21 = r174
+	if r174 < (16) {
 		goto L4
 	}
 L6:
-	r182 = r9
-	r183 = r182 + (1)
-	r9 = r183
-	if r183 < r2 {
+	r179 = r9
+	r180 = r179 + (1)
+	r9 = r180
+	if r180 < r2 {
 		goto L1
 	}
 L3:
@@ -721,11 +725,11 @@ L3:
 }
 
 func paintAnyPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool, keep int) int {
-	var r2, r5, r6, r9, r10, r13, r16, r19, r21, r22, r24, r25, r50, r51, r52, r59, r71, r355, r356, r361, r362 int
+	var r2, r5, r6, r9, r10, r13, r16, r19, r21, r22, r24, r25, r50, r51, r52, r59, r71, r287, r352, r353, r358, r359 int
 	var r0, r1, r3, r4, r17, r53, r60 unsafe.Pointer
-	var r36, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r54, r55, r56, r57, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r141, r145, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r337, r341, r345, r349, r350, r351, r352, r353 float32
-	var r27, r29, r61, r65, r67, r84, r133, r134, r138, r142, r146, r162, r227, r284, r333, r334, r338, r342, r346 int32
-	var r31, r32, r62, r63, r68, r69, r70, r85, r135, r139, r143, r147, r163, r228, r285, r335, r339, r343, r347 bool
+	var r36, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r54, r55, r56, r57, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r141, r145, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r338, r342, r346, r350 float32
+	var r27, r29, r61, r65, r67, r84, r133, r134, r138, r142, r146, r162, r227, r284, r334, r335, r339, r343, r347 int32
+	var r31, r32, r62, r63, r68, r69, r70, r85, r135, r139, r143, r147, r163, r228, r285, r286, r336, r340, r344, r348 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -756,25 +760,6 @@ L1:
 	}
 	r52 = r21 << 8
 	r53 = unsafe.Add(r0, r52)
-	r287 = *(*float32)(unsafe.Add(r4, 0))
-	r288 = *(*float32)(unsafe.Add(r4, 4))
-	r294 = *(*float32)(unsafe.Add(r4, 20))
-	r298 = *(*float32)(unsafe.Add(r4, 12))
-	r299 = float32(float32(0x1p+00) - r298)
-	r300 = *(*float32)(unsafe.Add(r4, 16))
-	r309 = *(*float32)(unsafe.Add(r4, 8))
-	r322 = *(*float32)(unsafe.Add(r4, 24))
-	r323 = *(*float32)(unsafe.Add(r4, 28))
-	r326 = *(*float32)(unsafe.Add(r4, 32))
-	r333 = int32(r6)
-	r334 = r333 & int32(1)
-	r335 = r334 == int32(0)
-	r338 = r333 & int32(2)
-	r339 = r338 == int32(0)
-	r342 = r333 & int32(4)
-	r343 = r342 == int32(0)
-	r346 = r333 & int32(8)
-	r347 = r346 == int32(0)
 L4:
 	r24 = r9
 	r25 = r22
@@ -1039,65 +1024,86 @@ L9:
 L7:
 	r284 = r27 & int32(1)
 	r285 = r284 == int32(0)
-	r289 = float32(r288 * r49)
-	r290 = float32(r287 + r289)
-	r291 = float32(r39 * r290)
-	r292 = float32(r42 * r290)
-	r293 = float32(r45 * r290)
-	r295 = float32(r291 * r294)
-	r296 = float32(r292 * r294)
-	r297 = float32(r293 * r294)
-	r301 = float32(r300 * r49)
-	r302 = float32(r299 - r301)
-	r303 = float32(r302 + r295)
-	r304 = float32(r302 + r296)
-	r305 = float32(r302 + r297)
-	r306 = float32(r54 * r303)
-	r307 = float32(r55 * r304)
-	r308 = float32(r56 * r305)
-	r310 = float32(r291 * r309)
-	r311 = float32(r292 * r309)
-	r312 = float32(r293 * r309)
-	r313 = float32(r310 + r306)
+	r286 = !r285
+	r287 = simd.Bit(r286)
+	if r287 == (0) {
+		goto L11
+	}
+	r288 = *(*float32)(unsafe.Add(r4, 0))
+	r289 = *(*float32)(unsafe.Add(r4, 4))
+	r290 = float32(r289 * r49)
+	r291 = float32(r288 + r290)
+	r292 = float32(r39 * r291)
+	r293 = float32(r42 * r291)
+	r294 = float32(r45 * r291)
+	r295 = *(*float32)(unsafe.Add(r4, 20))
+	r296 = float32(r292 * r295)
+	r297 = float32(r293 * r295)
+	r298 = float32(r294 * r295)
+	r299 = *(*float32)(unsafe.Add(r4, 12))
+	r300 = float32(float32(0x1p+00) - r299)
+	r301 = *(*float32)(unsafe.Add(r4, 16))
+	r302 = float32(r301 * r49)
+	r303 = float32(r300 - r302)
+	r304 = float32(r303 + r296)
+	r305 = float32(r303 + r297)
+	r306 = float32(r303 + r298)
+	r307 = float32(r54 * r304)
+	r308 = float32(r55 * r305)
+	r309 = float32(r56 * r306)
+	r310 = *(*float32)(unsafe.Add(r4, 8))
+	r311 = float32(r292 * r310)
+	r312 = float32(r293 * r310)
+	r313 = float32(r294 * r310)
 	r314 = float32(r311 + r307)
 	r315 = float32(r312 + r308)
-	r316 = simd.Select(r313 > float32(0x0p+00), r313, float32(0x0p+00))
-	r317 = simd.Select(r316 < float32(0x1p+00), r316, float32(0x1p+00))
-	r318 = simd.Select(r314 > float32(0x0p+00), r314, float32(0x0p+00))
-	r319 = simd.Select(r318 < float32(0x1p+00), r318, float32(0x1p+00))
-	r320 = simd.Select(r315 > float32(0x0p+00), r315, float32(0x0p+00))
-	r321 = simd.Select(r320 < float32(0x1p+00), r320, float32(0x1p+00))
-	r324 = float32(r49 * r323)
-	r325 = float32(r322 + r324)
-	r327 = float32(r326 * r49)
-	r328 = float32(r299 - r327)
-	r329 = float32(r57 * r328)
-	r330 = float32(r325 + r329)
-	r331 = simd.Select(r330 > float32(0x0p+00), r330, float32(0x0p+00))
-	r332 = simd.Select(r331 < float32(0x1p+00), r331, float32(0x1p+00))
-	r337 = simd.Select(r335, r317, r54)
-	r341 = simd.Select(r339, r319, r55)
-	r345 = simd.Select(r343, r321, r56)
-	r349 = simd.Select(r347, r332, r57)
-	r350 = simd.Select(r285, r54, r337)
-	r351 = simd.Select(r285, r55, r341)
-	r352 = simd.Select(r285, r56, r345)
-	r353 = simd.Select(r285, r57, r349)
-	*(*float32)(unsafe.Add(r53, 0+4*r25)) = r350
-	*(*float32)(unsafe.Add(r53, 64+4*r25)) = r351
-	*(*float32)(unsafe.Add(r53, 128+4*r25)) = r352
-	*(*float32)(unsafe.Add(r53, 192+4*r25)) = r353
-	r355 = r22
-	r356 = r355 + (1)
-	r22 = r356
-	if r356 < (16) {
+	r316 = float32(r313 + r309)
+	r317 = simd.Select(r314 > float32(0x0p+00), r314, float32(0x0p+00))
+	r318 = simd.Select(r317 < float32(0x1p+00), r317, float32(0x1p+00))
+	r319 = simd.Select(r315 > float32(0x0p+00), r315, float32(0x0p+00))
+	r320 = simd.Select(r319 < float32(0x1p+00), r319, float32(0x1p+00))
+	r321 = simd.Select(r316 > float32(0x0p+00), r316, float32(0x0p+00))
+	r322 = simd.Select(r321 < float32(0x1p+00), r321, float32(0x1p+00))
+	r323 = *(*float32)(unsafe.Add(r4, 24))
+	r324 = *(*float32)(unsafe.Add(r4, 28))
+	r325 = float32(r49 * r324)
+	r326 = float32(r323 + r325)
+	r327 = *(*float32)(unsafe.Add(r4, 32))
+	r328 = float32(r327 * r49)
+	r329 = float32(r300 - r328)
+	r330 = float32(r57 * r329)
+	r331 = float32(r326 + r330)
+	r332 = simd.Select(r331 > float32(0x0p+00), r331, float32(0x0p+00))
+	r333 = simd.Select(r332 < float32(0x1p+00), r332, float32(0x1p+00))
+	r334 = int32(r6)
+	r335 = r334 & int32(1)
+	r336 = r335 == int32(0)
+	r338 = simd.Select(r336, r318, r54)
+	r339 = r334 & int32(2)
+	r340 = r339 == int32(0)
+	r342 = simd.Select(r340, r320, r55)
+	r343 = r334 & int32(4)
+	r344 = r343 == int32(0)
+	r346 = simd.Select(r344, r322, r56)
+	r347 = r334 & int32(8)
+	r348 = r347 == int32(0)
+	r350 = simd.Select(r348, r333, r57)
+	*(*float32)(unsafe.Add(r53, 0+4*r25)) = r338
+	*(*float32)(unsafe.Add(r53, 64+4*r25)) = r342
+	*(*float32)(unsafe.Add(r53, 128+4*r25)) = r346
+	*(*float32)(unsafe.Add(r53, 192+4*r25)) = r350
+L11:
+	r352 = r22
+	r353 = r352 + (1)
+	r22 = r353
+	if r353 < (16) {
 		goto L4
 	}
 L6:
-	r361 = r10
-	r362 = r361 + (1)
-	r10 = r362
-	if r362 < r2 {
+	r358 = r10
+	r359 = r358 + (1)
+	r10 = r359
+	if r359 < r2 {
 		goto L1
 	}
 L3:
@@ -2425,10 +2431,10 @@ L3:
 }
 
 func listOwnersPortable(f *Fragments) int {
-	var r3, r4, r6, r8, r10, r17, r18, r19, r20, r21, r23, r26, r27, r29 int
+	var r3, r4, r6, r8, r10, r18, r20, r29, r40, r41, r44, r45, r47 int
 	var r0 unsafe.Pointer
-	var r5, r9, r14, r22 int32
-	var r15, r16 bool
+	var r5, r9, r13, r14, r16, r21, r26, r30, r31, r39 int32
+	var r17, r22, r27, r28 bool
 	r0 = unsafe.Pointer(f)
 	r3 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r4 = (0)
@@ -2444,136 +2450,237 @@ L1:
 	if uint(r10) >= uint((256)) {
 		return -1
 	}
-	r14 = *(*int32)(unsafe.Add(r0, 5120+4*r10))
-	r15 = r14 == r9
-	r16 = !r15
-	r17 = simd.Bit(r16)
-	r18 = min(r17, (1))
-	r19 = r8 + r18
-	r4 = r19
-	r5 = r14
-	r20 = r19 - (1)
-	r21 = r20 - r10
-	r22 = int32(r21)
-	r23 = r21 + r10
-	if uint(r23) >= uint((256)) {
+	r13 = *(*int32)(unsafe.Add(r0, 5120+4*r10))
+	r14 = int32(r10)
+	r16 = r14 & int32(0)
+	r17 = r13 == r9
+	r18 = simd.Bit(r17)
+	if r18 != (1) {
+		goto L4
+	}
+	r20 = r8 - (1)
+	r21 = int32(r20)
+	*(*int32)(unsafe.Add(r0, 9216+4*r10)) = r21
+	goto L2
+L4:
+	r22 = r16 == int32(0)
+	r26 = simd.Select(r22, r9, r13)
+	r27 = r13 == r26
+	r28 = !r27
+	r29 = r8 - (1)
+	r30 = int32(r29)
+	r31 = simd.Select(r27, int32(0), int32(1))
+	r39 = r30 + r31
+	*(*int32)(unsafe.Add(r0, 9216+4*r10)) = r39
+	if uint(r8) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 22528+4*r23)) = r14
-	*(*int32)(unsafe.Add(r0, 9216+4*r10)) = r22
-	r26 = r6
-	r27 = r26 + (1)
-	r6 = r27
-	if r27 < r3 {
+	*(*int32)(unsafe.Add(r0, 22528+4*r8)) = r13
+	r40 = simd.Bit(r28)
+	r41 = r8 + r40
+	r4 = r41
+	r5 = r13
+L2:
+	r44 = r6
+	r45 = r44 + (1)
+	r6 = r45
+	if r45 < r3 {
 		goto L1
 	}
 L3:
-	r29 = r4
-	return r29
+	r47 = r4
+	return r47
 }
 
 func weighPortable(f *Fragments, centroid bool) int {
-	var r1, r2, r4, r6, r21, r23, r24, r79, r80 int
-	var r0, r22 unsafe.Pointer
-	var r13, r15, r18, r19, r25, r26, r27, r28, r31, r32, r34, r35, r36, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r77, r78 float32
-	var r10, r12, r17 int32
+	var r1, r2, r5, r7, r9, r77, r78, r81, r82, r84, r87, r89, r90, r91, r150, r151 int
+	var r0, r88 unsafe.Pointer
+	var r17, r19, r22, r23, r24, r25, r26, r27, r30, r31, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r75, r76, r97, r98, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r148, r149 float32
+	var r14, r16, r21, r95, r96, r99 int32
 	r0 = unsafe.Pointer(f)
 	r1 = simd.Bit(centroid)
-	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
-	r4 = (0)
-	if (0) >= r2 {
-		goto L3
-	}
-L1:
-	r6 = r4
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r10 = *(*int32)(unsafe.Add(r0, 4096+4*r6))
-	r12 = r10 & int32(65535)
-	r13 = float32(r12)
-	r15 = float32(r13 + float32(0x1p-01))
-	r17 = r10 >> 16
-	r18 = float32(r17)
-	r19 = float32(r18 + float32(0x1p-01))
-	r21 = r6 << 2
-	r22 = unsafe.Add(r0, r21)
-	r23 = int(*(*int32)(unsafe.Add(r22, 9216)))
-	r24 = r23 + r6
-	if uint(r24) >= uint((256)) {
-		return -1
-	}
-	r25 = *(*float32)(unsafe.Add(r0, 54272+4*r24))
-	r26 = float32(r15 - r25)
-	r27 = *(*float32)(unsafe.Add(r0, 55296+4*r24))
-	r28 = float32(r19 - r27)
-	r31 = *(*float32)(unsafe.Add(r0, 62464+4*r24))
-	r32 = float32(r31 * r26)
-	r34 = *(*float32)(unsafe.Add(r0, 63488+4*r24))
-	r35 = float32(r34 * r28)
-	r36 = float32(r32 + r35)
-	r38 = *(*float32)(unsafe.Add(r0, 64512+4*r24))
-	r39 = float32(r36 + r38)
-	r40 = float32(float32(0x1p+00) / r39)
-	r41 = *(*float32)(unsafe.Add(r0, 56320+4*r24))
-	r42 = float32(r41 * r26)
-	r43 = *(*float32)(unsafe.Add(r0, 57344+4*r24))
-	r44 = float32(r43 * r28)
-	r45 = float32(r42 + r44)
-	r46 = *(*float32)(unsafe.Add(r0, 58368+4*r24))
-	r47 = float32(r45 + r46)
-	r48 = float32(r47 * r40)
-	r49 = *(*float32)(unsafe.Add(r0, 59392+4*r24))
-	r50 = float32(r49 * r26)
-	r51 = *(*float32)(unsafe.Add(r0, 60416+4*r24))
-	r52 = float32(r51 * r28)
-	r53 = float32(r50 + r52)
-	r54 = *(*float32)(unsafe.Add(r0, 61440+4*r24))
-	r55 = float32(r53 + r54)
-	r56 = float32(r55 * r40)
-	r59 = simd.Select(r48 > float32(-0x1.388p+13), r48, float32(-0x1.388p+13))
-	r60 = simd.Select(r59 < float32(0x1.388p+13), r59, float32(0x1.388p+13))
-	r61 = simd.Select(r56 > float32(-0x1.388p+13), r56, float32(-0x1.388p+13))
-	r62 = simd.Select(r61 < float32(0x1.388p+13), r61, float32(0x1.388p+13))
-	r63 = r60
-	r64 = r62
-	if r1 == (0) {
-		goto L4
-	}
-	r65 = simd.Select(r60 > float32(0x0p+00), r60, float32(0x0p+00))
-	r66 = simd.Select(r62 > float32(0x0p+00), r62, float32(0x0p+00))
-	r67 = float32(float32(0x1p+00) - r60)
-	r68 = float32(r67 - r62)
-	r69 = simd.Select(r68 > float32(0x0p+00), r68, float32(0x0p+00))
-	r70 = float32(r69 + r65)
-	r71 = float32(r70 + r66)
-	r72 = float32(float32(0x1p+00) / r71)
-	r73 = float32(r65 * r72)
-	r74 = float32(r66 * r72)
-	r63 = r73
-	r64 = r74
-L4:
-	r77 = r63
-	r78 = r64
-	*(*float32)(unsafe.Add(r0, 6144+4*r6)) = r77
-	*(*float32)(unsafe.Add(r0, 7168+4*r6)) = r78
-	*(*float32)(unsafe.Add(r0, 8192+4*r6)) = r40
-	r79 = r4
-	r80 = r79 + (1)
-	r4 = r80
-	if r80 < r2 {
+	r2 = int(*(*int64)(unsafe.Add(r0, 123064)))
+	if r2 != (1) {
 		goto L1
 	}
+	r5 = int(*(*int64)(unsafe.Add(r0, 122880)))
+	r7 = (0)
+	if (0) >= r5 {
+		goto L5
+	}
+	r24 = *(*float32)(unsafe.Add(r0, 54272))
+	r26 = *(*float32)(unsafe.Add(r0, 55296))
+	r30 = *(*float32)(unsafe.Add(r0, 62464))
+	r31 = *(*float32)(unsafe.Add(r0, 63488))
+	r33 = *(*float32)(unsafe.Add(r0, 64512))
+	r39 = *(*float32)(unsafe.Add(r0, 56320))
+	r40 = *(*float32)(unsafe.Add(r0, 57344))
+	r41 = *(*float32)(unsafe.Add(r0, 58368))
+	r47 = *(*float32)(unsafe.Add(r0, 59392))
+	r48 = *(*float32)(unsafe.Add(r0, 60416))
+	r49 = *(*float32)(unsafe.Add(r0, 61440))
 L3:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r14 = *(*int32)(unsafe.Add(r0, 4096+4*r9))
+	r16 = r14 & int32(65535)
+	r17 = float32(r16)
+	r19 = float32(r17 + float32(0x1p-01))
+	r21 = r14 >> 16
+	r22 = float32(r21)
+	r23 = float32(r22 + float32(0x1p-01))
+	r25 = float32(r19 - r24)
+	r27 = float32(r23 - r26)
+	r34 = float32(r30 * r25)
+	r35 = float32(r31 * r27)
+	r36 = float32(r34 + r35)
+	r37 = float32(r36 + r33)
+	r38 = float32(float32(0x1p+00) / r37)
+	r42 = float32(r39 * r25)
+	r43 = float32(r40 * r27)
+	r44 = float32(r42 + r43)
+	r45 = float32(r44 + r41)
+	r46 = float32(r45 * r38)
+	r50 = float32(r47 * r25)
+	r51 = float32(r48 * r27)
+	r52 = float32(r50 + r51)
+	r53 = float32(r52 + r49)
+	r54 = float32(r53 * r38)
+	r57 = simd.Select(r46 > float32(-0x1.388p+13), r46, float32(-0x1.388p+13))
+	r58 = simd.Select(r57 < float32(0x1.388p+13), r57, float32(0x1.388p+13))
+	r59 = simd.Select(r54 > float32(-0x1.388p+13), r54, float32(-0x1.388p+13))
+	r60 = simd.Select(r59 < float32(0x1.388p+13), r59, float32(0x1.388p+13))
+	r61 = r58
+	r62 = r60
+	if r1 == (0) {
+		goto L6
+	}
+	r63 = simd.Select(r58 > float32(0x0p+00), r58, float32(0x0p+00))
+	r64 = simd.Select(r60 > float32(0x0p+00), r60, float32(0x0p+00))
+	r65 = float32(float32(0x1p+00) - r58)
+	r66 = float32(r65 - r60)
+	r67 = simd.Select(r66 > float32(0x0p+00), r66, float32(0x0p+00))
+	r68 = float32(r67 + r63)
+	r69 = float32(r68 + r64)
+	r70 = float32(float32(0x1p+00) / r69)
+	r71 = float32(r63 * r70)
+	r72 = float32(r64 * r70)
+	r61 = r71
+	r62 = r72
+L6:
+	r75 = r61
+	r76 = r62
+	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r75
+	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r76
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r38
+	r77 = r7
+	r78 = r77 + (1)
+	r7 = r78
+	if r78 < r5 {
+		goto L3
+	}
+L5:
+	goto L2
+L1:
+	r81 = int(*(*int64)(unsafe.Add(r0, 122880)))
+	r82 = (0)
+	if (0) >= r81 {
+		goto L10
+	}
+L8:
+	r84 = r82
+	if uint(r84) >= uint((256)) {
+		return -1
+	}
+	r87 = r84 << 2
+	r88 = unsafe.Add(r0, r87)
+	r89 = int(*(*int32)(unsafe.Add(r88, 9216)))
+	r90 = r89 - r84
+	r91 = r90 + r84
+	r95 = *(*int32)(unsafe.Add(r0, 4096+4*r84))
+	r96 = r95 & int32(65535)
+	r97 = float32(r96)
+	r98 = float32(r97 + float32(0x1p-01))
+	r99 = r95 >> 16
+	r100 = float32(r99)
+	r101 = float32(r100 + float32(0x1p-01))
+	if uint(r91) >= uint((256)) {
+		return -1
+	}
+	r102 = *(*float32)(unsafe.Add(r0, 54272+4*r91))
+	r103 = float32(r98 - r102)
+	r104 = *(*float32)(unsafe.Add(r0, 55296+4*r91))
+	r105 = float32(r101 - r104)
+	r106 = *(*float32)(unsafe.Add(r0, 62464+4*r91))
+	r107 = *(*float32)(unsafe.Add(r0, 63488+4*r91))
+	r108 = *(*float32)(unsafe.Add(r0, 64512+4*r91))
+	r109 = float32(r106 * r103)
+	r110 = float32(r107 * r105)
+	r111 = float32(r109 + r110)
+	r112 = float32(r111 + r108)
+	r113 = float32(float32(0x1p+00) / r112)
+	r114 = *(*float32)(unsafe.Add(r0, 56320+4*r91))
+	r115 = *(*float32)(unsafe.Add(r0, 57344+4*r91))
+	r116 = *(*float32)(unsafe.Add(r0, 58368+4*r91))
+	r117 = float32(r114 * r103)
+	r118 = float32(r115 * r105)
+	r119 = float32(r117 + r118)
+	r120 = float32(r119 + r116)
+	r121 = float32(r120 * r113)
+	r122 = *(*float32)(unsafe.Add(r0, 59392+4*r91))
+	r123 = *(*float32)(unsafe.Add(r0, 60416+4*r91))
+	r124 = *(*float32)(unsafe.Add(r0, 61440+4*r91))
+	r125 = float32(r122 * r103)
+	r126 = float32(r123 * r105)
+	r127 = float32(r125 + r126)
+	r128 = float32(r127 + r124)
+	r129 = float32(r128 * r113)
+	r130 = simd.Select(r121 > float32(-0x1.388p+13), r121, float32(-0x1.388p+13))
+	r131 = simd.Select(r130 < float32(0x1.388p+13), r130, float32(0x1.388p+13))
+	r132 = simd.Select(r129 > float32(-0x1.388p+13), r129, float32(-0x1.388p+13))
+	r133 = simd.Select(r132 < float32(0x1.388p+13), r132, float32(0x1.388p+13))
+	r134 = r131
+	r135 = r133
+	if r1 == (0) {
+		goto L11
+	}
+	r136 = simd.Select(r131 > float32(0x0p+00), r131, float32(0x0p+00))
+	r137 = simd.Select(r133 > float32(0x0p+00), r133, float32(0x0p+00))
+	r138 = float32(float32(0x1p+00) - r131)
+	r139 = float32(r138 - r133)
+	r140 = simd.Select(r139 > float32(0x0p+00), r139, float32(0x0p+00))
+	r141 = float32(r140 + r136)
+	r142 = float32(r141 + r137)
+	r143 = float32(float32(0x1p+00) / r142)
+	r144 = float32(r136 * r143)
+	r145 = float32(r137 * r143)
+	r134 = r144
+	r135 = r145
+L11:
+	r148 = r134
+	r149 = r135
+	*(*float32)(unsafe.Add(r0, 6144+4*r84)) = r148
+	*(*float32)(unsafe.Add(r0, 7168+4*r84)) = r149
+	*(*float32)(unsafe.Add(r0, 8192+4*r84)) = r113
+	r150 = r82
+	r151 = r150 + (1)
+	r82 = r151
+	if r151 < r81 {
+		goto L8
+	}
+L10:
+L2:
 	return (0)
 }
 
 func facePortable(f *Fragments, clockwise float32, counter float32) int {
-	var r1, r4, r7, r9, r11, r15, r17, r18, r23, r25 int
-	var r0, r16 unsafe.Pointer
-	var r3, r6, r19, r22 float32
+	var r1, r4, r7, r9, r11, r16, r18, r19, r20, r28, r30 int
+	var r0, r17 unsafe.Pointer
+	var r3, r6, r25, r27 float32
 	var r2, r5 int32
-	var r21 bool
+	var r26 bool
 	r0 = unsafe.Pointer(f)
 	r1 = int(math.Float32bits(clockwise))
 	r2 = int32(r1)
@@ -2591,21 +2698,22 @@ L1:
 	if uint(r11) >= uint((256)) {
 		return -1
 	}
-	r15 = r11 << 2
-	r16 = unsafe.Add(r0, r15)
-	r17 = int(*(*int32)(unsafe.Add(r16, 9216)))
-	r18 = r17 + r11
-	if uint(r18) >= uint((256)) {
+	r16 = r11 << 2
+	r17 = unsafe.Add(r0, r16)
+	r18 = int(*(*int32)(unsafe.Add(r17, 9216)))
+	r19 = r18 - r11
+	r20 = r19 + r11
+	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r19 = *(*float32)(unsafe.Add(r0, 65536+4*r18))
-	r21 = float32(0x0p+00) < r19
-	r22 = simd.Select(r21, r3, r6)
-	*(*float32)(unsafe.Add(r0, 66560+4*r11)) = r22
-	r23 = r9
-	r25 = r23 + (1)
-	r9 = r25
-	if r25 < r7 {
+	r25 = *(*float32)(unsafe.Add(r0, 65536+4*r20))
+	r26 = float32(0x0p+00) < r25
+	r27 = simd.Select(r26, r3, r6)
+	*(*float32)(unsafe.Add(r0, 66560+4*r11)) = r27
+	r28 = r9
+	r30 = r28 + (1)
+	r9 = r30
+	if r30 < r7 {
 		goto L1
 	}
 L3:
@@ -2613,9 +2721,9 @@ L3:
 }
 
 func screenSharesPortable(f *Fragments) int {
-	var r1, r3, r5, r9, r11, r12, r34, r35 int
-	var r0, r10 unsafe.Pointer
-	var r13, r14, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33 float32
+	var r1, r3, r5, r10, r12, r13, r14, r39, r40 int
+	var r0, r11 unsafe.Pointer
+	var r18, r19, r23, r25, r26, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38 float32
 	r0 = unsafe.Pointer(f)
 	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
@@ -2627,35 +2735,36 @@ L1:
 	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r9 = r5 << 2
-	r10 = unsafe.Add(r0, r9)
-	r11 = int(*(*int32)(unsafe.Add(r10, 9216)))
-	r12 = r11 + r5
-	r13 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
-	r14 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
-	if uint(r12) >= uint((256)) {
+	r10 = r5 << 2
+	r11 = unsafe.Add(r0, r10)
+	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
+	r13 = r12 - r5
+	r14 = r13 + r5
+	r18 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r19 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r14) >= uint((256)) {
 		return -1
 	}
-	r18 = *(*float32)(unsafe.Add(r0, 13312+4*r12))
-	r20 = *(*float32)(unsafe.Add(r0, 17408+4*r12))
-	r21 = float32(r20 - r18)
-	r23 = *(*float32)(unsafe.Add(r0, 21504+4*r12))
-	r24 = float32(r23 - r18)
-	r25 = float32(r21 * r13)
-	r26 = float32(r24 * r14)
-	r27 = float32(r25 + r26)
-	r28 = float32(r18 + r27)
-	r29 = float32(float32(0x1p+00) / r28)
-	r30 = float32(r13 * r20)
-	r31 = float32(r30 * r29)
-	r32 = float32(r14 * r23)
-	r33 = float32(r32 * r29)
-	*(*float32)(unsafe.Add(r0, 119808+4*r5)) = r31
-	*(*float32)(unsafe.Add(r0, 120832+4*r5)) = r33
-	r34 = r3
-	r35 = r34 + (1)
-	r3 = r35
-	if r35 < r1 {
+	r23 = *(*float32)(unsafe.Add(r0, 13312+4*r14))
+	r25 = *(*float32)(unsafe.Add(r0, 17408+4*r14))
+	r26 = float32(r25 - r23)
+	r28 = *(*float32)(unsafe.Add(r0, 21504+4*r14))
+	r29 = float32(r28 - r23)
+	r30 = float32(r26 * r18)
+	r31 = float32(r29 * r19)
+	r32 = float32(r30 + r31)
+	r33 = float32(r23 + r32)
+	r34 = float32(float32(0x1p+00) / r33)
+	r35 = float32(r18 * r25)
+	r36 = float32(r35 * r34)
+	r37 = float32(r19 * r28)
+	r38 = float32(r37 * r34)
+	*(*float32)(unsafe.Add(r0, 119808+4*r5)) = r36
+	*(*float32)(unsafe.Add(r0, 120832+4*r5)) = r38
+	r39 = r3
+	r40 = r39 + (1)
+	r3 = r40
+	if r40 < r1 {
 		goto L1
 	}
 L3:
@@ -2663,190 +2772,325 @@ L3:
 }
 
 func interpolatePortable(out *[4]geom.Lanes, f *Fragments, second *geom.Lanes, third *geom.Lanes) int {
-	var r4, r6, r8, r12, r14, r15, r58, r59 int
-	var r0, r1, r2, r3, r13 unsafe.Pointer
-	var r16, r17, r20, r22, r23, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57 float32
+	var r4, r7, r9, r11, r57, r58, r61, r62, r64, r66, r68, r69, r70, r112, r113 int
+	var r0, r1, r2, r3, r67 unsafe.Pointer
+	var r15, r16, r20, r21, r22, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
 	r2 = unsafe.Pointer(second)
 	r3 = unsafe.Pointer(third)
-	r4 = int(*(*int64)(unsafe.Add(r1, 122880)))
-	r6 = (0)
-	if (0) >= r4 {
-		goto L3
-	}
-L1:
-	r8 = r6
-	if uint(r8) >= uint((256)) {
-		return -1
-	}
-	r12 = r8 << 2
-	r13 = unsafe.Add(r1, r12)
-	r14 = int(*(*int32)(unsafe.Add(r13, 9216)))
-	r15 = r14 + r8
-	r16 = *(*float32)(unsafe.Add(r2, 0+4*r8))
-	r17 = *(*float32)(unsafe.Add(r3, 0+4*r8))
-	if uint(r15) >= uint((256)) {
-		return -1
-	}
-	r20 = *(*float32)(unsafe.Add(r1, 41984+4*r15))
-	r22 = *(*float32)(unsafe.Add(r1, 46080+4*r15))
-	r23 = float32(r22 - r20)
-	r25 = *(*float32)(unsafe.Add(r1, 50176+4*r15))
-	r26 = float32(r25 - r20)
-	r27 = float32(r23 * r16)
-	r28 = float32(r26 * r17)
-	r29 = float32(r27 + r28)
-	r30 = float32(r20 + r29)
-	*(*float32)(unsafe.Add(r0, 0+4*r8)) = r30
-	r31 = *(*float32)(unsafe.Add(r1, 43008+4*r15))
-	r32 = *(*float32)(unsafe.Add(r1, 47104+4*r15))
-	r33 = float32(r32 - r31)
-	r34 = *(*float32)(unsafe.Add(r1, 51200+4*r15))
-	r35 = float32(r34 - r31)
-	r36 = float32(r33 * r16)
-	r37 = float32(r35 * r17)
-	r38 = float32(r36 + r37)
-	r39 = float32(r31 + r38)
-	*(*float32)(unsafe.Add(r0, 1024+4*r8)) = r39
-	r40 = *(*float32)(unsafe.Add(r1, 44032+4*r15))
-	r41 = *(*float32)(unsafe.Add(r1, 48128+4*r15))
-	r42 = float32(r41 - r40)
-	r43 = *(*float32)(unsafe.Add(r1, 52224+4*r15))
-	r44 = float32(r43 - r40)
-	r45 = float32(r42 * r16)
-	r46 = float32(r44 * r17)
-	r47 = float32(r45 + r46)
-	r48 = float32(r40 + r47)
-	*(*float32)(unsafe.Add(r0, 2048+4*r8)) = r48
-	r49 = *(*float32)(unsafe.Add(r1, 45056+4*r15))
-	r50 = *(*float32)(unsafe.Add(r1, 49152+4*r15))
-	r51 = float32(r50 - r49)
-	r52 = *(*float32)(unsafe.Add(r1, 53248+4*r15))
-	r53 = float32(r52 - r49)
-	r54 = float32(r51 * r16)
-	r55 = float32(r53 * r17)
-	r56 = float32(r54 + r55)
-	r57 = float32(r49 + r56)
-	*(*float32)(unsafe.Add(r0, 3072+4*r8)) = r57
-	r58 = r6
-	r59 = r58 + (1)
-	r6 = r59
-	if r59 < r4 {
+	r4 = int(*(*int64)(unsafe.Add(r1, 123064)))
+	if r4 != (1) {
 		goto L1
 	}
+	r7 = int(*(*int64)(unsafe.Add(r1, 122880)))
+	r9 = (0)
+	if (0) >= r7 {
+		goto L5
+	}
+	r20 = *(*float32)(unsafe.Add(r1, 41984))
+	r21 = *(*float32)(unsafe.Add(r1, 46080))
+	r22 = float32(r21 - r20)
+	r24 = *(*float32)(unsafe.Add(r1, 50176))
+	r25 = float32(r24 - r20)
+	r30 = *(*float32)(unsafe.Add(r1, 43008))
+	r31 = *(*float32)(unsafe.Add(r1, 47104))
+	r32 = float32(r31 - r30)
+	r33 = *(*float32)(unsafe.Add(r1, 51200))
+	r34 = float32(r33 - r30)
+	r39 = *(*float32)(unsafe.Add(r1, 44032))
+	r40 = *(*float32)(unsafe.Add(r1, 48128))
+	r41 = float32(r40 - r39)
+	r42 = *(*float32)(unsafe.Add(r1, 52224))
+	r43 = float32(r42 - r39)
+	r48 = *(*float32)(unsafe.Add(r1, 45056))
+	r49 = *(*float32)(unsafe.Add(r1, 49152))
+	r50 = float32(r49 - r48)
+	r51 = *(*float32)(unsafe.Add(r1, 53248))
+	r52 = float32(r51 - r48)
 L3:
+	r11 = r9
+	if uint(r11) >= uint((256)) {
+		return -1
+	}
+	r15 = *(*float32)(unsafe.Add(r2, 0+4*r11))
+	r16 = *(*float32)(unsafe.Add(r3, 0+4*r11))
+	r26 = float32(r22 * r15)
+	r27 = float32(r25 * r16)
+	r28 = float32(r26 + r27)
+	r29 = float32(r20 + r28)
+	*(*float32)(unsafe.Add(r0, 0+4*r11)) = r29
+	r35 = float32(r32 * r15)
+	r36 = float32(r34 * r16)
+	r37 = float32(r35 + r36)
+	r38 = float32(r30 + r37)
+	*(*float32)(unsafe.Add(r0, 1024+4*r11)) = r38
+	r44 = float32(r41 * r15)
+	r45 = float32(r43 * r16)
+	r46 = float32(r44 + r45)
+	r47 = float32(r39 + r46)
+	*(*float32)(unsafe.Add(r0, 2048+4*r11)) = r47
+	r53 = float32(r50 * r15)
+	r54 = float32(r52 * r16)
+	r55 = float32(r53 + r54)
+	r56 = float32(r48 + r55)
+	*(*float32)(unsafe.Add(r0, 3072+4*r11)) = r56
+	r57 = r9
+	r58 = r57 + (1)
+	r9 = r58
+	if r58 < r7 {
+		goto L3
+	}
+L5:
+	goto L2
+L1:
+	r61 = int(*(*int64)(unsafe.Add(r1, 122880)))
+	r62 = (0)
+	if (0) >= r61 {
+		goto L8
+	}
+L6:
+	r64 = r62
+	if uint(r64) >= uint((256)) {
+		return -1
+	}
+	r66 = r64 << 2
+	r67 = unsafe.Add(r1, r66)
+	r68 = int(*(*int32)(unsafe.Add(r67, 9216)))
+	r69 = r68 - r64
+	r70 = r69 + r64
+	r74 = *(*float32)(unsafe.Add(r2, 0+4*r64))
+	r75 = *(*float32)(unsafe.Add(r3, 0+4*r64))
+	if uint(r70) >= uint((256)) {
+		return -1
+	}
+	r76 = *(*float32)(unsafe.Add(r1, 41984+4*r70))
+	r77 = *(*float32)(unsafe.Add(r1, 46080+4*r70))
+	r78 = float32(r77 - r76)
+	r79 = *(*float32)(unsafe.Add(r1, 50176+4*r70))
+	r80 = float32(r79 - r76)
+	r81 = float32(r78 * r74)
+	r82 = float32(r80 * r75)
+	r83 = float32(r81 + r82)
+	r84 = float32(r76 + r83)
+	*(*float32)(unsafe.Add(r0, 0+4*r64)) = r84
+	r85 = *(*float32)(unsafe.Add(r1, 43008+4*r70))
+	r86 = *(*float32)(unsafe.Add(r1, 47104+4*r70))
+	r87 = float32(r86 - r85)
+	r88 = *(*float32)(unsafe.Add(r1, 51200+4*r70))
+	r89 = float32(r88 - r85)
+	r90 = float32(r87 * r74)
+	r91 = float32(r89 * r75)
+	r92 = float32(r90 + r91)
+	r93 = float32(r85 + r92)
+	*(*float32)(unsafe.Add(r0, 1024+4*r64)) = r93
+	r94 = *(*float32)(unsafe.Add(r1, 44032+4*r70))
+	r95 = *(*float32)(unsafe.Add(r1, 48128+4*r70))
+	r96 = float32(r95 - r94)
+	r97 = *(*float32)(unsafe.Add(r1, 52224+4*r70))
+	r98 = float32(r97 - r94)
+	r99 = float32(r96 * r74)
+	r100 = float32(r98 * r75)
+	r101 = float32(r99 + r100)
+	r102 = float32(r94 + r101)
+	*(*float32)(unsafe.Add(r0, 2048+4*r64)) = r102
+	r103 = *(*float32)(unsafe.Add(r1, 45056+4*r70))
+	r104 = *(*float32)(unsafe.Add(r1, 49152+4*r70))
+	r105 = float32(r104 - r103)
+	r106 = *(*float32)(unsafe.Add(r1, 53248+4*r70))
+	r107 = float32(r106 - r103)
+	r108 = float32(r105 * r74)
+	r109 = float32(r107 * r75)
+	r110 = float32(r108 + r109)
+	r111 = float32(r103 + r110)
+	*(*float32)(unsafe.Add(r0, 3072+4*r64)) = r111
+	r112 = r62
+	r113 = r112 + (1)
+	r62 = r113
+	if r113 < r61 {
+		goto L6
+	}
+L8:
+L2:
 	return (0)
 }
 
 func interpolateUVsPortable(out *texture.Coords, f *Fragments) int {
-	var r2, r4, r6, r11, r13, r14, r48, r49, r80, r81 int
-	var r0, r1, r12 unsafe.Pointer
-	var r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79 float32
+	var r2, r5, r7, r9, r68, r69, r72, r73, r75, r77, r79, r80, r81, r136, r137 int
+	var r0, r1, r78 unsafe.Pointer
+	var r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135 float32
 	r0 = unsafe.Pointer(out)
 	r1 = unsafe.Pointer(f)
-	r2 = int(*(*int64)(unsafe.Add(r1, 122880)))
-	r4 = (0)
-	if (0) >= r2 {
-		goto L3
-	}
-L1:
-	r6 = r4
-	if uint(r6) >= uint((256)) {
-		return -1
-	}
-	r11 = r6 << 2
-	r12 = unsafe.Add(r1, r11)
-	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
-	r14 = r13 + r6
-	if uint(r14) >= uint((256)) {
-		return -1
-	}
-	r16 = *(*float32)(unsafe.Add(r1, 41984+4*r14))
-	r18 = *(*float32)(unsafe.Add(r1, 46080+4*r14))
-	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r1, 50176+4*r14))
-	r22 = float32(r21 - r16)
-	r23 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
-	r24 = float32(r19 * r23)
-	r25 = *(*float32)(unsafe.Add(r1, 7168+4*r6))
-	r26 = float32(r22 * r25)
-	r27 = float32(r24 + r26)
-	r28 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
-	r29 = float32(r16 + r27)
-	r30 = *(*float32)(unsafe.Add(r1, 56320+4*r14))
-	r31 = float32(r19 * r30)
-	r32 = *(*float32)(unsafe.Add(r1, 59392+4*r14))
-	r33 = float32(r22 * r32)
-	r34 = float32(r31 + r33)
-	r35 = *(*float32)(unsafe.Add(r1, 62464+4*r14))
-	r36 = float32(r27 * r35)
-	r37 = float32(r34 - r36)
-	r38 = float32(r37 * r28)
-	r39 = *(*float32)(unsafe.Add(r1, 57344+4*r14))
-	r40 = float32(r19 * r39)
-	r41 = *(*float32)(unsafe.Add(r1, 60416+4*r14))
-	r42 = float32(r22 * r41)
-	r43 = float32(r40 + r42)
-	r44 = *(*float32)(unsafe.Add(r1, 63488+4*r14))
-	r45 = float32(r27 * r44)
-	r46 = float32(r43 - r45)
-	r47 = float32(r46 * r28)
-	*(*float32)(unsafe.Add(r0, 0+4*r6)) = r29
-	*(*float32)(unsafe.Add(r0, 2048+4*r6)) = r38
-	*(*float32)(unsafe.Add(r0, 4096+4*r6)) = r47
-	r48 = int(*(*int32)(unsafe.Add(r12, 9216)))
-	r49 = r48 + r6
-	if uint(r49) >= uint((256)) {
-		return -1
-	}
-	r50 = *(*float32)(unsafe.Add(r1, 43008+4*r49))
-	r51 = *(*float32)(unsafe.Add(r1, 47104+4*r49))
-	r52 = float32(r51 - r50)
-	r53 = *(*float32)(unsafe.Add(r1, 51200+4*r49))
-	r54 = float32(r53 - r50)
-	r55 = *(*float32)(unsafe.Add(r1, 6144+4*r6))
-	r56 = float32(r52 * r55)
-	r57 = *(*float32)(unsafe.Add(r1, 7168+4*r6))
-	r58 = float32(r54 * r57)
-	r59 = float32(r56 + r58)
-	r60 = *(*float32)(unsafe.Add(r1, 8192+4*r6))
-	r61 = float32(r50 + r59)
-	r62 = *(*float32)(unsafe.Add(r1, 56320+4*r49))
-	r63 = float32(r52 * r62)
-	r64 = *(*float32)(unsafe.Add(r1, 59392+4*r49))
-	r65 = float32(r54 * r64)
-	r66 = float32(r63 + r65)
-	r67 = *(*float32)(unsafe.Add(r1, 62464+4*r49))
-	r68 = float32(r59 * r67)
-	r69 = float32(r66 - r68)
-	r70 = float32(r69 * r60)
-	r71 = *(*float32)(unsafe.Add(r1, 57344+4*r49))
-	r72 = float32(r52 * r71)
-	r73 = *(*float32)(unsafe.Add(r1, 60416+4*r49))
-	r74 = float32(r54 * r73)
-	r75 = float32(r72 + r74)
-	r76 = *(*float32)(unsafe.Add(r1, 63488+4*r49))
-	r77 = float32(r59 * r76)
-	r78 = float32(r75 - r77)
-	r79 = float32(r78 * r60)
-	*(*float32)(unsafe.Add(r0, 1024+4*r6)) = r61
-	*(*float32)(unsafe.Add(r0, 3072+4*r6)) = r70
-	*(*float32)(unsafe.Add(r0, 5120+4*r6)) = r79
-	r80 = r4
-	r81 = r80 + (1)
-	r4 = r81
-	if r81 < r2 {
+	r2 = int(*(*int64)(unsafe.Add(r1, 123064)))
+	if r2 != (1) {
 		goto L1
 	}
+	r5 = int(*(*int64)(unsafe.Add(r1, 122880)))
+	r7 = (0)
+	if (0) >= r5 {
+		goto L5
+	}
+	r17 = *(*float32)(unsafe.Add(r1, 41984))
+	r18 = *(*float32)(unsafe.Add(r1, 46080))
+	r19 = float32(r18 - r17)
+	r20 = *(*float32)(unsafe.Add(r1, 50176))
+	r21 = float32(r20 - r17)
+	r29 = *(*float32)(unsafe.Add(r1, 56320))
+	r30 = float32(r19 * r29)
+	r31 = *(*float32)(unsafe.Add(r1, 59392))
+	r32 = float32(r21 * r31)
+	r33 = float32(r30 + r32)
+	r34 = *(*float32)(unsafe.Add(r1, 62464))
+	r38 = *(*float32)(unsafe.Add(r1, 57344))
+	r39 = float32(r19 * r38)
+	r40 = *(*float32)(unsafe.Add(r1, 60416))
+	r41 = float32(r21 * r40)
+	r42 = float32(r39 + r41)
+	r43 = *(*float32)(unsafe.Add(r1, 63488))
+	r47 = *(*float32)(unsafe.Add(r1, 43008))
+	r48 = *(*float32)(unsafe.Add(r1, 47104))
+	r49 = float32(r48 - r47)
+	r50 = *(*float32)(unsafe.Add(r1, 51200))
+	r51 = float32(r50 - r47)
+	r56 = float32(r49 * r29)
+	r57 = float32(r51 * r31)
+	r58 = float32(r56 + r57)
+	r62 = float32(r49 * r38)
+	r63 = float32(r51 * r40)
+	r64 = float32(r62 + r63)
 L3:
+	r9 = r7
+	if uint(r9) >= uint((256)) {
+		return -1
+	}
+	r22 = *(*float32)(unsafe.Add(r1, 6144+4*r9))
+	r23 = float32(r19 * r22)
+	r24 = *(*float32)(unsafe.Add(r1, 7168+4*r9))
+	r25 = float32(r21 * r24)
+	r26 = float32(r23 + r25)
+	r27 = *(*float32)(unsafe.Add(r1, 8192+4*r9))
+	r28 = float32(r17 + r26)
+	r35 = float32(r26 * r34)
+	r36 = float32(r33 - r35)
+	r37 = float32(r36 * r27)
+	r44 = float32(r26 * r43)
+	r45 = float32(r42 - r44)
+	r46 = float32(r45 * r27)
+	r52 = float32(r49 * r22)
+	r53 = float32(r51 * r24)
+	r54 = float32(r52 + r53)
+	r55 = float32(r47 + r54)
+	r59 = float32(r54 * r34)
+	r60 = float32(r58 - r59)
+	r61 = float32(r60 * r27)
+	r65 = float32(r54 * r43)
+	r66 = float32(r64 - r65)
+	r67 = float32(r66 * r27)
+	*(*float32)(unsafe.Add(r0, 0+4*r9)) = r28
+	*(*float32)(unsafe.Add(r0, 1024+4*r9)) = r55
+	*(*float32)(unsafe.Add(r0, 2048+4*r9)) = r37
+	*(*float32)(unsafe.Add(r0, 3072+4*r9)) = r61
+	*(*float32)(unsafe.Add(r0, 4096+4*r9)) = r46
+	*(*float32)(unsafe.Add(r0, 5120+4*r9)) = r67
+	r68 = r7
+	r69 = r68 + (1)
+	r7 = r69
+	if r69 < r5 {
+		goto L3
+	}
+L5:
+	goto L2
+L1:
+	r72 = int(*(*int64)(unsafe.Add(r1, 122880)))
+	r73 = (0)
+	if (0) >= r72 {
+		goto L8
+	}
+L6:
+	r75 = r73
+	if uint(r75) >= uint((256)) {
+		return -1
+	}
+	r77 = r75 << 2
+	r78 = unsafe.Add(r1, r77)
+	r79 = int(*(*int32)(unsafe.Add(r78, 9216)))
+	r80 = r79 - r75
+	r81 = r80 + r75
+	if uint(r81) >= uint((256)) {
+		return -1
+	}
+	r85 = *(*float32)(unsafe.Add(r1, 41984+4*r81))
+	r86 = *(*float32)(unsafe.Add(r1, 46080+4*r81))
+	r87 = float32(r86 - r85)
+	r88 = *(*float32)(unsafe.Add(r1, 50176+4*r81))
+	r89 = float32(r88 - r85)
+	r90 = *(*float32)(unsafe.Add(r1, 6144+4*r75))
+	r91 = float32(r87 * r90)
+	r92 = *(*float32)(unsafe.Add(r1, 7168+4*r75))
+	r93 = float32(r89 * r92)
+	r94 = float32(r91 + r93)
+	r95 = *(*float32)(unsafe.Add(r1, 8192+4*r75))
+	r96 = float32(r85 + r94)
+	r97 = *(*float32)(unsafe.Add(r1, 56320+4*r81))
+	r98 = float32(r87 * r97)
+	r99 = *(*float32)(unsafe.Add(r1, 59392+4*r81))
+	r100 = float32(r89 * r99)
+	r101 = float32(r98 + r100)
+	r102 = *(*float32)(unsafe.Add(r1, 62464+4*r81))
+	r103 = float32(r94 * r102)
+	r104 = float32(r101 - r103)
+	r105 = float32(r104 * r95)
+	r106 = *(*float32)(unsafe.Add(r1, 57344+4*r81))
+	r107 = float32(r87 * r106)
+	r108 = *(*float32)(unsafe.Add(r1, 60416+4*r81))
+	r109 = float32(r89 * r108)
+	r110 = float32(r107 + r109)
+	r111 = *(*float32)(unsafe.Add(r1, 63488+4*r81))
+	r112 = float32(r94 * r111)
+	r113 = float32(r110 - r112)
+	r114 = float32(r113 * r95)
+	r115 = *(*float32)(unsafe.Add(r1, 43008+4*r81))
+	r116 = *(*float32)(unsafe.Add(r1, 47104+4*r81))
+	r117 = float32(r116 - r115)
+	r118 = *(*float32)(unsafe.Add(r1, 51200+4*r81))
+	r119 = float32(r118 - r115)
+	r120 = float32(r117 * r90)
+	r121 = float32(r119 * r92)
+	r122 = float32(r120 + r121)
+	r123 = float32(r115 + r122)
+	r124 = float32(r117 * r97)
+	r125 = float32(r119 * r99)
+	r126 = float32(r124 + r125)
+	r127 = float32(r122 * r102)
+	r128 = float32(r126 - r127)
+	r129 = float32(r128 * r95)
+	r130 = float32(r117 * r106)
+	r131 = float32(r119 * r108)
+	r132 = float32(r130 + r131)
+	r133 = float32(r122 * r111)
+	r134 = float32(r132 - r133)
+	r135 = float32(r134 * r95)
+	*(*float32)(unsafe.Add(r0, 0+4*r75)) = r96
+	*(*float32)(unsafe.Add(r0, 1024+4*r75)) = r123
+	*(*float32)(unsafe.Add(r0, 2048+4*r75)) = r105
+	*(*float32)(unsafe.Add(r0, 3072+4*r75)) = r129
+	*(*float32)(unsafe.Add(r0, 4096+4*r75)) = r114
+	*(*float32)(unsafe.Add(r0, 5120+4*r75)) = r135
+	r136 = r73
+	r137 = r136 + (1)
+	r73 = r137
+	if r137 < r72 {
+		goto L6
+	}
+L8:
+L2:
 	return (0)
 }
 
 func interpolatePositionsPortable(f *Fragments, p *placement) int {
-	var r2, r4, r6, r11, r13, r14, r77, r78 int
-	var r0, r1, r12 unsafe.Pointer
-	var r15, r16, r18, r20, r21, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76 float32
+	var r2, r4, r6, r12, r14, r15, r16, r82, r83 int
+	var r0, r1, r13 unsafe.Pointer
+	var r20, r21, r23, r25, r26, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81 float32
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
 	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
@@ -2854,84 +3098,85 @@ func interpolatePositionsPortable(f *Fragments, p *placement) int {
 	if (0) >= r2 {
 		goto L3
 	}
-	r47 = *(*float32)(unsafe.Add(r1, 0))
-	r49 = *(*float32)(unsafe.Add(r1, 4))
-	r52 = *(*float32)(unsafe.Add(r1, 8))
-	r55 = *(*float32)(unsafe.Add(r1, 12))
-	r57 = *(*float32)(unsafe.Add(r1, 16))
-	r59 = *(*float32)(unsafe.Add(r1, 20))
-	r62 = *(*float32)(unsafe.Add(r1, 24))
-	r65 = *(*float32)(unsafe.Add(r1, 28))
-	r67 = *(*float32)(unsafe.Add(r1, 32))
-	r69 = *(*float32)(unsafe.Add(r1, 36))
-	r72 = *(*float32)(unsafe.Add(r1, 40))
-	r75 = *(*float32)(unsafe.Add(r1, 44))
+	r52 = *(*float32)(unsafe.Add(r1, 0))
+	r54 = *(*float32)(unsafe.Add(r1, 4))
+	r57 = *(*float32)(unsafe.Add(r1, 8))
+	r60 = *(*float32)(unsafe.Add(r1, 12))
+	r62 = *(*float32)(unsafe.Add(r1, 16))
+	r64 = *(*float32)(unsafe.Add(r1, 20))
+	r67 = *(*float32)(unsafe.Add(r1, 24))
+	r70 = *(*float32)(unsafe.Add(r1, 28))
+	r72 = *(*float32)(unsafe.Add(r1, 32))
+	r74 = *(*float32)(unsafe.Add(r1, 36))
+	r77 = *(*float32)(unsafe.Add(r1, 40))
+	r80 = *(*float32)(unsafe.Add(r1, 44))
 L1:
 	r6 = r4
 	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r11 = r6 << 2
-	r12 = unsafe.Add(r0, r11)
-	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
-	r14 = r13 + r6
-	r15 = *(*float32)(unsafe.Add(r0, 6144+4*r6))
-	r16 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
-	if uint(r14) >= uint((256)) {
+	r12 = r6 << 2
+	r13 = unsafe.Add(r0, r12)
+	r14 = int(*(*int32)(unsafe.Add(r13, 9216)))
+	r15 = r14 - r6
+	r16 = r15 + r6
+	r20 = *(*float32)(unsafe.Add(r0, 6144+4*r6))
+	r21 = *(*float32)(unsafe.Add(r0, 7168+4*r6))
+	if uint(r16) >= uint((256)) {
 		return -1
 	}
-	r18 = *(*float32)(unsafe.Add(r0, 29696+4*r14))
-	r20 = *(*float32)(unsafe.Add(r0, 33792+4*r14))
-	r21 = float32(r20 - r18)
-	r23 = *(*float32)(unsafe.Add(r0, 37888+4*r14))
-	r24 = float32(r23 - r18)
-	r25 = float32(r21 * r15)
-	r26 = float32(r24 * r16)
-	r27 = float32(r25 + r26)
-	r28 = float32(r18 + r27)
-	r29 = *(*float32)(unsafe.Add(r0, 30720+4*r14))
-	r30 = *(*float32)(unsafe.Add(r0, 34816+4*r14))
-	r31 = float32(r30 - r29)
-	r32 = *(*float32)(unsafe.Add(r0, 38912+4*r14))
-	r33 = float32(r32 - r29)
-	r34 = float32(r31 * r15)
-	r35 = float32(r33 * r16)
-	r36 = float32(r34 + r35)
-	r37 = float32(r29 + r36)
-	r38 = *(*float32)(unsafe.Add(r0, 31744+4*r14))
-	r39 = *(*float32)(unsafe.Add(r0, 35840+4*r14))
-	r40 = float32(r39 - r38)
-	r41 = *(*float32)(unsafe.Add(r0, 39936+4*r14))
-	r42 = float32(r41 - r38)
-	r43 = float32(r40 * r15)
-	r44 = float32(r42 * r16)
-	r45 = float32(r43 + r44)
-	r46 = float32(r38 + r45)
-	r48 = float32(r28 * r47)
-	r50 = float32(r37 * r49)
-	r51 = float32(r48 + r50)
-	r53 = float32(r46 * r52)
-	r54 = float32(r51 + r53)
-	r56 = float32(r54 + r55)
-	r58 = float32(r28 * r57)
-	r60 = float32(r37 * r59)
-	r61 = float32(r58 + r60)
-	r63 = float32(r46 * r62)
-	r64 = float32(r61 + r63)
-	r66 = float32(r64 + r65)
-	r68 = float32(r28 * r67)
-	r70 = float32(r37 * r69)
-	r71 = float32(r68 + r70)
-	r73 = float32(r46 * r72)
-	r74 = float32(r71 + r73)
-	r76 = float32(r74 + r75)
-	*(*float32)(unsafe.Add(r0, 106496+4*r6)) = r56
-	*(*float32)(unsafe.Add(r0, 107520+4*r6)) = r66
-	*(*float32)(unsafe.Add(r0, 108544+4*r6)) = r76
-	r77 = r4
-	r78 = r77 + (1)
-	r4 = r78
-	if r78 < r2 {
+	r23 = *(*float32)(unsafe.Add(r0, 29696+4*r16))
+	r25 = *(*float32)(unsafe.Add(r0, 33792+4*r16))
+	r26 = float32(r25 - r23)
+	r28 = *(*float32)(unsafe.Add(r0, 37888+4*r16))
+	r29 = float32(r28 - r23)
+	r30 = float32(r26 * r20)
+	r31 = float32(r29 * r21)
+	r32 = float32(r30 + r31)
+	r33 = float32(r23 + r32)
+	r34 = *(*float32)(unsafe.Add(r0, 30720+4*r16))
+	r35 = *(*float32)(unsafe.Add(r0, 34816+4*r16))
+	r36 = float32(r35 - r34)
+	r37 = *(*float32)(unsafe.Add(r0, 38912+4*r16))
+	r38 = float32(r37 - r34)
+	r39 = float32(r36 * r20)
+	r40 = float32(r38 * r21)
+	r41 = float32(r39 + r40)
+	r42 = float32(r34 + r41)
+	r43 = *(*float32)(unsafe.Add(r0, 31744+4*r16))
+	r44 = *(*float32)(unsafe.Add(r0, 35840+4*r16))
+	r45 = float32(r44 - r43)
+	r46 = *(*float32)(unsafe.Add(r0, 39936+4*r16))
+	r47 = float32(r46 - r43)
+	r48 = float32(r45 * r20)
+	r49 = float32(r47 * r21)
+	r50 = float32(r48 + r49)
+	r51 = float32(r43 + r50)
+	r53 = float32(r33 * r52)
+	r55 = float32(r42 * r54)
+	r56 = float32(r53 + r55)
+	r58 = float32(r51 * r57)
+	r59 = float32(r56 + r58)
+	r61 = float32(r59 + r60)
+	r63 = float32(r33 * r62)
+	r65 = float32(r42 * r64)
+	r66 = float32(r63 + r65)
+	r68 = float32(r51 * r67)
+	r69 = float32(r66 + r68)
+	r71 = float32(r69 + r70)
+	r73 = float32(r33 * r72)
+	r75 = float32(r42 * r74)
+	r76 = float32(r73 + r75)
+	r78 = float32(r51 * r77)
+	r79 = float32(r76 + r78)
+	r81 = float32(r79 + r80)
+	*(*float32)(unsafe.Add(r0, 106496+4*r6)) = r61
+	*(*float32)(unsafe.Add(r0, 107520+4*r6)) = r71
+	*(*float32)(unsafe.Add(r0, 108544+4*r6)) = r81
+	r82 = r4
+	r83 = r82 + (1)
+	r4 = r83
+	if r83 < r2 {
 		goto L1
 	}
 L3:
@@ -3246,9 +3491,9 @@ L3:
 }
 
 func interpolateNormalsPortable(f *Fragments) int {
-	var r1, r3, r5, r10, r12, r13, r59, r60 int
-	var r0, r11 unsafe.Pointer
-	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58 float32
+	var r1, r3, r5, r11, r13, r14, r15, r64, r65 int
+	var r0, r12 unsafe.Pointer
+	var r19, r20, r22, r24, r25, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r52, r53, r54, r55, r56, r58, r59, r60, r61, r62, r63 float32
 	r0 = unsafe.Pointer(f)
 	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
@@ -3260,60 +3505,61 @@ L1:
 	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r10 = r5 << 2
-	r11 = unsafe.Add(r0, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r13 = r12 + r5
-	r14 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
-	r15 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
-	if uint(r13) >= uint((256)) {
+	r11 = r5 << 2
+	r12 = unsafe.Add(r0, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 - r5
+	r15 = r14 + r5
+	r19 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r20 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
-	r19 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
-	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
-	r23 = float32(r22 - r17)
-	r24 = float32(r20 * r14)
-	r25 = float32(r23 * r15)
-	r26 = float32(r24 + r25)
-	r27 = float32(r17 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
-	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
-	r32 = float32(r31 - r28)
-	r33 = float32(r30 * r14)
-	r34 = float32(r32 * r15)
-	r35 = float32(r33 + r34)
-	r36 = float32(r28 + r35)
-	r37 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
-	r39 = float32(r38 - r37)
-	r40 = *(*float32)(unsafe.Add(r0, 52224+4*r13))
-	r41 = float32(r40 - r37)
-	r42 = float32(r39 * r14)
-	r43 = float32(r41 * r15)
-	r44 = float32(r42 + r43)
-	r45 = float32(r37 + r44)
-	r47 = float32(r27 * r27)
-	r48 = float32(r36 * r36)
+	r22 = *(*float32)(unsafe.Add(r0, 41984+4*r15))
+	r24 = *(*float32)(unsafe.Add(r0, 46080+4*r15))
+	r25 = float32(r24 - r22)
+	r27 = *(*float32)(unsafe.Add(r0, 50176+4*r15))
+	r28 = float32(r27 - r22)
+	r29 = float32(r25 * r19)
+	r30 = float32(r28 * r20)
+	r31 = float32(r29 + r30)
+	r32 = float32(r22 + r31)
+	r33 = *(*float32)(unsafe.Add(r0, 43008+4*r15))
+	r34 = *(*float32)(unsafe.Add(r0, 47104+4*r15))
+	r35 = float32(r34 - r33)
+	r36 = *(*float32)(unsafe.Add(r0, 51200+4*r15))
+	r37 = float32(r36 - r33)
+	r38 = float32(r35 * r19)
+	r39 = float32(r37 * r20)
+	r40 = float32(r38 + r39)
+	r41 = float32(r33 + r40)
+	r42 = *(*float32)(unsafe.Add(r0, 44032+4*r15))
+	r43 = *(*float32)(unsafe.Add(r0, 48128+4*r15))
+	r44 = float32(r43 - r42)
+	r45 = *(*float32)(unsafe.Add(r0, 52224+4*r15))
+	r46 = float32(r45 - r42)
+	r47 = float32(r44 * r19)
+	r48 = float32(r46 * r20)
 	r49 = float32(r47 + r48)
-	r50 = float32(r45 * r45)
-	r51 = float32(r49 + r50)
-	r53 = simd.Select(r51 > float32(0x1.1039d4p-123), r51, float32(0x1.1039d4p-123))
-	r54 = float32(math.Sqrt(float64(r53)))
-	r55 = float32(float32(0x1p+00) / r54)
-	r56 = float32(r27 * r55)
-	r57 = float32(r36 * r55)
-	r58 = float32(r45 * r55)
-	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r56
-	*(*float32)(unsafe.Add(r0, 110592+4*r5)) = r57
-	*(*float32)(unsafe.Add(r0, 111616+4*r5)) = r58
-	r59 = r3
-	r60 = r59 + (1)
-	r3 = r60
-	if r60 < r1 {
+	r50 = float32(r42 + r49)
+	r52 = float32(r32 * r32)
+	r53 = float32(r41 * r41)
+	r54 = float32(r52 + r53)
+	r55 = float32(r50 * r50)
+	r56 = float32(r54 + r55)
+	r58 = simd.Select(r56 > float32(0x1.1039d4p-123), r56, float32(0x1.1039d4p-123))
+	r59 = float32(math.Sqrt(float64(r58)))
+	r60 = float32(float32(0x1p+00) / r59)
+	r61 = float32(r32 * r60)
+	r62 = float32(r41 * r60)
+	r63 = float32(r50 * r60)
+	*(*float32)(unsafe.Add(r0, 109568+4*r5)) = r61
+	*(*float32)(unsafe.Add(r0, 110592+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 111616+4*r5)) = r63
+	r64 = r3
+	r65 = r64 + (1)
+	r3 = r65
+	if r65 < r1 {
 		goto L1
 	}
 L3:
@@ -3480,9 +3726,9 @@ L3:
 }
 
 func interpolateTangentsPortable(f *Fragments) int {
-	var r1, r3, r5, r10, r12, r13, r59, r60, r62, r63 int
-	var r0, r11 unsafe.Pointer
-	var r14, r15, r17, r19, r20, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r50, r51, r53, r54, r55, r56, r57, r58, r61 float32
+	var r1, r3, r5, r11, r13, r14, r15, r64, r65, r66, r71, r72 int
+	var r0, r12 unsafe.Pointer
+	var r19, r20, r22, r24, r25, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r52, r53, r54, r55, r56, r58, r59, r60, r61, r62, r63, r70 float32
 	r0 = unsafe.Pointer(f)
 	r1 = int(*(*int64)(unsafe.Add(r0, 122880)))
 	r3 = (0)
@@ -3494,67 +3740,69 @@ L1:
 	if uint(r5) >= uint((256)) {
 		return -1
 	}
-	r10 = r5 << 2
-	r11 = unsafe.Add(r0, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r13 = r12 + r5
-	r14 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
-	r15 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
-	if uint(r13) >= uint((256)) {
+	r11 = r5 << 2
+	r12 = unsafe.Add(r0, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 - r5
+	r15 = r14 + r5
+	r19 = *(*float32)(unsafe.Add(r0, 6144+4*r5))
+	r20 = *(*float32)(unsafe.Add(r0, 7168+4*r5))
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r17 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
-	r19 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
-	r20 = float32(r19 - r17)
-	r22 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
-	r23 = float32(r22 - r17)
-	r24 = float32(r20 * r14)
-	r25 = float32(r23 * r15)
-	r26 = float32(r24 + r25)
-	r27 = float32(r17 + r26)
-	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
-	r30 = float32(r29 - r28)
-	r31 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
-	r32 = float32(r31 - r28)
-	r33 = float32(r30 * r14)
-	r34 = float32(r32 * r15)
-	r35 = float32(r33 + r34)
-	r36 = float32(r28 + r35)
-	r37 = *(*float32)(unsafe.Add(r0, 44032+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 48128+4*r13))
-	r39 = float32(r38 - r37)
-	r40 = *(*float32)(unsafe.Add(r0, 52224+4*r13))
-	r41 = float32(r40 - r37)
-	r42 = float32(r39 * r14)
-	r43 = float32(r41 * r15)
-	r44 = float32(r42 + r43)
-	r45 = float32(r37 + r44)
-	r47 = float32(r27 * r27)
-	r48 = float32(r36 * r36)
+	r22 = *(*float32)(unsafe.Add(r0, 41984+4*r15))
+	r24 = *(*float32)(unsafe.Add(r0, 46080+4*r15))
+	r25 = float32(r24 - r22)
+	r27 = *(*float32)(unsafe.Add(r0, 50176+4*r15))
+	r28 = float32(r27 - r22)
+	r29 = float32(r25 * r19)
+	r30 = float32(r28 * r20)
+	r31 = float32(r29 + r30)
+	r32 = float32(r22 + r31)
+	r33 = *(*float32)(unsafe.Add(r0, 43008+4*r15))
+	r34 = *(*float32)(unsafe.Add(r0, 47104+4*r15))
+	r35 = float32(r34 - r33)
+	r36 = *(*float32)(unsafe.Add(r0, 51200+4*r15))
+	r37 = float32(r36 - r33)
+	r38 = float32(r35 * r19)
+	r39 = float32(r37 * r20)
+	r40 = float32(r38 + r39)
+	r41 = float32(r33 + r40)
+	r42 = *(*float32)(unsafe.Add(r0, 44032+4*r15))
+	r43 = *(*float32)(unsafe.Add(r0, 48128+4*r15))
+	r44 = float32(r43 - r42)
+	r45 = *(*float32)(unsafe.Add(r0, 52224+4*r15))
+	r46 = float32(r45 - r42)
+	r47 = float32(r44 * r19)
+	r48 = float32(r46 * r20)
 	r49 = float32(r47 + r48)
-	r50 = float32(r45 * r45)
-	r51 = float32(r49 + r50)
-	r53 = simd.Select(r51 > float32(0x1.1039d4p-123), r51, float32(0x1.1039d4p-123))
-	r54 = float32(math.Sqrt(float64(r53)))
-	r55 = float32(float32(0x1p+00) / r54)
-	r56 = float32(r27 * r55)
-	r57 = float32(r36 * r55)
-	r58 = float32(r45 * r55)
-	*(*float32)(unsafe.Add(r0, 112640+4*r5)) = r56
-	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r57
-	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r58
-	r59 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r60 = r59 + r5
-	if uint(r60) >= uint((256)) {
+	r50 = float32(r42 + r49)
+	r52 = float32(r32 * r32)
+	r53 = float32(r41 * r41)
+	r54 = float32(r52 + r53)
+	r55 = float32(r50 * r50)
+	r56 = float32(r54 + r55)
+	r58 = simd.Select(r56 > float32(0x1.1039d4p-123), r56, float32(0x1.1039d4p-123))
+	r59 = float32(math.Sqrt(float64(r58)))
+	r60 = float32(float32(0x1p+00) / r59)
+	r61 = float32(r32 * r60)
+	r62 = float32(r41 * r60)
+	r63 = float32(r50 * r60)
+	*(*float32)(unsafe.Add(r0, 112640+4*r5)) = r61
+	*(*float32)(unsafe.Add(r0, 113664+4*r5)) = r62
+	*(*float32)(unsafe.Add(r0, 114688+4*r5)) = r63
+	r64 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r65 = r64 - r5
+	r66 = r65 + r5
+	if uint(r66) >= uint((256)) {
 		return -1
 	}
-	r61 = *(*float32)(unsafe.Add(r0, 45056+4*r60))
-	*(*float32)(unsafe.Add(r0, 115712+4*r5)) = r61
-	r62 = r3
-	r63 = r62 + (1)
-	r3 = r63
-	if r63 < r1 {
+	r70 = *(*float32)(unsafe.Add(r0, 45056+4*r66))
+	*(*float32)(unsafe.Add(r0, 115712+4*r5)) = r70
+	r71 = r3
+	r72 = r71 + (1)
+	r3 = r72
+	if r72 < r1 {
 		goto L1
 	}
 L3:
@@ -3562,11 +3810,11 @@ L3:
 }
 
 func deriveTangentsPortable(f *Fragments, p *placement) int {
-	var r2, r4, r6, r10, r12, r13, r174, r175 int
-	var r0, r1, r11 unsafe.Pointer
-	var r16, r18, r19, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r47, r50, r53, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r69, r70, r71, r72, r73, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r173 float32
-	var r44, r46, r48, r49, r51, r52 int32
-	var r67, r172 bool
+	var r2, r4, r6, r11, r13, r14, r15, r179, r180 int
+	var r0, r1, r12 unsafe.Pointer
+	var r21, r23, r24, r26, r27, r28, r29, r30, r31, r32, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r52, r55, r58, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r74, r75, r76, r77, r78, r79, r80, r81, r82, r83, r84, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r178 float32
+	var r49, r51, r53, r54, r56, r57 int32
+	var r72, r177 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(p)
 	r2 = int(*(*int64)(unsafe.Add(r0, 122880)))
@@ -3574,178 +3822,179 @@ func deriveTangentsPortable(f *Fragments, p *placement) int {
 	if (0) >= r2 {
 		goto L3
 	}
-	r82 = *(*float32)(unsafe.Add(r1, 0))
-	r83 = *(*float32)(unsafe.Add(r1, 4))
-	r84 = *(*float32)(unsafe.Add(r1, 8))
-	r90 = *(*float32)(unsafe.Add(r1, 16))
-	r91 = *(*float32)(unsafe.Add(r1, 20))
-	r92 = *(*float32)(unsafe.Add(r1, 24))
-	r98 = *(*float32)(unsafe.Add(r1, 32))
-	r99 = *(*float32)(unsafe.Add(r1, 36))
-	r100 = *(*float32)(unsafe.Add(r1, 40))
+	r87 = *(*float32)(unsafe.Add(r1, 0))
+	r88 = *(*float32)(unsafe.Add(r1, 4))
+	r89 = *(*float32)(unsafe.Add(r1, 8))
+	r95 = *(*float32)(unsafe.Add(r1, 16))
+	r96 = *(*float32)(unsafe.Add(r1, 20))
+	r97 = *(*float32)(unsafe.Add(r1, 24))
+	r103 = *(*float32)(unsafe.Add(r1, 32))
+	r104 = *(*float32)(unsafe.Add(r1, 36))
+	r105 = *(*float32)(unsafe.Add(r1, 40))
 L1:
 	r6 = r4
 	if uint(r6) >= uint((256)) {
 		return -1
 	}
-	r10 = r6 << 2
-	r11 = unsafe.Add(r0, r10)
-	r12 = int(*(*int32)(unsafe.Add(r11, 9216)))
-	r13 = r12 + r6
-	if uint(r13) >= uint((256)) {
+	r11 = r6 << 2
+	r12 = unsafe.Add(r0, r11)
+	r13 = int(*(*int32)(unsafe.Add(r12, 9216)))
+	r14 = r13 - r6
+	r15 = r14 + r6
+	if uint(r15) >= uint((256)) {
 		return -1
 	}
-	r16 = *(*float32)(unsafe.Add(r0, 41984+4*r13))
-	r18 = *(*float32)(unsafe.Add(r0, 46080+4*r13))
-	r19 = float32(r18 - r16)
-	r21 = *(*float32)(unsafe.Add(r0, 50176+4*r13))
-	r22 = float32(r21 - r16)
-	r23 = *(*float32)(unsafe.Add(r0, 43008+4*r13))
-	r24 = *(*float32)(unsafe.Add(r0, 47104+4*r13))
-	r25 = float32(r24 - r23)
-	r26 = *(*float32)(unsafe.Add(r0, 51200+4*r13))
-	r27 = float32(r26 - r23)
-	r28 = *(*float32)(unsafe.Add(r0, 29696+4*r13))
-	r29 = *(*float32)(unsafe.Add(r0, 30720+4*r13))
-	r30 = *(*float32)(unsafe.Add(r0, 31744+4*r13))
-	r31 = *(*float32)(unsafe.Add(r0, 33792+4*r13))
-	r32 = *(*float32)(unsafe.Add(r0, 34816+4*r13))
-	r33 = *(*float32)(unsafe.Add(r0, 35840+4*r13))
-	r34 = float32(r31 - r28)
-	r35 = float32(r32 - r29)
-	r36 = float32(r33 - r30)
-	r37 = *(*float32)(unsafe.Add(r0, 37888+4*r13))
-	r38 = *(*float32)(unsafe.Add(r0, 38912+4*r13))
-	r39 = *(*float32)(unsafe.Add(r0, 39936+4*r13))
-	r40 = float32(r37 - r28)
-	r41 = float32(r38 - r29)
-	r42 = float32(r39 - r30)
-	r44 = int32(math.Float32bits(r34))
-	r46 = r44 & int32(2147483647)
-	r47 = math.Float32frombits(uint32(r46))
-	r48 = int32(math.Float32bits(r35))
-	r49 = r48 & int32(2147483647)
-	r50 = math.Float32frombits(uint32(r49))
-	r51 = int32(math.Float32bits(r36))
-	r52 = r51 & int32(2147483647)
-	r53 = math.Float32frombits(uint32(r52))
-	r55 = simd.Select(r47 > r50, r47, r50)
-	r56 = simd.Select(r55 > r53, r55, r53)
-	r57 = simd.Select(r56 > float32(0x1.1039d4p-123), r56, float32(0x1.1039d4p-123))
-	r58 = float32(float32(0x1p+00) / r57)
-	r59 = float32(r34 * r58)
-	r60 = float32(r35 * r58)
-	r61 = float32(r36 * r58)
-	r62 = float32(r40 * r58)
-	r63 = float32(r41 * r58)
-	r64 = float32(r42 * r58)
-	r65 = float32(r19 * r27)
-	r66 = float32(r22 * r25)
-	r67 = r65 < r66
-	r69 = simd.Select(r67, float32(-0x1p+00), float32(0x1p+00))
-	r70 = float32(r62 * r25)
-	r71 = float32(r63 * r25)
-	r72 = float32(r64 * r25)
-	r73 = float32(r59 * r27)
-	r74 = float32(r60 * r27)
-	r75 = float32(r61 * r27)
-	r76 = float32(r73 - r70)
-	r77 = float32(r74 - r71)
-	r78 = float32(r75 - r72)
-	r79 = float32(r76 * r69)
-	r80 = float32(r77 * r69)
-	r81 = float32(r78 * r69)
-	r85 = float32(r79 * r82)
-	r86 = float32(r80 * r83)
-	r87 = float32(r85 + r86)
-	r88 = float32(r81 * r84)
-	r89 = float32(r87 + r88)
-	r93 = float32(r79 * r90)
-	r94 = float32(r80 * r91)
-	r95 = float32(r93 + r94)
-	r96 = float32(r81 * r92)
-	r97 = float32(r95 + r96)
-	r101 = float32(r79 * r98)
-	r102 = float32(r80 * r99)
-	r103 = float32(r101 + r102)
-	r104 = float32(r81 * r100)
-	r105 = float32(r103 + r104)
-	r106 = float32(r59 * r22)
-	r107 = float32(r60 * r22)
-	r108 = float32(r61 * r22)
-	r109 = float32(r62 * r19)
-	r110 = float32(r63 * r19)
-	r111 = float32(r64 * r19)
-	r112 = float32(r109 - r106)
-	r113 = float32(r110 - r107)
-	r114 = float32(r111 - r108)
-	r115 = float32(r112 * r69)
-	r116 = float32(r113 * r69)
-	r117 = float32(r114 * r69)
-	r118 = float32(r115 * r82)
-	r119 = float32(r116 * r83)
-	r120 = float32(r118 + r119)
-	r121 = float32(r117 * r84)
-	r122 = float32(r120 + r121)
-	r123 = float32(r115 * r90)
-	r124 = float32(r116 * r91)
+	r21 = *(*float32)(unsafe.Add(r0, 41984+4*r15))
+	r23 = *(*float32)(unsafe.Add(r0, 46080+4*r15))
+	r24 = float32(r23 - r21)
+	r26 = *(*float32)(unsafe.Add(r0, 50176+4*r15))
+	r27 = float32(r26 - r21)
+	r28 = *(*float32)(unsafe.Add(r0, 43008+4*r15))
+	r29 = *(*float32)(unsafe.Add(r0, 47104+4*r15))
+	r30 = float32(r29 - r28)
+	r31 = *(*float32)(unsafe.Add(r0, 51200+4*r15))
+	r32 = float32(r31 - r28)
+	r33 = *(*float32)(unsafe.Add(r0, 29696+4*r15))
+	r34 = *(*float32)(unsafe.Add(r0, 33792+4*r15))
+	r35 = float32(r34 - r33)
+	r36 = *(*float32)(unsafe.Add(r0, 37888+4*r15))
+	r37 = float32(r36 - r33)
+	r38 = *(*float32)(unsafe.Add(r0, 30720+4*r15))
+	r39 = *(*float32)(unsafe.Add(r0, 34816+4*r15))
+	r40 = float32(r39 - r38)
+	r41 = *(*float32)(unsafe.Add(r0, 38912+4*r15))
+	r42 = float32(r41 - r38)
+	r43 = *(*float32)(unsafe.Add(r0, 31744+4*r15))
+	r44 = *(*float32)(unsafe.Add(r0, 35840+4*r15))
+	r45 = float32(r44 - r43)
+	r46 = *(*float32)(unsafe.Add(r0, 39936+4*r15))
+	r47 = float32(r46 - r43)
+	r49 = int32(math.Float32bits(r35))
+	r51 = r49 & int32(2147483647)
+	r52 = math.Float32frombits(uint32(r51))
+	r53 = int32(math.Float32bits(r40))
+	r54 = r53 & int32(2147483647)
+	r55 = math.Float32frombits(uint32(r54))
+	r56 = int32(math.Float32bits(r45))
+	r57 = r56 & int32(2147483647)
+	r58 = math.Float32frombits(uint32(r57))
+	r60 = simd.Select(r52 > r55, r52, r55)
+	r61 = simd.Select(r60 > r58, r60, r58)
+	r62 = simd.Select(r61 > float32(0x1.1039d4p-123), r61, float32(0x1.1039d4p-123))
+	r63 = float32(float32(0x1p+00) / r62)
+	r64 = float32(r35 * r63)
+	r65 = float32(r40 * r63)
+	r66 = float32(r45 * r63)
+	r67 = float32(r37 * r63)
+	r68 = float32(r42 * r63)
+	r69 = float32(r47 * r63)
+	r70 = float32(r24 * r32)
+	r71 = float32(r27 * r30)
+	r72 = r70 < r71
+	r74 = simd.Select(r72, float32(-0x1p+00), float32(0x1p+00))
+	r75 = float32(r67 * r30)
+	r76 = float32(r68 * r30)
+	r77 = float32(r69 * r30)
+	r78 = float32(r64 * r32)
+	r79 = float32(r65 * r32)
+	r80 = float32(r66 * r32)
+	r81 = float32(r78 - r75)
+	r82 = float32(r79 - r76)
+	r83 = float32(r80 - r77)
+	r84 = float32(r81 * r74)
+	r85 = float32(r82 * r74)
+	r86 = float32(r83 * r74)
+	r90 = float32(r84 * r87)
+	r91 = float32(r85 * r88)
+	r92 = float32(r90 + r91)
+	r93 = float32(r86 * r89)
+	r94 = float32(r92 + r93)
+	r98 = float32(r84 * r95)
+	r99 = float32(r85 * r96)
+	r100 = float32(r98 + r99)
+	r101 = float32(r86 * r97)
+	r102 = float32(r100 + r101)
+	r106 = float32(r84 * r103)
+	r107 = float32(r85 * r104)
+	r108 = float32(r106 + r107)
+	r109 = float32(r86 * r105)
+	r110 = float32(r108 + r109)
+	r111 = float32(r64 * r27)
+	r112 = float32(r65 * r27)
+	r113 = float32(r66 * r27)
+	r114 = float32(r67 * r24)
+	r115 = float32(r68 * r24)
+	r116 = float32(r69 * r24)
+	r117 = float32(r114 - r111)
+	r118 = float32(r115 - r112)
+	r119 = float32(r116 - r113)
+	r120 = float32(r117 * r74)
+	r121 = float32(r118 * r74)
+	r122 = float32(r119 * r74)
+	r123 = float32(r120 * r87)
+	r124 = float32(r121 * r88)
 	r125 = float32(r123 + r124)
-	r126 = float32(r117 * r92)
+	r126 = float32(r122 * r89)
 	r127 = float32(r125 + r126)
-	r128 = float32(r115 * r98)
-	r129 = float32(r116 * r99)
+	r128 = float32(r120 * r95)
+	r129 = float32(r121 * r96)
 	r130 = float32(r128 + r129)
-	r131 = float32(r117 * r100)
+	r131 = float32(r122 * r97)
 	r132 = float32(r130 + r131)
-	r133 = *(*float32)(unsafe.Add(r0, 109568+4*r6))
-	r134 = *(*float32)(unsafe.Add(r0, 110592+4*r6))
-	r135 = *(*float32)(unsafe.Add(r0, 111616+4*r6))
-	r136 = float32(r133 * r89)
-	r137 = float32(r134 * r97)
-	r138 = float32(r136 + r137)
-	r139 = float32(r135 * r105)
-	r140 = float32(r138 + r139)
-	r141 = float32(r133 * r140)
-	r142 = float32(r134 * r140)
-	r143 = float32(r135 * r140)
-	r144 = float32(r89 - r141)
-	r145 = float32(r97 - r142)
-	r146 = float32(r105 - r143)
-	r147 = float32(r144 * r144)
-	r148 = float32(r145 * r145)
-	r149 = float32(r147 + r148)
-	r150 = float32(r146 * r146)
-	r151 = float32(r149 + r150)
-	r152 = simd.Select(r151 > float32(0x1.1039d4p-123), r151, float32(0x1.1039d4p-123))
-	r153 = float32(math.Sqrt(float64(r152)))
-	r154 = float32(float32(0x1p+00) / r153)
-	r155 = float32(r144 * r154)
-	r156 = float32(r145 * r154)
-	r157 = float32(r146 * r154)
-	*(*float32)(unsafe.Add(r0, 112640+4*r6)) = r155
-	*(*float32)(unsafe.Add(r0, 113664+4*r6)) = r156
-	*(*float32)(unsafe.Add(r0, 114688+4*r6)) = r157
-	r158 = float32(r134 * r157)
-	r159 = float32(r135 * r156)
-	r160 = float32(r158 - r159)
-	r161 = float32(r135 * r155)
-	r162 = float32(r133 * r157)
-	r163 = float32(r161 - r162)
-	r164 = float32(r133 * r156)
-	r165 = float32(r134 * r155)
-	r166 = float32(r164 - r165)
-	r167 = float32(r160 * r122)
-	r168 = float32(r163 * r127)
-	r169 = float32(r167 + r168)
-	r170 = float32(r166 * r132)
-	r171 = float32(r169 + r170)
-	r172 = float32(0x0p+00) < r171
-	r173 = simd.Select(r172, float32(-0x1p+00), float32(0x1p+00))
-	*(*float32)(unsafe.Add(r0, 115712+4*r6)) = r173
-	r174 = r4
-	r175 = r174 + (1)
-	r4 = r175
-	if r175 < r2 {
+	r133 = float32(r120 * r103)
+	r134 = float32(r121 * r104)
+	r135 = float32(r133 + r134)
+	r136 = float32(r122 * r105)
+	r137 = float32(r135 + r136)
+	r138 = *(*float32)(unsafe.Add(r0, 109568+4*r6))
+	r139 = *(*float32)(unsafe.Add(r0, 110592+4*r6))
+	r140 = *(*float32)(unsafe.Add(r0, 111616+4*r6))
+	r141 = float32(r138 * r94)
+	r142 = float32(r139 * r102)
+	r143 = float32(r141 + r142)
+	r144 = float32(r140 * r110)
+	r145 = float32(r143 + r144)
+	r146 = float32(r138 * r145)
+	r147 = float32(r139 * r145)
+	r148 = float32(r140 * r145)
+	r149 = float32(r94 - r146)
+	r150 = float32(r102 - r147)
+	r151 = float32(r110 - r148)
+	r152 = float32(r149 * r149)
+	r153 = float32(r150 * r150)
+	r154 = float32(r152 + r153)
+	r155 = float32(r151 * r151)
+	r156 = float32(r154 + r155)
+	r157 = simd.Select(r156 > float32(0x1.1039d4p-123), r156, float32(0x1.1039d4p-123))
+	r158 = float32(math.Sqrt(float64(r157)))
+	r159 = float32(float32(0x1p+00) / r158)
+	r160 = float32(r149 * r159)
+	r161 = float32(r150 * r159)
+	r162 = float32(r151 * r159)
+	*(*float32)(unsafe.Add(r0, 112640+4*r6)) = r160
+	*(*float32)(unsafe.Add(r0, 113664+4*r6)) = r161
+	*(*float32)(unsafe.Add(r0, 114688+4*r6)) = r162
+	r163 = float32(r139 * r162)
+	r164 = float32(r140 * r161)
+	r165 = float32(r163 - r164)
+	r166 = float32(r140 * r160)
+	r167 = float32(r138 * r162)
+	r168 = float32(r166 - r167)
+	r169 = float32(r138 * r161)
+	r170 = float32(r139 * r160)
+	r171 = float32(r169 - r170)
+	r172 = float32(r165 * r127)
+	r173 = float32(r168 * r132)
+	r174 = float32(r172 + r173)
+	r175 = float32(r171 * r137)
+	r176 = float32(r174 + r175)
+	r177 = float32(0x0p+00) < r176
+	r178 = simd.Select(r177, float32(-0x1p+00), float32(0x1p+00))
+	*(*float32)(unsafe.Add(r0, 115712+4*r6)) = r178
+	r179 = r4
+	r180 = r179 + (1)
+	r4 = r180
+	if r180 < r2 {
 		goto L1
 	}
 L3:

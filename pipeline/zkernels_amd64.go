@@ -438,7 +438,7 @@ func listOwnersAVX512(f *Fragments) int
 //go:noescape
 func listOwnersAVX2(f *Fragments) int
 
-// listOwners lists the fragments' triangles, and returns the number of lanes used.
+// listOwners lists the triangle of each run of fragments, and returns their number.
 func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {

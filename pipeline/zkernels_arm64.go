@@ -340,7 +340,7 @@ func centers(f *Fragments) {
 //go:noescape
 func listOwnersNEON(f *Fragments) int
 
-// listOwners lists the fragments' triangles, and returns the number of lanes used.
+// listOwners lists the triangle of each run of fragments, and returns their number.
 func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {

@@ -411,9 +411,9 @@ L1:
 	ADD R5, R15, R7
 L4:
 	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F15
+	FMOVQ 0(R2), F11
 	FMOVQ 96(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
+	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
@@ -437,7 +437,7 @@ L4:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fee // orr F14, F31, F31
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	ADD R8<<2, R12, R2
 	FMOVQ 1024(R2), F3
 	MOVD $unpack<>(SB), R2
@@ -451,7 +451,7 @@ L4:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	ADD R8<<2, R12, R2
 	FMOVQ 2048(R2), F3
 	MOVD $unpack<>(SB), R2
@@ -465,19 +465,19 @@ L4:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R8, R8
 	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F11
+	FMOVQ 0(R2), F16
 	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F10
+	FMOVQ 64(R2), F15
 	ADD R4<<2, R7, R2
-	FMOVQ 128(R2), F9
+	FMOVQ 128(R2), F14
 	ADD R4<<2, R7, R2
-	FMOVQ 192(R2), F8
+	FMOVQ 192(R2), F13
 	CMP $0, R11
 	BEQ L7
 	LSL $6, R9, R5
@@ -485,10 +485,10 @@ L4:
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c10 // cmeq F16, F0, F3
-	WORD $0x6e205a04 // not F4, F16
+	WORD $0x6ea38c0c // cmeq F12, F0, F3
+	WORD $0x6e205984 // not F4, F12
 	FMOVQ 112(R20), F0
-	WORD $0x4ea085e3 // add F3, F15, F0
+	WORD $0x4ea08563 // add F3, F11, F0
 	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
@@ -504,36 +504,36 @@ L4:
 	BEQ L9
 	ADD R4<<2, R7, R2
 	FMOVQ 65536(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65600(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65664(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65728(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dbf // bsl F31, F13, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 144(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
+	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1cdf // bsl F31, F6, F14
+	WORD $0x6e6a1cdf // bsl F31, F6, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1cbf // bsl F31, F5, F13
+	WORD $0x6e691cbf // bsl F31, F5, F9
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1c9f // bsl F31, F4, F12
+	WORD $0x6e681c9f // bsl F31, F4, F8
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -549,36 +549,36 @@ L4:
 	FMOVQ F3, 65728(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ 131072(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131136(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131200(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131264(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dbf // bsl F31, F13, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
+	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1cdf // bsl F31, F6, F14
+	WORD $0x6e6a1cdf // bsl F31, F6, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1cbf // bsl F31, F5, F13
+	WORD $0x6e691cbf // bsl F31, F5, F9
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1c9f // bsl F31, F4, F12
+	WORD $0x6e681c9f // bsl F31, F4, F8
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -594,36 +594,36 @@ L4:
 	FMOVQ F3, 131264(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ 196608(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196672(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196736(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196800(R2), F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4eac1d9f // orr F31, F12, F12
+	WORD $0x6e631dbf // bsl F31, F13, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
+	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1cdf // bsl F31, F6, F14
+	WORD $0x6e6a1cdf // bsl F31, F6, F10
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1cbf // bsl F31, F5, F13
+	WORD $0x6e691cbf // bsl F31, F5, F9
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1c9f // bsl F31, F4, F12
+	WORD $0x6e681c9f // bsl F31, F4, F8
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -643,28 +643,36 @@ L4:
 L9:
 L7:
 	FMOVQ 112(R20), F0
-	WORD $0x4e201de3 // and F3, F15, F0
+	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c03 // cmeq F3, F0, F3
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6e1d7f // bsl F31, F11, F14
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6d1d5f // bsl F31, F10, F13
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e6c1d3f // bsl F31, F9, F12
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x6ea38c04 // cmeq F4, F0, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F6, 0(R2)
+	FMOVQ F3, 0(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 64(R2)
+	FMOVQ 64(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e691c7f // bsl F31, F3, F9
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 128(R2)
+	FMOVQ F3, 64(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 128(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R4<<2, R7, R2
+	FMOVQ F3, 128(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 192(R2), F3
+	FMOVQ 32(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
@@ -781,19 +789,19 @@ L4:
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fec // orr F12, F31, F31
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R8, R8
 	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F11
+	FMOVQ 0(R2), F7
 	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F10
+	FMOVQ 64(R2), F12
 	ADD R4<<2, R7, R2
-	FMOVQ 128(R2), F9
+	FMOVQ 128(R2), F11
 	ADD R4<<2, R7, R2
-	FMOVQ 192(R2), F8
+	FMOVQ 192(R2), F9
 	CMP $0, R11
 	BEQ L7
 	LSL $6, R9, R5
@@ -801,8 +809,8 @@ L4:
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c07 // cmeq F7, F0, F3
-	WORD $0x6e2058e4 // not F4, F7
+	WORD $0x6ea38c08 // cmeq F8, F0, F3
+	WORD $0x6e205904 // not F4, F8
 	FMOVQ 112(R20), F0
 	WORD $0x4ea08623 // add F3, F17, F0
 	FMOVQ 128(R20), F0
@@ -820,23 +828,23 @@ L4:
 	BEQ L9
 	ADD R4<<2, R7, R2
 	FMOVQ 65536(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65600(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65664(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d7f // bsl F31, F11, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 65728(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d3f // bsl F31, F9, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 144(R20), F0
 	WORD $0x4e201e23 // and F3, F17, F0
@@ -845,15 +853,15 @@ L4:
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
 	WORD $0x4eb4d5c4 // fsub F4, F14, F20
 	WORD $0x4eb3d5a3 // fsub F3, F13, F19
-	WORD $0x6e2cdca5 // fmul F5, F5, F12
-	WORD $0x6e2cdc84 // fmul F4, F4, F12
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e25d6a6 // fadd F6, F21, F5
 	WORD $0x4e24d685 // fadd F5, F20, F4
 	WORD $0x4e23d664 // fadd F4, F19, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4eb2d403 // fsub F3, F0, F18
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d643 // fadd F3, F18, F3
 	WORD $0x4eb01e1f // orr F31, F16, F16
 	WORD $0x6e661ebf // bsl F31, F21, F6
@@ -877,23 +885,23 @@ L4:
 	FMOVQ F3, 65728(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ 131072(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131136(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131200(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d7f // bsl F31, F11, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 131264(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d3f // bsl F31, F9, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	FMOVQ 160(R20), F0
 	WORD $0x4e201e23 // and F3, F17, F0
@@ -902,15 +910,15 @@ L4:
 	WORD $0x4eb5d5e5 // fsub F5, F15, F21
 	WORD $0x4eb4d5c4 // fsub F4, F14, F20
 	WORD $0x4eb3d5a3 // fsub F3, F13, F19
-	WORD $0x6e2cdca5 // fmul F5, F5, F12
-	WORD $0x6e2cdc84 // fmul F4, F4, F12
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e25d6a6 // fadd F6, F21, F5
 	WORD $0x4e24d685 // fadd F5, F20, F4
 	WORD $0x4e23d664 // fadd F4, F19, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4eb2d403 // fsub F3, F0, F18
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d643 // fadd F3, F18, F3
 	WORD $0x4eb01e1f // orr F31, F16, F16
 	WORD $0x6e661ebf // bsl F31, F21, F6
@@ -934,51 +942,51 @@ L4:
 	FMOVQ F3, 131264(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ 196608(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196672(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196736(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d7f // bsl F31, F11, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ 196800(R2), F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d3f // bsl F31, F9, F3
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 176(R20), F0
 	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c07 // cmeq F7, F0, F3
+	WORD $0x6ea38c08 // cmeq F8, F0, F3
 	WORD $0x4eb4d5e5 // fsub F5, F15, F20
 	WORD $0x4eb3d5c4 // fsub F4, F14, F19
 	WORD $0x4eb2d5a3 // fsub F3, F13, F18
-	WORD $0x6e2cdca5 // fmul F5, F5, F12
-	WORD $0x6e2cdc84 // fmul F4, F4, F12
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e25d686 // fadd F6, F20, F5
 	WORD $0x4e24d665 // fadd F5, F19, F4
 	WORD $0x4e23d644 // fadd F4, F18, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4eb0d403 // fsub F3, F0, F16
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d603 // fadd F3, F16, F3
-	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e661e9f // bsl F31, F20, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e651e7f // bsl F31, F19, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e641e5f // bsl F31, F18, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
@@ -997,38 +1005,46 @@ L7:
 	FMOVQ 112(R20), F0
 	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c07 // cmeq F7, F0, F3
-	WORD $0x4eabd5e5 // fsub F5, F15, F11
-	WORD $0x4eaad5c4 // fsub F4, F14, F10
-	WORD $0x4ea9d5a3 // fsub F3, F13, F9
-	WORD $0x6e2cdca5 // fmul F5, F5, F12
-	WORD $0x6e2cdc84 // fmul F4, F4, F12
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e25d566 // fadd F6, F11, F5
-	WORD $0x4e24d545 // fadd F5, F10, F4
-	WORD $0x4e23d524 // fadd F4, F9, F3
+	WORD $0x6ea38c08 // cmeq F8, F0, F3
+	WORD $0x4ea7d5e5 // fsub F5, F15, F7
+	WORD $0x4eacd5c4 // fsub F4, F14, F12
+	WORD $0x4eabd5a3 // fsub F3, F13, F11
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e25d4e7 // fadd F7, F7, F5
+	WORD $0x4e24d586 // fadd F6, F12, F4
+	WORD $0x4e23d565 // fadd F5, F11, F3
 	FMOVQ 32(R20), F0
-	WORD $0x4ea8d403 // fsub F3, F0, F8
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	WORD $0x4e23d503 // fadd F3, F8, F3
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e661d7f // bsl F31, F11, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e651d5f // bsl F31, F10, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e641d3f // bsl F31, F9, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ea9d403 // fsub F3, F0, F9
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d524 // fadd F4, F9, F3
+	ADD R4<<2, R7, R2
+	FMOVQ 0(R2), F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e671c7f // bsl F31, F3, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F6, 0(R2)
+	FMOVQ F3, 0(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F5, 64(R2)
+	FMOVQ 64(R2), F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F4, 128(R2)
+	FMOVQ F3, 64(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 128(R2), F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R4<<2, R7, R2
+	FMOVQ F3, 128(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 192(R2), F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
@@ -1669,36 +1685,44 @@ L7:
 	FMOVQ 112(R20), F0
 	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea58c09 // cmeq F9, F0, F5
+	WORD $0x6ea58c06 // cmeq F6, F0, F5
 	FMOVQ 176(R19), F0
 	WORD $0x6e3adc05 // fmul F5, F0, F26
 	FMOVQ 192(R19), F0
 	WORD $0x4e25d405 // fadd F5, F0, F5
 	WORD $0x6e25dfac // fmul F12, F29, F5
-	WORD $0x6e25df87 // fmul F7, F28, F5
-	WORD $0x6e25df66 // fmul F6, F27, F5
+	WORD $0x6e25df88 // fmul F8, F28, F5
+	WORD $0x6e25df67 // fmul F7, F27, F5
 	WORD $0x6e24dd8a // fmul F10, F12, F4
-	WORD $0x6e24dce8 // fmul F8, F7, F4
-	WORD $0x6e24dccb // fmul F11, F6, F4
+	WORD $0x6e24dd09 // fmul F9, F8, F4
+	WORD $0x6e24dceb // fmul F11, F7, F4
 	FMOVQ 160(R19), F0
 	WORD $0x6e3adc05 // fmul F5, F0, F26
 	FMOVQ 32(R19), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
 	WORD $0x4e2ad4aa // fadd F10, F5, F10
-	WORD $0x4e28d4a8 // fadd F8, F5, F8
+	WORD $0x4e29d4a9 // fadd F9, F5, F9
 	WORD $0x4e2bd4a5 // fadd F5, F5, F11
 	WORD $0x6e2adf2b // fmul F11, F25, F10
-	WORD $0x6e28df0a // fmul F10, F24, F8
-	WORD $0x6e25dee8 // fmul F8, F23, F5
+	WORD $0x6e29df0a // fmul F10, F24, F9
+	WORD $0x6e25dee9 // fmul F9, F23, F5
 	WORD $0x6e23dd85 // fmul F5, F12, F3
+	WORD $0x6e23dd08 // fmul F8, F8, F3
 	WORD $0x6e23dce7 // fmul F7, F7, F3
-	WORD $0x6e23dcc6 // fmul F6, F6, F3
 	WORD $0x4e2bd4a5 // fadd F5, F5, F11
-	WORD $0x4e2ad4e7 // fadd F7, F7, F10
-	WORD $0x4e28d4c6 // fadd F6, F6, F8
+	WORD $0x4e2ad508 // fadd F8, F8, F10
+	WORD $0x4e29d4e7 // fadd F7, F7, F9
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea5e41f // fcmgt F31, F0, F5
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
@@ -1712,14 +1736,6 @@ L7:
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4df // fcmgt F31, F6, F0
-	WORD $0x6e601cdf // bsl F31, F6, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea5e41f // fcmgt F31, F0, F5
-	WORD $0x6e601cbf // bsl F31, F5, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	FMOVQ 128(R19), F0
 	WORD $0x6e20df45 // fmul F5, F26, F0
 	FMOVQ 144(R19), F0
@@ -1740,38 +1756,46 @@ L7:
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 96(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
-	WORD $0x6e791d1f // bsl F31, F8, F25
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x6e791d3f // bsl F31, F9, F25
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	FMOVQ 80(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
-	WORD $0x6e781cff // bsl F31, F7, F24
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6e781d1f // bsl F31, F8, F24
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	FMOVQ 64(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
-	WORD $0x6e771cdf // bsl F31, F6, F23
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e771cff // bsl F31, F7, F23
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	FMOVQ 48(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
 	WORD $0x6e761cbf // bsl F31, F5, F22
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e681f3f // bsl F31, F25, F8
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e671f1f // bsl F31, F24, F7
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e661eff // bsl F31, F23, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e651edf // bsl F31, F22, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 0(R2), F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e6a1cbf // bsl F31, F5, F10
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F8, 0(R2)
+	FMOVQ F5, 0(R2)
 	ADD R4<<2, R7, R2
-	FMOVQ F7, 64(R2)
+	FMOVQ 64(R2), F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e691cbf // bsl F31, F5, F9
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
-	FMOVQ F6, 128(R2)
+	FMOVQ F5, 64(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 128(R2), F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e681cbf // bsl F31, F5, F8
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD R4<<2, R7, R2
+	FMOVQ F5, 128(R2)
+	ADD R4<<2, R7, R2
+	FMOVQ 192(R2), F5
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e671cbf // bsl F31, F5, F7
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R7, R2
 	FMOVQ F5, 192(R2)
 	ADD $4, R4, R4
@@ -3434,48 +3458,116 @@ TEXT ·listOwnersNEON(SB), 0, $80-16
 	MOVD $constantsNEON<>(SB), R20
 	MOVD f+0(FP), R7
 	MOVD 122880(R7), R6
-	MOVD $0, R5
-	FMOVQ 48(R20), F4
+	MOVD $0, R4
+	FMOVQ 48(R20), F3
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R6, R0
 	BGE L3
 L1:
-	WORD $0x4ea41c83 // orr F3, F4, F4
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R7, R2
-	FMOVQ 5120(R2), F4
-	WORD $0x6ea48c63 // cmeq F3, F3, F4
-	WORD $0x6e205863 // not F3, F3
+	FMOVQ 5120(R2), F9
+	WORD $0x4e040c64 // dup F4, R3
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F0
+	WORD $0x4ea08484 // add F4, F4, F0
+	FMOVQ 400(R20), F0
+	WORD $0x4e201c8a // and F10, F4, F0
+	WORD $0x6ea98c64 // cmeq F4, F3, F9
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4e241fff // and F31, F31, F4
 	WORD $0x4eb1bbff // addv F31, F31
-	WORD $0x4e042fe4 // smov R4, F31
-	FMOVD R4, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R4
-	MOVD $1, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R4
-	LSL $2, R4, R4
-	ADD R4, R5, R5
-	SUB $4, R5, R4
-	SUB R3, R4, R4
-	WORD $0x4e040c83 // dup F3, R4
-	ADD R3, R4, R4
-	CMP $253, R4
-	BHS fault
-	ADD R4<<2, R7, R2
-	FMOVQ F4, 22528(R2)
+	WORD $0x4e042fe5 // smov R5, F31
+	CMP $15, R5
+	BNE L4
+	SUB $1, R4, R5
+	WORD $0x4e040ca4 // dup F4, R5
+	ADD R3<<2, R7, R2
+	FMOVQ F4, 9216(R2)
+	JMP L2
+L4:
+	FMOVQ 48(R20), F0
+	WORD $0x6eaa8c05 // cmeq F5, F0, F10
+	FMOVQ 112(R20), F0
+	WORD $0x6ea08544 // sub F4, F10, F0
+	FMOVQ 48(R20), F0
+	WORD $0x4ea06484 // smax F4, F4, F0
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c84 // mul F4, F4, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08488 // add F8, F4, F0
+	WORD $0x4e080124 // tbl F4, F9, F8
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea98c63 // cmeq F3, F3, F9
+	WORD $0x6e205867 // not F7, F3
+	SUB $1, R4, R5
+	WORD $0x4e040ca6 // dup F6, R5
+	FMOVQ 48(R20), F0
+	FMOVQ 112(R20), F1
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 112(R20), F0
+	WORD $0x4eaa3404 // cmgt F4, F0, F10
+	WORD $0x4e0800a3 // tbl F3, F5, F8
+	FMOVQ 48(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea384a5 // add F5, F5, F3
+	FMOVQ 144(R20), F0
+	WORD $0x4eaa3404 // cmgt F4, F0, F10
+	FMOVQ 144(R20), F0
+	WORD $0x6ea08543 // sub F3, F10, F0
+	FMOVQ 48(R20), F0
+	WORD $0x4ea06463 // smax F3, F3, F0
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	WORD $0x4e0300a3 // tbl F3, F5, F3
+	FMOVQ 48(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631c1f // bsl F31, F0, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea384a3 // add F3, F5, F3
+	WORD $0x4ea384c3 // add F3, F6, F3
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 9216(R2)
+	CMP $253, R4
+	BHS fault
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e271fff // and F31, F31, F7
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	MOVD $pack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0123 // tbl F3, F9, F31
+	ADD R4<<2, R7, R2
+	FMOVQ F3, 22528(R2)
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R4, R4
+	FMOVQ 400(R20), F0
+	FMOVQ 528(R20), F1
+	WORD $0x4ea19c03 // mul F3, F0, F1
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	WORD $0x4e030123 // tbl F3, F9, F3
+L2:
 	ADD $4, R3, R3
 	CMP R6, R3
 	BLT L1
 L3:
-	MOVD R5, ret+8(FP)
+	MOVD R4, ret+8(FP)
 	RET
 fault:
 	MOVD $-1, R0
@@ -3485,93 +3577,88 @@ fault:
 TEXT ·weighNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R7
-	MOVBU centroid+8(FP), R6
-	MOVD 122880(R7), R5
+	MOVD f+0(FP), R8
+	MOVBU centroid+8(FP), R7
+	MOVD 123064(R8), R3
+	CMP $1, R3
+	BNE L1
+	MOVD 122880(R8), R4
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
-	BGE L3
-L1:
+	CMP R4, R0
+	BGE L5
+	ADD $54272, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $55296, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $62464, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $63488, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $64512, R8, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $56320, R8, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $57344, R8, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $58368, R8, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $59392, R8, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $60416, R8, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $61440, R8, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+L3:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
-	FMOVQ 4096(R2), F4
+	ADD R3<<2, R8, R2
+	FMOVQ 4096(R2), F5
 	FMOVQ 496(R20), F0
-	WORD $0x4e201c83 // and F3, F4, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	FMOVQ 512(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
-	WORD $0x4f300483 // sshr F3, F4, $16
+	WORD $0x4e201ca3 // and F3, F5, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
 	WORD $0x4e20d464 // fadd F4, F3, F0
-	CMP $256, R3
-	BHS fault
-	LSL $2, R3, R4
-	ADD R4, R7, R4
-	MOVW 9216(R4), R4
-	ADD R3, R4, R4
-	CMP $253, R4
-	BHS fault
-	ADD R4<<2, R7, R2
-	FMOVQ 54272(R2), F3
-	WORD $0x4ea3d4a7 // fsub F7, F5, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 55296(R2), F3
-	WORD $0x4ea3d486 // fsub F6, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 62464(R2), F3
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD R4<<2, R7, R2
-	FMOVQ 63488(R2), F3
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 64512(R2), F3
+	WORD $0x4f3004a3 // sshr F3, F5, $16
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	WORD $0x4eb3d487 // fsub F7, F4, F19
+	WORD $0x4eb2d466 // fsub F6, F3, F18
+	WORD $0x6e27de24 // fmul F4, F17, F7
+	WORD $0x6e26de03 // fmul F3, F16, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2fd463 // fadd F3, F3, F15
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc08 // fdiv F8, F0, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 56320(R2), F3
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD R4<<2, R7, R2
-	FMOVQ 57344(R2), F3
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 58368(R2), F3
+	WORD $0x6e23fc0e // fdiv F14, F0, F3
+	WORD $0x6e27dda4 // fmul F4, F13, F7
+	WORD $0x6e26dd83 // fmul F3, F12, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e28dc65 // fmul F5, F3, F8
-	ADD R4<<2, R7, R2
-	FMOVQ 59392(R2), F3
-	WORD $0x6e27dc64 // fmul F4, F3, F7
-	ADD R4<<2, R7, R2
-	FMOVQ 60416(R2), F3
-	WORD $0x6e26dc63 // fmul F3, F3, F6
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 61440(R2), F3
+	WORD $0x4e2bd463 // fadd F3, F3, F11
+	WORD $0x6e2edc65 // fmul F5, F3, F14
+	WORD $0x6e27dd44 // fmul F4, F10, F7
+	WORD $0x6e26dd23 // fmul F3, F9, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e28dc64 // fmul F4, F3, F8
-	FMOVQ 528(R20), F0
+	WORD $0x4e28d463 // fadd F3, F3, F8
+	WORD $0x6e2edc64 // fmul F4, F3, F14
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 528(R20), F0
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 544(R20), F0
+	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	CMP $0, R6
-	BEQ L4
+	CMP $0, R7
+	BEQ L6
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
 	WORD $0x6e601cff // bsl F31, F7, F0
@@ -3593,17 +3680,158 @@ L1:
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
 	WORD $0x6e23dca7 // fmul F7, F5, F3
 	WORD $0x6e23dc86 // fmul F6, F4, F3
-L4:
-	ADD R3<<2, R7, R2
+L6:
+	ADD R3<<2, R8, R2
 	FMOVQ F7, 6144(R2)
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R8, R2
 	FMOVQ F6, 7168(R2)
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R8, R2
+	FMOVQ F14, 8192(R2)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT L3
+L5:
+	JMP L2
+L1:
+	MOVD 122880(R8), R6
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R6, R0
+	BGE L10
+L8:
+	CMP $256, R3
+	BHS fault
+	LSL $2, R3, R4
+	ADD R4, R8, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
+	ADD R3, R4, R4
+	CMP $253, R3
+	BHS fault
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R8, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38486 // sub F6, F4, F3
+	ADD R3<<2, R8, R2
+	FMOVQ 4096(R2), F4
+	FMOVQ 496(R20), F0
+	WORD $0x4e201c83 // and F3, F4, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d465 // fadd F5, F3, F0
+	WORD $0x4f300483 // sshr F3, F4, $16
+	WORD $0x4e21d863 // scvtf F3, F3
+	FMOVQ 512(R20), F0
+	WORD $0x4e20d464 // fadd F4, F3, F0
+	CMP $253, R4
+	BHS fault
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09cc3 // mul F3, F6, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea0846b // add F11, F3, F0
+	ADD R4<<2, R8, R2
+	FMOVQ 54272(R2), F3
+	WORD $0x4e0b0063 // tbl F3, F3, F11
+	WORD $0x4ea3d4aa // fsub F10, F5, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 55296(R2), F3
+	WORD $0x4e0b0063 // tbl F3, F3, F11
+	WORD $0x4ea3d489 // fsub F9, F4, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 62464(R2), F3
+	WORD $0x4e0b0064 // tbl F4, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 63488(R2), F3
+	WORD $0x4e0b0066 // tbl F6, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 64512(R2), F3
+	WORD $0x4e0b0065 // tbl F5, F3, F11
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 56320(R2), F3
+	WORD $0x4e0b0064 // tbl F4, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 57344(R2), F3
+	WORD $0x4e0b0066 // tbl F6, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 58368(R2), F3
+	WORD $0x4e0b0065 // tbl F5, F3, F11
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x6e28dc67 // fmul F7, F3, F8
+	ADD R4<<2, R8, R2
+	FMOVQ 59392(R2), F3
+	WORD $0x4e0b0064 // tbl F4, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 60416(R2), F3
+	WORD $0x4e0b0066 // tbl F6, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 61440(R2), F3
+	WORD $0x4e0b0065 // tbl F5, F3, F11
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x6e28dc64 // fmul F4, F3, F8
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	CMP $0, R7
+	BEQ L11
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x4ea7d403 // fsub F3, F0, F7
+	WORD $0x4ea6d463 // fsub F3, F3, F6
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc03 // fdiv F3, F0, F3
+	WORD $0x6e23dca7 // fmul F7, F5, F3
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+L11:
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 6144(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F6, 7168(R2)
+	ADD R3<<2, R8, R2
 	FMOVQ F8, 8192(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
-	BLT L1
-L3:
+	CMP R6, R3
+	BLT L8
+L10:
+L2:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
 	RET
@@ -3615,38 +3843,49 @@ fault:
 TEXT ·faceNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R6
+	MOVD f+0(FP), R7
 	MOVWU clockwise+8(FP), R3
-	WORD $0x4e040c65 // dup F5, R3
+	WORD $0x4e040c66 // dup F6, R3
 	MOVWU counter+12(FP), R3
-	WORD $0x4e040c64 // dup F4, R3
-	MOVD 122880(R6), R5
+	WORD $0x4e040c65 // dup F5, R3
+	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L3
 L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R6, R4
-	MOVW 9216(R4), R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
+	CMP $253, R3
+	BHS fault
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R6, R2
-	FMOVQ 65536(R2), F3
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	ADD R4<<2, R7, R2
+	FMOVQ 65536(R2), F4
+	WORD $0x4e030083 // tbl F3, F4, F3
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e463 // fcmgt F3, F3, F0
 	WORD $0x4ea31c7f // orr F31, F3, F3
-	WORD $0x6e641cbf // bsl F31, F5, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 66560(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
+	CMP R6, R3
 	BLT L1
 L3:
 	MOVD $0, R0
@@ -3660,34 +3899,47 @@ fault:
 TEXT ·screenSharesNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R6
-	MOVD 122880(R6), R5
+	MOVD f+0(FP), R7
+	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L3
 L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R6, R4
-	MOVW 9216(R4), R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R6, R2
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 6144(R2), F9
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 7168(R2), F8
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R6, R2
-	FMOVQ 13312(R2), F5
-	ADD R4<<2, R6, R2
-	FMOVQ 17408(R2), F7
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08466 // add F6, F3, F0
+	ADD R4<<2, R7, R2
+	FMOVQ 13312(R2), F3
+	WORD $0x4e060065 // tbl F5, F3, F6
+	ADD R4<<2, R7, R2
+	FMOVQ 17408(R2), F3
+	WORD $0x4e060067 // tbl F7, F3, F6
 	WORD $0x4ea5d4e4 // fsub F4, F7, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 21504(R2), F6
+	ADD R4<<2, R7, R2
+	FMOVQ 21504(R2), F3
+	WORD $0x4e060066 // tbl F6, F3, F6
 	WORD $0x4ea5d4c3 // fsub F3, F6, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e28dc63 // fmul F3, F3, F8
@@ -3699,12 +3951,12 @@ L1:
 	WORD $0x6e25dc64 // fmul F4, F3, F5
 	WORD $0x6e26dd03 // fmul F3, F8, F6
 	WORD $0x6e25dc63 // fmul F3, F3, F5
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F4, 119808(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 120832(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
+	CMP R6, R3
 	BLT L1
 L3:
 	MOVD $0, R0
@@ -3718,90 +3970,190 @@ fault:
 TEXT ·interpolateNEON(SB), 0, $80-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R9
-	MOVD f+8(FP), R8
-	MOVD second+16(FP), R7
-	MOVD third+24(FP), R6
-	MOVD 122880(R8), R5
+	MOVD out+0(FP), R10
+	MOVD f+8(FP), R9
+	MOVD second+16(FP), R8
+	MOVD third+24(FP), R7
+	MOVD 123064(R9), R3
+	CMP $1, R3
+	BNE L1
+	MOVD 122880(R9), R4
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
-	BGE L3
+	CMP R4, R0
+	BGE L5
+	ADD $41984, R9, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $46080, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eb0d46f // fsub F15, F3, F16
+	ADD $50176, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eb0d46e // fsub F14, F3, F16
+	ADD $43008, R9, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $47104, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eadd46c // fsub F12, F3, F13
+	ADD $51200, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eadd46b // fsub F11, F3, F13
+	ADD $44032, R9, R2
+	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $48128, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eaad469 // fsub F9, F3, F10
+	ADD $52224, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eaad468 // fsub F8, F3, F10
+	ADD $45056, R9, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	ADD $49152, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea7d466 // fsub F6, F3, F7
+	ADD $53248, R9, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea7d465 // fsub F5, F3, F7
+L3:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R8, R2
+	FMOVQ 0(R2), F18
+	ADD R3<<2, R7, R2
+	FMOVQ 0(R2), F17
+	WORD $0x6e32dde4 // fmul F4, F15, F18
+	WORD $0x6e31ddc3 // fmul F3, F14, F17
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d603 // fadd F3, F16, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 0(R2)
+	WORD $0x6e32dd84 // fmul F4, F12, F18
+	WORD $0x6e31dd63 // fmul F3, F11, F17
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d5a3 // fadd F3, F13, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 1024(R2)
+	WORD $0x6e32dd24 // fmul F4, F9, F18
+	WORD $0x6e31dd03 // fmul F3, F8, F17
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d543 // fadd F3, F10, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 2048(R2)
+	WORD $0x6e32dcc4 // fmul F4, F6, F18
+	WORD $0x6e31dca3 // fmul F3, F5, F17
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e23d4e3 // fadd F3, F7, F3
+	ADD R3<<2, R10, R2
+	FMOVQ F3, 3072(R2)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT L3
+L5:
+	JMP L2
 L1:
+	MOVD 122880(R9), R6
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R6, R0
+	BGE L8
+L6:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R8, R4
-	MOVW 9216(R4), R4
+	ADD R4, R9, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R7, R2
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R9, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
+	ADD R3<<2, R8, R2
 	FMOVQ 0(R2), F7
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F6
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R8, R2
-	FMOVQ 41984(R2), F5
-	ADD R4<<2, R8, R2
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08468 // add F8, F3, F0
+	ADD R4<<2, R9, R2
+	FMOVQ 41984(R2), F3
+	WORD $0x4e080065 // tbl F5, F3, F8
+	ADD R4<<2, R9, R2
 	FMOVQ 46080(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
 	FMOVQ 50176(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R10, R2
 	FMOVQ F3, 0(R2)
-	ADD R4<<2, R8, R2
-	FMOVQ 43008(R2), F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4e080065 // tbl F5, F3, F8
+	ADD R4<<2, R9, R2
 	FMOVQ 47104(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
 	FMOVQ 51200(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R10, R2
 	FMOVQ F3, 1024(R2)
-	ADD R4<<2, R8, R2
-	FMOVQ 44032(R2), F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4e080065 // tbl F5, F3, F8
+	ADD R4<<2, R9, R2
 	FMOVQ 48128(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
 	FMOVQ 52224(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R10, R2
 	FMOVQ F3, 2048(R2)
-	ADD R4<<2, R8, R2
-	FMOVQ 45056(R2), F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
+	FMOVQ 45056(R2), F3
+	WORD $0x4e080065 // tbl F5, F3, F8
+	ADD R4<<2, R9, R2
 	FMOVQ 49152(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R8, R2
+	ADD R4<<2, R9, R2
 	FMOVQ 53248(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e27dc84 // fmul F4, F4, F7
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a3 // fadd F3, F5, F3
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R10, R2
 	FMOVQ F3, 3072(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
-	BLT L1
-L3:
+	CMP R6, R3
+	BLT L6
+L8:
+L2:
 	MOVD $0, R0
 	MOVD R0, ret+32(FP)
 	RET
@@ -3815,126 +4167,222 @@ TEXT ·interpolateUVsNEON(SB), 0, $80-24
 	MOVD $constantsNEON<>(SB), R20
 	MOVD out+0(FP), R8
 	MOVD f+8(FP), R7
+	MOVD 123064(R7), R3
+	CMP $1, R3
+	BNE L1
+	MOVD 122880(R7), R4
+	MOVD $0, R3
+	MOVD $0, R0
+	CMP R4, R0
+	BGE L5
+	ADD $41984, R7, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $46080, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eb2d471 // fsub F17, F3, F18
+	ADD $50176, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eb2d470 // fsub F16, F3, F18
+	ADD $56320, R7, R2
+	WORD $0x4d40c848 // ld1r F8, R2
+	WORD $0x6e28de24 // fmul F4, F17, F8
+	ADD $59392, R7, R2
+	WORD $0x4d40c846 // ld1r F6, R2
+	WORD $0x6e26de03 // fmul F3, F16, F6
+	WORD $0x4e23d48f // fadd F15, F4, F3
+	ADD $62464, R7, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $57344, R7, R2
+	WORD $0x4d40c847 // ld1r F7, R2
+	WORD $0x6e27de24 // fmul F4, F17, F7
+	ADD $60416, R7, R2
+	WORD $0x4d40c845 // ld1r F5, R2
+	WORD $0x6e25de03 // fmul F3, F16, F5
+	WORD $0x4e23d48d // fadd F13, F4, F3
+	ADD $63488, R7, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $43008, R7, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $47104, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eabd46a // fsub F10, F3, F11
+	ADD $51200, R7, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4eabd469 // fsub F9, F3, F11
+	WORD $0x6e28dd44 // fmul F4, F10, F8
+	WORD $0x6e26dd23 // fmul F3, F9, F6
+	WORD $0x4e23d486 // fadd F6, F4, F3
+	WORD $0x6e27dd44 // fmul F4, F10, F7
+	WORD $0x6e25dd23 // fmul F3, F9, F5
+	WORD $0x4e23d484 // fadd F4, F4, F3
+L3:
+	CMP $253, R3
+	BHS fault
+	ADD R3<<2, R7, R2
+	FMOVQ 6144(R2), F8
+	WORD $0x6e28de25 // fmul F5, F17, F8
+	ADD R3<<2, R7, R2
+	FMOVQ 7168(R2), F7
+	WORD $0x6e27de03 // fmul F3, F16, F7
+	WORD $0x4e23d4a5 // fadd F5, F5, F3
+	ADD R3<<2, R7, R2
+	FMOVQ 8192(R2), F22
+	WORD $0x4e25d655 // fadd F21, F18, F5
+	WORD $0x6e2edca3 // fmul F3, F5, F14
+	WORD $0x4ea3d5e3 // fsub F3, F15, F3
+	WORD $0x6e36dc74 // fmul F20, F3, F22
+	WORD $0x6e2cdca3 // fmul F3, F5, F12
+	WORD $0x4ea3d5a3 // fsub F3, F13, F3
+	WORD $0x6e36dc73 // fmul F19, F3, F22
+	WORD $0x6e28dd45 // fmul F5, F10, F8
+	WORD $0x6e27dd23 // fmul F3, F9, F7
+	WORD $0x4e23d4a8 // fadd F8, F5, F3
+	WORD $0x4e28d567 // fadd F7, F11, F8
+	WORD $0x6e2edd03 // fmul F3, F8, F14
+	WORD $0x4ea3d4c3 // fsub F3, F6, F3
+	WORD $0x6e36dc65 // fmul F5, F3, F22
+	WORD $0x6e2cdd03 // fmul F3, F8, F12
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e36dc63 // fmul F3, F3, F22
+	ADD R3<<2, R8, R2
+	FMOVQ F21, 0(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 1024(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F20, 2048(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F5, 3072(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F19, 4096(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F3, 5120(R2)
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT L3
+L5:
+	JMP L2
+L1:
 	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R6, R0
-	BGE L3
-L1:
+	BGE L8
+L6:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
 	ADD R4, R7, R5
 	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
-	CMP $253, R4
-	BHS fault
-	ADD R4<<2, R7, R2
-	FMOVQ 41984(R2), F5
-	ADD R4<<2, R7, R2
-	FMOVQ 46080(R2), F3
-	WORD $0x4ea5d46a // fsub F10, F3, F5
-	ADD R4<<2, R7, R2
-	FMOVQ 50176(R2), F3
-	WORD $0x4ea5d469 // fsub F9, F3, F5
 	CMP $253, R3
 	BHS fault
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
 	ADD R3<<2, R7, R2
-	FMOVQ 6144(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD R3<<2, R7, R2
-	FMOVQ 7168(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d488 // fadd F8, F4, F3
-	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F7
-	WORD $0x4e28d4a6 // fadd F6, F5, F8
-	ADD R4<<2, R7, R2
-	FMOVQ 56320(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 59392(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 62464(R2), F3
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e27dc65 // fmul F5, F3, F7
-	ADD R4<<2, R7, R2
-	FMOVQ 57344(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 60416(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d484 // fadd F4, F4, F3
-	ADD R4<<2, R7, R2
-	FMOVQ 63488(R2), F3
-	WORD $0x6e23dd03 // fmul F3, F8, F3
-	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e27dc63 // fmul F3, F3, F7
-	ADD R3<<2, R8, R2
-	FMOVQ F6, 0(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F5, 2048(R2)
-	ADD R3<<2, R8, R2
-	FMOVQ F3, 4096(R2)
-	MOVW 9216(R5), R4
-	ADD R3, R4, R4
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
 	CMP $253, R4
 	BHS fault
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08468 // add F8, F3, F0
 	ADD R4<<2, R7, R2
-	FMOVQ 43008(R2), F5
+	FMOVQ 41984(R2), F3
+	WORD $0x4e08006b // tbl F11, F3, F8
 	ADD R4<<2, R7, R2
-	FMOVQ 47104(R2), F3
-	WORD $0x4ea5d46a // fsub F10, F3, F5
+	FMOVQ 46080(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
+	WORD $0x4eabd46a // fsub F10, F3, F11
 	ADD R4<<2, R7, R2
-	FMOVQ 51200(R2), F3
-	WORD $0x4ea5d469 // fsub F9, F3, F5
+	FMOVQ 50176(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
+	WORD $0x4eabd469 // fsub F9, F3, F11
 	ADD R3<<2, R7, R2
-	FMOVQ 6144(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	FMOVQ 6144(R2), F7
+	WORD $0x6e27dd44 // fmul F4, F10, F7
 	ADD R3<<2, R7, R2
-	FMOVQ 7168(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
-	WORD $0x4e23d488 // fadd F8, F4, F3
+	FMOVQ 7168(R2), F6
+	WORD $0x6e26dd23 // fmul F3, F9, F6
+	WORD $0x4e23d485 // fadd F5, F4, F3
 	ADD R3<<2, R7, R2
-	FMOVQ 8192(R2), F7
-	WORD $0x4e28d4a6 // fadd F6, F5, F8
+	FMOVQ 8192(R2), F13
+	WORD $0x4e25d56c // fadd F12, F11, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 56320(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x4e080073 // tbl F19, F3, F8
+	WORD $0x6e33dd44 // fmul F4, F10, F19
 	ADD R4<<2, R7, R2
 	FMOVQ 59392(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e080072 // tbl F18, F3, F8
+	WORD $0x6e32dd23 // fmul F3, F9, F18
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD R4<<2, R7, R2
 	FMOVQ 62464(R2), F3
-	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e080071 // tbl F17, F3, F8
+	WORD $0x6e31dca3 // fmul F3, F5, F17
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e27dc65 // fmul F5, F3, F7
+	WORD $0x6e2ddc6b // fmul F11, F3, F13
 	ADD R4<<2, R7, R2
 	FMOVQ 57344(R2), F3
-	WORD $0x6e23dd44 // fmul F4, F10, F3
+	WORD $0x4e080070 // tbl F16, F3, F8
+	WORD $0x6e30dd44 // fmul F4, F10, F16
 	ADD R4<<2, R7, R2
 	FMOVQ 60416(R2), F3
-	WORD $0x6e23dd23 // fmul F3, F9, F3
+	WORD $0x4e08006f // tbl F15, F3, F8
+	WORD $0x6e2fdd23 // fmul F3, F9, F15
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD R4<<2, R7, R2
 	FMOVQ 63488(R2), F3
-	WORD $0x6e23dd03 // fmul F3, F8, F3
+	WORD $0x4e08006e // tbl F14, F3, F8
+	WORD $0x6e2edca3 // fmul F3, F5, F14
 	WORD $0x4ea3d483 // fsub F3, F4, F3
-	WORD $0x6e27dc63 // fmul F3, F3, F7
+	WORD $0x6e2ddc6a // fmul F10, F3, F13
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4e080065 // tbl F5, F3, F8
+	ADD R4<<2, R7, R2
+	FMOVQ 47104(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
+	WORD $0x4ea5d469 // fsub F9, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 51200(R2), F3
+	WORD $0x4e080063 // tbl F3, F3, F8
+	WORD $0x4ea5d468 // fsub F8, F3, F5
+	WORD $0x6e27dd24 // fmul F4, F9, F7
+	WORD $0x6e26dd03 // fmul F3, F8, F6
+	WORD $0x4e23d487 // fadd F7, F4, F3
+	WORD $0x4e27d4a6 // fadd F6, F5, F7
+	WORD $0x6e33dd24 // fmul F4, F9, F19
+	WORD $0x6e32dd03 // fmul F3, F8, F18
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e31dce3 // fmul F3, F7, F17
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e2ddc65 // fmul F5, F3, F13
+	WORD $0x6e30dd24 // fmul F4, F9, F16
+	WORD $0x6e2fdd03 // fmul F3, F8, F15
+	WORD $0x4e23d484 // fadd F4, F4, F3
+	WORD $0x6e2edce3 // fmul F3, F7, F14
+	WORD $0x4ea3d483 // fsub F3, F4, F3
+	WORD $0x6e2ddc63 // fmul F3, F3, F13
+	ADD R3<<2, R8, R2
+	FMOVQ F12, 0(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F6, 1024(R2)
 	ADD R3<<2, R8, R2
+	FMOVQ F11, 2048(R2)
+	ADD R3<<2, R8, R2
 	FMOVQ F5, 3072(R2)
+	ADD R3<<2, R8, R2
+	FMOVQ F10, 4096(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F3, 5120(R2)
 	ADD $4, R3, R3
 	CMP R6, R3
-	BLT L1
-L3:
+	BLT L6
+L8:
+L2:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)
 	RET
@@ -3946,12 +4394,12 @@ fault:
 TEXT ·interpolatePositionsNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R6
+	MOVD f+0(FP), R7
 	MOVD p+8(FP), R4
-	MOVD 122880(R6), R5
+	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L3
 	ADD $0, R4, R2
 	WORD $0x4d40c852 // ld1r F18, R2
@@ -3981,48 +4429,67 @@ L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R6, R4
-	MOVW 9216(R4), R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R6, R2
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F6
+	WORD $0x6ea384c3 // sub F3, F6, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 6144(R2), F19
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 7168(R2), F14
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R6, R2
-	FMOVQ 29696(R2), F9
-	ADD R4<<2, R6, R2
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08476 // add F22, F3, F0
+	ADD R4<<2, R7, R2
+	FMOVQ 29696(R2), F3
+	WORD $0x4e160069 // tbl F9, F3, F22
+	ADD R4<<2, R7, R2
 	FMOVQ 33792(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d466 // fsub F6, F3, F9
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 37888(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d463 // fsub F3, F3, F9
 	WORD $0x6e33dcc6 // fmul F6, F6, F19
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	WORD $0x4e23d535 // fadd F21, F9, F3
-	ADD R4<<2, R6, R2
-	FMOVQ 30720(R2), F9
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 30720(R2), F3
+	WORD $0x4e160069 // tbl F9, F3, F22
+	ADD R4<<2, R7, R2
 	FMOVQ 34816(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d466 // fsub F6, F3, F9
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 38912(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d463 // fsub F3, F3, F9
 	WORD $0x6e33dcc6 // fmul F6, F6, F19
 	WORD $0x6e2edc63 // fmul F3, F3, F14
 	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	WORD $0x4e23d534 // fadd F20, F9, F3
-	ADD R4<<2, R6, R2
-	FMOVQ 31744(R2), F9
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 31744(R2), F3
+	WORD $0x4e160069 // tbl F9, F3, F22
+	ADD R4<<2, R7, R2
 	FMOVQ 35840(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d466 // fsub F6, F3, F9
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 39936(R2), F3
+	WORD $0x4e160063 // tbl F3, F3, F22
 	WORD $0x4ea9d463 // fsub F3, F3, F9
 	WORD $0x6e33dcc6 // fmul F6, F6, F19
 	WORD $0x6e2edc63 // fmul F3, F3, F14
@@ -4046,14 +4513,14 @@ L1:
 	WORD $0x6e25de63 // fmul F3, F19, F5
 	WORD $0x4e23d4c3 // fadd F3, F6, F3
 	WORD $0x4e24d463 // fadd F3, F3, F4
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F14, 106496(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F9, 107520(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 108544(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
+	CMP R6, R3
 	BLT L1
 L3:
 	MOVD $0, R0
@@ -4133,7 +4600,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4169,7 +4636,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4205,7 +4672,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4227,7 +4694,7 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 576(R20), F0
+	FMOVQ 608(R20), F0
 	WORD $0x6ea0e467 // fcmgt F7, F3, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
@@ -4276,7 +4743,7 @@ L4:
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4340,7 +4807,7 @@ L4:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4413,58 +4880,77 @@ fault:
 TEXT ·interpolateNormalsNEON(SB), 0, $80-16
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R6
-	MOVD 122880(R6), R5
+	MOVD f+0(FP), R7
+	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L3
 L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R6, R4
-	MOVW 9216(R4), R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R6, R2
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
+	ADD R3<<2, R7, R2
 	FMOVQ 6144(R2), F9
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 7168(R2), F6
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R6, R2
-	FMOVQ 41984(R2), F5
-	ADD R4<<2, R6, R2
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea0846a // add F10, F3, F0
+	ADD R4<<2, R7, R2
+	FMOVQ 41984(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	ADD R4<<2, R7, R2
 	FMOVQ 46080(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 50176(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a8 // fadd F8, F5, F3
-	ADD R4<<2, R6, R2
-	FMOVQ 43008(R2), F5
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	ADD R4<<2, R7, R2
 	FMOVQ 47104(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 51200(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
-	ADD R4<<2, R6, R2
-	FMOVQ 44032(R2), F5
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 44032(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	ADD R4<<2, R7, R2
 	FMOVQ 48128(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 52224(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
@@ -4475,7 +4961,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4485,14 +4971,14 @@ L1:
 	WORD $0x6e23dd05 // fmul F5, F8, F3
 	WORD $0x6e23dce4 // fmul F4, F7, F3
 	WORD $0x6e23dcc3 // fmul F3, F6, F3
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F5, 109568(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F4, 110592(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 111616(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
+	CMP R6, R3
 	BLT L1
 L3:
 	MOVD $0, R0
@@ -4614,7 +5100,7 @@ L1:
 	WORD $0x4e29d631 // fadd F17, F17, F9
 	WORD $0x6e32de49 // fmul F9, F18, F18
 	WORD $0x4e29d629 // fadd F9, F17, F9
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
 	WORD $0x6e601d3f // bsl F31, F9, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
@@ -4656,7 +5142,7 @@ L1:
 	WORD $0x4e29d631 // fadd F17, F17, F9
 	WORD $0x6e32de49 // fmul F9, F18, F18
 	WORD $0x4e29d629 // fadd F9, F17, F9
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
 	WORD $0x6e601d3f // bsl F31, F9, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
@@ -4698,7 +5184,7 @@ L1:
 	WORD $0x4e29d631 // fadd F17, F17, F9
 	WORD $0x6e32de49 // fmul F9, F18, F18
 	WORD $0x4e29d629 // fadd F9, F17, F9
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
 	WORD $0x6e601d3f // bsl F31, F9, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
@@ -4750,46 +5236,65 @@ L1:
 	LSL $2, R3, R4
 	ADD R4, R7, R5
 	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
 	CMP $253, R3
 	BHS fault
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
 	ADD R3<<2, R7, R2
 	FMOVQ 6144(R2), F9
 	ADD R3<<2, R7, R2
 	FMOVQ 7168(R2), F6
 	CMP $253, R4
 	BHS fault
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea0846a // add F10, F3, F0
 	ADD R4<<2, R7, R2
-	FMOVQ 41984(R2), F5
+	FMOVQ 41984(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
 	ADD R4<<2, R7, R2
 	FMOVQ 46080(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 50176(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a8 // fadd F8, F5, F3
 	ADD R4<<2, R7, R2
-	FMOVQ 43008(R2), F5
+	FMOVQ 43008(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
 	ADD R4<<2, R7, R2
 	FMOVQ 47104(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 51200(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	WORD $0x4e23d4a7 // fadd F7, F5, F3
 	ADD R4<<2, R7, R2
-	FMOVQ 44032(R2), F5
+	FMOVQ 44032(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
 	ADD R4<<2, R7, R2
 	FMOVQ 48128(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d464 // fsub F4, F3, F5
 	ADD R4<<2, R7, R2
 	FMOVQ 52224(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
 	WORD $0x4ea5d463 // fsub F3, F3, F5
 	WORD $0x6e29dc84 // fmul F4, F4, F9
 	WORD $0x6e26dc63 // fmul F3, F3, F6
@@ -4800,7 +5305,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e26dcc3 // fmul F3, F6, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4817,11 +5322,22 @@ L1:
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 114688(R2)
 	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
 	CMP $253, R4
 	BHS fault
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
 	ADD R4<<2, R7, R2
-	FMOVQ 45056(R2), F3
+	FMOVQ 45056(R2), F4
+	WORD $0x4e030083 // tbl F3, F4, F3
 	ADD R3<<2, R7, R2
 	FMOVQ F3, 115712(R2)
 	ADD $4, R3, R3
@@ -4839,12 +5355,12 @@ fault:
 TEXT ·deriveTangentsNEON(SB), 0, $80-24
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD f+0(FP), R6
+	MOVD f+0(FP), R7
 	MOVD p+8(FP), R4
-	MOVD 122880(R6), R5
+	MOVD 122880(R7), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R5, R0
+	CMP R6, R0
 	BGE L3
 	ADD $0, R4, R2
 	WORD $0x4d40c852 // ld1r F18, R2
@@ -4868,50 +5384,77 @@ L1:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
-	ADD R4, R6, R4
-	MOVW 9216(R4), R4
+	ADD R4, R7, R5
+	MOVW 9216(R5), R4
+	SUB R3, R4, R4
 	ADD R3, R4, R4
+	CMP $253, R3
+	BHS fault
+	ADD $9216, R5, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	ADD R3<<2, R7, R2
+	FMOVQ 9216(R2), F4
+	WORD $0x6ea38483 // sub F3, F4, F3
 	CMP $253, R4
 	BHS fault
-	ADD R4<<2, R6, R2
-	FMOVQ 41984(R2), F4
-	ADD R4<<2, R6, R2
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09c63 // mul F3, F3, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea08465 // add F5, F3, F0
+	ADD R4<<2, R7, R2
+	FMOVQ 41984(R2), F3
+	WORD $0x4e050064 // tbl F4, F3, F5
+	ADD R4<<2, R7, R2
 	FMOVQ 46080(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
 	WORD $0x4ea4d478 // fsub F24, F3, F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 50176(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
 	WORD $0x4ea4d479 // fsub F25, F3, F4
-	ADD R4<<2, R6, R2
-	FMOVQ 43008(R2), F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 43008(R2), F3
+	WORD $0x4e050064 // tbl F4, F3, F5
+	ADD R4<<2, R7, R2
 	FMOVQ 47104(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
 	WORD $0x4ea4d467 // fsub F7, F3, F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
 	FMOVQ 51200(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
 	WORD $0x4ea4d47b // fsub F27, F3, F4
-	ADD R4<<2, R6, R2
-	FMOVQ 29696(R2), F8
-	ADD R4<<2, R6, R2
-	FMOVQ 30720(R2), F5
-	ADD R4<<2, R6, R2
-	FMOVQ 31744(R2), F4
-	ADD R4<<2, R6, R2
+	ADD R4<<2, R7, R2
+	FMOVQ 29696(R2), F3
+	WORD $0x4e050064 // tbl F4, F3, F5
+	ADD R4<<2, R7, R2
 	FMOVQ 33792(R2), F3
-	WORD $0x4ea8d474 // fsub F20, F3, F8
-	ADD R4<<2, R6, R2
-	FMOVQ 34816(R2), F3
-	WORD $0x4ea5d473 // fsub F19, F3, F5
-	ADD R4<<2, R6, R2
-	FMOVQ 35840(R2), F3
-	WORD $0x4ea4d466 // fsub F6, F3, F4
-	ADD R4<<2, R6, R2
+	WORD $0x4e050063 // tbl F3, F3, F5
+	WORD $0x4ea4d474 // fsub F20, F3, F4
+	ADD R4<<2, R7, R2
 	FMOVQ 37888(R2), F3
-	WORD $0x4ea8d475 // fsub F21, F3, F8
-	ADD R4<<2, R6, R2
+	WORD $0x4e050063 // tbl F3, F3, F5
+	WORD $0x4ea4d475 // fsub F21, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 30720(R2), F3
+	WORD $0x4e050064 // tbl F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 34816(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
+	WORD $0x4ea4d473 // fsub F19, F3, F4
+	ADD R4<<2, R7, R2
 	FMOVQ 38912(R2), F3
-	WORD $0x4ea5d469 // fsub F9, F3, F5
-	ADD R4<<2, R6, R2
+	WORD $0x4e050063 // tbl F3, F3, F5
+	WORD $0x4ea4d469 // fsub F9, F3, F4
+	ADD R4<<2, R7, R2
+	FMOVQ 31744(R2), F3
+	WORD $0x4e050064 // tbl F4, F3, F5
+	ADD R4<<2, R7, R2
+	FMOVQ 35840(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
+	WORD $0x4ea4d466 // fsub F6, F3, F4
+	ADD R4<<2, R7, R2
 	FMOVQ 39936(R2), F3
+	WORD $0x4e050063 // tbl F3, F3, F5
 	WORD $0x4ea4d468 // fsub F8, F3, F4
 	FMOVQ 416(R20), F0
 	WORD $0x4e201e85 // and F5, F20, F0
@@ -4925,7 +5468,7 @@ L1:
 	WORD $0x6ea4e47f // fcmgt F31, F3, F4
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -4999,13 +5542,11 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e2adca3 // fmul F3, F5, F10
 	WORD $0x4e23d493 // fadd F19, F4, F3
-	CMP $253, R3
-	BHS fault
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 109568(R2), F23
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 110592(R2), F22
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 111616(R2), F6
 	WORD $0x6e28dee4 // fmul F4, F23, F8
 	WORD $0x6e27dec3 // fmul F3, F22, F7
@@ -5023,7 +5564,7 @@ L1:
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	WORD $0x6e25dca3 // fmul F3, F5, F5
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	FMOVQ 560(R20), F0
+	FMOVQ 592(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
@@ -5033,11 +5574,11 @@ L1:
 	WORD $0x6e23dd09 // fmul F9, F8, F3
 	WORD $0x6e23dce8 // fmul F8, F7, F3
 	WORD $0x6e23dca5 // fmul F5, F5, F3
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F9, 112640(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F8, 113664(R2)
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F5, 114688(R2)
 	WORD $0x6e25dec4 // fmul F4, F22, F5
 	WORD $0x6e28dcc3 // fmul F3, F6, F8
@@ -5060,10 +5601,10 @@ L1:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ F3, 115712(R2)
 	ADD $4, R3, R3
-	CMP R5, R3
+	CMP R6, R3
 	BLT L1
 L3:
 	MOVD $0, R0
@@ -5140,16 +5681,20 @@ DATA constantsNEON<>+496(SB)/8, $0x0000ffff0000ffff
 DATA constantsNEON<>+504(SB)/8, $0x0000ffff0000ffff
 DATA constantsNEON<>+512(SB)/8, $0x3f0000003f000000
 DATA constantsNEON<>+520(SB)/8, $0x3f0000003f000000
-DATA constantsNEON<>+528(SB)/8, $0xc61c4000c61c4000
-DATA constantsNEON<>+536(SB)/8, $0xc61c4000c61c4000
-DATA constantsNEON<>+544(SB)/8, $0x461c4000461c4000
-DATA constantsNEON<>+552(SB)/8, $0x461c4000461c4000
-DATA constantsNEON<>+560(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+568(SB)/8, $0x02081cea02081cea
-DATA constantsNEON<>+576(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+584(SB)/8, $0x358637bd358637bd
-DATA constantsNEON<>+592(SB)/8, $0x0000000000000000
-GLOBL constantsNEON<>(SB), RODATA|NOPTR, $600
+DATA constantsNEON<>+528(SB)/8, $0x0404040404040404
+DATA constantsNEON<>+536(SB)/8, $0x0404040404040404
+DATA constantsNEON<>+544(SB)/8, $0x0302010003020100
+DATA constantsNEON<>+552(SB)/8, $0x0302010003020100
+DATA constantsNEON<>+560(SB)/8, $0xc61c4000c61c4000
+DATA constantsNEON<>+568(SB)/8, $0xc61c4000c61c4000
+DATA constantsNEON<>+576(SB)/8, $0x461c4000461c4000
+DATA constantsNEON<>+584(SB)/8, $0x461c4000461c4000
+DATA constantsNEON<>+592(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+600(SB)/8, $0x02081cea02081cea
+DATA constantsNEON<>+608(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+616(SB)/8, $0x358637bd358637bd
+DATA constantsNEON<>+624(SB)/8, $0x0000000000000000
+GLOBL constantsNEON<>(SB), RODATA|NOPTR, $632
 
 DATA numbersNEON<>+0(SB)/8, $0x0000000100000000
 DATA numbersNEON<>+8(SB)/8, $0x0000000300000002

@@ -242,7 +242,7 @@ func centers(f *Fragments) {
 	}
 }
 
-// listOwners lists the fragments' triangles, and returns the number of lanes used.
+// listOwners lists the triangle of each run of fragments, and returns their number.
 func listOwners(f *Fragments) int {
 	var result int
 	switch simd.Active {

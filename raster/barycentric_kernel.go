@@ -31,18 +31,19 @@ func setBarycentrics(b *Barycentrics, c *Corners, n int) {
 	}
 }
 
-// At returns the weights of triangle i's second and third corners at a point, and 1 over Sum there.
-func (b *Barycentrics) At(i int, x, y float32) (second, third, scale float32) {
-	x, y = x-b.X[i], y-b.Y[i]
-	scale = 1 / (b.Sum[0][i]*x + b.Sum[1][i]*y + b.Sum[2][i])
-	second = (b.Second[0][i]*x + b.Second[1][i]*y + b.Second[2][i]) * scale
-	third = (b.Third[0][i]*x + b.Third[1][i]*y + b.Third[2][i]) * scale
+// At returns the weights of the picked triangles' second and third corners at a point, and 1 over Sum there.
+func (b *Barycentrics) At(p lane.Pick, x, y float32) (second, third, scale float32) {
+	x, y = x-p.From(&b.X), y-p.From(&b.Y)
+	scale = 1 / planeAt(p.Vec3(&b.Sum), x, y)
+	second, third = planeAt(p.Vec3(&b.Second), x, y)*scale, planeAt(p.Vec3(&b.Third), x, y)*scale
 	// A pixel's centre can lie outside a multisampled triangle, and even on its horizon.
 	return lane.Clamp(second, -1e4, 1e4), lane.Clamp(third, -1e4, 1e4), scale
 }
 
+func planeAt(plane lane.Vec3, x, y float32) float32 { return plane.X*x + plane.Y*y + plane.Z }
+
 // Change returns how a value changes from pixel to pixel along an axis, 0 for x or 1 for y. It takes the value's
 // excess over that at the first corner: at the other two corners, and here. scale comes from At.
-func (b *Barycentrics) Change(i, axis int, second, third, here, scale float32) float32 {
-	return (second*b.Second[axis][i] + third*b.Third[axis][i] - here*b.Sum[axis][i]) * scale
+func (b *Barycentrics) Change(p lane.Pick, axis int, second, third, here, scale float32) float32 {
+	return (second*p.From(&b.Second[axis]) + third*p.From(&b.Third[axis]) - here*p.From(&b.Sum[axis])) * scale
 }

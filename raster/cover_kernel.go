@@ -7,15 +7,21 @@ import "github.com/trigon/trigon/internal/lane"
 // Pixel returns the place in its tile of pixel i of a block.
 func Pixel(block, i int32) (x, y int32) { return block<<2&60 | i&3, block>>2&60 | i>>2 }
 
-// edgesAt returns the part of triangle k's edge functions that all samples of a pixel share.
+// edgesAt returns triangle k's edge functions at a pixel's first sample.
 func (s *setup) edgesAt(k int, x, y int32) [3]int32 {
-	return [3]int32{s.a[0][k]*x + s.b[0][k]*y, s.a[1][k]*x + s.b[1][k]*y, s.a[2][k]*x + s.b[2][k]*y}
+	var e [3]int32
+	for edge := range 3 {
+		e[edge] = s.a[edge][k]*x + s.c[0][edge][k] + s.b[edge][k]*y
+	}
+	return e
 }
 
 // sample returns whether triangle k covers one sample of pixel (x, y), and its closeness there.
 func (s *setup) sample(k, sample int, e [3]int32, x, y float32) (bool, float32) {
-	c := &s.c[sample]
-	return (e[0]+c[0][k])|(e[1]+c[1][k])|(e[2]+c[2][k]) > -1, s.perX[k]*x + s.perY[k]*y + s.z[sample][k]
+	if c := &s.c[sample]; sample > 0 {
+		e = [3]int32{e[0] + c[0][k], e[1] + c[1][k], e[2] + c[2][k]}
+	}
+	return !(e[0]|e[1]|e[2] < 0), s.perX[k]*x + s.perY[k]*y + s.z[sample][k]
 }
 
 // fillSingle writes the closeness and id of the jobs' samples, where they are closer. It returns 0 if none is.
@@ -54,13 +60,14 @@ func fill(t *Tile, s *setup, jobs []int32, samples int) int {
 }
 
 func (t *Tile) fillBlock(block, i int, s *setup, k int, e [3]int32, x, y float32, samples int) bool {
-	wrote := false
+	wrote, id := false, s.id[k]
 	for sample := range samples {
 		b := &t.Planes[sample][block]
 		covered, z := s.sample(k, sample, e, x, y)
-		old := b.Closeness[i]
-		wins := covered && z > old
-		b.Closeness[i], b.ID[i] = lane.Select(wins, z, old), lane.Select(wins, s.id[k], b.ID[i])
+		wins := covered && z > b.Closeness[i]
+		if wins {
+			b.Closeness[i], b.ID[i] = z, id
+		}
 		wrote = wrote || wins
 	}
 	return wrote

@@ -15,7 +15,7 @@ const (
 // A setup is a batch of triangles in terms of one tile. Where there are four of a thing, it is by sample.
 type setup struct {
 	a, b       [3][Batch]int32
-	c          [4][3][Batch]int32
+	c          [4][3][Batch]int32 // for the later samples, what they add to the first
 	perX, perY [Batch]float32
 	z          [4][Batch]float32
 	id, job    [Batch]int32

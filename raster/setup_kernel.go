@@ -49,10 +49,13 @@ func (s *setup) setEdge(k, i int, from, to point, reversed, multisample bool) {
 	c = exact(c, (float32(a)*float32(x)+float32(b)*float32(y))*(1./256))
 	s.a[k][i], s.b[k][i], s.c[0][k][i] = a, b, c
 	if multisample {
+		var offsets [4]int32
 		for sample := range 4 {
 			dx, dy := sampleOffset(sample)
-			s.c[sample][k][i] = c + (low>>5&7+a*dx+b*dy)>>3
+			offsets[sample] = (low>>5&7 + a*dx + b*dy) >> 3
+			s.c[sample][k][i] = offsets[sample] - offsets[0]
 		}
+		s.c[0][k][i] = c + offsets[0]
 	}
 }
 
@@ -84,7 +87,7 @@ func trim(jobs []int32, s *setup, job int, multisample bool) int {
 		for edge := range 3 {
 			a, b, c := s.a[edge][k], s.b[edge][k], s.c[0][edge][k]
 			if multisample {
-				c = max(c, s.c[1][edge][k], s.c[2][edge][k], s.c[3][edge][k])
+				c += max(0, s.c[1][edge][k], s.c[2][edge][k], s.c[3][edge][k])
 			}
 			// The function's most in this row's first block, and how many blocks on it is 0, with a margin for rounding.
 			best := float32(c + b*(row<<2) + max(3*b, 0) + max(3*a, 0))

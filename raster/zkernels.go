@@ -655,11 +655,11 @@ L3:
 }
 
 func fillSinglePortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r10, r13, r16, r18, r20, r22, r23, r25, r27, r43, r47, r67, r97, r105, r108, r109, r110, r112, r115, r116, r117, r135, r140, r141, r143, r149, r150, r153, r184, r190, r200, r203, r209, r210, r215, r216, r220 int
-	var r0, r1, r2, r17, r48, r68, r98, r154 unsafe.Pointer
-	var r64, r65, r80, r81, r82, r83, r84, r85, r86, r87, r90, r134, r139, r148, r152, r164, r165, r166, r167, r168, r169, r170, r171, r174, r183 float32
-	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r70, r71, r72, r73, r74, r75, r76, r77, r91, r92, r93, r99, r100, r101, r102, r103, r104, r106, r114, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r136, r137, r138, r145, r146, r147, r155, r156, r157, r158, r159, r160, r161, r162, r175, r176, r177, r179, r180, r181, r199 int32
-	var r8, r9, r26, r79, r88, r89, r94, r144, r163, r172, r173, r178, r218 bool
+	var r3, r10, r13, r16, r18, r20, r22, r23, r25, r27, r43, r47, r74, r91, r95, r103, r106, r107, r108, r110, r113, r114, r115, r139, r144, r145, r147, r153, r154, r158, r174, r181, r187, r197, r200, r206, r207, r212, r213, r217 int
+	var r0, r1, r2, r17, r48, r75, r96, r159 unsafe.Pointer
+	var r70, r71, r81, r82, r83, r84, r85, r86, r87, r88, r138, r143, r152, r156, r164, r165, r166, r167, r168, r169, r170, r171, r180 float32
+	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r72, r77, r78, r97, r98, r99, r100, r101, r102, r104, r112, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r140, r141, r142, r149, r150, r151, r157, r160, r161, r176, r177, r178, r196 int32
+	var r8, r9, r26, r79, r89, r90, r92, r148, r162, r172, r173, r175, r215 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
@@ -710,198 +710,202 @@ L4:
 	r48 = unsafe.Add(r1, r47)
 	r49 = *(*int32)(unsafe.Add(r48, 0))
 	r50 = r49 * r38
-	r51 = *(*int32)(unsafe.Add(r48, 3072))
-	r52 = r51 * r42
-	r53 = r50 + r52
-	r54 = *(*int32)(unsafe.Add(r48, 1024))
-	r55 = r54 * r38
-	r56 = *(*int32)(unsafe.Add(r48, 4096))
-	r57 = r56 * r42
-	r58 = r55 + r57
-	r59 = *(*int32)(unsafe.Add(r48, 2048))
-	r60 = r59 * r38
-	r61 = *(*int32)(unsafe.Add(r48, 5120))
-	r62 = r61 * r42
-	r63 = r60 + r62
-	r64 = float32(r38)
-	r65 = float32(r42)
+	r51 = *(*int32)(unsafe.Add(r48, 6144))
+	r52 = r50 + r51
+	r53 = *(*int32)(unsafe.Add(r48, 3072))
+	r54 = r53 * r42
+	r55 = r52 + r54
+	r56 = *(*int32)(unsafe.Add(r48, 1024))
+	r57 = r56 * r38
+	r58 = *(*int32)(unsafe.Add(r48, 7168))
+	r59 = r57 + r58
+	r60 = *(*int32)(unsafe.Add(r48, 4096))
+	r61 = r60 * r42
+	r62 = r59 + r61
+	r63 = *(*int32)(unsafe.Add(r48, 2048))
+	r64 = r63 * r38
+	r65 = *(*int32)(unsafe.Add(r48, 8192))
+	r66 = r64 + r65
+	r67 = *(*int32)(unsafe.Add(r48, 5120))
+	r68 = r67 * r42
+	r69 = r66 + r68
+	r70 = float32(r38)
+	r71 = float32(r42)
+	r72 = *(*int32)(unsafe.Add(r48, 24576))
 	if uint(r23) >= uint((256)) {
 		return -1
 	}
-	r67 = r23 << 7
-	r68 = unsafe.Add(r0, r67)
-	r70 = *(*int32)(unsafe.Add(r48, 6144))
-	r71 = r53 + r70
-	r72 = *(*int32)(unsafe.Add(r48, 7168))
-	r73 = r58 + r72
-	r74 = r71 | r73
-	r75 = *(*int32)(unsafe.Add(r48, 8192))
-	r76 = r63 + r75
-	r77 = r74 | r76
-	r79 = int32(-1) < r77
-	r80 = *(*float32)(unsafe.Add(r48, 18432))
-	r81 = float32(r80 * r64)
-	r82 = *(*float32)(unsafe.Add(r48, 19456))
-	r83 = float32(r82 * r65)
-	r84 = float32(r81 + r83)
-	r85 = *(*float32)(unsafe.Add(r48, 20480))
-	r86 = float32(r84 + r85)
-	r87 = *(*float32)(unsafe.Add(r68, 0+4*r27))
-	r88 = r87 < r86
-	r89 = r79 && r88
-	r90 = simd.Select(r89, r86, r87)
-	r91 = *(*int32)(unsafe.Add(r48, 24576))
-	r92 = *(*int32)(unsafe.Add(r68, 64+4*r27))
-	r93 = simd.Select(r89, r91, r92)
-	*(*float32)(unsafe.Add(r68, 0+4*r27)) = r90
-	*(*int32)(unsafe.Add(r68, 64+4*r27)) = r93
-	r94 = r26 || r89
-	r9 = r94
+	r74 = r23 << 7
+	r75 = unsafe.Add(r0, r74)
+	r77 = r55 | r62
+	r78 = r77 | r69
+	r79 = r78 < int32(0)
+	r81 = *(*float32)(unsafe.Add(r48, 18432))
+	r82 = float32(r81 * r70)
+	r83 = *(*float32)(unsafe.Add(r48, 19456))
+	r84 = float32(r83 * r71)
+	r85 = float32(r82 + r84)
+	r86 = *(*float32)(unsafe.Add(r48, 20480))
+	r87 = float32(r85 + r86)
+	r88 = *(*float32)(unsafe.Add(r75, 0+4*r27))
+	r89 = r88 < r87
+	r90 = r89 && !r79
+	r91 = simd.Bit(r90)
+	if r91 == (0) {
+		goto L9
+	}
+	*(*float32)(unsafe.Add(r75, 0+4*r27)) = r87
+	*(*int32)(unsafe.Add(r75, 64+4*r27)) = r72
+L9:
+	r92 = r26 || r90
+	r9 = r92
 	goto L5
 L7:
 	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r97 = r20 << 2
-	r98 = unsafe.Add(r1, r97)
-	r99 = *(*int32)(unsafe.Add(r98, 0))
+	r95 = r20 << 2
+	r96 = unsafe.Add(r1, r95)
+	r97 = *(*int32)(unsafe.Add(r96, 0))
+	r98 = r97 << 2
+	r99 = *(*int32)(unsafe.Add(r96, 1024))
 	r100 = r99 << 2
-	r101 = *(*int32)(unsafe.Add(r98, 1024))
+	r101 = *(*int32)(unsafe.Add(r96, 2048))
 	r102 = r101 << 2
-	r103 = *(*int32)(unsafe.Add(r98, 2048))
-	r104 = r103 << 2
-	r105 = r23
-	r106 = r42
-	r108 = r18 >> 24
-	r109 = r108 << 4
-	r110 = r23 + r109
-	if r23 > r110 {
-		goto L11
+	r103 = r23
+	r104 = r42
+	r106 = r18 >> 24
+	r107 = r106 << 4
+	r108 = r23 + r107
+	if r23 > r108 {
+		goto L13
 	}
-	r115 = r18 >> 24
-	r116 = r115 << 4
-	r117 = r23 + r116
-	r119 = *(*int32)(unsafe.Add(r98, 0))
-	r120 = r119 * r38
-	r121 = *(*int32)(unsafe.Add(r98, 3072))
-	r124 = *(*int32)(unsafe.Add(r98, 1024))
+	r113 = r18 >> 24
+	r114 = r113 << 4
+	r115 = r23 + r114
+	r117 = *(*int32)(unsafe.Add(r96, 0))
+	r118 = r117 * r38
+	r119 = *(*int32)(unsafe.Add(r96, 6144))
+	r120 = r118 + r119
+	r121 = *(*int32)(unsafe.Add(r96, 3072))
+	r124 = *(*int32)(unsafe.Add(r96, 1024))
 	r125 = r124 * r38
-	r126 = *(*int32)(unsafe.Add(r98, 4096))
-	r129 = *(*int32)(unsafe.Add(r98, 2048))
-	r130 = r129 * r38
-	r131 = *(*int32)(unsafe.Add(r98, 5120))
-	r134 = float32(r38)
-	r140 = r43 & (255)
-L9:
-	r112 = r105
-	r114 = r106
-	r122 = r121 * r114
+	r126 = *(*int32)(unsafe.Add(r96, 7168))
+	r127 = r125 + r126
+	r128 = *(*int32)(unsafe.Add(r96, 4096))
+	r131 = *(*int32)(unsafe.Add(r96, 2048))
+	r132 = r131 * r38
+	r133 = *(*int32)(unsafe.Add(r96, 8192))
+	r134 = r132 + r133
+	r135 = *(*int32)(unsafe.Add(r96, 5120))
+	r138 = float32(r38)
+	r144 = r43 & (255)
+L11:
+	r110 = r103
+	r112 = r104
+	r122 = r121 * r112
 	r123 = r120 + r122
-	r127 = r126 * r114
-	r128 = r125 + r127
-	r132 = r131 * r114
-	r133 = r130 + r132
-	r135 = r112
-	r136 = r123
-	r137 = r128
-	r138 = r133
-	r139 = r134
-	r141 = r112 + r140
-	if r112 > r141 {
-		goto L14
+	r129 = r128 * r112
+	r130 = r127 + r129
+	r136 = r135 * r112
+	r137 = r134 + r136
+	r139 = r110
+	r140 = r123
+	r141 = r130
+	r142 = r137
+	r143 = r138
+	r145 = r110 + r144
+	if r110 > r145 {
+		goto L16
 	}
-	r149 = r43 & (255)
-	r150 = r112 + r149
-	r152 = float32(r114)
-	r155 = *(*int32)(unsafe.Add(r98, 6144))
-	r157 = *(*int32)(unsafe.Add(r98, 7168))
-	r160 = *(*int32)(unsafe.Add(r98, 8192))
-	r164 = *(*float32)(unsafe.Add(r98, 18432))
-	r166 = *(*float32)(unsafe.Add(r98, 19456))
-	r167 = float32(r166 * r152)
-	r169 = *(*float32)(unsafe.Add(r98, 20480))
-	r175 = *(*int32)(unsafe.Add(r98, 24576))
-L12:
-	r143 = r135
-	r144 = r9
-	r145 = r136
-	r146 = r137
-	r147 = r138
-	r148 = r139
-	if uint(r143) >= uint((256)) {
+	r153 = r43 & (255)
+	r154 = r110 + r153
+	r156 = float32(r112)
+	r157 = *(*int32)(unsafe.Add(r96, 24576))
+	r164 = *(*float32)(unsafe.Add(r96, 18432))
+	r166 = *(*float32)(unsafe.Add(r96, 19456))
+	r167 = float32(r166 * r156)
+	r169 = *(*float32)(unsafe.Add(r96, 20480))
+L14:
+	r147 = r139
+	r148 = r9
+	r149 = r140
+	r150 = r141
+	r151 = r142
+	r152 = r143
+	if uint(r147) >= uint((256)) {
 		return -1
 	}
-	r153 = r143 << 7
-	r154 = unsafe.Add(r0, r153)
-	r156 = r145 + r155
-	r158 = r146 + r157
-	r159 = r156 | r158
-	r161 = r147 + r160
-	r162 = r159 | r161
-	r163 = int32(-1) < r162
-	r165 = float32(r164 * r148)
+	r158 = r147 << 7
+	r159 = unsafe.Add(r0, r158)
+	r160 = r149 | r150
+	r161 = r160 | r151
+	r162 = r161 < int32(0)
+	r165 = float32(r164 * r152)
 	r168 = float32(r165 + r167)
 	r170 = float32(r168 + r169)
-	r171 = *(*float32)(unsafe.Add(r154, 0+4*r27))
+	r171 = *(*float32)(unsafe.Add(r159, 0+4*r27))
 	r172 = r171 < r170
-	r173 = r163 && r172
-	r174 = simd.Select(r173, r170, r171)
-	r176 = *(*int32)(unsafe.Add(r154, 64+4*r27))
-	r177 = simd.Select(r173, r175, r176)
-	*(*float32)(unsafe.Add(r154, 0+4*r27)) = r174
-	*(*int32)(unsafe.Add(r154, 64+4*r27)) = r177
-	r178 = r144 || r173
-	r9 = r178
-	r179 = r145 + r100
-	r180 = r146 + r102
-	r181 = r147 + r104
-	r183 = float32(r148 + float32(0x1p+02))
-	r136 = r179
-	r137 = r180
-	r138 = r181
-	r139 = r183
-	r184 = r135
-	r190 = r184 + (1)
-	r135 = r190
-	if r190 <= r150 {
-		goto L12
+	r173 = r172 && !r162
+	r174 = simd.Bit(r173)
+	if r174 == (0) {
+		goto L17
 	}
-L14:
-	r199 = r114 + int32(4)
-	r106 = r199
-	r200 = r105
-	r203 = r200 + (16)
-	r105 = r203
-	if r203 <= r117 {
-		goto L9
+	*(*float32)(unsafe.Add(r159, 0+4*r27)) = r170
+	*(*int32)(unsafe.Add(r159, 64+4*r27)) = r157
+L17:
+	r175 = r148 || r173
+	r9 = r175
+	r176 = r149 + r98
+	r177 = r150 + r100
+	r178 = r151 + r102
+	r180 = float32(r152 + float32(0x1p+02))
+	r140 = r176
+	r141 = r177
+	r142 = r178
+	r143 = r180
+	r181 = r139
+	r187 = r181 + (1)
+	r139 = r187
+	if r187 <= r154 {
+		goto L14
 	}
-L11:
+L16:
+	r196 = r112 + int32(4)
+	r104 = r196
+	r197 = r103
+	r200 = r197 + (16)
+	r103 = r200
+	if r200 <= r115 {
+		goto L11
+	}
+L13:
 L5:
-	r209 = r25
-	r210 = r209 + (1)
-	r25 = r210
-	if r210 < (16) {
+	r206 = r25
+	r207 = r206 + (1)
+	r25 = r207
+	if r207 < (16) {
 		goto L4
 	}
 L6:
-	r215 = r10
-	r216 = r215 + (1)
-	r10 = r216
-	if r216 < r3 {
+	r212 = r10
+	r213 = r212 + (1)
+	r10 = r213
+	if r213 < r3 {
 		goto L1
 	}
 L3:
-	r218 = r9
-	r220 = simd.Bit(r218)
-	return r220
+	r215 = r9
+	r217 = simd.Bit(r215)
+	return r217
 }
 
 func fillMultiPortable(t *Tile, s *setup, jobs []int32) int {
-	var r3, r11, r14, r16, r18, r20, r22, r23, r25, r27, r43, r47, r67, r169, r177, r180, r181, r182, r184, r187, r188, r189, r207, r212, r213, r215, r221, r222, r225, r328, r334, r344, r347, r353, r354, r359, r360, r364 int
-	var r0, r1, r2, r17, r48, r68, r170, r226 unsafe.Pointer
-	var r64, r65, r80, r81, r82, r83, r84, r85, r86, r87, r90, r103, r104, r105, r106, r107, r108, r109, r110, r113, r127, r128, r129, r130, r131, r132, r133, r134, r137, r151, r152, r153, r154, r155, r156, r157, r158, r161, r206, r211, r220, r224, r236, r237, r238, r239, r240, r241, r242, r243, r246, r259, r260, r261, r262, r263, r264, r265, r266, r269, r283, r284, r285, r286, r287, r288, r289, r290, r293, r307, r308, r309, r310, r311, r312, r313, r314, r317, r327 float32
-	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r70, r71, r72, r73, r74, r75, r76, r77, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r114, r115, r116, r118, r119, r120, r121, r122, r123, r124, r125, r138, r139, r140, r142, r143, r144, r145, r146, r147, r148, r149, r162, r163, r164, r171, r172, r173, r174, r175, r176, r178, r186, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r208, r209, r210, r217, r218, r219, r227, r228, r229, r230, r231, r232, r233, r234, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r270, r271, r272, r274, r275, r276, r277, r278, r279, r280, r281, r294, r295, r296, r298, r299, r300, r301, r302, r303, r304, r305, r318, r319, r320, r323, r324, r325, r343 int32
-	var r9, r10, r26, r79, r88, r89, r102, r111, r112, r117, r126, r135, r136, r141, r150, r159, r160, r165, r166, r216, r235, r244, r245, r258, r267, r268, r273, r282, r291, r292, r297, r306, r315, r316, r321, r322, r362 bool
+	var r3, r11, r14, r16, r18, r20, r22, r23, r25, r27, r43, r47, r74, r91, r112, r134, r156, r161, r169, r172, r173, r174, r176, r179, r180, r181, r205, r210, r211, r213, r219, r220, r224, r240, r261, r283, r305, r313, r319, r329, r332, r338, r339, r344, r345, r349 int
+	var r0, r1, r2, r17, r48, r75, r162, r225 unsafe.Pointer
+	var r70, r71, r81, r82, r83, r84, r85, r86, r87, r88, r102, r103, r104, r105, r106, r107, r108, r109, r124, r125, r126, r127, r128, r129, r130, r131, r146, r147, r148, r149, r150, r151, r152, r153, r204, r209, r218, r222, r230, r231, r232, r233, r234, r235, r236, r237, r251, r252, r253, r254, r255, r256, r257, r258, r273, r274, r275, r276, r277, r278, r279, r280, r295, r296, r297, r298, r299, r300, r301, r302, r312 float32
+	var r29, r30, r31, r33, r35, r37, r38, r39, r40, r41, r42, r49, r50, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r72, r77, r78, r92, r93, r94, r95, r96, r97, r98, r99, r114, r115, r116, r117, r118, r119, r120, r121, r136, r137, r138, r139, r140, r141, r142, r143, r163, r164, r165, r166, r167, r168, r170, r178, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r206, r207, r208, r215, r216, r217, r223, r226, r227, r241, r242, r243, r244, r245, r246, r247, r248, r263, r264, r265, r266, r267, r268, r269, r270, r285, r286, r287, r288, r289, r290, r291, r292, r308, r309, r310, r328 int32
+	var r9, r10, r26, r79, r89, r90, r100, r110, r111, r113, r122, r132, r133, r135, r144, r154, r155, r157, r158, r214, r228, r238, r239, r249, r259, r260, r262, r271, r281, r282, r284, r293, r303, r304, r306, r307, r347 bool
 	r0 = unsafe.Pointer(t)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
@@ -952,354 +956,364 @@ L4:
 	r48 = unsafe.Add(r1, r47)
 	r49 = *(*int32)(unsafe.Add(r48, 0))
 	r50 = r49 * r38
-	r51 = *(*int32)(unsafe.Add(r48, 3072))
-	r52 = r51 * r42
-	r53 = r50 + r52
-	r54 = *(*int32)(unsafe.Add(r48, 1024))
-	r55 = r54 * r38
-	r56 = *(*int32)(unsafe.Add(r48, 4096))
-	r57 = r56 * r42
-	r58 = r55 + r57
-	r59 = *(*int32)(unsafe.Add(r48, 2048))
-	r60 = r59 * r38
-	r61 = *(*int32)(unsafe.Add(r48, 5120))
-	r62 = r61 * r42
-	r63 = r60 + r62
-	r64 = float32(r38)
-	r65 = float32(r42)
+	r51 = *(*int32)(unsafe.Add(r48, 6144))
+	r52 = r50 + r51
+	r53 = *(*int32)(unsafe.Add(r48, 3072))
+	r54 = r53 * r42
+	r55 = r52 + r54
+	r56 = *(*int32)(unsafe.Add(r48, 1024))
+	r57 = r56 * r38
+	r58 = *(*int32)(unsafe.Add(r48, 7168))
+	r59 = r57 + r58
+	r60 = *(*int32)(unsafe.Add(r48, 4096))
+	r61 = r60 * r42
+	r62 = r59 + r61
+	r63 = *(*int32)(unsafe.Add(r48, 2048))
+	r64 = r63 * r38
+	r65 = *(*int32)(unsafe.Add(r48, 8192))
+	r66 = r64 + r65
+	r67 = *(*int32)(unsafe.Add(r48, 5120))
+	r68 = r67 * r42
+	r69 = r66 + r68
+	r70 = float32(r38)
+	r71 = float32(r42)
+	r72 = *(*int32)(unsafe.Add(r48, 24576))
 	if uint(r23) >= uint((256)) {
 		return -1
 	}
-	r67 = r23 << 7
-	r68 = unsafe.Add(r0, r67)
-	r70 = *(*int32)(unsafe.Add(r48, 6144))
-	r71 = r53 + r70
-	r72 = *(*int32)(unsafe.Add(r48, 7168))
-	r73 = r58 + r72
-	r74 = r71 | r73
-	r75 = *(*int32)(unsafe.Add(r48, 8192))
-	r76 = r63 + r75
-	r77 = r74 | r76
-	r79 = int32(-1) < r77
-	r80 = *(*float32)(unsafe.Add(r48, 18432))
-	r81 = float32(r80 * r64)
-	r82 = *(*float32)(unsafe.Add(r48, 19456))
-	r83 = float32(r82 * r65)
-	r84 = float32(r81 + r83)
-	r85 = *(*float32)(unsafe.Add(r48, 20480))
-	r86 = float32(r84 + r85)
-	r87 = *(*float32)(unsafe.Add(r68, 0+4*r27))
-	r88 = r87 < r86
-	r89 = r79 && r88
-	r90 = simd.Select(r89, r86, r87)
-	r91 = *(*int32)(unsafe.Add(r48, 24576))
-	r92 = *(*int32)(unsafe.Add(r68, 64+4*r27))
-	r93 = simd.Select(r89, r91, r92)
-	*(*float32)(unsafe.Add(r68, 0+4*r27)) = r90
-	*(*int32)(unsafe.Add(r68, 64+4*r27)) = r93
-	r94 = *(*int32)(unsafe.Add(r48, 9216))
-	r95 = r53 + r94
-	r96 = *(*int32)(unsafe.Add(r48, 10240))
-	r97 = r58 + r96
-	r98 = r95 | r97
-	r99 = *(*int32)(unsafe.Add(r48, 11264))
-	r100 = r63 + r99
-	r101 = r98 | r100
-	r102 = int32(-1) < r101
-	r103 = *(*float32)(unsafe.Add(r48, 18432))
-	r104 = float32(r103 * r64)
-	r105 = *(*float32)(unsafe.Add(r48, 19456))
-	r106 = float32(r105 * r65)
-	r107 = float32(r104 + r106)
-	r108 = *(*float32)(unsafe.Add(r48, 21504))
-	r109 = float32(r107 + r108)
-	r110 = *(*float32)(unsafe.Add(r68, 32768+4*r27))
-	r111 = r110 < r109
-	r112 = r102 && r111
-	r113 = simd.Select(r112, r109, r110)
-	r114 = *(*int32)(unsafe.Add(r48, 24576))
-	r115 = *(*int32)(unsafe.Add(r68, 32832+4*r27))
-	r116 = simd.Select(r112, r114, r115)
-	*(*float32)(unsafe.Add(r68, 32768+4*r27)) = r113
-	*(*int32)(unsafe.Add(r68, 32832+4*r27)) = r116
-	r117 = r89 || r112
-	r118 = *(*int32)(unsafe.Add(r48, 12288))
-	r119 = r53 + r118
-	r120 = *(*int32)(unsafe.Add(r48, 13312))
-	r121 = r58 + r120
-	r122 = r119 | r121
-	r123 = *(*int32)(unsafe.Add(r48, 14336))
-	r124 = r63 + r123
-	r125 = r122 | r124
-	r126 = int32(-1) < r125
-	r127 = *(*float32)(unsafe.Add(r48, 18432))
-	r128 = float32(r127 * r64)
-	r129 = *(*float32)(unsafe.Add(r48, 19456))
-	r130 = float32(r129 * r65)
-	r131 = float32(r128 + r130)
-	r132 = *(*float32)(unsafe.Add(r48, 22528))
-	r133 = float32(r131 + r132)
-	r134 = *(*float32)(unsafe.Add(r68, 65536+4*r27))
-	r135 = r134 < r133
-	r136 = r126 && r135
-	r137 = simd.Select(r136, r133, r134)
-	r138 = *(*int32)(unsafe.Add(r48, 24576))
-	r139 = *(*int32)(unsafe.Add(r68, 65600+4*r27))
-	r140 = simd.Select(r136, r138, r139)
-	*(*float32)(unsafe.Add(r68, 65536+4*r27)) = r137
-	*(*int32)(unsafe.Add(r68, 65600+4*r27)) = r140
-	r141 = r117 || r136
-	r142 = *(*int32)(unsafe.Add(r48, 15360))
-	r143 = r53 + r142
-	r144 = *(*int32)(unsafe.Add(r48, 16384))
-	r145 = r58 + r144
-	r146 = r143 | r145
-	r147 = *(*int32)(unsafe.Add(r48, 17408))
-	r148 = r63 + r147
-	r149 = r146 | r148
-	r150 = int32(-1) < r149
-	r151 = *(*float32)(unsafe.Add(r48, 18432))
-	r152 = float32(r151 * r64)
-	r153 = *(*float32)(unsafe.Add(r48, 19456))
-	r154 = float32(r153 * r65)
-	r155 = float32(r152 + r154)
-	r156 = *(*float32)(unsafe.Add(r48, 23552))
-	r157 = float32(r155 + r156)
-	r158 = *(*float32)(unsafe.Add(r68, 98304+4*r27))
-	r159 = r158 < r157
-	r160 = r150 && r159
-	r161 = simd.Select(r160, r157, r158)
-	r162 = *(*int32)(unsafe.Add(r48, 24576))
-	r163 = *(*int32)(unsafe.Add(r68, 98368+4*r27))
-	r164 = simd.Select(r160, r162, r163)
-	*(*float32)(unsafe.Add(r68, 98304+4*r27)) = r161
-	*(*int32)(unsafe.Add(r68, 98368+4*r27)) = r164
-	r165 = r141 || r160
-	r166 = r26 || r165
-	r10 = r166
+	r74 = r23 << 7
+	r75 = unsafe.Add(r0, r74)
+	r77 = r55 | r62
+	r78 = r77 | r69
+	r79 = r78 < int32(0)
+	r81 = *(*float32)(unsafe.Add(r48, 18432))
+	r82 = float32(r81 * r70)
+	r83 = *(*float32)(unsafe.Add(r48, 19456))
+	r84 = float32(r83 * r71)
+	r85 = float32(r82 + r84)
+	r86 = *(*float32)(unsafe.Add(r48, 20480))
+	r87 = float32(r85 + r86)
+	r88 = *(*float32)(unsafe.Add(r75, 0+4*r27))
+	r89 = r88 < r87
+	r90 = r89 && !r79
+	r91 = simd.Bit(r90)
+	if r91 == (0) {
+		goto L9
+	}
+	*(*float32)(unsafe.Add(r75, 0+4*r27)) = r87
+	*(*int32)(unsafe.Add(r75, 64+4*r27)) = r72
+L9:
+	r92 = *(*int32)(unsafe.Add(r48, 9216))
+	r93 = r55 + r92
+	r94 = *(*int32)(unsafe.Add(r48, 10240))
+	r95 = r62 + r94
+	r96 = *(*int32)(unsafe.Add(r48, 11264))
+	r97 = r69 + r96
+	r98 = r93 | r95
+	r99 = r98 | r97
+	r100 = r99 < int32(0)
+	r102 = *(*float32)(unsafe.Add(r48, 18432))
+	r103 = float32(r102 * r70)
+	r104 = *(*float32)(unsafe.Add(r48, 19456))
+	r105 = float32(r104 * r71)
+	r106 = float32(r103 + r105)
+	r107 = *(*float32)(unsafe.Add(r48, 21504))
+	r108 = float32(r106 + r107)
+	r109 = *(*float32)(unsafe.Add(r75, 32768+4*r27))
+	r110 = r109 < r108
+	r111 = r110 && !r100
+	r112 = simd.Bit(r111)
+	if r112 == (0) {
+		goto L11
+	}
+	*(*float32)(unsafe.Add(r75, 32768+4*r27)) = r108
+	*(*int32)(unsafe.Add(r75, 32832+4*r27)) = r72
+L11:
+	r113 = r90 || r111
+	r114 = *(*int32)(unsafe.Add(r48, 12288))
+	r115 = r55 + r114
+	r116 = *(*int32)(unsafe.Add(r48, 13312))
+	r117 = r62 + r116
+	r118 = *(*int32)(unsafe.Add(r48, 14336))
+	r119 = r69 + r118
+	r120 = r115 | r117
+	r121 = r120 | r119
+	r122 = r121 < int32(0)
+	r124 = *(*float32)(unsafe.Add(r48, 18432))
+	r125 = float32(r124 * r70)
+	r126 = *(*float32)(unsafe.Add(r48, 19456))
+	r127 = float32(r126 * r71)
+	r128 = float32(r125 + r127)
+	r129 = *(*float32)(unsafe.Add(r48, 22528))
+	r130 = float32(r128 + r129)
+	r131 = *(*float32)(unsafe.Add(r75, 65536+4*r27))
+	r132 = r131 < r130
+	r133 = r132 && !r122
+	r134 = simd.Bit(r133)
+	if r134 == (0) {
+		goto L13
+	}
+	*(*float32)(unsafe.Add(r75, 65536+4*r27)) = r130
+	*(*int32)(unsafe.Add(r75, 65600+4*r27)) = r72
+L13:
+	r135 = r113 || r133
+	r136 = *(*int32)(unsafe.Add(r48, 15360))
+	r137 = r55 + r136
+	r138 = *(*int32)(unsafe.Add(r48, 16384))
+	r139 = r62 + r138
+	r140 = *(*int32)(unsafe.Add(r48, 17408))
+	r141 = r69 + r140
+	r142 = r137 | r139
+	r143 = r142 | r141
+	r144 = r143 < int32(0)
+	r146 = *(*float32)(unsafe.Add(r48, 18432))
+	r147 = float32(r146 * r70)
+	r148 = *(*float32)(unsafe.Add(r48, 19456))
+	r149 = float32(r148 * r71)
+	r150 = float32(r147 + r149)
+	r151 = *(*float32)(unsafe.Add(r48, 23552))
+	r152 = float32(r150 + r151)
+	r153 = *(*float32)(unsafe.Add(r75, 98304+4*r27))
+	r154 = r153 < r152
+	r155 = r154 && !r144
+	r156 = simd.Bit(r155)
+	if r156 == (0) {
+		goto L15
+	}
+	*(*float32)(unsafe.Add(r75, 98304+4*r27)) = r152
+	*(*int32)(unsafe.Add(r75, 98368+4*r27)) = r72
+L15:
+	r157 = r135 || r155
+	r158 = r26 || r157
+	r10 = r158
 	goto L5
 L7:
 	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r169 = r20 << 2
-	r170 = unsafe.Add(r1, r169)
-	r171 = *(*int32)(unsafe.Add(r170, 0))
-	r172 = r171 << 2
-	r173 = *(*int32)(unsafe.Add(r170, 1024))
-	r174 = r173 << 2
-	r175 = *(*int32)(unsafe.Add(r170, 2048))
-	r176 = r175 << 2
-	r177 = r23
-	r178 = r42
-	r180 = r18 >> 24
-	r181 = r180 << 4
-	r182 = r23 + r181
-	if r23 > r182 {
-		goto L11
+	r161 = r20 << 2
+	r162 = unsafe.Add(r1, r161)
+	r163 = *(*int32)(unsafe.Add(r162, 0))
+	r164 = r163 << 2
+	r165 = *(*int32)(unsafe.Add(r162, 1024))
+	r166 = r165 << 2
+	r167 = *(*int32)(unsafe.Add(r162, 2048))
+	r168 = r167 << 2
+	r169 = r23
+	r170 = r42
+	r172 = r18 >> 24
+	r173 = r172 << 4
+	r174 = r23 + r173
+	if r23 > r174 {
+		goto L19
 	}
-	r187 = r18 >> 24
-	r188 = r187 << 4
-	r189 = r23 + r188
-	r191 = *(*int32)(unsafe.Add(r170, 0))
-	r192 = r191 * r38
-	r193 = *(*int32)(unsafe.Add(r170, 3072))
-	r196 = *(*int32)(unsafe.Add(r170, 1024))
-	r197 = r196 * r38
-	r198 = *(*int32)(unsafe.Add(r170, 4096))
-	r201 = *(*int32)(unsafe.Add(r170, 2048))
-	r202 = r201 * r38
-	r203 = *(*int32)(unsafe.Add(r170, 5120))
-	r206 = float32(r38)
-	r212 = r43 & (255)
-L9:
-	r184 = r177
-	r186 = r178
-	r194 = r193 * r186
-	r195 = r192 + r194
-	r199 = r198 * r186
-	r200 = r197 + r199
-	r204 = r203 * r186
-	r205 = r202 + r204
-	r207 = r184
-	r208 = r195
-	r209 = r200
-	r210 = r205
-	r211 = r206
-	r213 = r184 + r212
-	if r184 > r213 {
-		goto L14
+	r179 = r18 >> 24
+	r180 = r179 << 4
+	r181 = r23 + r180
+	r183 = *(*int32)(unsafe.Add(r162, 0))
+	r184 = r183 * r38
+	r185 = *(*int32)(unsafe.Add(r162, 6144))
+	r186 = r184 + r185
+	r187 = *(*int32)(unsafe.Add(r162, 3072))
+	r190 = *(*int32)(unsafe.Add(r162, 1024))
+	r191 = r190 * r38
+	r192 = *(*int32)(unsafe.Add(r162, 7168))
+	r193 = r191 + r192
+	r194 = *(*int32)(unsafe.Add(r162, 4096))
+	r197 = *(*int32)(unsafe.Add(r162, 2048))
+	r198 = r197 * r38
+	r199 = *(*int32)(unsafe.Add(r162, 8192))
+	r200 = r198 + r199
+	r201 = *(*int32)(unsafe.Add(r162, 5120))
+	r204 = float32(r38)
+	r210 = r43 & (255)
+L17:
+	r176 = r169
+	r178 = r170
+	r188 = r187 * r178
+	r189 = r186 + r188
+	r195 = r194 * r178
+	r196 = r193 + r195
+	r202 = r201 * r178
+	r203 = r200 + r202
+	r205 = r176
+	r206 = r189
+	r207 = r196
+	r208 = r203
+	r209 = r204
+	r211 = r176 + r210
+	if r176 > r211 {
+		goto L22
 	}
-	r221 = r43 & (255)
-	r222 = r184 + r221
-	r224 = float32(r186)
-	r227 = *(*int32)(unsafe.Add(r170, 6144))
-	r229 = *(*int32)(unsafe.Add(r170, 7168))
-	r232 = *(*int32)(unsafe.Add(r170, 8192))
-	r236 = *(*float32)(unsafe.Add(r170, 18432))
-	r238 = *(*float32)(unsafe.Add(r170, 19456))
-	r239 = float32(r238 * r224)
-	r241 = *(*float32)(unsafe.Add(r170, 20480))
-	r247 = *(*int32)(unsafe.Add(r170, 24576))
-	r250 = *(*int32)(unsafe.Add(r170, 9216))
-	r252 = *(*int32)(unsafe.Add(r170, 10240))
-	r255 = *(*int32)(unsafe.Add(r170, 11264))
-	r259 = *(*float32)(unsafe.Add(r170, 18432))
-	r261 = *(*float32)(unsafe.Add(r170, 19456))
-	r262 = float32(r261 * r224)
-	r264 = *(*float32)(unsafe.Add(r170, 21504))
-	r270 = *(*int32)(unsafe.Add(r170, 24576))
-	r274 = *(*int32)(unsafe.Add(r170, 12288))
-	r276 = *(*int32)(unsafe.Add(r170, 13312))
-	r279 = *(*int32)(unsafe.Add(r170, 14336))
-	r283 = *(*float32)(unsafe.Add(r170, 18432))
-	r285 = *(*float32)(unsafe.Add(r170, 19456))
-	r286 = float32(r285 * r224)
-	r288 = *(*float32)(unsafe.Add(r170, 22528))
-	r294 = *(*int32)(unsafe.Add(r170, 24576))
-	r298 = *(*int32)(unsafe.Add(r170, 15360))
-	r300 = *(*int32)(unsafe.Add(r170, 16384))
-	r303 = *(*int32)(unsafe.Add(r170, 17408))
-	r307 = *(*float32)(unsafe.Add(r170, 18432))
-	r309 = *(*float32)(unsafe.Add(r170, 19456))
-	r310 = float32(r309 * r224)
-	r312 = *(*float32)(unsafe.Add(r170, 23552))
-	r318 = *(*int32)(unsafe.Add(r170, 24576))
-L12:
-	r215 = r207
-	r216 = r10
+	r219 = r43 & (255)
+	r220 = r176 + r219
+	r222 = float32(r178)
+	r223 = *(*int32)(unsafe.Add(r162, 24576))
+	r230 = *(*float32)(unsafe.Add(r162, 18432))
+	r232 = *(*float32)(unsafe.Add(r162, 19456))
+	r233 = float32(r232 * r222)
+	r235 = *(*float32)(unsafe.Add(r162, 20480))
+	r241 = *(*int32)(unsafe.Add(r162, 9216))
+	r243 = *(*int32)(unsafe.Add(r162, 10240))
+	r245 = *(*int32)(unsafe.Add(r162, 11264))
+	r251 = *(*float32)(unsafe.Add(r162, 18432))
+	r253 = *(*float32)(unsafe.Add(r162, 19456))
+	r254 = float32(r253 * r222)
+	r256 = *(*float32)(unsafe.Add(r162, 21504))
+	r263 = *(*int32)(unsafe.Add(r162, 12288))
+	r265 = *(*int32)(unsafe.Add(r162, 13312))
+	r267 = *(*int32)(unsafe.Add(r162, 14336))
+	r273 = *(*float32)(unsafe.Add(r162, 18432))
+	r275 = *(*float32)(unsafe.Add(r162, 19456))
+	r276 = float32(r275 * r222)
+	r278 = *(*float32)(unsafe.Add(r162, 22528))
+	r285 = *(*int32)(unsafe.Add(r162, 15360))
+	r287 = *(*int32)(unsafe.Add(r162, 16384))
+	r289 = *(*int32)(unsafe.Add(r162, 17408))
+	r295 = *(*float32)(unsafe.Add(r162, 18432))
+	r297 = *(*float32)(unsafe.Add(r162, 19456))
+	r298 = float32(r297 * r222)
+	r300 = *(*float32)(unsafe.Add(r162, 23552))
+L20:
+	r213 = r205
+	r214 = r10
+	r215 = r206
+	r216 = r207
 	r217 = r208
 	r218 = r209
-	r219 = r210
-	r220 = r211
-	if uint(r215) >= uint((256)) {
+	if uint(r213) >= uint((256)) {
 		return -1
 	}
-	r225 = r215 << 7
-	r226 = unsafe.Add(r0, r225)
-	r228 = r217 + r227
-	r230 = r218 + r229
-	r231 = r228 | r230
-	r233 = r219 + r232
-	r234 = r231 | r233
-	r235 = int32(-1) < r234
-	r237 = float32(r236 * r220)
-	r240 = float32(r237 + r239)
-	r242 = float32(r240 + r241)
-	r243 = *(*float32)(unsafe.Add(r226, 0+4*r27))
-	r244 = r243 < r242
-	r245 = r235 && r244
-	r246 = simd.Select(r245, r242, r243)
-	r248 = *(*int32)(unsafe.Add(r226, 64+4*r27))
-	r249 = simd.Select(r245, r247, r248)
-	*(*float32)(unsafe.Add(r226, 0+4*r27)) = r246
-	*(*int32)(unsafe.Add(r226, 64+4*r27)) = r249
-	r251 = r217 + r250
-	r253 = r218 + r252
-	r254 = r251 | r253
-	r256 = r219 + r255
-	r257 = r254 | r256
-	r258 = int32(-1) < r257
-	r260 = float32(r259 * r220)
-	r263 = float32(r260 + r262)
-	r265 = float32(r263 + r264)
-	r266 = *(*float32)(unsafe.Add(r226, 32768+4*r27))
-	r267 = r266 < r265
-	r268 = r258 && r267
-	r269 = simd.Select(r268, r265, r266)
-	r271 = *(*int32)(unsafe.Add(r226, 32832+4*r27))
-	r272 = simd.Select(r268, r270, r271)
-	*(*float32)(unsafe.Add(r226, 32768+4*r27)) = r269
-	*(*int32)(unsafe.Add(r226, 32832+4*r27)) = r272
-	r273 = r245 || r268
-	r275 = r217 + r274
-	r277 = r218 + r276
-	r278 = r275 | r277
-	r280 = r219 + r279
-	r281 = r278 | r280
-	r282 = int32(-1) < r281
-	r284 = float32(r283 * r220)
-	r287 = float32(r284 + r286)
-	r289 = float32(r287 + r288)
-	r290 = *(*float32)(unsafe.Add(r226, 65536+4*r27))
-	r291 = r290 < r289
-	r292 = r282 && r291
-	r293 = simd.Select(r292, r289, r290)
-	r295 = *(*int32)(unsafe.Add(r226, 65600+4*r27))
-	r296 = simd.Select(r292, r294, r295)
-	*(*float32)(unsafe.Add(r226, 65536+4*r27)) = r293
-	*(*int32)(unsafe.Add(r226, 65600+4*r27)) = r296
-	r297 = r273 || r292
-	r299 = r217 + r298
-	r301 = r218 + r300
-	r302 = r299 | r301
-	r304 = r219 + r303
-	r305 = r302 | r304
-	r306 = int32(-1) < r305
-	r308 = float32(r307 * r220)
-	r311 = float32(r308 + r310)
-	r313 = float32(r311 + r312)
-	r314 = *(*float32)(unsafe.Add(r226, 98304+4*r27))
-	r315 = r314 < r313
-	r316 = r306 && r315
-	r317 = simd.Select(r316, r313, r314)
-	r319 = *(*int32)(unsafe.Add(r226, 98368+4*r27))
-	r320 = simd.Select(r316, r318, r319)
-	*(*float32)(unsafe.Add(r226, 98304+4*r27)) = r317
-	*(*int32)(unsafe.Add(r226, 98368+4*r27)) = r320
-	r321 = r297 || r316
-	r322 = r216 || r321
-	r10 = r322
-	r323 = r217 + r172
-	r324 = r218 + r174
-	r325 = r219 + r176
-	r327 = float32(r220 + float32(0x1p+02))
-	r208 = r323
-	r209 = r324
-	r210 = r325
-	r211 = r327
-	r328 = r207
-	r334 = r328 + (1)
-	r207 = r334
-	if r334 <= r222 {
-		goto L12
+	r224 = r213 << 7
+	r225 = unsafe.Add(r0, r224)
+	r226 = r215 | r216
+	r227 = r226 | r217
+	r228 = r227 < int32(0)
+	r231 = float32(r230 * r218)
+	r234 = float32(r231 + r233)
+	r236 = float32(r234 + r235)
+	r237 = *(*float32)(unsafe.Add(r225, 0+4*r27))
+	r238 = r237 < r236
+	r239 = r238 && !r228
+	r240 = simd.Bit(r239)
+	if r240 == (0) {
+		goto L23
 	}
-L14:
-	r343 = r186 + int32(4)
-	r178 = r343
-	r344 = r177
-	r347 = r344 + (16)
-	r177 = r347
-	if r347 <= r189 {
-		goto L9
+	*(*float32)(unsafe.Add(r225, 0+4*r27)) = r236
+	*(*int32)(unsafe.Add(r225, 64+4*r27)) = r223
+L23:
+	r242 = r215 + r241
+	r244 = r216 + r243
+	r246 = r217 + r245
+	r247 = r242 | r244
+	r248 = r247 | r246
+	r249 = r248 < int32(0)
+	r252 = float32(r251 * r218)
+	r255 = float32(r252 + r254)
+	r257 = float32(r255 + r256)
+	r258 = *(*float32)(unsafe.Add(r225, 32768+4*r27))
+	r259 = r258 < r257
+	r260 = r259 && !r249
+	r261 = simd.Bit(r260)
+	if r261 == (0) {
+		goto L25
 	}
-L11:
+	*(*float32)(unsafe.Add(r225, 32768+4*r27)) = r257
+	*(*int32)(unsafe.Add(r225, 32832+4*r27)) = r223
+L25:
+	r262 = r239 || r260
+	r264 = r215 + r263
+	r266 = r216 + r265
+	r268 = r217 + r267
+	r269 = r264 | r266
+	r270 = r269 | r268
+	r271 = r270 < int32(0)
+	r274 = float32(r273 * r218)
+	r277 = float32(r274 + r276)
+	r279 = float32(r277 + r278)
+	r280 = *(*float32)(unsafe.Add(r225, 65536+4*r27))
+	r281 = r280 < r279
+	r282 = r281 && !r271
+	r283 = simd.Bit(r282)
+	if r283 == (0) {
+		goto L27
+	}
+	*(*float32)(unsafe.Add(r225, 65536+4*r27)) = r279
+	*(*int32)(unsafe.Add(r225, 65600+4*r27)) = r223
+L27:
+	r284 = r262 || r282
+	r286 = r215 + r285
+	r288 = r216 + r287
+	r290 = r217 + r289
+	r291 = r286 | r288
+	r292 = r291 | r290
+	r293 = r292 < int32(0)
+	r296 = float32(r295 * r218)
+	r299 = float32(r296 + r298)
+	r301 = float32(r299 + r300)
+	r302 = *(*float32)(unsafe.Add(r225, 98304+4*r27))
+	r303 = r302 < r301
+	r304 = r303 && !r293
+	r305 = simd.Bit(r304)
+	if r305 == (0) {
+		goto L29
+	}
+	*(*float32)(unsafe.Add(r225, 98304+4*r27)) = r301
+	*(*int32)(unsafe.Add(r225, 98368+4*r27)) = r223
+L29:
+	r306 = r284 || r304
+	r307 = r214 || r306
+	r10 = r307
+	r308 = r215 + r164
+	r309 = r216 + r166
+	r310 = r217 + r168
+	r312 = float32(r218 + float32(0x1p+02))
+	r206 = r308
+	r207 = r309
+	r208 = r310
+	r209 = r312
+	r313 = r205
+	r319 = r313 + (1)
+	r205 = r319
+	if r319 <= r220 {
+		goto L20
+	}
+L22:
+	r328 = r178 + int32(4)
+	r170 = r328
+	r329 = r169
+	r332 = r329 + (16)
+	r169 = r332
+	if r332 <= r181 {
+		goto L17
+	}
+L19:
 L5:
-	r353 = r25
-	r354 = r353 + (1)
-	r25 = r354
-	if r354 < (16) {
+	r338 = r25
+	r339 = r338 + (1)
+	r25 = r339
+	if r339 < (16) {
 		goto L4
 	}
 L6:
-	r359 = r11
-	r360 = r359 + (1)
-	r11 = r360
-	if r360 < r3 {
+	r344 = r11
+	r345 = r344 + (1)
+	r11 = r345
+	if r345 < r3 {
 		goto L1
 	}
 L3:
-	r362 = r10
-	r364 = simd.Bit(r362)
-	return r364
+	r347 = r10
+	r349 = simd.Bit(r347)
+	return r349
 }
 
 func scanSinglePortable(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
-	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r62, r64, r66, r68, r69, r70, r72, r73, r74, r76, r78, r79, r80, r82, r84, r85, r86, r88, r89, r90, r91, r92, r94, r95, r96, r97, r117, r156, r168, r185, r188, r189, r191, r192, r194, r196, r197, r198, r200, r204, r206, r211, r212, r214 int
-	var r0, r1, r2, r4, r63, r118, r154, r157, r169, r186 unsafe.Pointer
-	var r135, r136, r146, r147, r148, r149, r150, r151, r152, r153, r158 float32
-	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r140, r141, r142, r143, r144, r159, r160, r161, r166, r170, r171, r172, r173, r174, r175, r176, r177, r179, r181, r182, r183, r184 int32
-	var r45, r46, r47, r49, r50, r51, r52, r145, r162, r163, r164, r165, r178, r187 bool
+	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r62, r64, r66, r68, r69, r70, r72, r73, r74, r76, r78, r79, r80, r82, r84, r85, r86, r88, r89, r90, r91, r92, r94, r95, r96, r97, r117, r157, r169, r186, r189, r190, r192, r193, r195, r197, r198, r199, r201, r205, r207, r212, r213, r215 int
+	var r0, r1, r2, r4, r63, r118, r155, r158, r170, r187 unsafe.Pointer
+	var r141, r142, r147, r148, r149, r150, r151, r152, r153, r154, r159 float32
+	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r143, r144, r160, r161, r162, r167, r171, r172, r173, r174, r175, r176, r177, r178, r180, r182, r183, r184, r185 int32
+	var r45, r46, r47, r49, r50, r51, r52, r145, r163, r164, r165, r166, r179, r188 bool
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
@@ -1415,30 +1429,30 @@ L13:
 	r117 = r66 << 2
 	r118 = unsafe.Add(r1, r117)
 	r119 = *(*int32)(unsafe.Add(r118, 0))
-	r121 = *(*int32)(unsafe.Add(r118, 3072))
-	r124 = *(*int32)(unsafe.Add(r118, 1024))
-	r126 = *(*int32)(unsafe.Add(r118, 4096))
-	r129 = *(*int32)(unsafe.Add(r118, 2048))
-	r131 = *(*int32)(unsafe.Add(r118, 5120))
-	r137 = *(*int32)(unsafe.Add(r118, 6144))
-	r139 = *(*int32)(unsafe.Add(r118, 7168))
-	r142 = *(*int32)(unsafe.Add(r118, 8192))
-	r146 = *(*float32)(unsafe.Add(r118, 18432))
-	r148 = *(*float32)(unsafe.Add(r118, 19456))
-	r151 = *(*float32)(unsafe.Add(r118, 20480))
-	r154 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
+	r121 = *(*int32)(unsafe.Add(r118, 6144))
+	r123 = *(*int32)(unsafe.Add(r118, 3072))
+	r126 = *(*int32)(unsafe.Add(r118, 1024))
+	r128 = *(*int32)(unsafe.Add(r118, 7168))
+	r130 = *(*int32)(unsafe.Add(r118, 4096))
+	r133 = *(*int32)(unsafe.Add(r118, 2048))
+	r135 = *(*int32)(unsafe.Add(r118, 8192))
+	r137 = *(*int32)(unsafe.Add(r118, 5120))
+	r147 = *(*float32)(unsafe.Add(r118, 18432))
+	r149 = *(*float32)(unsafe.Add(r118, 19456))
+	r152 = *(*float32)(unsafe.Add(r118, 20480))
+	r155 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
 	if uint(r88) >= uint((256)) {
 		return -1
 	}
-	r156 = r88 << 7
-	r157 = unsafe.Add(r154, r156)
-	r182 = r99 << 8
-	r184 = *(*int32)(unsafe.Add(r118, 24576))
+	r157 = r88 << 7
+	r158 = unsafe.Add(r155, r157)
+	r183 = r99 << 8
+	r185 = *(*int32)(unsafe.Add(r118, 24576))
 	if uint(r89) >= uint((513)) {
 		return -1
 	}
-	r185 = r89 << 7
-	r186 = unsafe.Add(r0, r185)
+	r186 = r89 << 7
+	r187 = unsafe.Add(r0, r186)
 L16:
 	r96 = r94
 	r97 = r95
@@ -1448,111 +1462,111 @@ L16:
 	r110 = r100 >> 2
 	r111 = r109 | r110
 	r120 = r119 * r107
-	r122 = r121 * r111
-	r123 = r120 + r122
-	r125 = r124 * r107
-	r127 = r126 * r111
-	r128 = r125 + r127
-	r130 = r129 * r107
-	r132 = r131 * r111
-	r133 = r130 + r132
-	r135 = float32(r107)
-	r136 = float32(r111)
-	r138 = r123 + r137
-	r140 = r128 + r139
-	r141 = r138 | r140
-	r143 = r133 + r142
-	r144 = r141 | r143
-	r145 = int32(-1) < r144
-	r147 = float32(r146 * r135)
-	r149 = float32(r148 * r136)
-	r150 = float32(r147 + r149)
-	r152 = float32(r150 + r151)
-	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
-	r158 = *(*float32)(unsafe.Add(r157, 0+4*r97))
-	r159 = int32(math.Float32bits(r153))
-	r160 = int32(math.Float32bits(r158))
-	r161 = r159 - r160
-	r162 = r33 < r161
-	r163 = r161 < r34
-	r164 = r162 && r163
-	r165 = r145 && r164
-	r166 = simd.Select(r165, int32(1), int32(0))
+	r122 = r120 + r121
+	r124 = r123 * r111
+	r125 = r122 + r124
+	r127 = r126 * r107
+	r129 = r127 + r128
+	r131 = r130 * r111
+	r132 = r129 + r131
+	r134 = r133 * r107
+	r136 = r134 + r135
+	r138 = r137 * r111
+	r139 = r136 + r138
+	r141 = float32(r107)
+	r142 = float32(r111)
+	r143 = r125 | r132
+	r144 = r143 | r139
+	r145 = r144 < int32(0)
+	r148 = float32(r147 * r141)
+	r150 = float32(r149 * r142)
+	r151 = float32(r148 + r150)
+	r153 = float32(r151 + r152)
+	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
+	r159 = *(*float32)(unsafe.Add(r158, 0+4*r97))
+	r160 = int32(math.Float32bits(r154))
+	r161 = int32(math.Float32bits(r159))
+	r162 = r160 - r161
+	r163 = r33 < r162
+	r164 = r162 < r34
+	r165 = r163 && r164
+	r166 = r165 && !r145
+	r167 = simd.Select(r166, int32(1), int32(0))
 	if r6 == (0) {
 		goto L19
 	}
 	if uint(r89) >= uint((513)) {
 		return -1
 	}
-	r168 = r89 << 8
-	r169 = unsafe.Add(r0, r168)
-	*(*float32)(unsafe.Add(r169, 65664+4*r97)) = r153
+	r169 = r89 << 8
+	r170 = unsafe.Add(r0, r169)
+	*(*float32)(unsafe.Add(r170, 65664+4*r97)) = r154
 L19:
-	r170 = r166
+	r171 = r167
 	if r53 == (0) {
 		goto L21
 	}
-	r171 = r107 - r37
-	r172 = r111 - r40
-	r173 = r171 | r172
-	r174 = r42 - r107
-	r175 = r173 | r174
-	r176 = r44 - r111
-	r177 = r175 | r176
-	r178 = int32(-1) < r177
-	r179 = simd.Select(r178, r166, int32(0))
-	r170 = r179
+	r172 = r107 - r37
+	r173 = r111 - r40
+	r174 = r172 | r173
+	r175 = r42 - r107
+	r176 = r174 | r175
+	r177 = r44 - r111
+	r178 = r176 | r177
+	r179 = int32(-1) < r178
+	r180 = simd.Select(r179, r167, int32(0))
+	r171 = r180
 L21:
-	r181 = r170
-	r183 = r181 | r182
-	*(*int32)(unsafe.Add(r186, 0+4*r97)) = r183
-	*(*int32)(unsafe.Add(r186, 64+4*r97)) = r184
-	r187 = int32(0) < r181
-	r188 = simd.Bit(r187)
-	r189 = r96 + r188
-	r94 = r189
-	r191 = r95
-	r192 = r191 + (1)
-	r95 = r192
-	if r192 < (16) {
+	r182 = r171
+	r184 = r182 | r183
+	*(*int32)(unsafe.Add(r187, 0+4*r97)) = r184
+	*(*int32)(unsafe.Add(r187, 64+4*r97)) = r185
+	r188 = int32(0) < r182
+	r189 = simd.Bit(r188)
+	r190 = r96 + r189
+	r94 = r190
+	r192 = r95
+	r193 = r192 + (1)
+	r95 = r193
+	if r193 < (16) {
 		goto L16
 	}
 L18:
-	r194 = r94
-	r196 = min(r194, (1))
-	r197 = r89 + r196
-	r55 = r197
-	r198 = r82
-	r200 = r198 + (1)
-	r82 = r200
-	if r200 <= r92 {
+	r195 = r94
+	r197 = min(r195, (1))
+	r198 = r89 + r197
+	r55 = r198
+	r199 = r82
+	r201 = r199 + (1)
+	r82 = r201
+	if r201 <= r92 {
 		goto L13
 	}
 L15:
-	r204 = r70
-	r206 = r204 + (16)
-	r70 = r206
-	if r206 <= r80 {
+	r205 = r70
+	r207 = r205 + (16)
+	r70 = r207
+	if r207 <= r80 {
 		goto L10
 	}
 L12:
-	r211 = r56
-	r212 = r211 + (1)
-	r56 = r212
-	if r212 < r3 {
+	r212 = r56
+	r213 = r212 + (1)
+	r56 = r213
+	if r213 < r3 {
 		goto L7
 	}
 L9:
-	r214 = r55
-	return r214
+	r215 = r55
+	return r215
 }
 
 func scanMultiPortable(r *Rasterizer, s *setup, jobs []int32, rule *Rule, count int, keepDepth bool) int {
-	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r61, r63, r65, r67, r68, r69, r71, r72, r73, r75, r77, r78, r79, r81, r83, r84, r85, r87, r88, r89, r90, r91, r93, r94, r96, r97, r117, r156, r234, r251, r254, r255, r257, r258, r260, r262, r263, r264, r266, r270, r272, r277, r278, r280 int
-	var r0, r1, r2, r4, r62, r118, r154, r157, r235, r252 unsafe.Pointer
-	var r135, r136, r146, r147, r148, r149, r150, r151, r152, r153, r158, r176, r177, r178, r179, r198, r199, r200, r201, r220, r221, r222, r223 float32
-	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r137, r138, r139, r140, r141, r142, r143, r144, r159, r160, r161, r166, r167, r168, r169, r170, r171, r172, r173, r174, r180, r181, r182, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r202, r203, r204, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r224, r225, r226, r231, r232, r236, r237, r238, r239, r240, r241, r242, r243, r245, r247, r248, r249, r250 int32
-	var r45, r46, r47, r49, r50, r51, r52, r145, r162, r163, r164, r165, r175, r183, r184, r185, r186, r197, r205, r206, r207, r208, r219, r227, r228, r229, r230, r244, r253 bool
+	var r3, r5, r6, r10, r19, r27, r53, r55, r56, r59, r61, r63, r65, r67, r68, r69, r71, r72, r73, r75, r77, r78, r79, r81, r83, r84, r85, r87, r88, r89, r90, r91, r93, r94, r96, r97, r117, r157, r238, r255, r258, r259, r261, r262, r264, r266, r267, r268, r270, r274, r276, r281, r282, r284 int
+	var r0, r1, r2, r4, r62, r118, r155, r158, r239, r256 unsafe.Pointer
+	var r141, r142, r147, r148, r149, r150, r151, r152, r153, r154, r159, r178, r179, r180, r181, r201, r202, r203, r204, r224, r225, r226, r227 float32
+	var r11, r12, r17, r18, r20, r21, r25, r26, r28, r29, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r99, r100, r102, r104, r106, r107, r108, r109, r110, r111, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r143, r144, r160, r161, r162, r167, r168, r169, r170, r171, r172, r173, r174, r175, r182, r183, r184, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r205, r206, r207, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r228, r229, r230, r235, r236, r240, r241, r242, r243, r244, r245, r246, r247, r249, r251, r252, r253, r254 int32
+	var r45, r46, r47, r49, r50, r51, r52, r145, r163, r164, r165, r166, r176, r185, r186, r187, r188, r199, r208, r209, r210, r211, r222, r231, r232, r233, r234, r248, r257 bool
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(s)
 	r2 = unsafe.Pointer(unsafe.SliceData(jobs))
@@ -1668,42 +1682,42 @@ L13:
 	r117 = r65 << 2
 	r118 = unsafe.Add(r1, r117)
 	r119 = *(*int32)(unsafe.Add(r118, 0))
-	r121 = *(*int32)(unsafe.Add(r118, 3072))
-	r124 = *(*int32)(unsafe.Add(r118, 1024))
-	r126 = *(*int32)(unsafe.Add(r118, 4096))
-	r129 = *(*int32)(unsafe.Add(r118, 2048))
-	r131 = *(*int32)(unsafe.Add(r118, 5120))
-	r137 = *(*int32)(unsafe.Add(r118, 6144))
-	r139 = *(*int32)(unsafe.Add(r118, 7168))
-	r142 = *(*int32)(unsafe.Add(r118, 8192))
-	r146 = *(*float32)(unsafe.Add(r118, 18432))
-	r148 = *(*float32)(unsafe.Add(r118, 19456))
-	r151 = *(*float32)(unsafe.Add(r118, 20480))
-	r154 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
+	r121 = *(*int32)(unsafe.Add(r118, 6144))
+	r123 = *(*int32)(unsafe.Add(r118, 3072))
+	r126 = *(*int32)(unsafe.Add(r118, 1024))
+	r128 = *(*int32)(unsafe.Add(r118, 7168))
+	r130 = *(*int32)(unsafe.Add(r118, 4096))
+	r133 = *(*int32)(unsafe.Add(r118, 2048))
+	r135 = *(*int32)(unsafe.Add(r118, 8192))
+	r137 = *(*int32)(unsafe.Add(r118, 5120))
+	r147 = *(*float32)(unsafe.Add(r118, 18432))
+	r149 = *(*float32)(unsafe.Add(r118, 19456))
+	r152 = *(*float32)(unsafe.Add(r118, 20480))
+	r155 = *(*unsafe.Pointer)(unsafe.Add(r0, 267784))
 	if uint(r87) >= uint((256)) {
 		return -1
 	}
-	r156 = r87 << 7
-	r157 = unsafe.Add(r154, r156)
-	r167 = *(*int32)(unsafe.Add(r118, 9216))
-	r169 = *(*int32)(unsafe.Add(r118, 10240))
+	r157 = r87 << 7
+	r158 = unsafe.Add(r155, r157)
+	r168 = *(*int32)(unsafe.Add(r118, 9216))
+	r170 = *(*int32)(unsafe.Add(r118, 10240))
 	r172 = *(*int32)(unsafe.Add(r118, 11264))
-	r176 = *(*float32)(unsafe.Add(r118, 21504))
-	r189 = *(*int32)(unsafe.Add(r118, 12288))
-	r191 = *(*int32)(unsafe.Add(r118, 13312))
-	r194 = *(*int32)(unsafe.Add(r118, 14336))
-	r198 = *(*float32)(unsafe.Add(r118, 22528))
-	r211 = *(*int32)(unsafe.Add(r118, 15360))
-	r213 = *(*int32)(unsafe.Add(r118, 16384))
-	r216 = *(*int32)(unsafe.Add(r118, 17408))
-	r220 = *(*float32)(unsafe.Add(r118, 23552))
-	r248 = r99 << 8
-	r250 = *(*int32)(unsafe.Add(r118, 24576))
+	r178 = *(*float32)(unsafe.Add(r118, 21504))
+	r191 = *(*int32)(unsafe.Add(r118, 12288))
+	r193 = *(*int32)(unsafe.Add(r118, 13312))
+	r195 = *(*int32)(unsafe.Add(r118, 14336))
+	r201 = *(*float32)(unsafe.Add(r118, 22528))
+	r214 = *(*int32)(unsafe.Add(r118, 15360))
+	r216 = *(*int32)(unsafe.Add(r118, 16384))
+	r218 = *(*int32)(unsafe.Add(r118, 17408))
+	r224 = *(*float32)(unsafe.Add(r118, 23552))
+	r252 = r99 << 8
+	r254 = *(*int32)(unsafe.Add(r118, 24576))
 	if uint(r88) >= uint((513)) {
 		return -1
 	}
-	r251 = r88 << 7
-	r252 = unsafe.Add(r0, r251)
+	r255 = r88 << 7
+	r256 = unsafe.Add(r0, r255)
 L16:
 	r96 = r93
 	r97 = r94
@@ -1713,160 +1727,160 @@ L16:
 	r110 = r100 >> 2
 	r111 = r109 | r110
 	r120 = r119 * r107
-	r122 = r121 * r111
-	r123 = r120 + r122
-	r125 = r124 * r107
-	r127 = r126 * r111
-	r128 = r125 + r127
-	r130 = r129 * r107
-	r132 = r131 * r111
-	r133 = r130 + r132
-	r135 = float32(r107)
-	r136 = float32(r111)
-	r138 = r123 + r137
-	r140 = r128 + r139
-	r141 = r138 | r140
-	r143 = r133 + r142
-	r144 = r141 | r143
-	r145 = int32(-1) < r144
-	r147 = float32(r146 * r135)
-	r149 = float32(r148 * r136)
-	r150 = float32(r147 + r149)
-	r152 = float32(r150 + r151)
-	r153 = simd.Select(r152 > float32(0x0p+00), r152, float32(0x0p+00))
-	r158 = *(*float32)(unsafe.Add(r157, 0+4*r97))
-	r159 = int32(math.Float32bits(r153))
-	r160 = int32(math.Float32bits(r158))
-	r161 = r159 - r160
-	r162 = r33 < r161
-	r163 = r161 < r34
-	r164 = r162 && r163
-	r165 = r145 && r164
-	r166 = simd.Select(r165, int32(1), int32(0))
-	r168 = r123 + r167
-	r170 = r128 + r169
-	r171 = r168 | r170
-	r173 = r133 + r172
-	r174 = r171 | r173
-	r175 = int32(-1) < r174
-	r177 = float32(r150 + r176)
-	r178 = simd.Select(r177 > float32(0x0p+00), r177, float32(0x0p+00))
-	r179 = *(*float32)(unsafe.Add(r157, 32768+4*r97))
-	r180 = int32(math.Float32bits(r178))
-	r181 = int32(math.Float32bits(r179))
-	r182 = r180 - r181
-	r183 = r33 < r182
-	r184 = r182 < r34
-	r185 = r183 && r184
-	r186 = r175 && r185
-	r187 = simd.Select(r186, int32(2), int32(0))
-	r188 = r166 | r187
-	r190 = r123 + r189
-	r192 = r128 + r191
-	r193 = r190 | r192
-	r195 = r133 + r194
-	r196 = r193 | r195
-	r197 = int32(-1) < r196
-	r199 = float32(r150 + r198)
-	r200 = simd.Select(r199 > float32(0x0p+00), r199, float32(0x0p+00))
-	r201 = *(*float32)(unsafe.Add(r157, 65536+4*r97))
-	r202 = int32(math.Float32bits(r200))
-	r203 = int32(math.Float32bits(r201))
-	r204 = r202 - r203
-	r205 = r33 < r204
-	r206 = r204 < r34
-	r207 = r205 && r206
-	r208 = r197 && r207
-	r209 = simd.Select(r208, int32(4), int32(0))
-	r210 = r188 | r209
-	r212 = r123 + r211
-	r214 = r128 + r213
-	r215 = r212 | r214
-	r217 = r133 + r216
-	r218 = r215 | r217
-	r219 = int32(-1) < r218
-	r221 = float32(r150 + r220)
-	r222 = simd.Select(r221 > float32(0x0p+00), r221, float32(0x0p+00))
-	r223 = *(*float32)(unsafe.Add(r157, 98304+4*r97))
-	r224 = int32(math.Float32bits(r222))
-	r225 = int32(math.Float32bits(r223))
-	r226 = r224 - r225
-	r227 = r33 < r226
-	r228 = r226 < r34
-	r229 = r227 && r228
-	r230 = r219 && r229
-	r231 = simd.Select(r230, int32(8), int32(0))
-	r232 = r210 | r231
+	r122 = r120 + r121
+	r124 = r123 * r111
+	r125 = r122 + r124
+	r127 = r126 * r107
+	r129 = r127 + r128
+	r131 = r130 * r111
+	r132 = r129 + r131
+	r134 = r133 * r107
+	r136 = r134 + r135
+	r138 = r137 * r111
+	r139 = r136 + r138
+	r141 = float32(r107)
+	r142 = float32(r111)
+	r143 = r125 | r132
+	r144 = r143 | r139
+	r145 = r144 < int32(0)
+	r148 = float32(r147 * r141)
+	r150 = float32(r149 * r142)
+	r151 = float32(r148 + r150)
+	r153 = float32(r151 + r152)
+	r154 = simd.Select(r153 > float32(0x0p+00), r153, float32(0x0p+00))
+	r159 = *(*float32)(unsafe.Add(r158, 0+4*r97))
+	r160 = int32(math.Float32bits(r154))
+	r161 = int32(math.Float32bits(r159))
+	r162 = r160 - r161
+	r163 = r33 < r162
+	r164 = r162 < r34
+	r165 = r163 && r164
+	r166 = r165 && !r145
+	r167 = simd.Select(r166, int32(1), int32(0))
+	r169 = r125 + r168
+	r171 = r132 + r170
+	r173 = r139 + r172
+	r174 = r169 | r171
+	r175 = r174 | r173
+	r176 = r175 < int32(0)
+	r179 = float32(r151 + r178)
+	r180 = simd.Select(r179 > float32(0x0p+00), r179, float32(0x0p+00))
+	r181 = *(*float32)(unsafe.Add(r158, 32768+4*r97))
+	r182 = int32(math.Float32bits(r180))
+	r183 = int32(math.Float32bits(r181))
+	r184 = r182 - r183
+	r185 = r33 < r184
+	r186 = r184 < r34
+	r187 = r185 && r186
+	r188 = r187 && !r176
+	r189 = simd.Select(r188, int32(2), int32(0))
+	r190 = r167 | r189
+	r192 = r125 + r191
+	r194 = r132 + r193
+	r196 = r139 + r195
+	r197 = r192 | r194
+	r198 = r197 | r196
+	r199 = r198 < int32(0)
+	r202 = float32(r151 + r201)
+	r203 = simd.Select(r202 > float32(0x0p+00), r202, float32(0x0p+00))
+	r204 = *(*float32)(unsafe.Add(r158, 65536+4*r97))
+	r205 = int32(math.Float32bits(r203))
+	r206 = int32(math.Float32bits(r204))
+	r207 = r205 - r206
+	r208 = r33 < r207
+	r209 = r207 < r34
+	r210 = r208 && r209
+	r211 = r210 && !r199
+	r212 = simd.Select(r211, int32(4), int32(0))
+	r213 = r190 | r212
+	r215 = r125 + r214
+	r217 = r132 + r216
+	r219 = r139 + r218
+	r220 = r215 | r217
+	r221 = r220 | r219
+	r222 = r221 < int32(0)
+	r225 = float32(r151 + r224)
+	r226 = simd.Select(r225 > float32(0x0p+00), r225, float32(0x0p+00))
+	r227 = *(*float32)(unsafe.Add(r158, 98304+4*r97))
+	r228 = int32(math.Float32bits(r226))
+	r229 = int32(math.Float32bits(r227))
+	r230 = r228 - r229
+	r231 = r33 < r230
+	r232 = r230 < r34
+	r233 = r231 && r232
+	r234 = r233 && !r222
+	r235 = simd.Select(r234, int32(8), int32(0))
+	r236 = r213 | r235
 	if r6 == (0) {
 		goto L19
 	}
 	if uint(r88) >= uint((513)) {
 		return -1
 	}
-	r234 = r88 << 8
-	r235 = unsafe.Add(r0, r234)
-	*(*float32)(unsafe.Add(r235, 65664+4*r97)) = r153
-	*(*float32)(unsafe.Add(r235, 65728+4*r97)) = r178
-	*(*float32)(unsafe.Add(r235, 65792+4*r97)) = r200
-	*(*float32)(unsafe.Add(r235, 65856+4*r97)) = r222
+	r238 = r88 << 8
+	r239 = unsafe.Add(r0, r238)
+	*(*float32)(unsafe.Add(r239, 65664+4*r97)) = r154
+	*(*float32)(unsafe.Add(r239, 65728+4*r97)) = r180
+	*(*float32)(unsafe.Add(r239, 65792+4*r97)) = r203
+	*(*float32)(unsafe.Add(r239, 65856+4*r97)) = r226
 L19:
-	r236 = r232
+	r240 = r236
 	if r53 == (0) {
 		goto L21
 	}
-	r237 = r107 - r37
-	r238 = r111 - r40
-	r239 = r237 | r238
-	r240 = r42 - r107
-	r241 = r239 | r240
-	r242 = r44 - r111
+	r241 = r107 - r37
+	r242 = r111 - r40
 	r243 = r241 | r242
-	r244 = int32(-1) < r243
-	r245 = simd.Select(r244, r232, int32(0))
-	r236 = r245
+	r244 = r42 - r107
+	r245 = r243 | r244
+	r246 = r44 - r111
+	r247 = r245 | r246
+	r248 = int32(-1) < r247
+	r249 = simd.Select(r248, r236, int32(0))
+	r240 = r249
 L21:
-	r247 = r236
-	r249 = r247 | r248
-	*(*int32)(unsafe.Add(r252, 0+4*r97)) = r249
-	*(*int32)(unsafe.Add(r252, 64+4*r97)) = r250
-	r253 = int32(0) < r247
-	r254 = simd.Bit(r253)
-	r255 = r96 + r254
-	r93 = r255
-	r257 = r94
-	r258 = r257 + (1)
-	r94 = r258
-	if r258 < (16) {
+	r251 = r240
+	r253 = r251 | r252
+	*(*int32)(unsafe.Add(r256, 0+4*r97)) = r253
+	*(*int32)(unsafe.Add(r256, 64+4*r97)) = r254
+	r257 = int32(0) < r251
+	r258 = simd.Bit(r257)
+	r259 = r96 + r258
+	r93 = r259
+	r261 = r94
+	r262 = r261 + (1)
+	r94 = r262
+	if r262 < (16) {
 		goto L16
 	}
 L18:
-	r260 = r93
-	r262 = min(r260, (1))
-	r263 = r88 + r262
-	r55 = r263
-	r264 = r81
-	r266 = r264 + (1)
-	r81 = r266
-	if r266 <= r91 {
+	r264 = r93
+	r266 = min(r264, (1))
+	r267 = r88 + r266
+	r55 = r267
+	r268 = r81
+	r270 = r268 + (1)
+	r81 = r270
+	if r270 <= r91 {
 		goto L13
 	}
 L15:
-	r270 = r69
-	r272 = r270 + (16)
-	r69 = r272
-	if r272 <= r79 {
+	r274 = r69
+	r276 = r274 + (16)
+	r69 = r276
+	if r276 <= r79 {
 		goto L10
 	}
 L12:
-	r277 = r56
-	r278 = r277 + (1)
-	r56 = r278
-	if r278 < r3 {
+	r281 = r56
+	r282 = r281 + (1)
+	r56 = r282
+	if r282 < r3 {
 		goto L7
 	}
 L9:
-	r280 = r55
-	return r280
+	r284 = r55
+	return r284
 }
 
 func commitPortable(r *Rasterizer, t *Tile, from int, to int, rule *Rule, samples int) int {
@@ -2374,11 +2388,11 @@ L3:
 }
 
 func setUpPortable(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY int32) int {
-	var r2, r4, r6, r9, r11, r125, r537, r538 int
+	var r2, r4, r6, r9, r11, r125, r540, r541 int
 	var r0, r1, r3 unsafe.Pointer
-	var r19, r20, r22, r23, r25, r26, r27, r32, r38, r42, r44, r48, r49, r52, r57, r58, r59, r60, r61, r62, r63, r67, r72, r75, r76, r79, r80, r83, r89, r90, r91, r92, r93, r94, r95, r99, r104, r107, r108, r111, r112, r115, r184, r185, r186, r187, r188, r189, r190, r193, r199, r200, r280, r281, r282, r283, r284, r285, r286, r288, r291, r294, r295, r361, r362, r363, r364, r365, r366, r367, r368, r371, r373, r374, r436, r437, r438, r439, r440, r441, r442, r443, r446, r448, r449, r476, r478, r479, r481, r482, r483, r484, r485, r486, r487, r488, r489, r490, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r504, r507, r508, r509, r510, r511, r512, r513, r514, r515, r516, r518, r519, r520, r521, r522, r523, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536 float32
-	var r5, r7, r29, r31, r36, r37, r45, r47, r50, r51, r65, r66, r70, r71, r77, r78, r81, r82, r97, r98, r102, r103, r109, r110, r113, r114, r121, r122, r123, r124, r128, r129, r134, r135, r136, r137, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r158, r159, r160, r161, r162, r163, r164, r165, r171, r172, r173, r174, r175, r177, r178, r179, r180, r181, r182, r183, r191, r192, r196, r197, r198, r201, r202, r203, r204, r205, r207, r208, r209, r210, r212, r213, r214, r215, r217, r218, r229, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r244, r245, r246, r247, r248, r249, r250, r251, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r289, r290, r296, r297, r301, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r369, r370, r375, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r414, r415, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r444, r445, r450, r451, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r477, r480, r502, r503, r505, r506 int32
-	var r28, r34, r35, r39, r40, r53, r54, r55, r56, r64, r68, r69, r73, r74, r84, r85, r86, r87, r88, r96, r100, r101, r105, r106, r116, r117, r118, r119, r120, r166, r167, r168, r170, r195, r219, r220, r221, r223, r224, r225, r227, r243, r252, r253, r254, r255, r256, r292, r334, r335, r336, r337, r338, r372, r409, r410, r411, r412, r413, r447 bool
+	var r19, r20, r22, r23, r25, r26, r27, r32, r38, r42, r44, r48, r49, r52, r57, r58, r59, r60, r61, r62, r63, r67, r72, r75, r76, r79, r80, r83, r89, r90, r91, r92, r93, r94, r95, r99, r104, r107, r108, r111, r112, r115, r184, r185, r186, r187, r188, r189, r190, r193, r199, r200, r280, r281, r282, r283, r284, r285, r286, r288, r291, r294, r295, r362, r363, r364, r365, r366, r367, r368, r369, r372, r374, r375, r438, r439, r440, r441, r442, r443, r444, r445, r448, r450, r451, r479, r481, r482, r484, r485, r486, r487, r488, r489, r490, r491, r492, r493, r494, r495, r496, r497, r498, r499, r500, r501, r502, r503, r504, r507, r510, r511, r512, r513, r514, r515, r516, r517, r518, r519, r521, r522, r523, r524, r525, r526, r527, r528, r529, r530, r531, r532, r533, r534, r535, r536, r537, r538, r539 float32
+	var r5, r7, r29, r31, r36, r37, r45, r47, r50, r51, r65, r66, r70, r71, r77, r78, r81, r82, r97, r98, r102, r103, r109, r110, r113, r114, r121, r122, r123, r124, r128, r129, r134, r135, r136, r137, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r158, r159, r160, r161, r162, r163, r164, r165, r171, r172, r173, r174, r175, r177, r178, r179, r180, r181, r182, r183, r191, r192, r196, r197, r198, r201, r202, r203, r204, r205, r207, r208, r209, r210, r212, r213, r214, r215, r217, r218, r229, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r244, r245, r246, r247, r248, r249, r250, r251, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r289, r290, r296, r297, r301, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349, r350, r351, r352, r353, r354, r355, r356, r357, r358, r359, r360, r361, r370, r371, r376, r377, r378, r379, r380, r381, r382, r383, r384, r385, r386, r387, r388, r389, r390, r391, r392, r393, r394, r395, r396, r397, r398, r399, r400, r401, r402, r403, r404, r405, r406, r407, r408, r409, r410, r416, r417, r418, r419, r420, r421, r422, r423, r424, r425, r426, r427, r428, r429, r430, r431, r432, r433, r434, r435, r436, r437, r446, r447, r452, r453, r454, r455, r456, r457, r458, r459, r460, r461, r462, r463, r464, r465, r466, r467, r468, r469, r470, r471, r472, r473, r474, r475, r476, r477, r478, r480, r483, r505, r506, r508, r509 int32
+	var r28, r34, r35, r39, r40, r53, r54, r55, r56, r64, r68, r69, r73, r74, r84, r85, r86, r87, r88, r96, r100, r101, r105, r106, r116, r117, r118, r119, r120, r166, r167, r168, r170, r195, r219, r220, r221, r223, r224, r225, r227, r243, r252, r253, r254, r255, r256, r292, r335, r336, r337, r338, r339, r373, r411, r412, r413, r414, r415, r449 bool
 	r0 = unsafe.Pointer(s)
 	r1 = unsafe.Pointer(c)
 	r2 = int(n)
@@ -2400,8 +2414,8 @@ func setUpPortable(s *setup, c *Corners, n int, rule *Rule, tileX int32, tileY i
 	r234 = r233 + int32(128)
 	r236 = r7 << 8
 	r237 = r236 + int32(128)
-	r500 = *(*float32)(unsafe.Add(r3, 24))
-	r501 = *(*float32)(unsafe.Add(r3, 28))
+	r503 = *(*float32)(unsafe.Add(r3, 24))
+	r504 = *(*float32)(unsafe.Add(r3, 28))
 L1:
 	r11 = r9
 	if uint(r11) >= uint((256)) {
@@ -2670,273 +2684,279 @@ L4:
 	r306 = r249 * int32(-3)
 	r307 = r305 + r306
 	r308 = r307 >> 3
-	r309 = r297 + r308
+	r309 = r308 - r308
 	*(*int32)(unsafe.Add(r0, 6144+4*r11)) = r309
 	r310 = r247 * int32(3)
 	r311 = r303 + r310
 	r312 = r249 * int32(-1)
 	r313 = r311 + r312
 	r314 = r313 >> 3
-	r315 = r297 + r314
+	r315 = r314 - r308
 	*(*int32)(unsafe.Add(r0, 9216+4*r11)) = r315
 	r316 = r247 * int32(-3)
 	r317 = r303 + r316
 	r318 = r317 + r249
 	r319 = r318 >> 3
-	r320 = r297 + r319
+	r320 = r319 - r308
 	*(*int32)(unsafe.Add(r0, 12288+4*r11)) = r320
 	r321 = r303 + r247
 	r322 = r249 * int32(3)
 	r323 = r321 + r322
 	r324 = r323 >> 3
-	r325 = r297 + r324
+	r325 = r324 - r308
 	*(*int32)(unsafe.Add(r0, 15360+4*r11)) = r325
+	r326 = r297 + r308
+	*(*int32)(unsafe.Add(r0, 6144+4*r11)) = r326
 L6:
-	r326 = r240 - r242
-	r327 = r241 - r239
-	r328 = int32(0) - r326
-	r329 = simd.Select(r243, r328, r326)
-	r330 = int32(0) - r327
-	r331 = simd.Select(r243, r330, r327)
-	r332 = int32(0) - r239
-	r333 = int32(0) - r240
-	r334 = int32(0) < r329
-	r335 = r329 == int32(0)
-	r336 = int32(0) < r331
-	r337 = r335 && r336
-	r338 = r334 || r337
-	r339 = r329 & int32(255)
-	r340 = r332 & int32(255)
-	r341 = r339 * r340
-	r342 = r331 & int32(255)
-	r343 = r333 & int32(255)
-	r344 = r342 * r343
-	r345 = r341 + r344
-	r346 = simd.Select(r338, int32(0), int32(-1))
-	r347 = r345 + r346
-	r348 = r332 >> 8
-	r349 = r329 * r348
-	r350 = r333 >> 8
-	r351 = r331 * r350
-	r352 = r349 + r351
-	r353 = r329 >> 8
-	r354 = r353 * r340
-	r355 = r352 + r354
-	r356 = r331 >> 8
-	r357 = r356 * r343
-	r358 = r355 + r357
-	r359 = r347 >> 8
-	r360 = r358 + r359
-	r361 = float32(r329)
-	r362 = float32(r332)
-	r363 = float32(r361 * r362)
-	r364 = float32(r331)
-	r365 = float32(r333)
-	r366 = float32(r364 * r365)
-	r367 = float32(r363 + r366)
-	r368 = float32(r367 * float32(0x1p-08))
-	r369 = int32(math.Float32bits(r368))
-	r370 = r369 & int32(2147483647)
-	r371 = math.Float32frombits(uint32(r370))
-	r372 = r371 < float32(0x1p+30)
-	r373 = simd.Select(r368 > float32(-0x1p+30), r368, float32(-0x1p+30))
-	r374 = simd.Select(r373 < float32(0x1p+30), r373, float32(0x1p+30))
-	r375 = int32(r374)
-	r376 = simd.Select(r372, r360, r375)
-	*(*int32)(unsafe.Add(r0, 1024+4*r11)) = r329
-	*(*int32)(unsafe.Add(r0, 4096+4*r11)) = r331
-	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r376
+	r327 = r240 - r242
+	r328 = r241 - r239
+	r329 = int32(0) - r327
+	r330 = simd.Select(r243, r329, r327)
+	r331 = int32(0) - r328
+	r332 = simd.Select(r243, r331, r328)
+	r333 = int32(0) - r239
+	r334 = int32(0) - r240
+	r335 = int32(0) < r330
+	r336 = r330 == int32(0)
+	r337 = int32(0) < r332
+	r338 = r336 && r337
+	r339 = r335 || r338
+	r340 = r330 & int32(255)
+	r341 = r333 & int32(255)
+	r342 = r340 * r341
+	r343 = r332 & int32(255)
+	r344 = r334 & int32(255)
+	r345 = r343 * r344
+	r346 = r342 + r345
+	r347 = simd.Select(r339, int32(0), int32(-1))
+	r348 = r346 + r347
+	r349 = r333 >> 8
+	r350 = r330 * r349
+	r351 = r334 >> 8
+	r352 = r332 * r351
+	r353 = r350 + r352
+	r354 = r330 >> 8
+	r355 = r354 * r341
+	r356 = r353 + r355
+	r357 = r332 >> 8
+	r358 = r357 * r344
+	r359 = r356 + r358
+	r360 = r348 >> 8
+	r361 = r359 + r360
+	r362 = float32(r330)
+	r363 = float32(r333)
+	r364 = float32(r362 * r363)
+	r365 = float32(r332)
+	r366 = float32(r334)
+	r367 = float32(r365 * r366)
+	r368 = float32(r364 + r367)
+	r369 = float32(r368 * float32(0x1p-08))
+	r370 = int32(math.Float32bits(r369))
+	r371 = r370 & int32(2147483647)
+	r372 = math.Float32frombits(uint32(r371))
+	r373 = r372 < float32(0x1p+30)
+	r374 = simd.Select(r369 > float32(-0x1p+30), r369, float32(-0x1p+30))
+	r375 = simd.Select(r374 < float32(0x1p+30), r374, float32(0x1p+30))
+	r376 = int32(r375)
+	r377 = simd.Select(r373, r361, r376)
+	*(*int32)(unsafe.Add(r0, 1024+4*r11)) = r330
+	*(*int32)(unsafe.Add(r0, 4096+4*r11)) = r332
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r377
 	if r125 == (0) {
 		goto L8
 	}
-	r377 = r347 >> 5
-	r378 = r377 & int32(7)
-	r379 = r329 * int32(-1)
-	r380 = r378 + r379
-	r381 = r331 * int32(-3)
-	r382 = r380 + r381
-	r383 = r382 >> 3
-	r384 = r376 + r383
-	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r384
-	r385 = r329 * int32(3)
-	r386 = r378 + r385
-	r387 = r331 * int32(-1)
-	r388 = r386 + r387
-	r389 = r388 >> 3
-	r390 = r376 + r389
-	*(*int32)(unsafe.Add(r0, 10240+4*r11)) = r390
-	r391 = r329 * int32(-3)
-	r392 = r378 + r391
-	r393 = r392 + r331
-	r394 = r393 >> 3
-	r395 = r376 + r394
-	*(*int32)(unsafe.Add(r0, 13312+4*r11)) = r395
-	r396 = r378 + r329
-	r397 = r331 * int32(3)
-	r398 = r396 + r397
-	r399 = r398 >> 3
-	r400 = r376 + r399
-	*(*int32)(unsafe.Add(r0, 16384+4*r11)) = r400
+	r378 = r348 >> 5
+	r379 = r378 & int32(7)
+	r380 = r330 * int32(-1)
+	r381 = r379 + r380
+	r382 = r332 * int32(-3)
+	r383 = r381 + r382
+	r384 = r383 >> 3
+	r385 = r384 - r384
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r385
+	r386 = r330 * int32(3)
+	r387 = r379 + r386
+	r388 = r332 * int32(-1)
+	r389 = r387 + r388
+	r390 = r389 >> 3
+	r391 = r390 - r384
+	*(*int32)(unsafe.Add(r0, 10240+4*r11)) = r391
+	r392 = r330 * int32(-3)
+	r393 = r379 + r392
+	r394 = r393 + r332
+	r395 = r394 >> 3
+	r396 = r395 - r384
+	*(*int32)(unsafe.Add(r0, 13312+4*r11)) = r396
+	r397 = r379 + r330
+	r398 = r332 * int32(3)
+	r399 = r397 + r398
+	r400 = r399 >> 3
+	r401 = r400 - r384
+	*(*int32)(unsafe.Add(r0, 16384+4*r11)) = r401
+	r402 = r377 + r384
+	*(*int32)(unsafe.Add(r0, 7168+4*r11)) = r402
 L8:
-	r401 = r242 - r238
-	r402 = r235 - r241
-	r403 = int32(0) - r401
-	r404 = simd.Select(r243, r403, r401)
-	r405 = int32(0) - r402
-	r406 = simd.Select(r243, r405, r402)
-	r407 = int32(0) - r241
-	r408 = int32(0) - r242
-	r409 = int32(0) < r404
-	r410 = r404 == int32(0)
+	r403 = r242 - r238
+	r404 = r235 - r241
+	r405 = int32(0) - r403
+	r406 = simd.Select(r243, r405, r403)
+	r407 = int32(0) - r404
+	r408 = simd.Select(r243, r407, r404)
+	r409 = int32(0) - r241
+	r410 = int32(0) - r242
 	r411 = int32(0) < r406
-	r412 = r410 && r411
-	r413 = r409 || r412
-	r414 = r404 & int32(255)
-	r415 = r407 & int32(255)
-	r416 = r414 * r415
-	r417 = r406 & int32(255)
-	r418 = r408 & int32(255)
-	r419 = r417 * r418
-	r420 = r416 + r419
-	r421 = simd.Select(r413, int32(0), int32(-1))
-	r422 = r420 + r421
-	r423 = r407 >> 8
-	r424 = r404 * r423
-	r425 = r408 >> 8
+	r412 = r406 == int32(0)
+	r413 = int32(0) < r408
+	r414 = r412 && r413
+	r415 = r411 || r414
+	r416 = r406 & int32(255)
+	r417 = r409 & int32(255)
+	r418 = r416 * r417
+	r419 = r408 & int32(255)
+	r420 = r410 & int32(255)
+	r421 = r419 * r420
+	r422 = r418 + r421
+	r423 = simd.Select(r415, int32(0), int32(-1))
+	r424 = r422 + r423
+	r425 = r409 >> 8
 	r426 = r406 * r425
-	r427 = r424 + r426
-	r428 = r404 >> 8
-	r429 = r428 * r415
-	r430 = r427 + r429
-	r431 = r406 >> 8
-	r432 = r431 * r418
-	r433 = r430 + r432
-	r434 = r422 >> 8
-	r435 = r433 + r434
-	r436 = float32(r404)
-	r437 = float32(r407)
-	r438 = float32(r436 * r437)
-	r439 = float32(r406)
-	r440 = float32(r408)
-	r441 = float32(r439 * r440)
-	r442 = float32(r438 + r441)
-	r443 = float32(r442 * float32(0x1p-08))
-	r444 = int32(math.Float32bits(r443))
-	r445 = r444 & int32(2147483647)
-	r446 = math.Float32frombits(uint32(r445))
-	r447 = r446 < float32(0x1p+30)
-	r448 = simd.Select(r443 > float32(-0x1p+30), r443, float32(-0x1p+30))
-	r449 = simd.Select(r448 < float32(0x1p+30), r448, float32(0x1p+30))
-	r450 = int32(r449)
-	r451 = simd.Select(r447, r435, r450)
-	*(*int32)(unsafe.Add(r0, 2048+4*r11)) = r404
-	*(*int32)(unsafe.Add(r0, 5120+4*r11)) = r406
-	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r451
+	r427 = r410 >> 8
+	r428 = r408 * r427
+	r429 = r426 + r428
+	r430 = r406 >> 8
+	r431 = r430 * r417
+	r432 = r429 + r431
+	r433 = r408 >> 8
+	r434 = r433 * r420
+	r435 = r432 + r434
+	r436 = r424 >> 8
+	r437 = r435 + r436
+	r438 = float32(r406)
+	r439 = float32(r409)
+	r440 = float32(r438 * r439)
+	r441 = float32(r408)
+	r442 = float32(r410)
+	r443 = float32(r441 * r442)
+	r444 = float32(r440 + r443)
+	r445 = float32(r444 * float32(0x1p-08))
+	r446 = int32(math.Float32bits(r445))
+	r447 = r446 & int32(2147483647)
+	r448 = math.Float32frombits(uint32(r447))
+	r449 = r448 < float32(0x1p+30)
+	r450 = simd.Select(r445 > float32(-0x1p+30), r445, float32(-0x1p+30))
+	r451 = simd.Select(r450 < float32(0x1p+30), r450, float32(0x1p+30))
+	r452 = int32(r451)
+	r453 = simd.Select(r449, r437, r452)
+	*(*int32)(unsafe.Add(r0, 2048+4*r11)) = r406
+	*(*int32)(unsafe.Add(r0, 5120+4*r11)) = r408
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r453
 	if r125 == (0) {
 		goto L10
 	}
-	r452 = r422 >> 5
-	r453 = r452 & int32(7)
-	r454 = r404 * int32(-1)
-	r455 = r453 + r454
-	r456 = r406 * int32(-3)
+	r454 = r424 >> 5
+	r455 = r454 & int32(7)
+	r456 = r406 * int32(-1)
 	r457 = r455 + r456
-	r458 = r457 >> 3
-	r459 = r451 + r458
-	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r459
-	r460 = r404 * int32(3)
-	r461 = r453 + r460
-	r462 = r406 * int32(-1)
-	r463 = r461 + r462
-	r464 = r463 >> 3
-	r465 = r451 + r464
-	*(*int32)(unsafe.Add(r0, 11264+4*r11)) = r465
-	r466 = r404 * int32(-3)
-	r467 = r453 + r466
-	r468 = r467 + r406
-	r469 = r468 >> 3
-	r470 = r451 + r469
-	*(*int32)(unsafe.Add(r0, 14336+4*r11)) = r470
-	r471 = r453 + r404
-	r472 = r406 * int32(3)
-	r473 = r471 + r472
-	r474 = r473 >> 3
-	r475 = r451 + r474
-	*(*int32)(unsafe.Add(r0, 17408+4*r11)) = r475
+	r458 = r408 * int32(-3)
+	r459 = r457 + r458
+	r460 = r459 >> 3
+	r461 = r460 - r460
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r461
+	r462 = r406 * int32(3)
+	r463 = r455 + r462
+	r464 = r408 * int32(-1)
+	r465 = r463 + r464
+	r466 = r465 >> 3
+	r467 = r466 - r460
+	*(*int32)(unsafe.Add(r0, 11264+4*r11)) = r467
+	r468 = r406 * int32(-3)
+	r469 = r455 + r468
+	r470 = r469 + r408
+	r471 = r470 >> 3
+	r472 = r471 - r460
+	*(*int32)(unsafe.Add(r0, 14336+4*r11)) = r472
+	r473 = r455 + r406
+	r474 = r408 * int32(3)
+	r475 = r473 + r474
+	r476 = r475 >> 3
+	r477 = r476 - r460
+	*(*int32)(unsafe.Add(r0, 17408+4*r11)) = r477
+	r478 = r453 + r460
+	*(*int32)(unsafe.Add(r0, 8192+4*r11)) = r478
 L10:
-	r476 = float32(r245)
-	r477 = r240 - r238
-	r478 = float32(r477)
-	r479 = float32(r83 - r52)
-	r480 = r241 - r235
+	r479 = float32(r245)
+	r480 = r240 - r238
 	r481 = float32(r480)
-	r482 = float32(r401)
-	r483 = float32(r115 - r52)
-	r484 = float32(float32(0x1p+08) / r200)
-	r485 = float32(r479 * r482)
-	r486 = float32(r483 * r478)
-	r487 = float32(r485 - r486)
-	r488 = float32(r487 * r484)
-	r489 = float32(r483 * r476)
-	r490 = float32(r479 * r481)
-	r491 = float32(r489 - r490)
-	r492 = float32(r491 * r484)
-	r493 = float32(r235)
-	r494 = float32(r488 * r493)
-	r495 = float32(r238)
-	r496 = float32(r492 * r495)
-	r497 = float32(r494 + r496)
-	r498 = float32(r497 * float32(0x1p-08))
-	r499 = float32(r52 - r498)
-	r502 = int32(math.Float32bits(r488))
-	r503 = r502 & int32(2147483647)
-	r504 = math.Float32frombits(uint32(r503))
-	r505 = int32(math.Float32bits(r492))
+	r482 = float32(r83 - r52)
+	r483 = r241 - r235
+	r484 = float32(r483)
+	r485 = float32(r403)
+	r486 = float32(r115 - r52)
+	r487 = float32(float32(0x1p+08) / r200)
+	r488 = float32(r482 * r485)
+	r489 = float32(r486 * r481)
+	r490 = float32(r488 - r489)
+	r491 = float32(r490 * r487)
+	r492 = float32(r486 * r479)
+	r493 = float32(r482 * r484)
+	r494 = float32(r492 - r493)
+	r495 = float32(r494 * r487)
+	r496 = float32(r235)
+	r497 = float32(r491 * r496)
+	r498 = float32(r238)
+	r499 = float32(r495 * r498)
+	r500 = float32(r497 + r499)
+	r501 = float32(r500 * float32(0x1p-08))
+	r502 = float32(r52 - r501)
+	r505 = int32(math.Float32bits(r491))
 	r506 = r505 & int32(2147483647)
 	r507 = math.Float32frombits(uint32(r506))
-	r508 = simd.Select(r504 > r507, r504, r507)
-	r509 = float32(r501 * r508)
-	r510 = float32(r500 + r509)
-	r511 = float32(r499 + r510)
-	*(*float32)(unsafe.Add(r0, 18432+4*r11)) = r488
-	*(*float32)(unsafe.Add(r0, 19456+4*r11)) = r492
-	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r511
+	r508 = int32(math.Float32bits(r495))
+	r509 = r508 & int32(2147483647)
+	r510 = math.Float32frombits(uint32(r509))
+	r511 = simd.Select(r507 > r510, r507, r510)
+	r512 = float32(r504 * r511)
+	r513 = float32(r503 + r512)
+	r514 = float32(r502 + r513)
+	*(*float32)(unsafe.Add(r0, 18432+4*r11)) = r491
+	*(*float32)(unsafe.Add(r0, 19456+4*r11)) = r495
+	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r514
 	if r125 == (0) {
 		goto L12
 	}
-	r512 = float32(int32(-1))
-	r513 = float32(r488 * r512)
-	r514 = float32(int32(-3))
-	r515 = float32(r492 * r514)
-	r516 = float32(r513 + r515)
-	r518 = float32(r516 * float32(0x1p-03))
-	r519 = float32(r511 + r518)
-	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r519
-	r520 = float32(int32(3))
-	r521 = float32(r488 * r520)
-	r522 = float32(r492 * r512)
-	r523 = float32(r521 + r522)
-	r524 = float32(r523 * float32(0x1p-03))
-	r525 = float32(r511 + r524)
-	*(*float32)(unsafe.Add(r0, 21504+4*r11)) = r525
-	r526 = float32(r488 * r514)
-	r527 = float32(int32(1))
-	r528 = float32(r492 * r527)
-	r529 = float32(r526 + r528)
-	r530 = float32(r529 * float32(0x1p-03))
-	r531 = float32(r511 + r530)
-	*(*float32)(unsafe.Add(r0, 22528+4*r11)) = r531
-	r532 = float32(r488 * r527)
-	r533 = float32(r492 * r520)
-	r534 = float32(r532 + r533)
-	r535 = float32(r534 * float32(0x1p-03))
-	r536 = float32(r511 + r535)
-	*(*float32)(unsafe.Add(r0, 23552+4*r11)) = r536
+	r515 = float32(int32(-1))
+	r516 = float32(r491 * r515)
+	r517 = float32(int32(-3))
+	r518 = float32(r495 * r517)
+	r519 = float32(r516 + r518)
+	r521 = float32(r519 * float32(0x1p-03))
+	r522 = float32(r514 + r521)
+	*(*float32)(unsafe.Add(r0, 20480+4*r11)) = r522
+	r523 = float32(int32(3))
+	r524 = float32(r491 * r523)
+	r525 = float32(r495 * r515)
+	r526 = float32(r524 + r525)
+	r527 = float32(r526 * float32(0x1p-03))
+	r528 = float32(r514 + r527)
+	*(*float32)(unsafe.Add(r0, 21504+4*r11)) = r528
+	r529 = float32(r491 * r517)
+	r530 = float32(int32(1))
+	r531 = float32(r495 * r530)
+	r532 = float32(r529 + r531)
+	r533 = float32(r532 * float32(0x1p-03))
+	r534 = float32(r514 + r533)
+	*(*float32)(unsafe.Add(r0, 22528+4*r11)) = r534
+	r535 = float32(r491 * r530)
+	r536 = float32(r495 * r523)
+	r537 = float32(r535 + r536)
+	r538 = float32(r537 * float32(0x1p-03))
+	r539 = float32(r514 + r538)
+	*(*float32)(unsafe.Add(r0, 23552+4*r11)) = r539
 L12:
-	r537 = r9
-	r538 = r537 + (1)
-	r9 = r538
-	if r538 < r2 {
+	r540 = r9
+	r541 = r540 + (1)
+	r9 = r541
+	if r541 < r2 {
 		goto L1
 	}
 L3:
@@ -2944,11 +2964,11 @@ L3:
 }
 
 func trimPortable(jobs []int32, s *setup, job int, multisample bool) int {
-	var r1, r3, r4, r7, r9, r10, r12, r13, r16, r18, r19, r22, r23, r26, r27, r28, r34, r170, r191, r192, r194, r195, r197 int
+	var r1, r3, r4, r7, r9, r10, r12, r13, r16, r18, r19, r22, r23, r26, r27, r28, r34, r173, r194, r195, r197, r198, r200 int
 	var r0, r2, r35 unsafe.Pointer
-	var r25, r30, r60, r62, r63, r66, r67, r71, r72, r73, r75, r76, r77, r83, r84, r105, r107, r108, r110, r111, r114, r115, r116, r118, r119, r120, r124, r125, r146, r148, r149, r151, r152, r155, r156, r157, r159, r160, r161, r165, r166, r177, r185, r186 float32
-	var r20, r24, r29, r36, r37, r38, r39, r40, r42, r43, r44, r45, r46, r48, r49, r50, r51, r53, r55, r56, r57, r58, r59, r61, r68, r70, r85, r86, r87, r88, r89, r90, r91, r92, r93, r94, r96, r97, r98, r99, r100, r101, r102, r103, r104, r106, r112, r113, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r137, r138, r139, r140, r141, r142, r143, r144, r145, r147, r153, r154, r168, r171, r175, r178, r180, r181, r182, r183, r184, r187, r188, r189, r190 int32
-	var r64, r74, r78, r80, r81, r109, r117, r121, r122, r123, r150, r158, r162, r163, r164, r167, r172, r174 bool
+	var r25, r30, r61, r63, r64, r67, r68, r72, r73, r74, r76, r77, r78, r84, r85, r107, r109, r110, r112, r113, r116, r117, r118, r120, r121, r122, r126, r127, r149, r151, r152, r154, r155, r158, r159, r160, r162, r163, r164, r168, r169, r180, r188, r189 float32
+	var r20, r24, r29, r36, r37, r38, r39, r41, r43, r44, r45, r46, r47, r48, r50, r51, r52, r53, r55, r56, r57, r58, r59, r60, r62, r69, r71, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r98, r99, r100, r101, r102, r103, r104, r105, r106, r108, r114, r115, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r140, r141, r142, r143, r144, r145, r146, r147, r148, r150, r156, r157, r171, r174, r178, r181, r183, r184, r185, r186, r187, r190, r191, r192, r193 int32
+	var r65, r75, r79, r81, r82, r111, r119, r123, r124, r125, r153, r161, r165, r166, r167, r170, r175, r177 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(jobs))
 	r1 = len(jobs)
 	r2 = unsafe.Pointer(s)
@@ -2979,42 +2999,42 @@ func trimPortable(jobs []int32, s *setup, job int, multisample bool) int {
 	r36 = *(*int32)(unsafe.Add(r35, 0))
 	r37 = *(*int32)(unsafe.Add(r35, 3072))
 	r38 = *(*int32)(unsafe.Add(r35, 6144))
-	r53 = r37 * int32(3)
-	r55 = max(r53, int32(0))
-	r57 = r36 * int32(3)
-	r58 = max(r57, int32(0))
-	r61 = r36 << 2
-	r62 = float32(r61)
-	r64 = int32(0) < r36
-	r74 = r36 < int32(0)
-	r78 = r36 == int32(0)
-	r85 = *(*int32)(unsafe.Add(r35, 1024))
-	r86 = *(*int32)(unsafe.Add(r35, 4096))
-	r87 = *(*int32)(unsafe.Add(r35, 7168))
-	r99 = r86 * int32(3)
-	r100 = max(r99, int32(0))
-	r102 = r85 * int32(3)
-	r103 = max(r102, int32(0))
-	r106 = r85 << 2
-	r107 = float32(r106)
-	r109 = int32(0) < r85
-	r117 = r85 < int32(0)
-	r121 = r85 == int32(0)
-	r126 = *(*int32)(unsafe.Add(r35, 2048))
-	r127 = *(*int32)(unsafe.Add(r35, 5120))
-	r128 = *(*int32)(unsafe.Add(r35, 8192))
-	r140 = r127 * int32(3)
-	r141 = max(r140, int32(0))
-	r143 = r126 * int32(3)
+	r55 = r37 * int32(3)
+	r56 = max(r55, int32(0))
+	r58 = r36 * int32(3)
+	r59 = max(r58, int32(0))
+	r62 = r36 << 2
+	r63 = float32(r62)
+	r65 = int32(0) < r36
+	r75 = r36 < int32(0)
+	r79 = r36 == int32(0)
+	r86 = *(*int32)(unsafe.Add(r35, 1024))
+	r87 = *(*int32)(unsafe.Add(r35, 4096))
+	r88 = *(*int32)(unsafe.Add(r35, 7168))
+	r101 = r87 * int32(3)
+	r102 = max(r101, int32(0))
+	r104 = r86 * int32(3)
+	r105 = max(r104, int32(0))
+	r108 = r86 << 2
+	r109 = float32(r108)
+	r111 = int32(0) < r86
+	r119 = r86 < int32(0)
+	r123 = r86 == int32(0)
+	r128 = *(*int32)(unsafe.Add(r35, 2048))
+	r129 = *(*int32)(unsafe.Add(r35, 5120))
+	r130 = *(*int32)(unsafe.Add(r35, 8192))
+	r143 = r129 * int32(3)
 	r144 = max(r143, int32(0))
-	r147 = r126 << 2
-	r148 = float32(r147)
-	r150 = int32(0) < r126
-	r158 = r126 < int32(0)
-	r162 = r126 == int32(0)
-	r170 = r3 >> 24
-	r171 = int32(r170)
-	r175 = int32(r7)
+	r146 = r128 * int32(3)
+	r147 = max(r146, int32(0))
+	r150 = r128 << 2
+	r151 = float32(r150)
+	r153 = int32(0) < r128
+	r161 = r128 < int32(0)
+	r165 = r128 == int32(0)
+	r173 = r3 >> 24
+	r174 = int32(r173)
+	r178 = int32(r7)
 L1:
 	r12 = r9
 	r13 = r10
@@ -3024,133 +3044,136 @@ L1:
 	if r4 == (0) {
 		goto L4
 	}
-	r40 = *(*int32)(unsafe.Add(r35, 9216))
-	r42 = *(*int32)(unsafe.Add(r35, 12288))
-	r43 = *(*int32)(unsafe.Add(r35, 15360))
-	r44 = max(r38, r40)
-	r45 = max(r44, r42)
+	r41 = *(*int32)(unsafe.Add(r35, 9216))
+	r43 = *(*int32)(unsafe.Add(r35, 12288))
+	r44 = *(*int32)(unsafe.Add(r35, 15360))
+	r45 = max(int32(0), r41)
 	r46 = max(r45, r43)
-	r39 = r46
+	r47 = max(r46, r44)
+	r48 = r38 + r47
+	r39 = r48
 L4:
-	r48 = r39
-	r49 = r20 << 2
-	r50 = r37 * r49
-	r51 = r48 + r50
-	r56 = r51 + r55
-	r59 = r56 + r58
-	r60 = float32(r59)
-	r63 = float32(r60 / r62)
-	r66 = float32(r63 + float32(0x1p-10))
-	r67 = float32(math.Floor(float64(r66)))
-	r68 = int32(math.Float32bits(r67))
-	r70 = r68 ^ int32(-2147483648)
-	r71 = math.Float32frombits(uint32(r70))
-	r72 = simd.Select(r71 > r25, r71, r25)
-	r73 = simd.Select(r64, r72, r25)
-	r75 = float32(float32(0x1p-10) - r63)
-	r76 = float32(math.Floor(float64(r75)))
-	r77 = simd.Select(r76 < r30, r76, r30)
-	r80 = r60 < float32(0x0p+00)
-	r81 = r78 && r80
-	r83 = simd.Select(r81, float32(-0x1p+00), r30)
-	r84 = simd.Select(r74, r77, r83)
-	r88 = r87
+	r50 = r39
+	r51 = r20 << 2
+	r52 = r37 * r51
+	r53 = r50 + r52
+	r57 = r53 + r56
+	r60 = r57 + r59
+	r61 = float32(r60)
+	r64 = float32(r61 / r63)
+	r67 = float32(r64 + float32(0x1p-10))
+	r68 = float32(math.Floor(float64(r67)))
+	r69 = int32(math.Float32bits(r68))
+	r71 = r69 ^ int32(-2147483648)
+	r72 = math.Float32frombits(uint32(r71))
+	r73 = simd.Select(r72 > r25, r72, r25)
+	r74 = simd.Select(r65, r73, r25)
+	r76 = float32(float32(0x1p-10) - r64)
+	r77 = float32(math.Floor(float64(r76)))
+	r78 = simd.Select(r77 < r30, r77, r30)
+	r81 = r61 < float32(0x0p+00)
+	r82 = r79 && r81
+	r84 = simd.Select(r82, float32(-0x1p+00), r30)
+	r85 = simd.Select(r75, r78, r84)
+	r89 = r88
 	if r4 == (0) {
 		goto L6
 	}
-	r89 = *(*int32)(unsafe.Add(r35, 10240))
-	r90 = *(*int32)(unsafe.Add(r35, 13312))
-	r91 = *(*int32)(unsafe.Add(r35, 16384))
-	r92 = max(r87, r89)
-	r93 = max(r92, r90)
+	r90 = *(*int32)(unsafe.Add(r35, 10240))
+	r91 = *(*int32)(unsafe.Add(r35, 13312))
+	r92 = *(*int32)(unsafe.Add(r35, 16384))
+	r93 = max(int32(0), r90)
 	r94 = max(r93, r91)
-	r88 = r94
+	r95 = max(r94, r92)
+	r96 = r88 + r95
+	r89 = r96
 L6:
-	r96 = r88
-	r97 = r86 * r49
-	r98 = r96 + r97
-	r101 = r98 + r100
-	r104 = r101 + r103
-	r105 = float32(r104)
-	r108 = float32(r105 / r107)
-	r110 = float32(r108 + float32(0x1p-10))
-	r111 = float32(math.Floor(float64(r110)))
-	r112 = int32(math.Float32bits(r111))
-	r113 = r112 ^ int32(-2147483648)
-	r114 = math.Float32frombits(uint32(r113))
-	r115 = simd.Select(r114 > r73, r114, r73)
-	r116 = simd.Select(r109, r115, r73)
-	r118 = float32(float32(0x1p-10) - r108)
-	r119 = float32(math.Floor(float64(r118)))
-	r120 = simd.Select(r119 < r84, r119, r84)
-	r122 = r105 < float32(0x0p+00)
-	r123 = r121 && r122
-	r124 = simd.Select(r123, float32(-0x1p+00), r84)
-	r125 = simd.Select(r117, r120, r124)
-	r129 = r128
+	r98 = r89
+	r99 = r87 * r51
+	r100 = r98 + r99
+	r103 = r100 + r102
+	r106 = r103 + r105
+	r107 = float32(r106)
+	r110 = float32(r107 / r109)
+	r112 = float32(r110 + float32(0x1p-10))
+	r113 = float32(math.Floor(float64(r112)))
+	r114 = int32(math.Float32bits(r113))
+	r115 = r114 ^ int32(-2147483648)
+	r116 = math.Float32frombits(uint32(r115))
+	r117 = simd.Select(r116 > r74, r116, r74)
+	r118 = simd.Select(r111, r117, r74)
+	r120 = float32(float32(0x1p-10) - r110)
+	r121 = float32(math.Floor(float64(r120)))
+	r122 = simd.Select(r121 < r85, r121, r85)
+	r124 = r107 < float32(0x0p+00)
+	r125 = r123 && r124
+	r126 = simd.Select(r125, float32(-0x1p+00), r85)
+	r127 = simd.Select(r119, r122, r126)
+	r131 = r130
 	if r4 == (0) {
 		goto L8
 	}
-	r130 = *(*int32)(unsafe.Add(r35, 11264))
-	r131 = *(*int32)(unsafe.Add(r35, 14336))
-	r132 = *(*int32)(unsafe.Add(r35, 17408))
-	r133 = max(r128, r130)
-	r134 = max(r133, r131)
-	r135 = max(r134, r132)
-	r129 = r135
+	r132 = *(*int32)(unsafe.Add(r35, 11264))
+	r133 = *(*int32)(unsafe.Add(r35, 14336))
+	r134 = *(*int32)(unsafe.Add(r35, 17408))
+	r135 = max(int32(0), r132)
+	r136 = max(r135, r133)
+	r137 = max(r136, r134)
+	r138 = r130 + r137
+	r131 = r138
 L8:
-	r137 = r129
-	r138 = r127 * r49
-	r139 = r137 + r138
-	r142 = r139 + r141
+	r140 = r131
+	r141 = r129 * r51
+	r142 = r140 + r141
 	r145 = r142 + r144
-	r146 = float32(r145)
-	r149 = float32(r146 / r148)
-	r151 = float32(r149 + float32(0x1p-10))
-	r152 = float32(math.Floor(float64(r151)))
-	r153 = int32(math.Float32bits(r152))
-	r154 = r153 ^ int32(-2147483648)
-	r155 = math.Float32frombits(uint32(r154))
-	r156 = simd.Select(r155 > r116, r155, r116)
-	r157 = simd.Select(r150, r156, r116)
-	r159 = float32(float32(0x1p-10) - r149)
-	r160 = float32(math.Floor(float64(r159)))
-	r161 = simd.Select(r160 < r125, r160, r125)
-	r163 = r146 < float32(0x0p+00)
-	r164 = r162 && r163
-	r165 = simd.Select(r164, float32(-0x1p+00), r125)
-	r166 = simd.Select(r158, r161, r165)
-	r167 = r157 <= r166
-	r168 = int32(r13)
-	r172 = r171 < r168
-	r174 = r167 && !r172
-	r177 = float32(r157 + float32(0x1.8p+23))
-	r178 = int32(math.Float32bits(r177))
-	r180 = r178 - int32(1262485504)
-	r181 = r180 << 8
-	r182 = r175 | r181
-	r183 = r20 << 12
-	r184 = r182 | r183
-	r185 = float32(r166 - r157)
-	r186 = float32(r185 + float32(0x1.8p+23))
-	r187 = int32(math.Float32bits(r186))
-	r188 = r187 - int32(1262485504)
-	r189 = r188 << 16
-	r190 = r184 | r189
+	r148 = r145 + r147
+	r149 = float32(r148)
+	r152 = float32(r149 / r151)
+	r154 = float32(r152 + float32(0x1p-10))
+	r155 = float32(math.Floor(float64(r154)))
+	r156 = int32(math.Float32bits(r155))
+	r157 = r156 ^ int32(-2147483648)
+	r158 = math.Float32frombits(uint32(r157))
+	r159 = simd.Select(r158 > r118, r158, r118)
+	r160 = simd.Select(r153, r159, r118)
+	r162 = float32(float32(0x1p-10) - r152)
+	r163 = float32(math.Floor(float64(r162)))
+	r164 = simd.Select(r163 < r127, r163, r127)
+	r166 = r149 < float32(0x0p+00)
+	r167 = r165 && r166
+	r168 = simd.Select(r167, float32(-0x1p+00), r127)
+	r169 = simd.Select(r161, r164, r168)
+	r170 = r160 <= r169
+	r171 = int32(r13)
+	r175 = r174 < r171
+	r177 = r170 && !r175
+	r180 = float32(r160 + float32(0x1.8p+23))
+	r181 = int32(math.Float32bits(r180))
+	r183 = r181 - int32(1262485504)
+	r184 = r183 << 8
+	r185 = r178 | r184
+	r186 = r20 << 12
+	r187 = r185 | r186
+	r188 = float32(r169 - r160)
+	r189 = float32(r188 + float32(0x1.8p+23))
+	r190 = int32(math.Float32bits(r189))
+	r191 = r190 - int32(1262485504)
+	r192 = r191 << 16
+	r193 = r187 | r192
 	if uint(r12) >= uint(r1) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 0+4*r12)) = r190
-	r191 = simd.Bit(r174)
-	r192 = r12 + r191
-	r9 = r192
-	r194 = r10
-	r195 = r194 + (1)
-	r10 = r195
-	if r195 < (16) {
+	*(*int32)(unsafe.Add(r0, 0+4*r12)) = r193
+	r194 = simd.Bit(r177)
+	r195 = r12 + r194
+	r9 = r195
+	r197 = r10
+	r198 = r197 + (1)
+	r10 = r198
+	if r198 < (16) {
 		goto L1
 	}
 L3:
-	r197 = r9
-	return r197
+	r200 = r9
+	return r200
 }

@@ -817,7 +817,7 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·fillSingleNEON(SB), 0, $96-48
+TEXT ·fillSingleNEON(SB), 0, $80-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD t+0(FP), R24
@@ -826,7 +826,7 @@ TEXT ·fillSingleNEON(SB), 0, $96-48
 	MOVD jobs_len+24(FP), R21
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea0343e // cmgt F30, F1, F0
+	WORD $0x4ea0343b // cmgt F27, F1, F0
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R21, R0
@@ -851,11 +851,10 @@ L1:
 	WORD $0x4f380464 // sshr F4, F3, $8
 	VSHL $2, V4.S4, V3.S4
 	FMOVQ 304(R20), F0
-	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 16(R19)
+	WORD $0x4e201c7a // and F26, F3, F0
 	WORD $0x4f3e0483 // sshr F3, F4, $2
 	FMOVQ 304(R20), F0
-	WORD $0x4e201c7d // and F29, F3, F0
+	WORD $0x4e201c79 // and F25, F3, F0
 	ASR $16, R15, R12
 L4:
 	WORD $0x4e040c83 // dup F3, R4
@@ -864,10 +863,9 @@ L4:
 	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 16(R19), F0
-	WORD $0x4ea31c05 // orr F5, F0, F3
+	WORD $0x4ea31f45 // orr F5, F26, F3
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	WORD $0x4ea31fbc // orr F28, F29, F3
+	WORD $0x4ea31f38 // orr F24, F25, F3
 	CMP $0, R12
 	BNE L7
 	CMP $256, R14
@@ -877,72 +875,72 @@ L4:
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $6144, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebc9c63 // mul F3, F3, F28
+	WORD $0x4eb89c63 // mul F3, F3, F24
 	WORD $0x4ea38489 // add F9, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $7168, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebc9c63 // mul F3, F3, F28
-	WORD $0x4ea38488 // add F8, F4, F3
+	WORD $0x4eb89c63 // mul F3, F3, F24
+	WORD $0x4ea38487 // add F7, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $8192, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ebc9c63 // mul F3, F3, F28
+	WORD $0x4eb89c63 // mul F3, F3, F24
 	WORD $0x4ea38486 // add F6, F4, F3
-	WORD $0x4e21d8a7 // scvtf F7, F5
-	WORD $0x4e21db85 // scvtf F5, F28
+	WORD $0x4e21d8a4 // scvtf F4, F5
+	WORD $0x4e21db05 // scvtf F5, F24
+	ADD $24576, R6, R2
+	WORD $0x4d40c848 // ld1r F8, R2
 	CMP $256, R13
 	BHS fault
 	LSL $7, R13, R5
 	ADD R5, R24, R5
-	ADD $6144, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38524 // add F4, F9, F3
-	ADD $7168, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38503 // add F3, F8, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea384c3 // add F3, F6, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
+	WORD $0x4ea71d23 // orr F3, F9, F7
+	WORD $0x4ea61c63 // orr F3, F3, F6
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33407 // cmgt F7, F0, F3
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e27dc64 // fmul F4, F3, F7
+	WORD $0x6e24dc64 // fmul F4, F3, F4
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e25dc63 // fmul F3, F3, F5
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $20480, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R4<<2, R5, R2
-	FMOVQ 0(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R5, R2
-	FMOVQ 64(R2), F3
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	FMOVQ 0(R2), F5
+	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
+	WORD $0x4e671c64 // bic F4, F3, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F3, 0(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ 64(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631d1f // bsl F31, F8, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 64(R2)
-	WORD $0x4ea61fde // orr F30, F30, F6
+	WORD $0x4ea41f7b // orr F27, F27, F4
 	JMP L5
 L7:
 	CMP $256, R14
@@ -951,13 +949,13 @@ L7:
 	ADD R5, R23, R11
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V27.S4
+	VSHL $2, V3.S4, V23.S4
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V26.S4
+	VSHL $2, V3.S4, V22.S4
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	VSHL $2, V3.S4, V25.S4
+	VSHL $2, V3.S4, V21.S4
 	MOVD R13, R5
 	ASR $24, R15, R6
 	LSL $4, R6, R6
@@ -969,88 +967,88 @@ L7:
 	ADD R6, R13, R9
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c78 // mul F24, F3, F5
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $6144, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38494 // add F20, F4, F3
 	ADD $3072, R11, R2
-	WORD $0x4d40c857 // ld1r F23, R2
+	WORD $0x4d40c853 // ld1r F19, R2
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c75 // mul F21, F3, F5
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $7168, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38491 // add F17, F4, F3
 	ADD $4096, R11, R2
-	WORD $0x4d40c854 // ld1r F20, R2
+	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c72 // mul F18, F3, F5
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $8192, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea3848e // add F14, F4, F3
 	ADD $5120, R11, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x4e21d8af // scvtf F15, F5
+	WORD $0x4d40c84d // ld1r F13, R2
+	WORD $0x4e21d8ab // scvtf F11, F5
 	MOVD $255, R0
 	AND R0, R12, R8
 L9:
 	MOVD R5, R10
-	WORD $0x4ebc9ee3 // mul F3, F23, F28
-	WORD $0x4ea38716 // add F22, F24, F3
-	WORD $0x4ebc9e83 // mul F3, F20, F28
-	WORD $0x4ea386b3 // add F19, F21, F3
-	WORD $0x4ebc9e23 // mul F3, F17, F28
-	WORD $0x4ea38650 // add F16, F18, F3
-	WORD $0x4eaf1de3 // orr F3, F15, F15
+	WORD $0x4eb89e63 // mul F3, F19, F24
+	WORD $0x4ea38692 // add F18, F20, F3
+	WORD $0x4eb89e03 // mul F3, F16, F24
+	WORD $0x4ea3862f // add F15, F17, F3
+	WORD $0x4eb89da3 // mul F3, F13, F24
+	WORD $0x4ea385cc // add F12, F14, F3
+	WORD $0x4eab1d63 // orr F3, F11, F11
 	ADD R8, R10, R6
 	CMP R6, R10
 	BGT L14
 	MOVD $255, R0
 	AND R0, R12, R6
 	ADD R6, R10, R7
-	WORD $0x4e21db85 // scvtf F5, F28
-	ADD $6144, R11, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $7168, R11, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $8192, R11, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	ADD $18432, R11, R2
+	WORD $0x4e21db05 // scvtf F5, F24
+	ADD $24576, R11, R2
 	WORD $0x4d40c84a // ld1r F10, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c849 // ld1r F9, R2
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc89 // fmul F9, F4, F5
+	WORD $0x6e25dc88 // fmul F8, F4, F5
 	ADD $20480, R11, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	ADD $24576, R11, R2
-	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 L12:
 	CMP $256, R10
 	BHS fault
 	LSL $7, R10, R6
 	ADD R6, R24, R6
-	WORD $0x4eae86c6 // add F6, F22, F14
-	WORD $0x4ead8665 // add F5, F19, F13
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eac8605 // add F5, F16, F12
-	WORD $0x4ea51cc5 // orr F5, F6, F5
-	FMOVQ 272(R20), F0
-	WORD $0x4ea034ab // cmgt F11, F5, F0
-	WORD $0x6e23dd45 // fmul F5, F10, F3
-	WORD $0x4e29d4a5 // fadd F5, F5, F9
-	WORD $0x4e28d4a7 // fadd F7, F5, F8
+	WORD $0x4eaf1e44 // orr F4, F18, F15
+	WORD $0x4eac1c84 // orr F4, F4, F12
+	FMOVQ 16(R20), F0
+	WORD $0x4ea43405 // cmgt F5, F0, F4
+	WORD $0x6e23dd24 // fmul F4, F9, F3
+	WORD $0x4e28d484 // fadd F4, F4, F8
+	WORD $0x4e27d49c // fadd F28, F4, F7
 	ADD R4<<2, R6, R2
 	FMOVQ 0(R2), F6
-	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d65 // and F5, F11, F5
+	WORD $0x6ea6e784 // fcmgt F4, F28, F6
+	WORD $0x4e651c85 // bic F5, F4, F5
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x6e661f9f // bsl F31, F28, F6
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F6
+	FMOVQ F4, 0(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ 64(R2), F4
 	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x6e641d5f // bsl F31, F10, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ F7, 0(R2)
-	ADD R4<<2, R6, R2
-	FMOVQ F6, 64(R2)
-	WORD $0x4ea51fde // orr F30, F30, F5
-	WORD $0x4ebb86d6 // add F22, F22, F27
-	WORD $0x4eba8673 // add F19, F19, F26
-	WORD $0x4eb98610 // add F16, F16, F25
+	FMOVQ F4, 64(R2)
+	WORD $0x4ea51f7b // orr F27, F27, F5
+	WORD $0x4eb78652 // add F18, F18, F23
+	WORD $0x4eb685ef // add F15, F15, F22
+	WORD $0x4eb5858c // add F12, F12, F21
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD $1, R10, R10
@@ -1058,7 +1056,7 @@ L12:
 	BLE L12
 L14:
 	FMOVQ 224(R20), F0
-	WORD $0x4ea0879c // add F28, F28, F0
+	WORD $0x4ea08718 // add F24, F24, F0
 	ADD $16, R5, R5
 	CMP R9, R5
 	BLE L9
@@ -1074,7 +1072,7 @@ L6:
 L3:
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e3e1fff // and F31, F31, F30
+	WORD $0x4e3b1fff // and F31, F31, F27
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe3 // smov R3, F31
 	FMOVD R3, F31
@@ -1087,7 +1085,7 @@ fault:
 	MOVD R0, ret+40(FP)
 	RET
 
-TEXT ·fillMultiNEON(SB), 0, $448-48
+TEXT ·fillMultiNEON(SB), 0, $352-48
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD t+0(FP), R24
@@ -1122,11 +1120,11 @@ L1:
 	VSHL $2, V4.S4, V3.S4
 	FMOVQ 304(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 368(R19)
+	FMOVQ F0, 272(R19)
 	WORD $0x4f3e0483 // sshr F3, F4, $2
 	FMOVQ 304(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
-	FMOVQ F0, 352(R19)
+	FMOVQ F0, 256(R19)
 	ASR $16, R15, R12
 L4:
 	WORD $0x4e040c83 // dup F3, R4
@@ -1135,10 +1133,10 @@ L4:
 	WORD $0x4ea08464 // add F4, F3, F0
 	FMOVQ 320(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
-	FMOVQ 368(R19), F0
+	FMOVQ 272(R19), F0
 	WORD $0x4ea31c05 // orr F5, F0, F3
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	FMOVQ 352(R19), F0
+	FMOVQ 256(R19), F0
 	WORD $0x4ea31c1d // orr F29, F0, F3
 	CMP $0, R12
 	BNE L7
@@ -1149,49 +1147,51 @@ L4:
 	ADD $0, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $6144, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $3072, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ebd9c63 // mul F3, F3, F29
-	WORD $0x4ea3848c // add F12, F4, F3
+	WORD $0x4ea3848e // add F14, F4, F3
 	ADD $1024, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $7168, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $4096, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ebd9c63 // mul F3, F3, F29
-	WORD $0x4ea3848b // add F11, F4, F3
+	WORD $0x4ea3848d // add F13, F4, F3
 	ADD $2048, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $8192, R6, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38484 // add F4, F4, F3
 	ADD $5120, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ebd9c63 // mul F3, F3, F29
-	WORD $0x4ea3848a // add F10, F4, F3
-	WORD $0x4e21d8a9 // scvtf F9, F5
-	WORD $0x4e21dba8 // scvtf F8, F29
+	WORD $0x4ea3848c // add F12, F4, F3
+	WORD $0x4e21d8ab // scvtf F11, F5
+	WORD $0x4e21dbaa // scvtf F10, F29
+	ADD $24576, R6, R2
+	WORD $0x4d40c849 // ld1r F9, R2
 	CMP $256, R13
 	BHS fault
 	LSL $7, R13, R5
 	ADD R5, R24, R5
-	ADD $6144, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38584 // add F4, F12, F3
-	ADD $7168, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
-	ADD $8192, R6, R2
-	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
+	WORD $0x4ead1dc3 // orr F3, F14, F13
+	WORD $0x4eac1c63 // orr F3, F3, F12
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33406 // cmgt F6, F0, F3
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e29dc64 // fmul F4, F3, F9
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $20480, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
@@ -1199,147 +1199,139 @@ L4:
 	ADD R4<<2, R5, R2
 	FMOVQ 0(R2), F4
 	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc7 // and F7, F6, F3
-	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x4e661c68 // bic F8, F3, F6
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R5, R2
-	FMOVQ 64(R2), F3
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e631c9f // bsl F31, F4, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
-	FMOVQ F5, 0(R2)
+	FMOVQ F3, 0(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ 64(R2), F3
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 64(R2)
 	ADD $9216, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea385c6 // add F6, F14, F3
 	ADD $10240, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
+	WORD $0x4ea385a5 // add F5, F13, F3
 	ADD $11264, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
+	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea51cc3 // orr F3, F6, F5
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33407 // cmgt F7, F0, F3
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e29dc64 // fmul F4, F3, F9
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $21504, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R4<<2, R5, R2
-	FMOVQ 32768(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R5, R2
-	FMOVQ 32832(R2), F3
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	FMOVQ 32768(R2), F5
+	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
+	WORD $0x4e671c64 // bic F4, F3, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
-	FMOVQ F5, 32768(R2)
+	FMOVQ F3, 32768(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ 32832(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 32832(R2)
-	WORD $0x4ea61ce7 // orr F7, F7, F6
+	WORD $0x4ea41d08 // orr F8, F8, F4
 	ADD $12288, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea385c6 // add F6, F14, F3
 	ADD $13312, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
+	WORD $0x4ea385a5 // add F5, F13, F3
 	ADD $14336, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
+	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea51cc3 // orr F3, F6, F5
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33407 // cmgt F7, F0, F3
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e29dc64 // fmul F4, F3, F9
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $22528, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R4<<2, R5, R2
-	FMOVQ 65536(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R5, R2
-	FMOVQ 65600(R2), F3
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	FMOVQ 65536(R2), F5
+	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
+	WORD $0x4e671c64 // bic F4, F3, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
-	FMOVQ F5, 65536(R2)
+	FMOVQ F3, 65536(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ 65600(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 65600(R2)
-	WORD $0x4ea61ce7 // orr F7, F7, F6
+	WORD $0x4ea41d08 // orr F8, F8, F4
 	ADD $15360, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea385c6 // add F6, F14, F3
 	ADD $16384, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38563 // add F3, F11, F3
-	WORD $0x4ea31c84 // orr F4, F4, F3
+	WORD $0x4ea385a5 // add F5, F13, F3
 	ADD $17408, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea38543 // add F3, F10, F3
-	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03466 // cmgt F6, F3, F0
+	WORD $0x4ea38584 // add F4, F12, F3
+	WORD $0x4ea51cc3 // orr F3, F6, F5
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33407 // cmgt F7, F0, F3
 	ADD $18432, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e29dc64 // fmul F4, F3, F9
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	ADD $19456, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x6e28dc63 // fmul F3, F3, F8
+	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	ADD $23552, R6, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4e23d485 // fadd F5, F4, F3
+	WORD $0x4e23d486 // fadd F6, F4, F3
 	ADD R4<<2, R5, R2
-	FMOVQ 98304(R2), F4
-	WORD $0x6ea4e4a3 // fcmgt F3, F5, F4
-	WORD $0x4e231cc6 // and F6, F6, F3
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e641cbf // bsl F31, F5, F4
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R5, R2
-	FMOVQ 98368(R2), F3
-	ADD $24576, R6, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x4ea61cdf // orr F31, F6, F6
-	WORD $0x6e631c9f // bsl F31, F4, F3
+	FMOVQ 98304(R2), F5
+	WORD $0x6ea5e4c3 // fcmgt F3, F6, F5
+	WORD $0x4e671c64 // bic F4, F3, F7
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
-	FMOVQ F5, 98304(R2)
+	FMOVQ F3, 98304(R2)
+	ADD R4<<2, R5, R2
+	FMOVQ 98368(R2), F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	ADD R4<<2, R5, R2
 	FMOVQ F3, 98368(R2)
-	WORD $0x4ea61ce3 // orr F3, F7, F6
+	WORD $0x4ea41d03 // orr F3, F8, F4
 	WORD $0x4ea31fde // orr F30, F30, F3
 	JMP L5
 L7:
@@ -1350,15 +1342,15 @@ L7:
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 224(R19)
+	FMOVQ F0, 128(R19)
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 208(R19)
+	FMOVQ F0, 112(R19)
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	VSHL $2, V3.S4, V0.S4
-	FMOVQ F0, 192(R19)
+	FMOVQ F0, 96(R19)
 	MOVD R13, R5
 	ASR $24, R15, R6
 	LSL $4, R6, R6
@@ -1370,44 +1362,53 @@ L7:
 	ADD R6, R13, R9
 	ADD $0, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 336(R19)
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $6144, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38480 // add F0, F4, F3
+	FMOVQ F0, 240(R19)
 	ADD $3072, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 320(R19)
+	FMOVQ F0, 224(R19)
 	ADD $1024, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 304(R19)
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $7168, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38480 // add F0, F4, F3
+	FMOVQ F0, 208(R19)
 	ADD $4096, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 288(R19)
+	FMOVQ F0, 192(R19)
 	ADD $2048, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
-	WORD $0x4ea59c60 // mul F0, F3, F5
-	FMOVQ F0, 272(R19)
+	WORD $0x4ea59c64 // mul F4, F3, F5
+	ADD $8192, R11, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea38480 // add F0, F4, F3
+	FMOVQ F0, 176(R19)
 	ADD $5120, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 256(R19)
+	FMOVQ F0, 160(R19)
 	WORD $0x4e21d8a0 // scvtf F0, F5
-	FMOVQ F0, 240(R19)
+	FMOVQ F0, 144(R19)
 	MOVD $255, R0
 	AND R0, R12, R8
 L9:
 	MOVD R5, R10
-	FMOVQ 320(R19), F0
+	FMOVQ 224(R19), F0
 	WORD $0x4ebd9c03 // mul F3, F0, F29
-	FMOVQ 336(R19), F0
+	FMOVQ 240(R19), F0
 	WORD $0x4ea3841c // add F28, F0, F3
-	FMOVQ 288(R19), F0
+	FMOVQ 192(R19), F0
 	WORD $0x4ebd9c03 // mul F3, F0, F29
-	FMOVQ 304(R19), F0
+	FMOVQ 208(R19), F0
 	WORD $0x4ea3841b // add F27, F0, F3
-	FMOVQ 256(R19), F0
+	FMOVQ 160(R19), F0
 	WORD $0x4ebd9c03 // mul F3, F0, F29
-	FMOVQ 272(R19), F0
+	FMOVQ 176(R19), F0
 	WORD $0x4ea3841a // add F26, F0, F3
-	FMOVQ 240(R19), F3
+	FMOVQ 144(R19), F3
 	ADD R8, R10, R6
 	CMP R6, R10
 	BGT L14
@@ -1415,206 +1416,179 @@ L9:
 	AND R0, R12, R6
 	ADD R6, R10, R7
 	WORD $0x4e21dba5 // scvtf F5, F29
-	ADD $6144, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 176(R19)
-	ADD $7168, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 160(R19)
-	ADD $8192, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 144(R19)
+	ADD $24576, R11, R2
+	WORD $0x4d40c859 // ld1r F25, R2
 	ADD $18432, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 128(R19)
+	FMOVQ F0, 80(R19)
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	WORD $0x6e25dc80 // fmul F0, F4, F5
-	FMOVQ F0, 112(R19)
+	FMOVQ F0, 64(R19)
 	ADD $20480, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 96(R19)
-	ADD $24576, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 80(R19)
+	FMOVQ F0, 48(R19)
 	ADD $9216, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 64(R19)
+	FMOVQ F0, 32(R19)
 	ADD $10240, R11, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 48(R19)
-	ADD $11264, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 32(R19)
-	ADD $18432, R11, R2
-	WORD $0x4d40c840 // ld1r F0, R2
 	FMOVQ F0, 16(R19)
-	ADD $19456, R11, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc99 // fmul F25, F4, F5
-	ADD $21504, R11, R2
+	ADD $11264, R11, R2
 	WORD $0x4d40c858 // ld1r F24, R2
-	ADD $24576, R11, R2
+	ADD $18432, R11, R2
 	WORD $0x4d40c857 // ld1r F23, R2
-	ADD $12288, R11, R2
-	WORD $0x4d40c856 // ld1r F22, R2
-	ADD $13312, R11, R2
+	ADD $19456, R11, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc96 // fmul F22, F4, F5
+	ADD $21504, R11, R2
 	WORD $0x4d40c855 // ld1r F21, R2
-	ADD $14336, R11, R2
+	ADD $12288, R11, R2
 	WORD $0x4d40c854 // ld1r F20, R2
-	ADD $18432, R11, R2
+	ADD $13312, R11, R2
 	WORD $0x4d40c853 // ld1r F19, R2
-	ADD $19456, R11, R2
-	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc92 // fmul F18, F4, F5
-	ADD $22528, R11, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	ADD $24576, R11, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $15360, R11, R2
-	WORD $0x4d40c84e // ld1r F14, R2
-	ADD $16384, R11, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $17408, R11, R2
-	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $14336, R11, R2
+	WORD $0x4d40c852 // ld1r F18, R2
 	ADD $18432, R11, R2
-	WORD $0x4d40c84a // ld1r F10, R2
+	WORD $0x4d40c851 // ld1r F17, R2
 	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
-	WORD $0x6e25dc89 // fmul F9, F4, F5
-	ADD $23552, R11, R2
-	WORD $0x4d40c848 // ld1r F8, R2
-	ADD $24576, R11, R2
+	WORD $0x6e25dc90 // fmul F16, F4, F5
+	ADD $22528, R11, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $15360, R11, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	ADD $16384, R11, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $17408, R11, R2
+	WORD $0x4d40c84b // ld1r F11, R2
+	ADD $18432, R11, R2
+	WORD $0x4d40c849 // ld1r F9, R2
+	ADD $19456, R11, R2
 	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x6e25dc88 // fmul F8, F4, F5
+	ADD $23552, R11, R2
+	WORD $0x4d40c847 // ld1r F7, R2
 L12:
 	CMP $256, R10
 	BHS fault
 	LSL $7, R10, R6
 	ADD R6, R24, R6
-	FMOVQ 176(R19), F0
-	WORD $0x4ea08786 // add F6, F28, F0
-	FMOVQ 160(R19), F0
-	WORD $0x4ea08765 // add F5, F27, F0
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	FMOVQ 144(R19), F0
-	WORD $0x4ea08745 // add F5, F26, F0
-	WORD $0x4ea51cc5 // orr F5, F6, F5
-	FMOVQ 272(R20), F0
-	WORD $0x4ea034ab // cmgt F11, F5, F0
-	FMOVQ 128(R19), F0
-	WORD $0x6e23dc05 // fmul F5, F0, F3
-	FMOVQ 112(R19), F0
-	WORD $0x4e20d4a5 // fadd F5, F5, F0
-	FMOVQ 96(R19), F0
-	WORD $0x4e20d4a7 // fadd F7, F5, F0
-	ADD R4<<2, R6, R2
-	FMOVQ 0(R2), F6
-	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d6f // and F15, F11, F5
-	WORD $0x4eaf1dff // orr F31, F15, F15
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R4<<2, R6, R2
-	FMOVQ 64(R2), F5
+	WORD $0x4ebb1f84 // orr F4, F28, F27
+	WORD $0x4eba1c84 // orr F4, F4, F26
+	FMOVQ 16(R20), F0
+	WORD $0x4ea4340a // cmgt F10, F0, F4
 	FMOVQ 80(R19), F0
-	WORD $0x4eaf1dff // orr F31, F15, F15
-	WORD $0x6e651c1f // bsl F31, F0, F5
+	WORD $0x6e23dc04 // fmul F4, F0, F3
+	FMOVQ 64(R19), F0
+	WORD $0x4e20d484 // fadd F4, F4, F0
+	FMOVQ 48(R19), F0
+	WORD $0x4e20d486 // fadd F6, F4, F0
+	ADD R4<<2, R6, R2
+	FMOVQ 0(R2), F5
+	WORD $0x6ea5e4c4 // fcmgt F4, F6, F5
+	WORD $0x4e6a1c8e // bic F14, F4, F10
+	WORD $0x4eae1ddf // orr F31, F14, F14
+	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ F4, 0(R2)
+	ADD R4<<2, R6, R2
+	FMOVQ 64(R2), F4
+	WORD $0x4eae1ddf // orr F31, F14, F14
+	WORD $0x6e641f3f // bsl F31, F25, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ F4, 64(R2)
+	FMOVQ 32(R19), F0
+	WORD $0x4ea08786 // add F6, F28, F0
+	FMOVQ 16(R19), F0
+	WORD $0x4ea08765 // add F5, F27, F0
+	WORD $0x4eb88744 // add F4, F26, F24
+	WORD $0x4ea51cc5 // orr F5, F6, F5
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea4340a // cmgt F10, F0, F4
+	WORD $0x6e23dee4 // fmul F4, F23, F3
+	WORD $0x4e36d484 // fadd F4, F4, F22
+	WORD $0x4e35d486 // fadd F6, F4, F21
+	ADD R4<<2, R6, R2
+	FMOVQ 32768(R2), F5
+	WORD $0x6ea5e4c4 // fcmgt F4, F6, F5
+	WORD $0x4e6a1c84 // bic F4, F4, F10
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ F6, 0(R2)
+	FMOVQ F5, 32768(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F5, 64(R2)
-	FMOVQ 64(R19), F0
-	WORD $0x4ea08786 // add F6, F28, F0
-	FMOVQ 48(R19), F0
-	WORD $0x4ea08765 // add F5, F27, F0
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	FMOVQ 32(R19), F0
-	WORD $0x4ea08745 // add F5, F26, F0
+	FMOVQ 32832(R2), F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	ADD R4<<2, R6, R2
+	FMOVQ F5, 32832(R2)
+	WORD $0x4ea41dce // orr F14, F14, F4
+	WORD $0x4eb48786 // add F6, F28, F20
+	WORD $0x4eb38765 // add F5, F27, F19
+	WORD $0x4eb28744 // add F4, F26, F18
 	WORD $0x4ea51cc5 // orr F5, F6, F5
-	FMOVQ 272(R20), F0
-	WORD $0x4ea034ab // cmgt F11, F5, F0
-	FMOVQ 16(R19), F0
-	WORD $0x6e23dc05 // fmul F5, F0, F3
-	WORD $0x4e39d4a5 // fadd F5, F5, F25
-	WORD $0x4e38d4a7 // fadd F7, F5, F24
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea4340a // cmgt F10, F0, F4
+	WORD $0x6e23de24 // fmul F4, F17, F3
+	WORD $0x4e30d484 // fadd F4, F4, F16
+	WORD $0x4e2fd486 // fadd F6, F4, F15
 	ADD R4<<2, R6, R2
-	FMOVQ 32768(R2), F6
-	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d65 // and F5, F11, F5
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 65536(R2), F5
+	WORD $0x6ea5e4c4 // fcmgt F4, F6, F5
+	WORD $0x4e6a1c84 // bic F4, F4, F10
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ 32832(R2), F6
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661eff // bsl F31, F23, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ F5, 65536(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F7, 32768(R2)
+	FMOVQ 65600(R2), F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ F6, 32832(R2)
-	WORD $0x4ea51def // orr F15, F15, F5
-	WORD $0x4eb68786 // add F6, F28, F22
-	WORD $0x4eb58765 // add F5, F27, F21
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eb48745 // add F5, F26, F20
+	FMOVQ F5, 65600(R2)
+	WORD $0x4ea41dce // orr F14, F14, F4
+	WORD $0x4ead8786 // add F6, F28, F13
+	WORD $0x4eac8765 // add F5, F27, F12
+	WORD $0x4eab8744 // add F4, F26, F11
 	WORD $0x4ea51cc5 // orr F5, F6, F5
-	FMOVQ 272(R20), F0
-	WORD $0x4ea034ab // cmgt F11, F5, F0
-	WORD $0x6e23de65 // fmul F5, F19, F3
-	WORD $0x4e32d4a5 // fadd F5, F5, F18
-	WORD $0x4e31d4a7 // fadd F7, F5, F17
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea4340a // cmgt F10, F0, F4
+	WORD $0x6e23dd24 // fmul F4, F9, F3
+	WORD $0x4e28d484 // fadd F4, F4, F8
+	WORD $0x4e27d486 // fadd F6, F4, F7
 	ADD R4<<2, R6, R2
-	FMOVQ 65536(R2), F6
-	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d65 // and F5, F11, F5
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 98304(R2), F5
+	WORD $0x6ea5e4c4 // fcmgt F4, F6, F5
+	WORD $0x4e6a1c84 // bic F4, F4, F10
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ 65600(R2), F6
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661e1f // bsl F31, F16, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ F5, 98304(R2)
 	ADD R4<<2, R6, R2
-	FMOVQ F7, 65536(R2)
+	FMOVQ 98368(R2), F5
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e651f3f // bsl F31, F25, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	ADD R4<<2, R6, R2
-	FMOVQ F6, 65600(R2)
-	WORD $0x4ea51def // orr F15, F15, F5
-	WORD $0x4eae8786 // add F6, F28, F14
-	WORD $0x4ead8765 // add F5, F27, F13
-	WORD $0x4ea51cc6 // orr F6, F6, F5
-	WORD $0x4eac8745 // add F5, F26, F12
-	WORD $0x4ea51cc5 // orr F5, F6, F5
-	FMOVQ 272(R20), F0
-	WORD $0x4ea034ab // cmgt F11, F5, F0
-	WORD $0x6e23dd45 // fmul F5, F10, F3
-	WORD $0x4e29d4a5 // fadd F5, F5, F9
-	WORD $0x4e28d4a7 // fadd F7, F5, F8
-	ADD R4<<2, R6, R2
-	FMOVQ 98304(R2), F6
-	WORD $0x6ea6e4e5 // fcmgt F5, F7, F6
-	WORD $0x4e251d65 // and F5, F11, F5
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD R4<<2, R6, R2
-	FMOVQ 98368(R2), F6
-	WORD $0x4ea51cbf // orr F31, F5, F5
-	WORD $0x6e661c9f // bsl F31, F4, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R4<<2, R6, R2
-	FMOVQ F7, 98304(R2)
-	ADD R4<<2, R6, R2
-	FMOVQ F6, 98368(R2)
-	WORD $0x4ea51de5 // orr F5, F15, F5
-	WORD $0x4ea51fde // orr F30, F30, F5
-	FMOVQ 224(R19), F0
+	FMOVQ F5, 98368(R2)
+	WORD $0x4ea41dc4 // orr F4, F14, F4
+	WORD $0x4ea41fde // orr F30, F30, F4
+	FMOVQ 128(R19), F0
 	WORD $0x4ea0879c // add F28, F28, F0
-	FMOVQ 208(R19), F0
+	FMOVQ 112(R19), F0
 	WORD $0x4ea0877b // add F27, F27, F0
-	FMOVQ 192(R19), F0
+	FMOVQ 96(R19), F0
 	WORD $0x4ea0875a // add F26, F26, F0
 	FMOVQ 336(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
@@ -1773,22 +1747,22 @@ L13:
 	ADD R6, R24, R7
 	ADD $0, R7, R2
 	WORD $0x4d40c855 // ld1r F21, R2
-	ADD $3072, R7, R2
-	WORD $0x4d40c854 // ld1r F20, R2
-	ADD $1024, R7, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	ADD $4096, R7, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	ADD $2048, R7, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	ADD $5120, R7, R2
-	WORD $0x4d40c850 // ld1r F16, R2
 	ADD $6144, R7, R2
-	WORD $0x4d40c84c // ld1r F12, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $3072, R7, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	ADD $1024, R7, R2
+	WORD $0x4d40c851 // ld1r F17, R2
 	ADD $7168, R7, R2
-	WORD $0x4d40c84a // ld1r F10, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	ADD $4096, R7, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $2048, R7, R2
+	WORD $0x4d40c84d // ld1r F13, R2
 	ADD $8192, R7, R2
-	WORD $0x4d40c848 // ld1r F8, R2
+	WORD $0x4d40c84c // ld1r F12, R2
+	ADD $5120, R7, R2
+	WORD $0x4d40c84b // ld1r F11, R2
 	ADD $18432, R7, R2
 	WORD $0x4d40c847 // ld1r F7, R2
 	ADD $19456, R7, R2
@@ -1808,53 +1782,53 @@ L13:
 	LSL $7, R23, R6
 	ADD R6, R25, R7
 L16:
-	WORD $0x4e040c89 // dup F9, R4
+	WORD $0x4e040c88 // dup F8, R4
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
-	WORD $0x4ea0852b // add F11, F9, F0
+	WORD $0x4ea08509 // add F9, F8, F0
 	FMOVQ 320(R20), F0
-	WORD $0x4e201d69 // and F9, F11, F0
-	WORD $0x4ea91f38 // orr F24, F25, F9
-	WORD $0x4f3e0569 // sshr F9, F11, $2
-	WORD $0x4ea91ef6 // orr F22, F23, F9
-	WORD $0x4eb89eab // mul F11, F21, F24
-	WORD $0x4eb69e89 // mul F9, F20, F22
-	WORD $0x4ea9856b // add F11, F11, F9
-	WORD $0x4eb89e6d // mul F13, F19, F24
-	WORD $0x4eb69e49 // mul F9, F18, F22
-	WORD $0x4ea985a9 // add F9, F13, F9
-	WORD $0x4eb89e2e // mul F14, F17, F24
-	WORD $0x4eb69e0d // mul F13, F16, F22
-	WORD $0x4ead85cf // add F15, F14, F13
-	WORD $0x4e21db0e // scvtf F14, F24
-	WORD $0x4e21dacd // scvtf F13, F22
-	WORD $0x4eac856b // add F11, F11, F12
-	WORD $0x4eaa8529 // add F9, F9, F10
-	WORD $0x4ea91d69 // orr F9, F11, F9
-	WORD $0x4ea885eb // add F11, F15, F8
-	WORD $0x4eab1d29 // orr F9, F9, F11
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03529 // cmgt F9, F9, F0
-	WORD $0x6e2edcee // fmul F14, F7, F14
-	WORD $0x6e2ddccb // fmul F11, F6, F13
-	WORD $0x4e2bd5cb // fadd F11, F14, F11
-	WORD $0x4e25d56b // fadd F11, F11, F5
+	WORD $0x4e201d28 // and F8, F9, F0
+	WORD $0x4ea81f38 // orr F24, F25, F8
+	WORD $0x4f3e0528 // sshr F8, F9, $2
+	WORD $0x4ea81ef6 // orr F22, F23, F8
+	WORD $0x4eb89ea8 // mul F8, F21, F24
+	WORD $0x4eb48509 // add F9, F8, F20
+	WORD $0x4eb69e68 // mul F8, F19, F22
+	WORD $0x4ea88532 // add F18, F9, F8
+	WORD $0x4eb89e28 // mul F8, F17, F24
+	WORD $0x4eb08509 // add F9, F8, F16
+	WORD $0x4eb69de8 // mul F8, F15, F22
+	WORD $0x4ea8852e // add F14, F9, F8
+	WORD $0x4eb89da8 // mul F8, F13, F24
+	WORD $0x4eac8509 // add F9, F8, F12
+	WORD $0x4eb69d68 // mul F8, F11, F22
+	WORD $0x4ea8852a // add F10, F9, F8
+	WORD $0x4e21db09 // scvtf F9, F24
+	WORD $0x4e21dac8 // scvtf F8, F22
+	WORD $0x4eae1e4e // orr F14, F18, F14
+	WORD $0x4eaa1dca // orr F10, F14, F10
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e57f // fcmgt F31, F11, F0
-	WORD $0x6e601d7f // bsl F31, F11, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
+	WORD $0x4eaa340e // cmgt F14, F0, F10
+	WORD $0x6e29dce9 // fmul F9, F7, F9
+	WORD $0x6e28dcc8 // fmul F8, F6, F8
+	WORD $0x4e28d528 // fadd F8, F9, F8
+	WORD $0x4e25d508 // fadd F8, F8, F5
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	ADD R4<<2, R8, R2
-	FMOVQ 0(R2), F11
-	WORD $0x6eab85ab // sub F11, F13, F11
-	WORD $0x4ebe356e // cmgt F14, F11, F30
-	WORD $0x4eab37ab // cmgt F11, F29, F11
-	WORD $0x4e2b1dcb // and F11, F14, F11
-	WORD $0x4e2b1d29 // and F9, F9, F11
+	FMOVQ 0(R2), F8
+	WORD $0x6ea88548 // sub F8, F10, F8
+	WORD $0x4ebe3509 // cmgt F9, F8, F30
+	WORD $0x4ea837a8 // cmgt F8, F29, F8
+	WORD $0x4e281d28 // and F8, F9, F8
+	WORD $0x4e6e1d08 // bic F8, F8, F14
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
-	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	CMP $0, R22
 	BEQ L19
 	CMP $513, R23
@@ -1862,35 +1836,35 @@ L16:
 	LSL $8, R23, R6
 	ADD R6, R25, R6
 	ADD R4<<2, R6, R2
-	FMOVQ F13, 65664(R2)
+	FMOVQ F10, 65664(R2)
 L19:
 	CMP $0, R21
 	BEQ L21
 	FMOVQ 16(R19), F0
-	WORD $0x6ea0870d // sub F13, F24, F0
-	WORD $0x6ebc86c9 // sub F9, F22, F28
-	WORD $0x4ea91dad // orr F13, F13, F9
-	WORD $0x6eb88769 // sub F9, F27, F24
-	WORD $0x4ea91dad // orr F13, F13, F9
-	WORD $0x6eb68749 // sub F9, F26, F22
-	WORD $0x4ea91da9 // orr F9, F13, F9
+	WORD $0x6ea0870a // sub F10, F24, F0
+	WORD $0x6ebc86c8 // sub F8, F22, F28
+	WORD $0x4ea81d4a // orr F10, F10, F8
+	WORD $0x6eb88768 // sub F8, F27, F24
+	WORD $0x4ea81d4a // orr F10, F10, F8
+	WORD $0x6eb68748 // sub F8, F26, F22
+	WORD $0x4ea81d48 // orr F8, F10, F8
 	FMOVQ 272(R20), F0
-	WORD $0x4ea03529 // cmgt F9, F9, F0
+	WORD $0x4ea03508 // cmgt F8, F8, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e601d7f // bsl F31, F11, F0
-	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x6e601d3f // bsl F31, F9, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 L21:
-	WORD $0x4ea41d69 // orr F9, F11, F4
+	WORD $0x4ea41d28 // orr F8, F9, F4
 	ADD R4<<2, R7, R2
-	FMOVQ F9, 0(R2)
+	FMOVQ F8, 0(R2)
 	ADD R4<<2, R7, R2
 	FMOVQ F3, 64(R2)
 	FMOVQ 16(R20), F0
-	WORD $0x4ea03569 // cmgt F9, F11, F0
+	WORD $0x4ea03528 // cmgt F8, F9, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
-	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4e281fff // and F31, F31, F8
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe6 // smov R6, F31
 	FMOVD R6, F31
@@ -2055,28 +2029,28 @@ L13:
 	ADD $0, R7, R2
 	WORD $0x4d40c840 // ld1r F0, R2
 	FMOVQ F0, 208(R19)
-	ADD $3072, R7, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 192(R19)
-	ADD $1024, R7, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 176(R19)
-	ADD $4096, R7, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 160(R19)
-	ADD $2048, R7, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 144(R19)
-	ADD $5120, R7, R2
-	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 128(R19)
 	ADD $6144, R7, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 112(R19)
+	FMOVQ F0, 192(R19)
+	ADD $3072, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 176(R19)
+	ADD $1024, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 160(R19)
 	ADD $7168, R7, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 96(R19)
+	FMOVQ F0, 144(R19)
+	ADD $4096, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 128(R19)
+	ADD $2048, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 112(R19)
 	ADD $8192, R7, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 96(R19)
+	ADD $5120, R7, R2
 	WORD $0x4d40c840 // ld1r F0, R2
 	FMOVQ F0, 80(R19)
 	ADD $18432, R7, R2
@@ -2138,37 +2112,37 @@ L16:
 	FMOVQ 224(R19), F0
 	WORD $0x4ea91c1b // orr F27, F0, F9
 	FMOVQ 208(R19), F0
-	WORD $0x4ebc9c0a // mul F10, F0, F28
+	WORD $0x4ebc9c09 // mul F9, F0, F28
 	FMOVQ 192(R19), F0
+	WORD $0x4ea0852a // add F10, F9, F0
+	FMOVQ 176(R19), F0
 	WORD $0x4ebb9c09 // mul F9, F0, F27
 	WORD $0x4ea9855a // add F26, F10, F9
-	FMOVQ 176(R19), F0
-	WORD $0x4ebc9c0a // mul F10, F0, F28
 	FMOVQ 160(R19), F0
-	WORD $0x4ebb9c09 // mul F9, F0, F27
-	WORD $0x4ea98559 // add F25, F10, F9
+	WORD $0x4ebc9c09 // mul F9, F0, F28
 	FMOVQ 144(R19), F0
-	WORD $0x4ebc9c0a // mul F10, F0, F28
+	WORD $0x4ea0852a // add F10, F9, F0
 	FMOVQ 128(R19), F0
 	WORD $0x4ebb9c09 // mul F9, F0, F27
-	WORD $0x4ea98558 // add F24, F10, F9
-	WORD $0x4e21db8d // scvtf F13, F28
-	WORD $0x4e21db6a // scvtf F10, F27
+	WORD $0x4ea98559 // add F25, F10, F9
 	FMOVQ 112(R19), F0
-	WORD $0x4ea0874b // add F11, F26, F0
+	WORD $0x4ebc9c09 // mul F9, F0, F28
 	FMOVQ 96(R19), F0
-	WORD $0x4ea08729 // add F9, F25, F0
-	WORD $0x4ea91d6b // orr F11, F11, F9
+	WORD $0x4ea0852a // add F10, F9, F0
 	FMOVQ 80(R19), F0
-	WORD $0x4ea08709 // add F9, F24, F0
-	WORD $0x4ea91d69 // orr F9, F11, F9
-	FMOVQ 272(R20), F0
-	WORD $0x4ea0352b // cmgt F11, F9, F0
+	WORD $0x4ebb9c09 // mul F9, F0, F27
+	WORD $0x4ea98558 // add F24, F10, F9
+	WORD $0x4e21db8a // scvtf F10, F28
+	WORD $0x4e21db69 // scvtf F9, F27
+	WORD $0x4eb91f4b // orr F11, F26, F25
+	WORD $0x4eb81d6b // orr F11, F11, F24
+	FMOVQ 16(R20), F0
+	WORD $0x4eab340b // cmgt F11, F0, F11
 	FMOVQ 64(R19), F0
-	WORD $0x6e2ddc09 // fmul F9, F0, F13
-	FMOVQ 48(R19), F0
 	WORD $0x6e2adc0a // fmul F10, F0, F10
-	WORD $0x4e2ad537 // fadd F23, F9, F10
+	FMOVQ 48(R19), F0
+	WORD $0x6e29dc09 // fmul F9, F0, F9
+	WORD $0x4e29d557 // fadd F23, F10, F9
 	FMOVQ 32(R19), F0
 	WORD $0x4e20d6e9 // fadd F9, F23, F0
 	FMOVQ 16(R20), F0
@@ -2181,20 +2155,20 @@ L16:
 	WORD $0x4ebe352a // cmgt F10, F9, F30
 	WORD $0x4ea937a9 // cmgt F9, F29, F9
 	WORD $0x4e291d49 // and F9, F10, F9
-	WORD $0x4e291d69 // and F9, F11, F9
+	WORD $0x4e6b1d29 // bic F9, F9, F11
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fed // orr F13, F31, F31
 	FMOVQ 16(R19), F0
-	WORD $0x4ea0874a // add F10, F26, F0
-	WORD $0x4eb58729 // add F9, F25, F21
-	WORD $0x4ea91d4a // orr F10, F10, F9
+	WORD $0x4ea0874b // add F11, F26, F0
+	WORD $0x4eb5872a // add F10, F25, F21
 	WORD $0x4eb48709 // add F9, F24, F20
+	WORD $0x4eaa1d6a // orr F10, F11, F10
 	WORD $0x4ea91d49 // orr F9, F10, F9
-	FMOVQ 272(R20), F0
-	WORD $0x4ea0352b // cmgt F11, F9, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea9340b // cmgt F11, F0, F9
 	WORD $0x4e33d6e9 // fadd F9, F23, F19
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
@@ -2206,20 +2180,20 @@ L16:
 	WORD $0x4ebe352a // cmgt F10, F9, F30
 	WORD $0x4ea937a9 // cmgt F9, F29, F9
 	WORD $0x4e291d49 // and F9, F10, F9
-	WORD $0x4e291d69 // and F9, F11, F9
+	WORD $0x4e6b1d29 // bic F9, F9, F11
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	WORD $0x4ea91db1 // orr F17, F13, F9
-	WORD $0x4eb0874a // add F10, F26, F16
-	WORD $0x4eaf8729 // add F9, F25, F15
-	WORD $0x4ea91d4a // orr F10, F10, F9
+	WORD $0x4eb0874b // add F11, F26, F16
+	WORD $0x4eaf872a // add F10, F25, F15
 	WORD $0x4eae8709 // add F9, F24, F14
+	WORD $0x4eaa1d6a // orr F10, F11, F10
 	WORD $0x4ea91d49 // orr F9, F10, F9
-	FMOVQ 272(R20), F0
-	WORD $0x4ea0352d // cmgt F13, F9, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea9340d // cmgt F13, F0, F9
 	WORD $0x4e2cd6e9 // fadd F9, F23, F12
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e53f // fcmgt F31, F9, F0
@@ -2231,7 +2205,7 @@ L16:
 	WORD $0x4ebe352a // cmgt F10, F9, F30
 	WORD $0x4ea937a9 // cmgt F9, F29, F9
 	WORD $0x4e291d49 // and F9, F10, F9
-	WORD $0x4e291da9 // and F9, F13, F9
+	WORD $0x4e6d1d29 // bic F9, F9, F13
 	FMOVQ 224(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea91d3f // orr F31, F9, F9
@@ -2240,11 +2214,11 @@ L16:
 	WORD $0x4ea91e29 // orr F9, F17, F9
 	WORD $0x4ea8874a // add F10, F26, F8
 	WORD $0x4ea7872d // add F13, F25, F7
+	WORD $0x4ea68711 // add F17, F24, F6
 	WORD $0x4ead1d4a // orr F10, F10, F13
-	WORD $0x4ea6870d // add F13, F24, F6
-	WORD $0x4ead1d4a // orr F10, F10, F13
-	FMOVQ 272(R20), F0
-	WORD $0x4ea03551 // cmgt F17, F10, F0
+	WORD $0x4eb11d4a // orr F10, F10, F17
+	FMOVQ 16(R20), F0
+	WORD $0x4eaa3411 // cmgt F17, F0, F10
 	WORD $0x4e25d6ea // fadd F10, F23, F5
 	FMOVQ 16(R20), F0
 	WORD $0x6ea0e55f // fcmgt F31, F10, F0
@@ -2256,7 +2230,7 @@ L16:
 	WORD $0x4ebe354d // cmgt F13, F10, F30
 	WORD $0x4eaa37aa // cmgt F10, F29, F10
 	WORD $0x4e2a1daa // and F10, F13, F10
-	WORD $0x4e2a1e2a // and F10, F17, F10
+	WORD $0x4e711d4a // bic F10, F10, F17
 	FMOVQ 240(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4eaa1d5f // orr F31, F10, F10
@@ -3254,54 +3228,57 @@ L4:
 	WORD $0x4ea1b8e7 // fcvtzs F7, F7
 	WORD $0x4eaa1d5f // orr F31, F10, F10
 	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ebf1fea // orr F10, F31, F31
 	ADD R3<<2, R8, R2
 	FMOVQ F16, 0(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F15, 3072(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F8, 6144(R2)
+	FMOVQ F10, 6144(R2)
 	CMP $0, R4
 	BEQ L6
 	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4e201ce9 // and F9, F7, F0
+	WORD $0x4e201ceb // and F11, F7, F0
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
-	WORD $0x4ea7852a // add F10, F9, F7
+	WORD $0x4ea78568 // add F8, F11, F7
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea78547 // add F7, F10, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4f3d04e9 // sshr F9, F7, $3
+	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 6144(R2)
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
-	WORD $0x4ea7852a // add F10, F9, F7
+	WORD $0x4ea78568 // add F8, F11, F7
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea78547 // add F7, F10, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 9216(R2)
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
-	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4eaf84e7 // add F7, F7, F15
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 12288(R2)
-	WORD $0x4eb08529 // add F9, F9, F16
+	WORD $0x4eb08568 // add F8, F11, F16
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea78527 // add F7, F9, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 15360(R2)
+	WORD $0x4ea98547 // add F7, F10, F9
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 6144(R2)
 L6:
 	WORD $0x6eb58709 // sub F9, F24, F21
 	WORD $0x6eb986c8 // sub F8, F22, F25
@@ -3392,43 +3369,46 @@ L6:
 	BEQ L8
 	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4e201ce9 // and F9, F7, F0
+	WORD $0x4e201cea // and F10, F7, F0
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea7852a // add F10, F9, F7
+	WORD $0x4ea78549 // add F9, F10, F7
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78547 // add F7, F10, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4f3d04e9 // sshr F9, F7, $3
+	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 7168(R2)
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea7852a // add F10, F9, F7
+	WORD $0x4ea7854b // add F11, F10, F7
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 10240(R2)
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
-	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4eae84e7 // add F7, F7, F14
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 13312(R2)
-	WORD $0x4eaf8529 // add F9, F9, F15
+	WORD $0x4eaf854a // add F10, F10, F15
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 16384(R2)
+	WORD $0x4ea98507 // add F7, F8, F9
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 7168(R2)
 L8:
 	WORD $0x6ebb86af // sub F15, F21, F27
 	WORD $0x6eb68668 // sub F8, F19, F22
@@ -3508,54 +3488,57 @@ L8:
 	WORD $0x4ea1b8e7 // fcvtzs F7, F7
 	WORD $0x4eaa1d5f // orr F31, F10, F10
 	WORD $0x6e671d1f // bsl F31, F8, F7
-	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	ADD R3<<2, R8, R2
 	FMOVQ F14, 2048(R2)
 	ADD R3<<2, R8, R2
 	FMOVQ F16, 5120(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F10, 8192(R2)
+	FMOVQ F8, 8192(R2)
 	CMP $0, R4
 	BEQ L10
 	WORD $0x4f3b0527 // sshr F7, F9, $5
 	FMOVQ 432(R20), F0
-	WORD $0x4e201ce8 // and F8, F7, F0
+	WORD $0x4e201cea // and F10, F7, F0
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78509 // add F9, F8, F7
+	WORD $0x4ea78549 // add F9, F10, F7
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78527 // add F7, F9, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e9 // sshr F9, F7, $3
+	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 8192(R2)
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78509 // add F9, F8, F7
+	WORD $0x4ea7854b // add F11, F10, F7
 	FMOVQ 272(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
-	WORD $0x4ea78527 // add F7, F9, F7
+	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 11264(R2)
 	FMOVQ 448(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4eb084e7 // add F7, F7, F16
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
-	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 14336(R2)
-	WORD $0x4eae8508 // add F8, F8, F14
+	WORD $0x4eae854a // add F10, F10, F14
 	FMOVQ 320(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
-	WORD $0x4ea78507 // add F7, F8, F7
-	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x4ea78547 // add F7, F10, F7
+	WORD $0x4f3d04e7 // sshr F7, F7, $3
+	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 17408(R2)
+	WORD $0x4ea98507 // add F7, F8, F9
+	ADD R3<<2, R8, R2
+	FMOVQ F7, 8192(R2)
 L10:
 	WORD $0x4e21da2e // scvtf F14, F17
 	WORD $0x6ebb8707 // sub F7, F24, F27
@@ -3774,13 +3757,15 @@ L1:
 	BEQ L4
 	ADD $9216, R6, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	WORD $0x4eaf674f // smax F15, F26, F15
+	FMOVQ 16(R20), F0
+	WORD $0x4eaf640f // smax F15, F0, F15
 	ADD $12288, R6, R2
 	WORD $0x4d40c851 // ld1r F17, R2
 	WORD $0x4eb165ef // smax F15, F15, F17
 	ADD $15360, R6, R2
 	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x4eb165f1 // smax F17, F15, F17
+	WORD $0x4eb165ef // smax F15, F15, F17
+	WORD $0x4eaf8751 // add F17, F26, F15
 L4:
 	VSHL $2, V30.S4, V25.S4
 	WORD $0x4eb99f6f // mul F15, F27, F25
@@ -3827,13 +3812,15 @@ L4:
 	BEQ L6
 	ADD $10240, R6, R2
 	WORD $0x4d40c84f // ld1r F15, R2
-	WORD $0x4eaf66af // smax F15, F21, F15
+	FMOVQ 16(R20), F0
+	WORD $0x4eaf640f // smax F15, F0, F15
 	ADD $13312, R6, R2
 	WORD $0x4d40c851 // ld1r F17, R2
 	WORD $0x4eb165ef // smax F15, F15, F17
 	ADD $16384, R6, R2
 	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x4eb165f1 // smax F17, F15, F17
+	WORD $0x4eb165ef // smax F15, F15, F17
+	WORD $0x4eaf86b1 // add F17, F21, F15
 L6:
 	WORD $0x4eb99ecf // mul F15, F22, F25
 	WORD $0x4eaf862f // add F15, F17, F15
@@ -3874,13 +3861,15 @@ L6:
 	BEQ L8
 	ADD $11264, R6, R2
 	WORD $0x4d40c851 // ld1r F17, R2
-	WORD $0x4eb16571 // smax F17, F11, F17
+	FMOVQ 16(R20), F0
+	WORD $0x4eb16411 // smax F17, F0, F17
 	ADD $14336, R6, R2
 	WORD $0x4d40c853 // ld1r F19, R2
 	WORD $0x4eb36631 // smax F17, F17, F19
 	ADD $17408, R6, R2
 	WORD $0x4d40c853 // ld1r F19, R2
 	WORD $0x4eb36631 // smax F17, F17, F19
+	WORD $0x4eb18571 // add F17, F11, F17
 L8:
 	WORD $0x4eb99d93 // mul F19, F12, F25
 	WORD $0x4eb38631 // add F17, F17, F19

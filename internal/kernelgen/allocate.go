@@ -187,7 +187,7 @@ func (p *program) allocate(bankOf func(class) bank, count func(bank) int) map[*r
 // operandClass returns the class that chooses among an operation's forms.
 func (in *instr) operandClass() class {
 	switch {
-	case in.op == opCompare || in.op == opStore:
+	case in.op == opCompare || in.op == opStore || in.op == opStoreIf:
 		return in.args[0].class
 	case in.dst != nil:
 		return in.dst.class

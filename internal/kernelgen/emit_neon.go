@@ -222,6 +222,8 @@ func (m neon) vector(a *assembler, in *instr, dst string, args []string) {
 		a.line("ADD", args[1]+"<<4", "R2", "R2")
 		a.line("FMOVQ", "(R2)", "F31")
 		m.word(a, "tbl", dst, args[0], "F31")
+	case in.op == opShuffle:
+		m.word(a, "tbl", dst, args[1], args[0])
 	case in.op == opFetch:
 		for i := range 16 / in.size {
 			a.line("MOVWU", fmt.Sprintf("%d(%s)", 4*(int64(in.first)+i), args[1]), "R2")

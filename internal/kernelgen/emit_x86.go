@@ -88,7 +88,7 @@ func (m x86) folds(in *instr) bool {
 	if in.op == opCompare {
 		return m.wide || in.cond == token.EQL || cmp.Or(in.class, in.args[0].class) == float
 	}
-	return x86Float[in.op] != "" || x86Word[in.op] != ""
+	return x86Float[in.op] != "" || x86Word[in.op] != "" || in.op == opShuffle
 }
 
 // splatMark starts an operand that is one word for all lanes, which only AVX-512 takes.
@@ -246,6 +246,10 @@ func (m x86) vector(a *assembler, in *instr, dst string, args []string) {
 		a.line("VBROADCASTSS", x86Address(in.imm, args), dst)
 	case opStore:
 		a.line("VMOVUPS", args[0], x86Address(in.imm, args[1:]))
+	case opStoreIf:
+		a.line("VMOVUPS", args[0], args[1], x86Address(in.imm, args[2:]))
+	case opShuffle:
+		a.line("VPERMPS"+broadcast, args[1], args[0], dst)
 	case opSplat:
 		if !m.wide {
 			a.line("VMOVD", args[0], low(dst))

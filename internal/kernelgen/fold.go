@@ -39,6 +39,6 @@ func (p *program) sinkLoads(folds func(user *instr) bool) {
 
 // fence reports whether a load cannot move past an instruction.
 func (in *instr) fence() bool {
-	return in.op == opStore || in.op == opLabel || in.op == opJump || in.op == opBranch || in.op == opReturn ||
+	return in.op == opStore || in.op == opStoreIf || in.op == opLabel || in.op == opJump || in.op == opBranch || in.op == opReturn ||
 		in.op == opMove && (in.dst.class == scalar || in.dst.class == pointer)
 }

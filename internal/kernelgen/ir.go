@@ -60,6 +60,8 @@ const (
 	opPrefetch  op = "prefetch"  // a + 4*b
 	opPack      op = "pack"      // the lanes of a that mask or bits b keeps, moved to the front
 	opUnpack    op = "unpack"    // the inverse
+	opShuffle   op = "shuffle"   // the lanes of b that a numbers; in NEON, the bytes
+	opStoreIf   op = "storeif"   // in AVX-512, opStore with a mask as the second operand
 
 	// A gather is loads by scalar index, which beat the gather instructions on most processors.
 	opStash op = "stash" // an address that holds the indices a: that of c + imm + 4*d, if b is there and equals a

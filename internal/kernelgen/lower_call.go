@@ -99,6 +99,14 @@ func (l *lowering) builtin(call *ast.CallExpr, name string, arguments []value) v
 		}
 		l.store(call, p, t, value{reg: l.permute(opPack, arguments[3].reg, arguments[2].reg)})
 		return value{}
+	case "Shuffle":
+		from := arguments[1].reg
+		if l.width == 4 {
+			from = l.apply(opAdd, l.apply(opMul, from, l.constant(word, 0x04040404)), l.constant(word, 0x03020100))
+		}
+		if l.width > 1 {
+			r = l.once(r.class, instr{op: opShuffle, args: []*reg{from, r}})
+		}
 	case "Prefetch":
 		if l.width > 1 { // Go has no such operation
 			l.emit(instr{op: opPrefetch, args: []*reg{arguments[0].place.base, arguments[1].reg}, imm: arguments[0].place.offset})

@@ -236,10 +236,14 @@ func (l *lowering) store(at ast.Node, p place, t types.Type, v value) {
 	if p.lanes == nil {
 		l.fail(at, "kernels store only to consecutive lanes")
 	}
-	if l.active != nil {
-		v = l.choose(at, l.active, v, l.load(at, p, t))
-	}
 	args, offset := p.address()
-	l.emit(instr{op: opStore, args: slices.Insert(args, 0, v.reg), imm: offset})
+	switch {
+	case l.active == nil:
+		l.emit(instr{op: opStore, args: slices.Insert(args, 0, v.reg), imm: offset})
+	case l.width == 16:
+		l.emit(instr{op: opStoreIf, args: slices.Insert(args, 0, v.reg, l.active), imm: offset})
+	default:
+		l.emit(instr{op: opStore, args: slices.Insert(args, 0, l.choose(at, l.active, v, l.load(at, p, t)).reg), imm: offset})
+	}
 	l.forgetLoads()
 }

@@ -20,6 +20,6 @@
 //   - Shifts are by constants. A function returns only in its last statement.
 //     A kernel returns nothing, or an int that is not negative.
 //
-// Any, All, First, Start and Width see as many lanes as the machine has. Use them only to
+// Any, All, First, Start, Width and Shuffle see as many lanes as the machine has. Use them only to
 // choose between computations that give the same result.
 package lane

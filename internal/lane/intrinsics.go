@@ -65,6 +65,9 @@ func Pack[T Word](list []T, at int, keep bool, x T) { list[at] = x }
 // Unpack undoes Pack. The lanes that do not keep get unspecified values.
 func Unpack[T Word](list []T, at int, keep bool) T { return list[at] }
 
+// Shuffle returns, in each lane, x's value in the lane of a number from 0 to Width()-1.
+func Shuffle[T Word](x T, from int32) T { return x }
+
 // Prefetch starts to bring list[at] into the cache. at may be out of range.
 func Prefetch[T Word](list []T, at int) {}
 

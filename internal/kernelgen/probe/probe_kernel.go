@@ -48,7 +48,7 @@ func gathers(r *record, list []int32) {
 	}
 }
 
-// packs lists the positive i, spreads their doubles out again, and returns their number.
+// packs lists the positive i, spreads their doubles out again, tallies and marks them, and returns their number.
 //
 //trigon:kernel
 func packs(r *record, list []int32) int {
@@ -57,6 +57,10 @@ func packs(r *record, list []int32) int {
 		keep := r.i[k] > 0
 		lane.Pack(list, n, keep, r.i[k])
 		r.words[0][k] = bit(keep, 2*lane.Unpack(list, n, keep))
+		r.words[1][k] = int32(n) + lane.Tally(keep, lane.Number(k))
+		if keep {
+			r.words[2][k] = 1
+		}
 		n += lane.Count(keep)
 	}
 	return n

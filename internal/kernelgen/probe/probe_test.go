@@ -118,9 +118,11 @@ func TestPackAndUnpack(t *testing.T) {
 			if want := slices.DeleteFunc(slices.Clone(r.i[:]), func(i int32) bool { return i <= 0 }); !slices.Equal(got, want) {
 				t.Fatalf("packed %v, want %v", got, want)
 			}
+			tally := int32(0)
 			for k, i := range r.i {
-				if r.words[0][k] != 2*max(i, 0) {
-					t.Fatalf("lane %d unpacked %d from %d", k, r.words[0][k], i)
+				kept := int32(simd.Bit(i > 0))
+				if tally += kept; r.words[0][k] != 2*max(i, 0) || r.words[1][k] != tally || r.words[2][k] != kept {
+					t.Fatalf("lane %d of %d unpacked %d, tallied %d and marked %d", k, i, r.words[0][k], r.words[1][k], r.words[2][k])
 				}
 			}
 		}

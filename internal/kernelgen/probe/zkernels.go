@@ -311,9 +311,9 @@ L3:
 }
 
 func packsPortable(r *record, list []int32) int {
-	var r2, r5, r6, r8, r9, r19, r20, r22, r23, r25 int
+	var r2, r5, r6, r8, r9, r31, r32, r34, r35, r37 int
 	var r0, r1 unsafe.Pointer
-	var r11, r15, r16, r17 int32
+	var r11, r15, r16, r17, r19, r23, r30 int32
 	var r13 bool
 	r0 = unsafe.Pointer(r)
 	r1 = unsafe.Pointer(unsafe.SliceData(list))
@@ -336,18 +336,27 @@ L1:
 	r16 = r15 << 1
 	r17 = simd.Select(r13, r16, int32(0))
 	*(*int32)(unsafe.Add(r0, 5120+4*r9)) = r17
-	r19 = simd.Bit(r13)
-	r20 = r8 + r19
-	r5 = r20
-	r22 = r6
-	r23 = r22 + (1)
-	r6 = r23
-	if r23 < (64) {
+	r19 = int32(r8)
+	r23 = simd.Select(r13, int32(1), int32(0))
+	r30 = r19 + r23
+	*(*int32)(unsafe.Add(r0, 5376+4*r9)) = r30
+	r31 = simd.Bit(r13)
+	if r31 == (0) {
+		goto L4
+	}
+	*(*int32)(unsafe.Add(r0, 5632+4*r9)) = int32(1)
+L4:
+	r32 = r8 + r31
+	r5 = r32
+	r34 = r6
+	r35 = r34 + (1)
+	r6 = r35
+	if r35 < (64) {
 		goto L1
 	}
 L3:
-	r25 = r5
-	return r25
+	r37 = r5
+	return r37
 }
 
 func collatzPortable(r *record, limit int, increment int32) int {

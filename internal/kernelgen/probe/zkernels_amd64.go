@@ -80,7 +80,7 @@ func packsAVX512(r *record, list []int32) int
 //go:noescape
 func packsAVX2(r *record, list []int32) int
 
-// packs lists the positive i, spreads their doubles out again, and returns their number.
+// packs lists the positive i, spreads their doubles out again, tallies and marks them, and returns their number.
 func packs(r *record, list []int32) int {
 	var result int
 	switch simd.Active {

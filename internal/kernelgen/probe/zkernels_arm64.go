@@ -62,7 +62,7 @@ func gathers(r *record, list []int32) {
 //go:noescape
 func packsNEON(r *record, list []int32) int
 
-// packs lists the positive i, spreads their doubles out again, and returns their number.
+// packs lists the positive i, spreads their doubles out again, tallies and marks them, and returns their number.
 func packs(r *record, list []int32) int {
 	var result int
 	switch simd.Active {

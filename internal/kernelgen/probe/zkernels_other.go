@@ -44,7 +44,7 @@ func gathers(r *record, list []int32) {
 	}
 }
 
-// packs lists the positive i, spreads their doubles out again, and returns their number.
+// packs lists the positive i, spreads their doubles out again, tallies and marks them, and returns their number.
 func packs(r *record, list []int32) int {
 	var result int
 	switch simd.Active {
