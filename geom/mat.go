@@ -54,33 +54,34 @@ func (m Mat4) Column(i int) Vec3 { return Vec3(m[4*i:]) }
 
 // Mul returns the matrix that applies n, then m.
 func (m Mat4) Mul(n Mat4) (product Mat4) {
-	for c := 0; c < 16; c += 4 {
-		product[c], product[c+1], product[c+2], product[c+3] = m.apply(n[c], n[c+1], n[c+2], n[c+3])
+	for c := 0; c <= 12; c += 4 {
+		x, y, z, w := n[c], n[c+1], n[c+2], n[c+3]
+		product[c], product[c+1], product[c+2], product[c+3] = m.row(0, x, y, z, w), m.row(1, x, y, z, w), m.row(2, x, y, z, w), m.row(3, x, y, z, w)
 	}
 	return product
 }
 
-func (m *Mat4) apply(x, y, z, w float64) (_, _, _, _ float64) {
-	return float64(m[0]*x) + float64(m[4]*y) + float64(m[8]*z) + float64(m[12]*w),
-		float64(m[1]*x) + float64(m[5]*y) + float64(m[9]*z) + float64(m[13]*w),
-		float64(m[2]*x) + float64(m[6]*y) + float64(m[10]*z) + float64(m[14]*w),
-		float64(m[3]*x) + float64(m[7]*y) + float64(m[11]*z) + float64(m[15]*w)
+func (m *Mat4) row(r int, x, y, z, w float64) float64 {
+	return float64(m[r]*x) + float64(m[4+r]*y) + float64(m[8+r]*z) + float64(m[12+r]*w)
 }
 
 // Point transforms a point, dividing by w where m is a projection.
 func (m Mat4) Point(p Vec3) Vec3 {
-	x, y, z, w := m.apply(p[0], p[1], p[2], 1)
-	return Vec3{x, y, z}.Scale(1 / w)
+	x, y, z := p[0], p[1], p[2]
+	return Vec3{m.row(0, x, y, z, 1), m.row(1, x, y, z, 1), m.row(2, x, y, z, 1)}.Scale(1 / m.row(3, x, y, z, 1))
 }
 
 // Direction transforms a direction, which translation leaves alone.
 func (m Mat4) Direction(d Vec3) Vec3 {
-	x, y, z, _ := m.apply(d[0], d[1], d[2], 0)
-	return Vec3{x, y, z}
+	x, y, z := d[0], d[1], d[2]
+	return Vec3{m.row(0, x, y, z, 0), m.row(1, x, y, z, 0), m.row(2, x, y, z, 0)}
 }
 
 // Determinant returns that of the upper 3x3 part. It is negative where m mirrors.
-func (m Mat4) Determinant() float64 { return m.Column(0).Dot(m.Column(1).Cross(m.Column(2))) }
+func (m Mat4) Determinant() float64 {
+	minor := func(a, b int) float64 { return float64(m[4+a]*m[8+b]) - float64(m[4+b]*m[8+a]) }
+	return float64(m[0]*minor(1, 2)) + float64(m[1]*minor(2, 0)) + float64(m[2]*minor(0, 1))
+}
 
 // Normals returns the matrix that transforms normals as m transforms points,
 // up to a positive factor. It exists even where m flattens an axis.

@@ -30,7 +30,7 @@ type worker struct {
 	tile   tileWork
 }
 
-// idle holds workers between pictures, for all frames.
+// idle holds workers between stages, for all frames.
 var idle = sync.Pool{New: func() any {
 	w := &worker{rasterizer: new(raster.Rasterizer), fragments: bulk.New[Fragments](), canvas: bulk.New[canvas]()}
 	w.rasterizer.Shade = w.shade
@@ -41,28 +41,19 @@ var idle = sync.Pool{New: func() any {
 type crew struct {
 	ctx     context.Context
 	frame   *Frame
-	workers []*worker
 	next    atomic.Int64 // the next piece of the stage's work
+	shaded  atomic.Int64 // fragments
 	failure atomic.Pointer[error]
 	running sync.WaitGroup
 }
 
 func (c *crew) start(ctx context.Context, f *Frame) {
 	c.ctx, c.frame = ctx, f
+	c.shaded.Store(0)
 	c.failure.Store(nil)
 }
 
-func (c *crew) finish() {
-	for _, w := range c.workers {
-		c.frame.stats.Fragments += w.shaded
-		w.frame, w.fragments.draw, w.tile.draw = nil, nil, nil
-		clear(w.tile.lists[:cap(w.tile.lists)])
-		clear(w.tile.pending[:cap(w.tile.pending)])
-		idle.Put(w)
-	}
-	clear(c.workers)
-	c.workers, c.ctx = c.workers[:0], nil
-}
+func (c *crew) finish() { c.frame.stats.Fragments, c.ctx = int(c.shaded.Load()), nil }
 
 // size returns the number of workers for so many pieces of work.
 func (c *crew) size(pieces int) int {
@@ -75,21 +66,11 @@ func (c *crew) size(pieces int) int {
 
 // run calls a stage on each worker, which takes pieces until none are left.
 func (c *crew) run(stage func(*worker), pieces int) error {
-	n := c.size(pieces)
-	for len(c.workers) < n {
-		w := idle.Get().(*worker)
-		w.frame, w.number, w.blank, w.shaded = c.frame, len(c.workers), false, 0
-		c.workers = append(c.workers, w)
-	}
 	c.next.Store(0)
-	for _, w := range c.workers[1:n] {
-		c.running.Add(1)
-		go func() {
-			defer c.running.Done()
-			c.work(stage, w)
-		}()
+	for number := range c.size(pieces) - 1 {
+		c.running.Go(func() { c.work(stage, number+1) })
 	}
-	c.work(stage, c.workers[0])
+	c.work(stage, 0)
 	c.running.Wait()
 	if err := c.failure.Load(); err != nil {
 		return *err
@@ -97,13 +78,26 @@ func (c *crew) run(stage func(*worker), pieces int) error {
 	return c.ctx.Err()
 }
 
-func (c *crew) work(stage func(*worker), w *worker) {
+func (c *crew) work(stage func(*worker), number int) {
+	// The pool gives each thread the worker that is in its own core's cache.
+	w := idle.Get().(*worker)
+	w.frame, w.number, w.blank, w.shaded = c.frame, number, false, 0
 	defer func() {
+		c.shaded.Add(int64(w.shaded))
+		w.release()
 		if cause := recover(); cause != nil {
 			c.failure.CompareAndSwap(nil, new(error(&PanicError{fmt.Sprint(cause), debug.Stack()})))
 		}
 	}()
 	stage(w)
+}
+
+// release returns a worker to the pool, without what would keep a frame's meshes alive.
+func (w *worker) release() {
+	w.frame, w.fragments.frame, w.fragments.draw, w.tile.draw = nil, nil, nil, nil
+	clear(w.tile.lists[:cap(w.tile.lists)])
+	clear(w.tile.pending[:cap(w.tile.pending)])
+	idle.Put(w)
 }
 
 // take returns the number of the next piece of work.

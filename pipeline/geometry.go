@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/trigon/trigon/cull"
 	"github.com/trigon/trigon/raster"
@@ -12,8 +14,8 @@ const (
 	chunkSize = 8192
 	// drawCost is what preparing a draw costs, in triangles.
 	drawCost = 64
-	// defaultWaveSize is the number of bin entries at which the bins are drawn.
-	defaultWaveSize = 4 << 20
+	// leastWaveSize is the number of bin entries at which a small frame's bins are drawn.
+	leastWaveSize = 4 << 20
 )
 
 // A chunk is some whole draws, or a part of one.
@@ -83,10 +85,8 @@ func (w *worker) binChunks() {
 	g := &f.geometry
 	binner := g.binners[w.number]
 	binner.Reset(f.tiles())
-	limit := g.waveSize
-	if limit == 0 {
-		limit = defaultWaveSize
-	}
+	// Between waves every tile keeps its canvas, so the bins may grow to a good part of that size first.
+	limit := cmp.Or(g.waveSize, max(leastWaveSize, int64(len(f.retained))*int64(unsafe.Sizeof(canvas{}))/8))
 	for g.entries.Load() < limit && !f.crew.stopped() {
 		next := g.taken + f.crew.take()
 		if next >= len(g.chunks) {

@@ -189,6 +189,7 @@ func TestExtentIsTight(t *testing.T) {
 
 func TestAFrameStopsWhenCancelledAndWorksAgain(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	var calls atomic.Int32
 	f := newSheet()
 	f.Threads = 2

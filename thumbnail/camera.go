@@ -175,7 +175,7 @@ func (f framer) crop(s shot) geom.Mat4 {
 func findCamera(s *scene.Scene, name string) (found scene.Camera, at geom.Mat4, err error) {
 	var offered []string
 	numbered := false
-	for node, world := range s.Nodes() {
+	for node, world := range s.Cameras() {
 		camera := node.Camera
 		switch {
 		case camera == nil:
