@@ -10,8 +10,8 @@ func Pixel(block, i int32) (x, y int32) { return block<<2&60 | i&3, block>>2&60 
 // edgesAt returns triangle k's edge functions at a pixel's first sample.
 func (s *setup) edgesAt(k int, x, y int32) [3]int32 {
 	var e [3]int32
-	for edge := range 3 {
-		e[edge] = s.a[edge][k]*x + s.c[0][edge][k] + s.b[edge][k]*y
+	for n := range 3 {
+		e[n] = s.a[n][k]*x + s.c[0][n][k] + s.b[n][k]*y
 	}
 	return e
 }

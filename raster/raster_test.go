@@ -27,7 +27,7 @@ func covers(t [3][2]int64, x, y int64) bool {
 
 // randomTriangle makes one near a tile, of any size up to the guard band, often with corners and edges on samples.
 func randomTriangle(random *rand.Rand, origin image.Point) (t [3][2]int64) {
-	reach, grid := int64(1)<<(7+random.IntN(17)), int64(1)<<random.IntN(8)
+	reach, grid := int64(1)<<(6+random.IntN(18)*random.IntN(2)), int64(1)<<random.IntN(8)
 	center := [2]int64{int64(origin.X)*256 + random.Int64N(256*TileSize), int64(origin.Y)*256 + random.Int64N(256*TileSize)}
 	for k := range t {
 		for axis := range 2 {
@@ -52,7 +52,7 @@ func TestCoverageAndBinsEqualTheFillRule(t *testing.T) {
 				}
 			}
 		}
-		for trial := range 400 {
+		for trial := range 600 {
 			place := []image.Point{{0, 0}, {3, 5}, {255, 255}, {255, 0}}[trial/2%4]
 			origin, rule := place.Mul(TileSize), Rule{Multisample: trial%2 == 1, Compare: Compare{Closer: true}}
 			rule.SetWindow(image.Rect(0, 0, MaxSize, MaxSize).Intersect(image.Rectangle{origin, origin}.Inset(-4 * TileSize)))

@@ -34,17 +34,22 @@ func setUp(s *setup, c *Corners, n int, rule *Rule, tileX, tileY int32) {
 	}
 }
 
+// edge returns the inward normal of an edge, and a bias of -1 unless it is a top or left edge.
+func edge(from, to point, reversed bool) (a, b, bias int32) {
+	a, b = from.y-to.y, to.x-from.x
+	a, b = lane.Select(reversed, -a, a), lane.Select(reversed, -b, b)
+	return a, b, lane.Select(a > 0 || a == 0 && b > 0, int32(0), -1)
+}
+
 // setEdge makes the edge function a*x + b*y + c, which is not negative at the covered samples of pixel (x, y).
 //
 // The full function would count 1/65536 of a square pixel. Whole pixels add multiples of 256 to it, so
 // dividing by 256 and rounding down keeps every sign. a and b are below 2^23, so a tile's 63 steps each way,
 // and a sample's offset, add less than 2^30 - 2^16. A c beyond 2^30 thus decides the sign alone, and can be clamped.
 func (s *setup) setEdge(k, i int, from, to point, reversed, multisample bool) {
-	a, b := from.y-to.y, to.x-from.x
-	a, b = lane.Select(reversed, -a, a), lane.Select(reversed, -b, b)
+	a, b, bias := edge(from, to, reversed)
 	x, y := -from.x, -from.y
-	topLeft := a > 0 || a == 0 && b > 0
-	low := (a&255)*(x&255) + (b&255)*(y&255) + lane.Select(topLeft, int32(0), -1)
+	low := (a&255)*(x&255) + (b&255)*(y&255) + bias
 	c := a*(x>>8) + b*(y>>8) + (a>>8)*(x&255) + (b>>8)*(y&255) + low>>8
 	c = exact(c, (float32(a)*float32(x)+float32(b)*float32(y))*(1./256))
 	s.a[k][i], s.b[k][i], s.c[0][k][i] = a, b, c
@@ -84,10 +89,10 @@ func trim(jobs []int32, s *setup, job int, multisample bool) int {
 	for i := range lane.Range(BlockLanes) {
 		row := int32(job>>12&15 + i)
 		left, right := float32(job>>8&15), float32(job>>8&15+job>>16&15)
-		for edge := range 3 {
-			a, b, c := s.a[edge][k], s.b[edge][k], s.c[0][edge][k]
+		for e := range 3 {
+			a, b, c := s.a[e][k], s.b[e][k], s.c[0][e][k]
 			if multisample {
-				c += max(0, s.c[1][edge][k], s.c[2][edge][k], s.c[3][edge][k])
+				c += max(0, s.c[1][e][k], s.c[2][e][k], s.c[3][e][k])
 			}
 			// The function's most in this row's first block, and how many blocks on it is 0, with a margin for rounding.
 			best := float32(c + b*(row<<2) + max(3*b, 0) + max(3*a, 0))

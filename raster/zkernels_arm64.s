@@ -261,61 +261,66 @@ fault:
 	MOVD R0, ret+24(FP)
 	RET
 
-TEXT ·siftNEON(SB), 0, $176-40
+TEXT ·siftNEON(SB), 0, $480-40
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out+0(FP), R12
-	MOVD c+8(FP), R11
-	MOVD n+16(FP), R10
-	MOVD rule+24(FP), R9
+	MOVD out+0(FP), R11
+	MOVD c+8(FP), R10
+	MOVD n+16(FP), R9
+	MOVD rule+24(FP), R12
 	MOVD $0, R7
 	MOVD $0, R6
 	MOVD $0, R4
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R10, R0
+	CMP R9, R0
 	BGE L3
-	ADD $0, R9, R2
+	ADD $0, R12, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 48(R19)
-	ADD $4, R9, R2
+	FMOVQ F0, 352(R19)
+	ADD $4, R12, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 32(R19)
-	ADD $8, R9, R2
+	FMOVQ F0, 336(R19)
+	ADD $8, R12, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 16(R19)
-	ADD $12, R9, R2
-	WORD $0x4d40c84b // ld1r F11, R2
-	MOVBU 16(R9), R8
-	WORD $0x4e040d40 // dup F0, R10
-	FMOVQ F0, 96(R19)
-	MOVBU 18(R9), R5
+	FMOVQ F0, 320(R19)
+	ADD $12, R12, R2
+	WORD $0x4d40c840 // ld1r F0, R2
+	FMOVQ F0, 304(R19)
+	MOVBU 16(R12), R8
+	WORD $0x4e040d20 // dup F0, R9
+	FMOVQ F0, 400(R19)
+	MOVBU 18(R12), R5
 	WORD $0x4e040ca3 // dup F3, R5
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03460 // cmgt F0, F3, F0
-	FMOVQ F0, 80(R19)
-	MOVBU 17(R9), R5
+	FMOVQ F0, 384(R19)
+	MOVBU 17(R12), R5
 	WORD $0x4e040ca3 // dup F3, R5
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03460 // cmgt F0, F3, F0
-	FMOVQ F0, 64(R19)
+	FMOVQ F0, 368(R19)
 L1:
 	CMP $253, R3
 	BHS fault
-	ADD R3<<2, R11, R2
-	FMOVQ 0(R2), F30
-	ADD R3<<2, R11, R2
-	FMOVQ 1024(R2), F29
-	ADD R3<<2, R11, R2
-	FMOVQ 2048(R2), F28
-	ADD R3<<2, R11, R2
-	FMOVQ 3072(R2), F27
+	ADD R3<<2, R10, R2
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 192(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 1024(R2), F0
+	FMOVQ F0, 176(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 2048(R2), F30
+	ADD R3<<2, R10, R2
+	FMOVQ 3072(R2), F29
 	FMOVQ 0(R20), F0
-	WORD $0x6e3bfc03 // fdiv F3, F0, F27
-	WORD $0x6e23dfc6 // fmul F6, F30, F3
-	WORD $0x6e23dfa5 // fmul F5, F29, F3
+	WORD $0x6e3dfc03 // fdiv F3, F0, F29
+	FMOVQ 192(R19), F0
+	WORD $0x6e23dc06 // fmul F6, F0, F3
+	FMOVQ 176(R19), F0
+	WORD $0x6e23dc05 // fmul F5, F0, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e764 // fcmgt F4, F27, F0
+	WORD $0x6ea0e7a4 // fcmgt F4, F29, F0
 	FMOVQ 32(R20), F0
 	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 48(R20), F0
@@ -331,211 +336,228 @@ L1:
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea0847a // sub F26, F3, F0
+	WORD $0x6ea0847c // sub F28, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
-	WORD $0x6ea08479 // sub F25, F3, F0
+	WORD $0x6ea08465 // sub F5, F3, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6e20e783 // fcmge F3, F28, F0
+	WORD $0x6e20e7c3 // fcmge F3, F30, F0
 	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e3ce763 // fcmge F3, F27, F28
-	WORD $0x4e231c85 // and F5, F4, F3
-	ADD R3<<2, R11, R2
-	FMOVQ 4096(R2), F24
-	ADD R3<<2, R11, R2
-	FMOVQ 5120(R2), F23
-	ADD R3<<2, R11, R2
-	FMOVQ 6144(R2), F22
-	ADD R3<<2, R11, R2
-	FMOVQ 7168(R2), F21
+	WORD $0x6e3ee7a3 // fcmge F3, F29, F30
+	WORD $0x4e231c86 // and F6, F4, F3
+	ADD R3<<2, R10, R2
+	FMOVQ 4096(R2), F0
+	FMOVQ F0, 160(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 5120(R2), F0
+	FMOVQ F0, 144(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 6144(R2), F27
+	ADD R3<<2, R10, R2
+	FMOVQ 7168(R2), F26
 	FMOVQ 0(R20), F0
-	WORD $0x6e35fc03 // fdiv F3, F0, F21
-	WORD $0x6e23df07 // fmul F7, F24, F3
-	WORD $0x6e23dee6 // fmul F6, F23, F3
+	WORD $0x6e3afc03 // fdiv F3, F0, F26
+	FMOVQ 160(R19), F0
+	WORD $0x6e23dc08 // fmul F8, F0, F3
+	FMOVQ 144(R19), F0
+	WORD $0x6e23dc07 // fmul F7, F0, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e6a4 // fcmgt F4, F21, F0
+	WORD $0x6ea0e744 // fcmgt F4, F26, F0
+	FMOVQ 32(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
 	FMOVQ 32(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea3e403 // fcmgt F3, F0, F3
 	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08479 // sub F25, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dce3 // fmul F3, F7, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08478 // sub F24, F3, F0
+	WORD $0x4e241cc4 // and F4, F6, F4
+	FMOVQ 16(R20), F0
+	WORD $0x6e20e763 // fcmge F3, F27, F0
+	WORD $0x4e231c84 // and F4, F4, F3
+	WORD $0x6e3be743 // fcmge F3, F26, F27
+	WORD $0x4e231c86 // and F6, F4, F3
+	ADD R3<<2, R10, R2
+	FMOVQ 8192(R2), F0
+	FMOVQ F0, 128(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 9216(R2), F0
+	FMOVQ F0, 96(R19)
+	ADD R3<<2, R10, R2
+	FMOVQ 10240(R2), F23
+	ADD R3<<2, R10, R2
+	FMOVQ 11264(R2), F22
+	FMOVQ 0(R20), F0
+	WORD $0x6e36fc03 // fdiv F3, F0, F22
+	FMOVQ 128(R19), F0
+	WORD $0x6e23dc08 // fmul F8, F0, F3
+	FMOVQ 96(R19), F0
+	WORD $0x6e23dc07 // fmul F7, F0, F3
+	FMOVQ 16(R20), F0
+	WORD $0x6ea0e6c4 // fcmgt F4, F22, F0
 	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e201d03 // and F3, F8, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea3e403 // fcmgt F3, F0, F3
 	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	WORD $0x4e231c84 // and F4, F4, F3
+	FMOVQ 64(R20), F0
+	WORD $0x6e20dd03 // fmul F3, F8, F0
+	FMOVQ 80(R20), F0
+	WORD $0x4e20d463 // fadd F3, F3, F0
+	FMOVQ 80(R20), F0
+	WORD $0x6ea08475 // sub F21, F3, F0
 	FMOVQ 64(R20), F0
 	WORD $0x6e20dce3 // fmul F3, F7, F0
 	FMOVQ 80(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	FMOVQ 80(R20), F0
 	WORD $0x6ea08474 // sub F20, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea08473 // sub F19, F3, F0
-	WORD $0x4e241ca4 // and F4, F5, F4
+	WORD $0x4e241cc4 // and F4, F6, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6e20e6c3 // fcmge F3, F22, F0
+	WORD $0x6e20e6e3 // fcmge F3, F23, F0
 	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e36e6a3 // fcmge F3, F21, F22
-	WORD $0x4e231c85 // and F5, F4, F3
-	ADD R3<<2, R11, R2
-	FMOVQ 8192(R2), F18
-	ADD R3<<2, R11, R2
-	FMOVQ 9216(R2), F17
-	ADD R3<<2, R11, R2
-	FMOVQ 10240(R2), F16
-	ADD R3<<2, R11, R2
-	FMOVQ 11264(R2), F15
-	FMOVQ 0(R20), F0
-	WORD $0x6e2ffc03 // fdiv F3, F0, F15
-	WORD $0x6e23de47 // fmul F7, F18, F3
-	WORD $0x6e23de26 // fmul F6, F17, F3
-	FMOVQ 16(R20), F0
-	WORD $0x6ea0e5e4 // fcmgt F4, F15, F0
-	FMOVQ 32(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea3e403 // fcmgt F3, F0, F3
-	WORD $0x4e231c84 // and F4, F4, F3
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dce3 // fmul F3, F7, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea0846e // sub F14, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x6e20dcc3 // fmul F3, F6, F0
-	FMOVQ 80(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	FMOVQ 80(R20), F0
-	WORD $0x6ea0846d // sub F13, F3, F0
-	WORD $0x4e241ca4 // and F4, F5, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20e603 // fcmge F3, F16, F0
-	WORD $0x4e231c84 // and F4, F4, F3
-	WORD $0x6e30e5e3 // fcmge F3, F15, F16
-	WORD $0x4e231c8c // and F12, F4, F3
-	FMOVQ 112(R20), F5
+	WORD $0x6e37e6c3 // fcmge F3, F22, F23
+	WORD $0x4e231c93 // and F19, F4, F3
+	FMOVQ 112(R20), F3
 	FMOVQ 128(R20), F4
 	CMP $0, R8
 	BEQ L4
-	FMOVQ 144(R20), F5
+	FMOVQ 144(R20), F3
 	FMOVQ 160(R20), F4
 L4:
-	WORD $0x4eb46f43 // smin F3, F26, F20
-	WORD $0x4eae6c63 // smin F3, F3, F14
-	WORD $0x4ea58463 // add F3, F3, F5
+	WORD $0x4eb96f86 // smin F6, F28, F25
+	WORD $0x4eb56ccb // smin F11, F6, F21
+	WORD $0x4ea38566 // add F6, F11, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6ea084c6 // sub F6, F6, F0
+	WORD $0x4e241ccc // and F12, F6, F4
+	WORD $0x4eb96786 // smax F6, F28, F25
+	WORD $0x4eb564ca // smax F10, F6, F21
+	WORD $0x6ea38546 // sub F6, F10, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6ea084c6 // sub F6, F6, F0
+	WORD $0x4e241cc7 // and F7, F6, F4
+	WORD $0x4eb86ca6 // smin F6, F5, F24
+	WORD $0x4eb46cc9 // smin F9, F6, F20
+	WORD $0x4ea38526 // add F6, F9, F3
+	FMOVQ 176(R20), F0
+	WORD $0x6ea084c6 // sub F6, F6, F0
+	WORD $0x4e241cc6 // and F6, F6, F4
+	WORD $0x4eb864a8 // smax F8, F5, F24
+	WORD $0x4eb46508 // smax F8, F8, F20
+	WORD $0x6ea38503 // sub F3, F8, F3
 	FMOVQ 176(R20), F0
 	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e241c6a // and F10, F3, F4
-	WORD $0x4eb46743 // smax F3, F26, F20
-	WORD $0x4eae6463 // smax F3, F3, F14
-	WORD $0x6ea58463 // sub F3, F3, F5
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e241c69 // and F9, F3, F4
-	WORD $0x4eb36f23 // smin F3, F25, F19
-	WORD $0x4ead6c63 // smin F3, F3, F13
-	WORD $0x4ea58463 // add F3, F3, F5
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e241c68 // and F8, F3, F4
-	WORD $0x4eb36723 // smax F3, F25, F19
-	WORD $0x4ead6463 // smax F3, F3, F13
-	WORD $0x6ea58463 // sub F3, F3, F5
-	FMOVQ 176(R20), F0
-	WORD $0x6ea08463 // sub F3, F3, F0
-	WORD $0x4e241c67 // and F7, F3, F4
-	WORD $0x4f380543 // sshr F3, F10, $8
-	FMOVQ 48(R19), F0
-	WORD $0x4ea06466 // smax F6, F3, F0
-	WORD $0x4f380503 // sshr F3, F8, $8
-	FMOVQ 32(R19), F0
-	WORD $0x4ea06465 // smax F5, F3, F0
-	WORD $0x4f380523 // sshr F3, F9, $8
-	FMOVQ 16(R19), F0
-	WORD $0x4ea06c64 // smin F4, F3, F0
+	WORD $0x4e241c64 // and F4, F3, F4
+	WORD $0x4f380583 // sshr F3, F12, $8
+	FMOVQ 352(R19), F0
+	WORD $0x4ea06472 // smax F18, F3, F0
+	WORD $0x4f3804c3 // sshr F3, F6, $8
+	FMOVQ 336(R19), F0
+	WORD $0x4ea06471 // smax F17, F3, F0
 	WORD $0x4f3804e3 // sshr F3, F7, $8
-	WORD $0x4eab6c63 // smin F3, F3, F11
-	WORD $0x4ea93549 // cmgt F9, F10, F9
-	WORD $0x6e205929 // not F9, F9
-	WORD $0x4ea73507 // cmgt F7, F8, F7
-	WORD $0x4e671d28 // bic F8, F9, F7
-	WORD $0x6eba8689 // sub F9, F20, F26
-	WORD $0x6eb9866a // sub F10, F19, F25
-	WORD $0x6eba85ce // sub F14, F14, F26
-	WORD $0x6eb985b4 // sub F20, F13, F25
-	WORD $0x4e21d92d // scvtf F13, F9
-	WORD $0x4e21da87 // scvtf F7, F20
-	WORD $0x6e27ddb3 // fmul F19, F13, F7
-	WORD $0x4e21d9cd // scvtf F13, F14
-	WORD $0x4e21d947 // scvtf F7, F10
-	WORD $0x6e27dda7 // fmul F7, F13, F7
-	WORD $0x4ea7d66d // fsub F13, F19, F7
+	FMOVQ 320(R19), F0
+	WORD $0x4ea06c60 // smin F0, F3, F0
+	FMOVQ F0, 256(R19)
+	WORD $0x4f380483 // sshr F3, F4, $8
+	FMOVQ 304(R19), F0
+	WORD $0x4ea06c60 // smin F0, F3, F0
+	FMOVQ F0, 240(R19)
+	WORD $0x4ea73583 // cmgt F3, F12, F7
+	WORD $0x6e205863 // not F3, F3
+	WORD $0x4ea434c4 // cmgt F4, F6, F4
+	WORD $0x4e641c6c // bic F12, F3, F4
+	WORD $0x6ebc8727 // sub F7, F25, F28
+	WORD $0x6ea5870e // sub F14, F24, F5
+	WORD $0x6ebc86ad // sub F13, F21, F28
+	WORD $0x6ea58690 // sub F16, F20, F5
+	WORD $0x4e21d8e4 // scvtf F4, F7
+	WORD $0x4e21da03 // scvtf F3, F16
+	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x4e21d9a4 // scvtf F4, F13
+	WORD $0x4e21d9c3 // scvtf F3, F14
+	WORD $0x6e23dc83 // fmul F3, F4, F3
+	WORD $0x4ea3d4c6 // fsub F6, F6, F3
 	FMOVQ 32(R20), F0
-	WORD $0x4e201da7 // and F7, F13, F0
+	WORD $0x4e201cc3 // and F3, F6, F0
 	FMOVQ 192(R20), F0
-	WORD $0x6ea7e407 // fcmgt F7, F0, F7
-	WORD $0x4eb49d29 // mul F9, F9, F20
-	WORD $0x4eaa9dca // mul F10, F14, F10
-	WORD $0x6eaa8529 // sub F9, F9, F10
-	WORD $0x4e21d929 // scvtf F9, F9
-	WORD $0x4ea71cff // orr F31, F7, F7
-	WORD $0x6e6d1d3f // bsl F31, F9, F13
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	WORD $0x4e040c6e // dup F14, R3
+	WORD $0x6ea3e404 // fcmgt F4, F0, F3
+	WORD $0x4eb09ce3 // mul F3, F7, F16
+	WORD $0x4eae9dad // mul F13, F13, F14
+	WORD $0x6ead8463 // sub F3, F3, F13
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e661c7f // bsl F31, F3, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4e040c60 // dup F0, R3
+	FMOVQ F0, 272(R19)
+	FMOVQ 272(R19), F0
 	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea085c7 // add F7, F14, F0
-	FMOVQ 96(R19), F0
-	WORD $0x4ea7340a // cmgt F10, F0, F7
+	FMOVQ (R2), F1
+	WORD $0x4ea18404 // add F4, F0, F1
+	FMOVQ 400(R19), F0
+	WORD $0x4ea43400 // cmgt F0, F0, F4
+	FMOVQ F0, 224(R19)
 	FMOVQ 16(R20), F0
-	WORD $0x6ea0e5a7 // fcmgt F7, F13, F0
-	FMOVQ 80(R19), F0
-	WORD $0x4e201ce9 // and F9, F7, F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	FMOVQ 384(R19), F0
+	WORD $0x4e201c86 // and F6, F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x6eade407 // fcmgt F7, F0, F13
-	FMOVQ 64(R19), F0
-	WORD $0x4e201ce7 // and F7, F7, F0
-	WORD $0x4ea71d27 // orr F7, F9, F7
-	WORD $0x4e271d89 // and F9, F12, F7
-	WORD $0x4ea434c7 // cmgt F7, F6, F4
-	WORD $0x6e2058f3 // not F19, F7
-	WORD $0x4ea334a7 // cmgt F7, F5, F3
-	WORD $0x4e671e74 // bic F20, F19, F7
-	WORD $0x4e741d07 // bic F7, F8, F20
-	WORD $0x6e205933 // not F19, F9
+	WORD $0x6ea3e40f // fcmgt F15, F0, F3
+	FMOVQ 368(R19), F0
+	WORD $0x4e201de4 // and F4, F15, F0
+	WORD $0x4ea41cc4 // orr F4, F6, F4
+	WORD $0x4e241e60 // and F0, F19, F4
+	FMOVQ F0, 208(R19)
+	FMOVQ 256(R19), F0
+	WORD $0x4ea03644 // cmgt F4, F18, F0
+	WORD $0x6e205886 // not F6, F4
+	FMOVQ 240(R19), F0
+	WORD $0x4ea03624 // cmgt F4, F17, F0
+	WORD $0x4e641cc6 // bic F6, F6, F4
+	WORD $0x4e661d8e // bic F14, F12, F6
+	FMOVQ 208(R19), F0
+	WORD $0x6e205804 // not F4, F0
 	FMOVQ 16(R20), F0
-	WORD $0x4e2de40d // fcmeq F13, F0, F13
-	WORD $0x4e6d1e6d // bic F13, F19, F13
-	WORD $0x4e281da8 // and F8, F13, F8
-	WORD $0x4e341d08 // and F8, F8, F20
-	WORD $0x4f3a04c6 // sshr F6, F6, $6
-	WORD $0x4f3a04a5 // sshr F5, F5, $6
-	VSHL $8, V5.S4, V5.S4
-	WORD $0x4ea51cc5 // orr F5, F6, F5
-	WORD $0x4f3a0484 // sshr F4, F4, $6
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4ea41ca4 // orr F4, F5, F4
-	WORD $0x4f3a0463 // sshr F3, F3, $6
-	VSHL $24, V3.S4, V3.S4
-	WORD $0x4ea31c94 // orr F20, F4, F3
-	MOVD $numbersNEON<>(SB), R2
-	FMOVQ (R2), F0
-	WORD $0x4ea085d3 // add F19, F14, F0
-	WORD $0x6e205983 // not F3, F12
+	WORD $0x4e23e403 // fcmeq F3, F0, F3
+	WORD $0x4e631c83 // bic F3, F4, F3
+	WORD $0x4e2c1c63 // and F3, F3, F12
+	WORD $0x4e261c6d // and F13, F3, F6
+	WORD $0x6eab8544 // sub F4, F10, F11
+	WORD $0x6ea98508 // sub F8, F8, F9
+	FMOVQ 256(R19), F0
+	WORD $0x6eb28406 // sub F6, F0, F18
+	FMOVQ 240(R19), F0
+	WORD $0x6eb18403 // sub F3, F0, F17
+	WORD $0x4ea31cc3 // orr F3, F6, F3
+	WORD $0x4ea81c84 // orr F4, F4, F8
+	WORD $0x4f360484 // sshr F4, F4, $10
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	FMOVQ 208(R20), F0
+	WORD $0x4ea33403 // cmgt F3, F0, F3
+	WORD $0x4e231da3 // and F3, F13, F3
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -543,181 +565,667 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L6
-	FMOVQ 48(R19), F0
-	FMOVQ 176(R20), F1
-	WORD $0x6ea18403 // sub F3, F0, F1
-	WORD $0x4e21d86e // scvtf F14, F3
-	FMOVQ 32(R19), F0
-	FMOVQ 176(R20), F1
-	WORD $0x6ea18403 // sub F3, F0, F1
-	WORD $0x4e21d86d // scvtf F13, F3
+	CMP $0, R8
+	BEQ L8
+	WORD $0x6e205860 // not F0, F3
+	FMOVQ F0, 288(R19)
+	WORD $0x6eb884a4 // sub F4, F5, F24
+	FMOVQ 16(R20), F0
+	WORD $0x6ea48403 // sub F3, F0, F4
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03586 // cmgt F6, F12, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eac8c04 // cmeq F4, F0, F12
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03563 // cmgt F3, F11, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31cc3 // orr F3, F6, F3
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	VSHL $8, V18.S4, V3.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea08464 // add F4, F3, F0
+	WORD $0x6ebc8483 // sub F3, F4, F28
+	WORD $0x4ea39d86 // mul F6, F12, F3
+	VSHL $8, V17.S4, V3.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea08463 // add F3, F3, F0
+	WORD $0x6ea58465 // sub F5, F3, F5
+	WORD $0x4ea59d65 // mul F5, F11, F5
+	WORD $0x4ea584c5 // add F5, F6, F5
+	WORD $0x4ea584e0 // add F0, F7, F5
+	FMOVQ F0, 80(R19)
+	WORD $0x6eb48707 // sub F7, F24, F20
+	WORD $0x6eb986a6 // sub F6, F21, F25
+	FMOVQ 16(R20), F0
+	WORD $0x6ea78405 // sub F5, F0, F7
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e671cbf // bsl F31, F5, F7
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea68405 // sub F5, F0, F6
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e661cbf // bsl F31, F5, F6
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03547 // cmgt F7, F10, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eaa8c06 // cmeq F6, F0, F10
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03525 // cmgt F5, F9, F0
+	WORD $0x4e251cc5 // and F5, F6, F5
+	WORD $0x4ea51ce5 // orr F5, F7, F5
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6eb98486 // sub F6, F4, F25
+	WORD $0x4ea69d46 // mul F6, F10, F6
+	WORD $0x6eb88467 // sub F7, F3, F24
+	WORD $0x4ea79d27 // mul F7, F9, F7
+	WORD $0x4ea784c6 // add F6, F6, F7
+	WORD $0x4ea684a0 // add F0, F5, F6
+	FMOVQ F0, 64(R19)
+	WORD $0x6eb58785 // sub F5, F28, F21
+	FMOVQ 16(R20), F0
+	WORD $0x6eb08406 // sub F6, F0, F16
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e701cdf // bsl F31, F6, F16
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea58406 // sub F6, F0, F5
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e651cdf // bsl F31, F6, F5
+	WORD $0x4ebf1ff9 // orr F25, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03707 // cmgt F7, F24, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eb88c06 // cmeq F6, F0, F24
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03725 // cmgt F5, F25, F0
+	WORD $0x4e251cc5 // and F5, F6, F5
+	WORD $0x4ea51ce5 // orr F5, F7, F5
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea51cbf // orr F31, F5, F5
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x6eb58484 // sub F4, F4, F21
+	WORD $0x4ea49f04 // mul F4, F24, F4
+	WORD $0x6eb48463 // sub F3, F3, F20
+	WORD $0x4ea39f23 // mul F3, F25, F3
+	WORD $0x4ea38483 // add F3, F4, F3
+	WORD $0x4ea384bc // add F28, F5, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09d84 // mul F4, F12, F0
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09d63 // mul F3, F11, F0
+	WORD $0x4ea38483 // add F3, F4, F3
+	VSHL $5, V3.S4, V3.S4
+	FMOVQ 80(R19), F0
+	WORD $0x4ea38405 // add F5, F0, F3
+	VSHL $8, V12.S4, V21.S4
+	VSHL $8, V11.S4, V20.S4
+	WORD $0x4eb584a4 // add F4, F5, F21
+	WORD $0x4eb484a8 // add F8, F5, F20
+	WORD $0x4eb48487 // add F7, F4, F20
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09d46 // mul F6, F10, F0
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09d23 // mul F3, F9, F0
+	WORD $0x4ea384c3 // add F3, F6, F3
+	VSHL $5, V3.S4, V3.S4
+	FMOVQ 64(R19), F0
+	WORD $0x4ea38403 // add F3, F0, F3
+	VSHL $8, V10.S4, V16.S4
+	VSHL $8, V9.S4, V15.S4
+	WORD $0x4ea31ca5 // orr F5, F5, F3
+	WORD $0x4eb08466 // add F6, F3, F16
+	WORD $0x4ea61c84 // orr F4, F4, F6
+	WORD $0x4eaf8463 // add F3, F3, F15
+	WORD $0x4ea31d00 // orr F0, F8, F3
+	FMOVQ F0, 16(R19)
+	WORD $0x4eaf84c3 // add F3, F6, F15
+	WORD $0x4ea31ce0 // orr F0, F7, F3
+	FMOVQ F0, 32(R19)
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09f06 // mul F6, F24, F0
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09f23 // mul F3, F25, F0
+	WORD $0x4ea384c3 // add F3, F6, F3
+	VSHL $5, V3.S4, V3.S4
+	WORD $0x4ea38783 // add F3, F28, F3
+	VSHL $8, V24.S4, V8.S4
+	VSHL $8, V25.S4, V7.S4
+	WORD $0x4ea31ca6 // orr F6, F5, F3
+	WORD $0x4ea88465 // add F5, F3, F8
+	WORD $0x4ea51c84 // orr F4, F4, F5
+	WORD $0x4ea78463 // add F3, F3, F7
 	FMOVQ 16(R19), F0
+	WORD $0x4ea31c03 // orr F3, F0, F3
+	WORD $0x4ea784a5 // add F5, F5, F7
+	FMOVQ 32(R19), F0
+	WORD $0x4ea51c05 // orr F5, F0, F5
+	WORD $0x4e241cc4 // and F4, F6, F4
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4e251c63 // and F3, F3, F5
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c60 // and F0, F3, F0
+	FMOVQ F0, 112(R19)
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09d84 // mul F4, F12, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09d63 // mul F3, F11, F0
+	WORD $0x4ea38483 // add F3, F4, F3
+	VSHL $5, V3.S4, V3.S4
+	FMOVQ 80(R19), F0
+	WORD $0x4ea38404 // add F4, F0, F3
+	WORD $0x4eb58486 // add F6, F4, F21
+	WORD $0x4eb48480 // add F0, F4, F20
+	FMOVQ F0, 16(R19)
+	WORD $0x4eb484c0 // add F0, F6, F20
+	FMOVQ F0, 32(R19)
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09d45 // mul F5, F10, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09d23 // mul F3, F9, F0
+	WORD $0x4ea384a3 // add F3, F5, F3
+	VSHL $5, V3.S4, V3.S4
+	FMOVQ 64(R19), F0
+	WORD $0x4ea38405 // add F5, F0, F3
+	WORD $0x4ea51c84 // orr F4, F4, F5
+	WORD $0x4eb084a3 // add F3, F5, F16
+	WORD $0x4ea31cc0 // orr F0, F6, F3
+	FMOVQ F0, 48(R19)
+	WORD $0x4eaf84a5 // add F5, F5, F15
+	FMOVQ 16(R19), F0
+	WORD $0x4ea51c00 // orr F0, F0, F5
+	FMOVQ F0, 16(R19)
+	WORD $0x4eaf8463 // add F3, F3, F15
+	FMOVQ 32(R19), F0
+	WORD $0x4ea31c00 // orr F0, F0, F3
+	FMOVQ F0, 32(R19)
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09f05 // mul F5, F24, F0
+	FMOVQ 224(R20), F0
+	WORD $0x4ea09f23 // mul F3, F25, F0
+	WORD $0x4ea384a3 // add F3, F5, F3
+	VSHL $5, V3.S4, V3.S4
+	WORD $0x4ea38783 // add F3, F28, F3
+	WORD $0x4ea31c86 // orr F6, F4, F3
+	WORD $0x4ea88465 // add F5, F3, F8
+	FMOVQ 48(R19), F0
+	WORD $0x4ea51c04 // orr F4, F0, F5
+	WORD $0x4ea78463 // add F3, F3, F7
+	FMOVQ 16(R19), F0
+	WORD $0x4ea31c03 // orr F3, F0, F3
+	WORD $0x4ea784a5 // add F5, F5, F7
+	FMOVQ 32(R19), F0
+	WORD $0x4ea51c05 // orr F5, F0, F5
+	WORD $0x4e241cc4 // and F4, F6, F4
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4e251c63 // and F3, F3, F5
+	FMOVQ 112(R19), F0
+	WORD $0x4e231c00 // and F0, F0, F3
+	FMOVQ F0, 112(R19)
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09d83 // mul F3, F12, F0
+	WORD $0x4eab8463 // add F3, F3, F11
+	VSHL $5, V3.S4, V3.S4
+	FMOVQ 80(R19), F0
+	WORD $0x4ea38403 // add F3, F0, F3
+	WORD $0x4eb58466 // add F6, F3, F21
+	WORD $0x4eb48460 // add F0, F3, F20
+	FMOVQ F0, 16(R19)
+	WORD $0x4eb484c0 // add F0, F6, F20
+	FMOVQ F0, 32(R19)
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09d44 // mul F4, F10, F0
+	WORD $0x4ea98484 // add F4, F4, F9
+	VSHL $5, V4.S4, V4.S4
+	FMOVQ 64(R19), F0
+	WORD $0x4ea48405 // add F5, F0, F4
+	WORD $0x4ea51c64 // orr F4, F3, F5
+	WORD $0x4eb084a3 // add F3, F5, F16
+	WORD $0x4ea31cc0 // orr F0, F6, F3
+	FMOVQ F0, 48(R19)
+	WORD $0x4eaf84a5 // add F5, F5, F15
+	FMOVQ 16(R19), F0
+	WORD $0x4ea51c00 // orr F0, F0, F5
+	FMOVQ F0, 16(R19)
+	WORD $0x4eaf8463 // add F3, F3, F15
+	FMOVQ 32(R19), F0
+	WORD $0x4ea31c00 // orr F0, F0, F3
+	FMOVQ F0, 32(R19)
+	FMOVQ 240(R20), F0
+	WORD $0x4ea09f03 // mul F3, F24, F0
+	WORD $0x4eb98463 // add F3, F3, F25
+	VSHL $5, V3.S4, V3.S4
+	WORD $0x4ea38785 // add F5, F28, F3
+	WORD $0x4ea51c86 // orr F6, F4, F5
+	WORD $0x4ea884a4 // add F4, F5, F8
+	FMOVQ 48(R19), F0
+	WORD $0x4ea41c03 // orr F3, F0, F4
+	WORD $0x4ea784a5 // add F5, F5, F7
+	FMOVQ 16(R19), F0
+	WORD $0x4ea51c05 // orr F5, F0, F5
+	WORD $0x4ea78484 // add F4, F4, F7
+	FMOVQ 32(R19), F0
+	WORD $0x4ea41c04 // orr F4, F0, F4
+	WORD $0x4e231cc3 // and F3, F6, F3
+	WORD $0x4e251c63 // and F3, F3, F5
+	WORD $0x4e241c63 // and F3, F3, F4
+	FMOVQ 112(R19), F0
+	WORD $0x4e231c03 // and F3, F0, F3
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09d64 // mul F4, F11, F0
+	WORD $0x4ea48584 // add F4, F12, F4
+	VSHL $5, V4.S4, V4.S4
+	FMOVQ 80(R19), F0
+	WORD $0x4ea48405 // add F5, F0, F4
+	WORD $0x4eb584a6 // add F6, F5, F21
+	WORD $0x4eb484a4 // add F4, F5, F20
+	WORD $0x4eb484cb // add F11, F6, F20
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09d29 // mul F9, F9, F0
+	WORD $0x4ea98549 // add F9, F10, F9
+	VSHL $5, V9.S4, V9.S4
+	FMOVQ 64(R19), F0
+	WORD $0x4ea98409 // add F9, F0, F9
+	WORD $0x4ea91ca5 // orr F5, F5, F9
+	WORD $0x4eb0852a // add F10, F9, F16
+	WORD $0x4eaa1cc6 // orr F6, F6, F10
+	WORD $0x4eaf8529 // add F9, F9, F15
+	WORD $0x4ea91c84 // orr F4, F4, F9
+	WORD $0x4eaf8549 // add F9, F10, F15
+	WORD $0x4ea91d69 // orr F9, F11, F9
+	FMOVQ 256(R20), F0
+	WORD $0x4ea09f2a // mul F10, F25, F0
+	WORD $0x4eaa870a // add F10, F24, F10
+	VSHL $5, V10.S4, V10.S4
+	WORD $0x4eaa878a // add F10, F28, F10
+	WORD $0x4eaa1ca5 // orr F5, F5, F10
+	WORD $0x4ea88548 // add F8, F10, F8
+	WORD $0x4ea81cc6 // orr F6, F6, F8
+	WORD $0x4ea7854a // add F10, F10, F7
+	WORD $0x4eaa1c84 // orr F4, F4, F10
+	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4ea71d27 // orr F7, F9, F7
+	WORD $0x4e261ca5 // and F5, F5, F6
+	WORD $0x4e241ca4 // and F4, F5, F4
+	WORD $0x4e271c84 // and F4, F4, F7
+	WORD $0x4e241c63 // and F3, F3, F4
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33403 // cmgt F3, F0, F3
+	WORD $0x6e205863 // not F3, F3
+	FMOVQ 288(R19), F0
+	WORD $0x4ea31c03 // orr F3, F0, F3
+	WORD $0x4e231dad // and F13, F13, F3
+	JMP L9
+L8:
+	WORD $0x6e205860 // not F0, F3
+	FMOVQ F0, 16(R19)
+	WORD $0x6eb884a4 // sub F4, F5, F24
+	FMOVQ 16(R20), F0
+	WORD $0x6ea48403 // sub F3, F0, F4
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fec // orr F12, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea78403 // sub F3, F0, F7
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e671c7f // bsl F31, F3, F7
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03586 // cmgt F6, F12, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eac8c04 // cmeq F4, F0, F12
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03563 // cmgt F3, F11, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31cc3 // orr F3, F6, F3
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	VSHL $8, V18.S4, V3.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea0846a // add F10, F3, F0
+	WORD $0x6ebc8543 // sub F3, F10, F28
+	WORD $0x4ea39d83 // mul F3, F12, F3
+	VSHL $8, V17.S4, V6.S4
+	FMOVQ 112(R20), F0
+	WORD $0x4ea084c9 // add F9, F6, F0
+	WORD $0x6ea58525 // sub F5, F9, F5
+	WORD $0x4ea59d65 // mul F5, F11, F5
+	WORD $0x4ea58463 // add F3, F3, F5
+	WORD $0x4ea38488 // add F8, F4, F3
+	WORD $0x6eb48705 // sub F5, F24, F20
+	WORD $0x6eb986a4 // sub F4, F21, F25
+	FMOVQ 16(R20), F0
+	WORD $0x6ea58403 // sub F3, F0, F5
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e651c7f // bsl F31, F3, F5
+	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea48403 // sub F3, F0, F4
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e641c7f // bsl F31, F3, F4
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea034e5 // cmgt F5, F7, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6ea78c04 // cmeq F4, F0, F7
+	FMOVQ 16(R20), F0
+	WORD $0x4ea034c3 // cmgt F3, F6, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31ca3 // orr F3, F5, F3
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eb98544 // sub F4, F10, F25
+	WORD $0x4ea49ce4 // mul F4, F7, F4
+	WORD $0x6eb88525 // sub F5, F9, F24
+	WORD $0x4ea59cc5 // mul F5, F6, F5
+	WORD $0x4ea58484 // add F4, F4, F5
+	WORD $0x4ea48465 // add F5, F3, F4
+	WORD $0x6eb58783 // sub F3, F28, F21
+	FMOVQ 16(R20), F0
+	WORD $0x6eb08404 // sub F4, F0, F16
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e701c9f // bsl F31, F4, F16
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6ea38404 // sub F4, F0, F3
+	WORD $0x4eaf1dff // orr F31, F15, F15
+	WORD $0x6e631c9f // bsl F31, F4, F3
+	WORD $0x4ebf1ff8 // orr F24, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x4ea0360f // cmgt F15, F16, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eb08c04 // cmeq F4, F0, F16
+	FMOVQ 16(R20), F0
+	WORD $0x4ea03703 // cmgt F3, F24, F0
+	WORD $0x4e231c83 // and F3, F4, F3
+	WORD $0x4ea31de3 // orr F3, F15, F3
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6eb58544 // sub F4, F10, F21
+	WORD $0x4ea49e04 // mul F4, F16, F4
+	WORD $0x6eb48529 // sub F9, F9, F20
+	WORD $0x4ea99f09 // mul F9, F24, F9
+	WORD $0x4ea98484 // add F4, F4, F9
+	WORD $0x4ea48464 // add F4, F3, F4
+	VSHL $8, V12.S4, V9.S4
+	VSHL $8, V11.S4, V3.S4
+	WORD $0x4ea9850a // add F10, F8, F9
+	WORD $0x4ea38509 // add F9, F8, F3
+	WORD $0x4ea38543 // add F3, F10, F3
+	VSHL $8, V7.S4, V7.S4
+	VSHL $8, V6.S4, V6.S4
+	WORD $0x4ea51d08 // orr F8, F8, F5
+	WORD $0x4ea784a7 // add F7, F5, F7
+	WORD $0x4ea71d4a // orr F10, F10, F7
+	WORD $0x4ea684a5 // add F5, F5, F6
+	WORD $0x4ea51d25 // orr F5, F9, F5
+	WORD $0x4ea684e6 // add F6, F7, F6
+	WORD $0x4ea61c63 // orr F3, F3, F6
+	VSHL $8, V16.S4, V6.S4
+	VSHL $8, V24.S4, V7.S4
+	WORD $0x4ea41d08 // orr F8, F8, F4
+	WORD $0x4ea68486 // add F6, F4, F6
+	WORD $0x4ea61d49 // orr F9, F10, F6
+	WORD $0x4ea78484 // add F4, F4, F7
+	WORD $0x4ea41ca4 // orr F4, F5, F4
+	WORD $0x4ea784c5 // add F5, F6, F7
+	WORD $0x4ea51c63 // orr F3, F3, F5
+	WORD $0x4e291d05 // and F5, F8, F9
+	WORD $0x4e241ca4 // and F4, F5, F4
+	WORD $0x4e231c83 // and F3, F4, F3
+	FMOVQ 224(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 16(R20), F0
+	WORD $0x4ea33403 // cmgt F3, F0, F3
+	WORD $0x6e205863 // not F3, F3
+	FMOVQ 16(R19), F0
+	WORD $0x4ea31c03 // orr F3, F0, F3
+	WORD $0x4e231dad // and F13, F13, F3
+L9:
+L6:
+	WORD $0x4f3a0643 // sshr F3, F18, $6
+	WORD $0x4f3a0624 // sshr F4, F17, $6
+	VSHL $8, V4.S4, V4.S4
+	WORD $0x4ea41c63 // orr F3, F3, F4
+	FMOVQ 256(R19), F0
+	WORD $0x4f3a0404 // sshr F4, F0, $6
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4ea41c64 // orr F4, F3, F4
+	FMOVQ 240(R19), F0
+	WORD $0x4f3a0403 // sshr F3, F0, $6
+	VSHL $24, V3.S4, V3.S4
+	WORD $0x4ea31c89 // orr F9, F4, F3
+	FMOVQ 272(R19), F0
+	MOVD $numbersNEON<>(SB), R2
+	FMOVQ (R2), F1
+	WORD $0x4ea1840a // add F10, F0, F1
+	WORD $0x6e205a63 // not F3, F19
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e231fff // and F31, F31, F3
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe5 // smov R5, F31
+	CMP $0, R5
+	BEQ L10
+	FMOVQ 352(R19), F0
+	FMOVQ 176(R20), F1
+	WORD $0x6ea18403 // sub F3, F0, F1
+	WORD $0x4e21d868 // scvtf F8, F3
+	FMOVQ 336(R19), F0
+	FMOVQ 176(R20), F1
+	WORD $0x6ea18403 // sub F3, F0, F1
+	WORD $0x4e21d867 // scvtf F7, F3
+	FMOVQ 320(R19), F0
 	FMOVQ 208(R20), F1
 	WORD $0x4ea18403 // add F3, F0, F1
 	WORD $0x4e21d866 // scvtf F6, F3
-	FMOVQ 208(R20), F0
-	WORD $0x4ea08563 // add F3, F11, F0
+	FMOVQ 304(R19), F0
+	FMOVQ 208(R20), F1
+	WORD $0x4ea18403 // add F3, F0, F1
 	WORD $0x4e21d865 // scvtf F5, F3
-	WORD $0x6e3bddc3 // fmul F3, F14, F27
-	WORD $0x6ebee463 // fcmgt F3, F3, F30
+	WORD $0x6e3ddd03 // fmul F3, F8, F29
+	FMOVQ 192(R19), F0
+	WORD $0x6ea0e463 // fcmgt F3, F3, F0
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x6e3bdcc3 // fmul F3, F6, F27
-	WORD $0x6ea3e7c3 // fcmgt F3, F30, F3
+	WORD $0x6e3ddcc3 // fmul F3, F6, F29
+	FMOVQ 192(R19), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e3bdda3 // fmul F3, F13, F27
-	WORD $0x6ebde463 // fcmgt F3, F3, F29
-	FMOVQ 224(R20), F0
+	WORD $0x6e3ddce3 // fmul F3, F7, F29
+	FMOVQ 176(R19), F0
+	WORD $0x6ea0e463 // fcmgt F3, F3, F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6e3bdca3 // fmul F3, F5, F27
-	WORD $0x6ea3e7a3 // fcmgt F3, F29, F3
-	FMOVQ 240(R20), F0
+	WORD $0x6e3ddca3 // fmul F3, F5, F29
+	FMOVQ 176(R19), F0
+	WORD $0x6ea3e403 // fcmgt F3, F0, F3
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6ebce403 // fcmgt F3, F0, F28
-	FMOVQ 256(R20), F0
+	WORD $0x6ebee403 // fcmgt F3, F0, F30
+	FMOVQ 304(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	WORD $0x6ebbe783 // fcmgt F3, F28, F27
+	WORD $0x6ebde7c3 // fcmgt F3, F30, F29
 	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 192(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc04 // fmul F4, F0, F1
+	FMOVQ 176(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc0b // fmul F11, F0, F1
+	WORD $0x4e2bd484 // fadd F4, F4, F11
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dfc4 // fmul F4, F30, F0
+	WORD $0x6e20dfcb // fmul F11, F30, F0
+	WORD $0x4e2bd484 // fadd F4, F4, F11
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dfb9 // fmul F25, F29, F0
-	WORD $0x4e39d484 // fadd F4, F4, F25
+	WORD $0x6e20dfab // fmul F11, F29, F0
+	WORD $0x4e2bd484 // fadd F4, F4, F11
 	FMOVQ 16(R20), F0
-	WORD $0x6e20df99 // fmul F25, F28, F0
-	WORD $0x4e39d484 // fadd F4, F4, F25
-	FMOVQ 16(R20), F0
-	WORD $0x6e20df79 // fmul F25, F27, F0
-	WORD $0x4e39d484 // fadd F4, F4, F25
-	FMOVQ 16(R20), F0
-	WORD $0x4e20d49a // fadd F26, F4, F0
-	WORD $0x6e35ddc4 // fmul F4, F14, F21
-	WORD $0x6eb8e484 // fcmgt F4, F4, F24
+	WORD $0x4e20d48c // fadd F12, F4, F0
+	WORD $0x6e3add04 // fmul F4, F8, F26
+	FMOVQ 160(R19), F0
+	WORD $0x6ea0e484 // fcmgt F4, F4, F0
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1ff9 // orr F25, F31, F31
-	WORD $0x6e35dcc4 // fmul F4, F6, F21
-	WORD $0x6ea4e704 // fcmgt F4, F24, F4
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x6e3adcc4 // fmul F4, F6, F26
+	FMOVQ 160(R19), F0
+	WORD $0x6ea4e404 // fcmgt F4, F0, F4
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41f39 // orr F25, F25, F4
-	WORD $0x6e35dda4 // fmul F4, F13, F21
-	WORD $0x6eb7e484 // fcmgt F4, F4, F23
-	FMOVQ 224(R20), F0
+	WORD $0x4ea41d6b // orr F11, F11, F4
+	WORD $0x6e3adce4 // fmul F4, F7, F26
+	FMOVQ 144(R19), F0
+	WORD $0x6ea0e484 // fcmgt F4, F4, F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41f39 // orr F25, F25, F4
-	WORD $0x6e35dca4 // fmul F4, F5, F21
-	WORD $0x6ea4e6e4 // fcmgt F4, F23, F4
-	FMOVQ 240(R20), F0
+	WORD $0x4ea41d6b // orr F11, F11, F4
+	WORD $0x6e3adca4 // fmul F4, F5, F26
+	FMOVQ 144(R19), F0
+	WORD $0x6ea4e404 // fcmgt F4, F0, F4
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41f39 // orr F25, F25, F4
+	WORD $0x4ea41d6b // orr F11, F11, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6eb6e404 // fcmgt F4, F0, F22
-	FMOVQ 256(R20), F0
+	WORD $0x6ebbe404 // fcmgt F4, F0, F27
+	FMOVQ 304(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41f39 // orr F25, F25, F4
-	WORD $0x6eb5e6c4 // fcmgt F4, F22, F21
+	WORD $0x4ea41d6b // orr F11, F11, F4
+	WORD $0x6ebae764 // fcmgt F4, F27, F26
 	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41f24 // orr F4, F25, F4
+	WORD $0x4ea41d64 // orr F4, F11, F4
 	WORD $0x4e241c63 // and F3, F3, F4
+	FMOVQ 160(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc04 // fmul F4, F0, F1
+	FMOVQ 144(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc0b // fmul F11, F0, F1
+	WORD $0x4e2bd48b // fadd F11, F4, F11
 	FMOVQ 16(R20), F0
-	WORD $0x6e20df04 // fmul F4, F24, F0
+	WORD $0x6e20df64 // fmul F4, F27, F0
+	WORD $0x4e24d56b // fadd F11, F11, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6e20def7 // fmul F23, F23, F0
-	WORD $0x4e37d497 // fadd F23, F4, F23
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dec4 // fmul F4, F22, F0
-	WORD $0x4e24d6f6 // fadd F22, F23, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20dea4 // fmul F4, F21, F0
-	WORD $0x4e24d6c4 // fadd F4, F22, F4
-	WORD $0x4e24d755 // fadd F21, F26, F4
-	WORD $0x6e2fddc4 // fmul F4, F14, F15
-	WORD $0x6eb2e484 // fcmgt F4, F4, F18
+	WORD $0x6e20df44 // fmul F4, F26, F0
+	WORD $0x4e24d564 // fadd F4, F11, F4
+	WORD $0x4e24d58b // fadd F11, F12, F4
+	WORD $0x6e36dd04 // fmul F4, F8, F22
+	FMOVQ 128(R19), F0
+	WORD $0x6ea0e484 // fcmgt F4, F4, F0
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	WORD $0x6e2fdcc4 // fmul F4, F6, F15
-	WORD $0x6ea4e644 // fcmgt F4, F18, F4
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x6e36dcc4 // fmul F4, F6, F22
+	FMOVQ 128(R19), F0
+	WORD $0x6ea4e404 // fcmgt F4, F0, F4
 	FMOVQ 208(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4ea41dc6 // orr F6, F14, F4
-	WORD $0x6e2fdda4 // fmul F4, F13, F15
-	WORD $0x6eb1e484 // fcmgt F4, F4, F17
-	FMOVQ 224(R20), F0
+	WORD $0x4ea41d06 // orr F6, F8, F4
+	WORD $0x6e36dce4 // fmul F4, F7, F22
+	FMOVQ 96(R19), F0
+	WORD $0x6ea0e484 // fcmgt F4, F4, F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea41cc6 // orr F6, F6, F4
-	WORD $0x6e2fdca4 // fmul F4, F5, F15
-	WORD $0x6ea4e624 // fcmgt F4, F17, F4
-	FMOVQ 240(R20), F0
+	WORD $0x6e36dca4 // fmul F4, F5, F22
+	FMOVQ 96(R19), F0
+	WORD $0x6ea4e404 // fcmgt F4, F0, F4
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea41cc5 // orr F5, F6, F4
 	FMOVQ 16(R20), F0
-	WORD $0x6eb0e404 // fcmgt F4, F0, F16
-	FMOVQ 256(R20), F0
+	WORD $0x6eb7e404 // fcmgt F4, F0, F23
+	FMOVQ 304(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea41ca5 // orr F5, F5, F4
-	WORD $0x6eafe604 // fcmgt F4, F16, F15
+	WORD $0x6eb6e6e4 // fcmgt F4, F23, F22
 	FMOVQ 144(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea41c9f // orr F31, F4, F4
@@ -725,18 +1233,20 @@ L4:
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea41ca4 // orr F4, F5, F4
 	WORD $0x4e241c66 // and F6, F3, F4
-	FMOVQ 16(R20), F0
-	WORD $0x6e20de44 // fmul F4, F18, F0
-	FMOVQ 16(R20), F0
-	WORD $0x6e20de23 // fmul F3, F17, F0
+	FMOVQ 128(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc04 // fmul F4, F0, F1
+	FMOVQ 96(R19), F0
+	FMOVQ 16(R20), F1
+	WORD $0x6e21dc03 // fmul F3, F0, F1
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6e20de03 // fmul F3, F16, F0
+	WORD $0x6e20dee3 // fmul F3, F23, F0
 	WORD $0x4e23d484 // fadd F4, F4, F3
 	FMOVQ 16(R20), F0
-	WORD $0x6e20dde3 // fmul F3, F15, F0
+	WORD $0x6e20dec3 // fmul F3, F22, F0
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e23d6a5 // fadd F5, F21, F3
+	WORD $0x4e23d565 // fadd F5, F11, F3
 	FMOVQ 16(R20), F0
 	WORD $0x6ea68c03 // cmeq F3, F0, F6
 	WORD $0x6e205864 // not F4, F3
@@ -744,20 +1254,21 @@ L4:
 	WORD $0x4e25e403 // fcmeq F3, F0, F5
 	WORD $0x6e205863 // not F3, F3
 	WORD $0x4ea31c83 // orr F3, F4, F3
-	WORD $0x4e2c1ce4 // and F4, F7, F12
-	WORD $0x4e6c1c63 // bic F3, F3, F12
-	WORD $0x4ea31c87 // orr F7, F4, F3
-	WORD $0x6e2058e3 // not F3, F7
-	WORD $0x4e2c1d04 // and F4, F8, F12
-	WORD $0x4e6c1c63 // bic F3, F3, F12
-	WORD $0x4ea31c88 // orr F8, F4, F3
-	FMOVQ 288(R20), F0
-	WORD $0x4ea01e63 // orr F3, F19, F0
-	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631e7f // bsl F31, F19, F3
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-L6:
-	WORD $0x4e2a1d03 // and F3, F8, F10
+	WORD $0x4e331dc4 // and F4, F14, F19
+	WORD $0x4e731c63 // bic F3, F3, F19
+	WORD $0x4ea31c8e // orr F14, F4, F3
+	WORD $0x6e2059c3 // not F3, F14
+	WORD $0x4e331da4 // and F4, F13, F19
+	WORD $0x4e731c63 // bic F3, F3, F19
+	WORD $0x4ea31c8d // orr F13, F4, F3
+	FMOVQ 320(R20), F0
+	WORD $0x4ea01d43 // orr F3, F10, F0
+	WORD $0x4eb31e7f // orr F31, F19, F19
+	WORD $0x6e631d5f // bsl F31, F10, F3
+	WORD $0x4ebf1fea // orr F10, F31, F31
+L10:
+	FMOVQ 224(R19), F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	CMP $269, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
@@ -768,20 +1279,22 @@ L6:
 	MOVD $pack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0263 // tbl F3, F19, F31
-	ADD R7<<2, R12, R2
+	WORD $0x4e1f0143 // tbl F3, F10, F31
+	ADD R7<<2, R11, R2
 	FMOVQ F3, 0(R2)
 	MOVD $pack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0283 // tbl F3, F20, F31
-	ADD R7<<2, R12, R2
+	WORD $0x4e1f0123 // tbl F3, F9, F31
+	ADD R7<<2, R11, R2
 	FMOVQ F3, 1088(R2)
 	FMOVD R5, F31
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R7, R7
-	WORD $0x4e2a1d23 // and F3, F9, F10
+	FMOVQ 208(R19), F0
+	FMOVQ 224(R19), F1
+	WORD $0x4e211c03 // and F3, F0, F1
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -791,8 +1304,10 @@ L6:
 	WORD $0x0e205bff // cnt F31, F31
 	FMOVD F31, R5
 	ADD R5, R6, R6
-	WORD $0x4e691ce3 // bic F3, F7, F9
-	WORD $0x4e2a1c63 // and F3, F3, F10
+	FMOVQ 208(R19), F0
+	WORD $0x4e601dc3 // bic F3, F14, F0
+	FMOVQ 224(R19), F0
+	WORD $0x4e201c63 // and F3, F3, F0
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
@@ -803,7 +1318,7 @@ L6:
 	FMOVD F31, R5
 	ADD R5, R4, R4
 	ADD $4, R3, R3
-	CMP R10, R3
+	CMP R9, R3
 	BLT L1
 L3:
 	LSL $16, R4, R3
@@ -824,7 +1339,7 @@ TEXT ·fillSingleNEON(SB), 0, $80-48
 	MOVD s+8(FP), R23
 	MOVD jobs_base+16(FP), R22
 	MOVD jobs_len+24(FP), R21
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea0343b // cmgt F27, F1, F0
 	MOVD $0, R3
@@ -850,10 +1365,10 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4f380464 // sshr F4, F3, $8
 	VSHL $2, V4.S4, V3.S4
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c7a // and F26, F3, F0
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c79 // and F25, F3, F0
 	ASR $16, R15, R12
 L4:
@@ -861,7 +1376,7 @@ L4:
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08464 // add F4, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
 	WORD $0x4ea31f45 // orr F5, F26, F3
 	WORD $0x4f3e0483 // sshr F3, F4, $2
@@ -1049,13 +1564,13 @@ L12:
 	WORD $0x4eb78652 // add F18, F18, F23
 	WORD $0x4eb685ef // add F15, F15, F22
 	WORD $0x4eb5858c // add F12, F12, F21
-	FMOVQ 336(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD $1, R10, R10
 	CMP R7, R10
 	BLE L12
 L14:
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea08718 // add F24, F24, F0
 	ADD $16, R5, R5
 	CMP R9, R5
@@ -1092,7 +1607,7 @@ TEXT ·fillMultiNEON(SB), 0, $352-48
 	MOVD s+8(FP), R23
 	MOVD jobs_base+16(FP), R22
 	MOVD jobs_len+24(FP), R21
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea0343e // cmgt F30, F1, F0
 	MOVD $0, R3
@@ -1118,11 +1633,11 @@ L1:
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4f380464 // sshr F4, F3, $8
 	VSHL $2, V4.S4, V3.S4
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
 	FMOVQ F0, 272(R19)
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c60 // and F0, F3, F0
 	FMOVQ F0, 256(R19)
 	ASR $16, R15, R12
@@ -1131,7 +1646,7 @@ L4:
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08464 // add F4, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
 	FMOVQ 272(R19), F0
 	WORD $0x4ea31c05 // orr F5, F0, F3
@@ -1590,13 +2105,13 @@ L12:
 	WORD $0x4ea0877b // add F27, F27, F0
 	FMOVQ 96(R19), F0
 	WORD $0x4ea0875a // add F26, F26, F0
-	FMOVQ 336(R20), F0
+	FMOVQ 352(R20), F0
 	WORD $0x4e20d463 // fadd F3, F3, F0
 	ADD $1, R10, R10
 	CMP R7, R10
 	BLE L12
 L14:
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea087bd // add F29, F29, F0
 	ADD $16, R5, R5
 	CMP R9, R5
@@ -1643,7 +2158,7 @@ TEXT ·scanSingleNEON(SB), 0, $112-72
 	FMOVQ 16(R20), F29
 	CMP $0, R3
 	BEQ L1
-	FMOVQ 272(R20), F30
+	FMOVQ 224(R20), F30
 	FMOVQ 176(R20), F29
 L1:
 	MOVBU 19(R4), R3
@@ -1654,7 +2169,7 @@ L3:
 	MOVBU 21(R4), R3
 	CMP $0, R3
 	BEQ L5
-	FMOVQ 352(R20), F30
+	FMOVQ 368(R20), F30
 L5:
 	ADD $267792, R25, R2
 	WORD $0x4d40c845 // ld1r F5, R2
@@ -1679,10 +2194,10 @@ L5:
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03783 // cmgt F3, F28, F0
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4ebb3403 // cmgt F3, F0, F27
 	WORD $0x4ea31c84 // orr F4, F4, F3
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4eba3403 // cmgt F3, F0, F26
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	MOVD $lanebits<>(SB), R2
@@ -1736,10 +2251,10 @@ L13:
 	BEQ L18
 	WORD $0x4e040d84 // dup F4, R12
 	VSHL $2, V4.S4, V3.S4
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c79 // and F25, F3, F0
 	WORD $0x4f3e0483 // sshr F3, F4, $2
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c77 // and F23, F3, F0
 	CMP $256, R14
 	BHS fault
@@ -1786,7 +2301,7 @@ L16:
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08509 // add F9, F8, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4e201d28 // and F8, F9, F0
 	WORD $0x4ea81f38 // orr F24, F25, F8
 	WORD $0x4f3e0528 // sshr F8, F9, $2
@@ -1848,7 +2363,7 @@ L19:
 	WORD $0x4ea81d4a // orr F10, F10, F8
 	WORD $0x6eb68748 // sub F8, F26, F22
 	WORD $0x4ea81d48 // orr F8, F10, F8
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03508 // cmgt F8, F8, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea81d1f // orr F31, F8, F8
@@ -1916,7 +2431,7 @@ TEXT ·scanMultiNEON(SB), 0, $400-72
 	FMOVQ 16(R20), F29
 	CMP $0, R3
 	BEQ L1
-	FMOVQ 272(R20), F30
+	FMOVQ 224(R20), F30
 	FMOVQ 176(R20), F29
 L1:
 	MOVBU 19(R4), R3
@@ -1927,7 +2442,7 @@ L3:
 	MOVBU 21(R4), R3
 	CMP $0, R3
 	BEQ L5
-	FMOVQ 352(R20), F30
+	FMOVQ 368(R20), F30
 L5:
 	ADD $267792, R25, R2
 	WORD $0x4d40c845 // ld1r F5, R2
@@ -1957,11 +2472,11 @@ L5:
 	WORD $0x4ea03423 // cmgt F3, F1, F0
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 272(R19), F0
-	FMOVQ 368(R20), F1
+	FMOVQ 384(R20), F1
 	WORD $0x4ea03423 // cmgt F3, F1, F0
 	WORD $0x4ea31c84 // orr F4, F4, F3
 	FMOVQ 256(R19), F0
-	FMOVQ 368(R20), F1
+	FMOVQ 384(R20), F1
 	WORD $0x4ea03423 // cmgt F3, F1, F0
 	WORD $0x4ea31c83 // orr F3, F4, F3
 	MOVD $lanebits<>(SB), R2
@@ -2015,11 +2530,11 @@ L13:
 	BEQ L18
 	WORD $0x4e040d83 // dup F3, R12
 	VSHL $2, V3.S4, V4.S4
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c80 // and F0, F4, F0
 	FMOVQ F0, 240(R19)
 	WORD $0x4f3e0464 // sshr F4, F3, $2
-	FMOVQ 304(R20), F0
+	FMOVQ 336(R20), F0
 	WORD $0x4e201c80 // and F0, F4, F0
 	FMOVQ F0, 224(R19)
 	CMP $256, R14
@@ -2104,7 +2619,7 @@ L16:
 	MOVD $numbersNEON<>(SB), R2
 	FMOVQ (R2), F0
 	WORD $0x4ea08529 // add F9, F9, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4e201d2a // and F10, F9, F0
 	FMOVQ 240(R19), F0
 	WORD $0x4eaa1c1c // orr F28, F0, F10
@@ -2206,7 +2721,7 @@ L16:
 	WORD $0x4ea937a9 // cmgt F9, F29, F9
 	WORD $0x4e291d49 // and F9, F10, F9
 	WORD $0x4e6d1d29 // bic F9, F9, F13
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2231,7 +2746,7 @@ L16:
 	WORD $0x4eaa37aa // cmgt F10, F29, F10
 	WORD $0x4e2a1daa // and F10, F13, F10
 	WORD $0x4e711d4a // bic F10, F10, F17
-	FMOVQ 240(R20), F0
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4eaa1d5f // orr F31, F10, F10
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2265,7 +2780,7 @@ L19:
 	FMOVQ 256(R19), F0
 	WORD $0x6ebb840b // sub F11, F0, F27
 	WORD $0x4eab1d4a // orr F10, F10, F11
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea0354a // cmgt F10, F10, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4eaa1d5f // orr F31, F10, F10
@@ -2330,7 +2845,7 @@ TEXT ·commitNEON(SB), 0, $80-56
 	FMOVQ 16(R20), F10
 	CMP $0, R3
 	BEQ L1
-	FMOVQ 272(R20), F11
+	FMOVQ 224(R20), F11
 	FMOVQ 176(R20), F10
 L1:
 	MOVBU 19(R4), R3
@@ -2341,7 +2856,7 @@ L3:
 	MOVBU 21(R4), R3
 	CMP $0, R3
 	BEQ L5
-	FMOVQ 352(R20), F11
+	FMOVQ 368(R20), F11
 L5:
 	CMP R12, R13
 	BGE L9
@@ -2481,7 +2996,7 @@ L9:
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	FMOVQ 176(R20), F0
 	FMOVQ 16(R20), F1
@@ -2533,7 +3048,7 @@ L12:
 	WORD $0x6ea88525 // sub F5, F9, F8
 	WORD $0x6ea984e3 // sub F3, F7, F9
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03466 // cmgt F6, F3, F0
 	ADD R3<<2, R22, R2
 	FMOVQ 32832(R2), F3
@@ -2548,7 +3063,7 @@ L12:
 	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2557,7 +3072,7 @@ L12:
 	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
-	FMOVQ 240(R20), F0
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2651,7 +3166,7 @@ L20:
 	WORD $0x6ea88525 // sub F5, F9, F8
 	WORD $0x6ea984e3 // sub F3, F7, F9
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
@@ -2660,7 +3175,7 @@ L20:
 	ADD R3<<2, R22, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2670,7 +3185,7 @@ L20:
 	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38d23 // cmeq F3, F9, F3
-	FMOVQ 240(R20), F0
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -2723,7 +3238,7 @@ L23:
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
@@ -2736,12 +3251,12 @@ L23:
 	ADD R3<<2, R22, R2
 	FMOVQ 98368(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
-	FMOVQ 240(R20), F0
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 224(R20), F0
+	FMOVQ 272(R20), F0
 	WORD $0x4ea01c63 // orr F3, F3, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea51cbf // orr F31, F5, F5
@@ -2790,7 +3305,7 @@ L26:
 	WORD $0x6ea884c5 // sub F5, F6, F8
 	WORD $0x6ea684e3 // sub F3, F7, F6
 	WORD $0x4ea31ca3 // orr F3, F5, F3
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea03465 // cmgt F5, F3, F0
 	ADD R3<<2, R22, R2
 	FMOVQ 64(R2), F3
@@ -2804,7 +3319,7 @@ L26:
 	FMOVQ 65600(R2), F3
 	WORD $0x6ea38cc3 // cmeq F3, F6, F3
 	WORD $0x4e631ca5 // bic F5, F5, F3
-	FMOVQ 240(R20), F0
+	FMOVQ 288(R20), F0
 	FMOVQ 16(R20), F1
 	WORD $0x4ea51cbf // orr F31, F5, F5
 	WORD $0x6e611c1f // bsl F31, F0, F1
@@ -3075,10 +3590,10 @@ L4:
 	FMOVQ 16(R20), F0
 	WORD $0x4ea064f0 // smax F16, F7, F0
 	WORD $0x6ebe8527 // sub F7, F9, F30
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4ea06cef // smin F15, F7, F0
 	WORD $0x6ebd8507 // sub F7, F8, F29
-	FMOVQ 368(R20), F0
+	FMOVQ 384(R20), F0
 	WORD $0x4ea06cee // smin F14, F7, F0
 	WORD $0x6ebc872d // sub F13, F25, F28
 	WORD $0x6ebb870c // sub F12, F24, F27
@@ -3128,11 +3643,11 @@ L4:
 	FMOVQ 16(R20), F0
 	WORD $0x4e2ce407 // fcmeq F7, F0, F12
 	WORD $0x4e671d27 // bic F7, F9, F7
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 384(R20), F0
+	FMOVQ 400(R20), F0
 	WORD $0x4eb31e7f // orr F31, F19, F19
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -3163,34 +3678,34 @@ L4:
 	WORD $0x6e711cff // bsl F31, F7, F17
 	WORD $0x4ebf1fef // orr F15, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6eb3840e // sub F14, F0, F19
-	FMOVQ 16(R20), F0
-	WORD $0x6ebb840d // sub F13, F0, F27
-	FMOVQ 16(R20), F0
 	WORD $0x4ea03609 // cmgt F9, F16, F0
 	FMOVQ 16(R20), F0
 	WORD $0x6eb08c08 // cmeq F8, F0, F16
 	FMOVQ 16(R20), F0
 	WORD $0x4ea035e7 // cmgt F7, F15, F0
 	WORD $0x4e271d07 // and F7, F8, F7
-	WORD $0x4ea71d29 // orr F9, F9, F7
-	FMOVQ 400(R20), F0
+	WORD $0x4ea71d27 // orr F7, F9, F7
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eb3840e // sub F14, F0, F19
+	FMOVQ 16(R20), F0
+	WORD $0x6ebb840d // sub F13, F0, F27
+	FMOVQ 416(R20), F0
 	WORD $0x4e201e07 // and F7, F16, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201dcb // and F11, F14, F0
 	WORD $0x4eab9ce8 // mul F8, F7, F11
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201de7 // and F7, F15, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201daa // and F10, F13, F0
 	WORD $0x4eaa9ce7 // mul F7, F7, F10
 	WORD $0x4ea78507 // add F7, F8, F7
-	FMOVQ 16(R20), F0
-	FMOVQ 272(R20), F1
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x4ea884e9 // add F9, F7, F8
+	WORD $0x4ea984e9 // add F9, F7, F9
 	WORD $0x4f3805c7 // sshr F7, F14, $8
 	WORD $0x4ea79e08 // mul F8, F16, F7
 	WORD $0x4f3805a7 // sshr F7, F13, $8
@@ -3217,7 +3732,7 @@ L4:
 	WORD $0x4e201cea // and F10, F7, F0
 	FMOVQ 192(R20), F0
 	WORD $0x6eaae40a // fcmgt F10, F0, F10
-	FMOVQ 416(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -3238,29 +3753,29 @@ L4:
 	CMP $0, R4
 	BEQ L6
 	WORD $0x4f3b0527 // sshr F7, F9, $5
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e201ceb // and F11, F7, F0
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78568 // add F8, F11, F7
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea78507 // add F7, F8, F7
 	WORD $0x4f3d04e9 // sshr F9, F7, $3
 	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 6144(R2)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78568 // add F8, F11, F7
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea78507 // add F7, F8, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 9216(R2)
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4eaf84e7 // add F7, F7, F15
@@ -3269,7 +3784,7 @@ L4:
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 12288(R2)
 	WORD $0x4eb08568 // add F8, F11, F16
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea78507 // add F7, F8, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
@@ -3293,33 +3808,33 @@ L6:
 	WORD $0x6e681cff // bsl F31, F7, F8
 	WORD $0x4ebf1fee // orr F14, F31, F31
 	FMOVQ 16(R20), F0
+	WORD $0x4ea035e9 // cmgt F9, F15, F0
+	FMOVQ 16(R20), F0
+	WORD $0x6eaf8c08 // cmeq F8, F0, F15
+	FMOVQ 16(R20), F0
+	WORD $0x4ea035c7 // cmgt F7, F14, F0
+	WORD $0x4e271d07 // and F7, F8, F7
+	WORD $0x4ea71d27 // orr F7, F9, F7
+	FMOVQ 16(R20), F0
+	FMOVQ 224(R20), F1
+	WORD $0x4ea71cff // orr F31, F7, F7
+	WORD $0x6e611c1f // bsl F31, F0, F1
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 16(R20), F0
 	WORD $0x6eb98410 // sub F16, F0, F25
 	FMOVQ 16(R20), F0
 	WORD $0x6eb8840d // sub F13, F0, F24
-	FMOVQ 16(R20), F0
-	WORD $0x4ea035e8 // cmgt F8, F15, F0
-	FMOVQ 16(R20), F0
-	WORD $0x6eaf8c09 // cmeq F9, F0, F15
-	FMOVQ 16(R20), F0
-	WORD $0x4ea035c7 // cmgt F7, F14, F0
-	WORD $0x4e271d27 // and F7, F9, F7
-	WORD $0x4ea71d09 // orr F9, F8, F7
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201de7 // and F7, F15, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201e0b // and F11, F16, F0
-	WORD $0x4eab9ce8 // mul F8, F7, F11
-	FMOVQ 400(R20), F0
+	WORD $0x4eab9ce9 // mul F9, F7, F11
+	FMOVQ 416(R20), F0
 	WORD $0x4e201dc7 // and F7, F14, F0
-	FMOVQ 400(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4e201daa // and F10, F13, F0
 	WORD $0x4eaa9ce7 // mul F7, F7, F10
-	WORD $0x4ea78507 // add F7, F8, F7
-	FMOVQ 16(R20), F0
-	FMOVQ 272(R20), F1
-	WORD $0x4ea91d3f // orr F31, F9, F9
-	WORD $0x6e611c1f // bsl F31, F0, F1
-	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea78527 // add F7, F9, F7
 	WORD $0x4ea884e9 // add F9, F7, F8
 	WORD $0x4f380607 // sshr F7, F16, $8
 	WORD $0x4ea79de8 // mul F8, F15, F7
@@ -3347,7 +3862,7 @@ L6:
 	WORD $0x4e201d67 // and F7, F11, F0
 	FMOVQ 192(R20), F0
 	WORD $0x6ea7e40a // fcmgt F10, F0, F7
-	FMOVQ 416(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea0e57f // fcmgt F31, F11, F0
 	WORD $0x6e601d7f // bsl F31, F11, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -3368,29 +3883,29 @@ L6:
 	CMP $0, R4
 	BEQ L8
 	WORD $0x4f3b0527 // sshr F7, F9, $5
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e201cea // and F10, F7, F0
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea78549 // add F9, F10, F7
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea78527 // add F7, F9, F7
 	WORD $0x4f3d04e9 // sshr F9, F7, $3
 	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 7168(R2)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea7854b // add F11, F10, F7
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 10240(R2)
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09de7 // mul F7, F15, F0
 	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4eae84e7 // add F7, F7, F14
@@ -3399,7 +3914,7 @@ L6:
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 13312(R2)
 	WORD $0x4eaf854a // add F10, F10, F15
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
@@ -3423,33 +3938,33 @@ L8:
 	WORD $0x6e681cff // bsl F31, F7, F8
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 16(R20), F0
-	WORD $0x6eb6840d // sub F13, F0, F22
-	FMOVQ 16(R20), F0
-	WORD $0x6eb58412 // sub F18, F0, F21
-	FMOVQ 16(R20), F0
 	WORD $0x4ea035c9 // cmgt F9, F14, F0
 	FMOVQ 16(R20), F0
 	WORD $0x6eae8c08 // cmeq F8, F0, F14
 	FMOVQ 16(R20), F0
 	WORD $0x4ea03607 // cmgt F7, F16, F0
 	WORD $0x4e271d07 // and F7, F8, F7
-	WORD $0x4ea71d29 // orr F9, F9, F7
-	FMOVQ 400(R20), F0
-	WORD $0x4e201dc7 // and F7, F14, F0
-	FMOVQ 400(R20), F0
-	WORD $0x4e201dab // and F11, F13, F0
-	WORD $0x4eab9ce8 // mul F8, F7, F11
-	FMOVQ 400(R20), F0
-	WORD $0x4e201e07 // and F7, F16, F0
-	FMOVQ 400(R20), F0
-	WORD $0x4e201e4a // and F10, F18, F0
-	WORD $0x4eaa9ce7 // mul F7, F7, F10
-	WORD $0x4ea78507 // add F7, F8, F7
+	WORD $0x4ea71d27 // orr F7, F9, F7
 	FMOVQ 16(R20), F0
-	FMOVQ 272(R20), F1
-	WORD $0x4ea91d3f // orr F31, F9, F9
+	FMOVQ 224(R20), F1
+	WORD $0x4ea71cff // orr F31, F7, F7
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 16(R20), F0
+	WORD $0x6eb6840d // sub F13, F0, F22
+	FMOVQ 16(R20), F0
+	WORD $0x6eb58412 // sub F18, F0, F21
+	FMOVQ 416(R20), F0
+	WORD $0x4e201dc7 // and F7, F14, F0
+	FMOVQ 416(R20), F0
+	WORD $0x4e201dab // and F11, F13, F0
+	WORD $0x4eab9ce9 // mul F9, F7, F11
+	FMOVQ 416(R20), F0
+	WORD $0x4e201e07 // and F7, F16, F0
+	FMOVQ 416(R20), F0
+	WORD $0x4e201e4a // and F10, F18, F0
+	WORD $0x4eaa9ce7 // mul F7, F7, F10
+	WORD $0x4ea78527 // add F7, F9, F7
 	WORD $0x4ea884e9 // add F9, F7, F8
 	WORD $0x4f3805a7 // sshr F7, F13, $8
 	WORD $0x4ea79dc8 // mul F8, F14, F7
@@ -3477,7 +3992,7 @@ L8:
 	WORD $0x4e201d67 // and F7, F11, F0
 	FMOVQ 192(R20), F0
 	WORD $0x6ea7e40a // fcmgt F10, F0, F7
-	FMOVQ 416(R20), F0
+	FMOVQ 432(R20), F0
 	WORD $0x6ea0e57f // fcmgt F31, F11, F0
 	WORD $0x6e601d7f // bsl F31, F11, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
@@ -3498,29 +4013,29 @@ L8:
 	CMP $0, R4
 	BEQ L10
 	WORD $0x4f3b0527 // sshr F7, F9, $5
-	FMOVQ 432(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4e201cea // and F10, F7, F0
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea78549 // add F9, F10, F7
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78527 // add F7, F9, F7
 	WORD $0x4f3d04e9 // sshr F9, F7, $3
 	WORD $0x6ea98527 // sub F7, F9, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 8192(R2)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea7854b // add F11, F10, F7
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78567 // add F7, F11, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
 	WORD $0x6ea984e7 // sub F7, F7, F9
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 11264(R2)
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea09dc7 // mul F7, F14, F0
 	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4eb084e7 // add F7, F7, F16
@@ -3529,7 +4044,7 @@ L8:
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 14336(R2)
 	WORD $0x4eae854a // add F10, F10, F14
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09e07 // mul F7, F16, F0
 	WORD $0x4ea78547 // add F7, F10, F7
 	WORD $0x4f3d04e7 // sshr F7, F7, $3
@@ -3584,10 +4099,10 @@ L10:
 	FMOVQ F11, 20480(R2)
 	CMP $0, R4
 	BEQ L12
-	FMOVQ 272(R20), F0
+	FMOVQ 224(R20), F0
 	WORD $0x4e21d80e // scvtf F14, F0
 	WORD $0x6e2edda8 // fmul F8, F13, F14
-	FMOVQ 448(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4e21d809 // scvtf F9, F0
 	WORD $0x6e29dd87 // fmul F7, F12, F9
 	WORD $0x4e27d507 // fadd F7, F8, F7
@@ -3596,7 +4111,7 @@ L10:
 	WORD $0x4e27d567 // fadd F7, F11, F7
 	ADD R3<<2, R8, R2
 	FMOVQ F7, 20480(R2)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4e21d80a // scvtf F10, F0
 	WORD $0x6e2adda8 // fmul F8, F13, F10
 	WORD $0x6e2edd87 // fmul F7, F12, F14
@@ -3676,12 +4191,12 @@ TEXT ·trimNEON(SB), 0, $192-56
 	WORD $0x4d40c85b // ld1r F27, R2
 	ADD $6144, R6, R2
 	WORD $0x4d40c85a // ld1r F26, R2
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09f63 // mul F3, F27, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06460 // smax F0, F3, F0
 	FMOVQ F0, 112(R19)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06460 // smax F0, F3, F0
@@ -3704,12 +4219,12 @@ TEXT ·trimNEON(SB), 0, $192-56
 	WORD $0x4d40c856 // ld1r F22, R2
 	ADD $7168, R6, R2
 	WORD $0x4d40c855 // ld1r F21, R2
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09ec3 // mul F3, F22, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06460 // smax F0, F3, F0
 	FMOVQ F0, 16(R19)
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06474 // smax F20, F3, F0
@@ -3727,11 +4242,11 @@ TEXT ·trimNEON(SB), 0, $192-56
 	WORD $0x4d40c84c // ld1r F12, R2
 	ADD $8192, R6, R2
 	WORD $0x4d40c84b // ld1r F11, R2
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09d83 // mul F3, F12, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea0646a // smax F10, F3, F0
-	FMOVQ 320(R20), F0
+	FMOVQ 256(R20), F0
 	WORD $0x4ea09c83 // mul F3, F4, F0
 	FMOVQ 16(R20), F0
 	WORD $0x4ea06469 // smax F9, F3, F0
@@ -3985,36 +4500,36 @@ DATA constantsNEON<>+192(SB)/8, $0x4e8000004e800000
 DATA constantsNEON<>+200(SB)/8, $0x4e8000004e800000
 DATA constantsNEON<>+208(SB)/8, $0x0000000200000002
 DATA constantsNEON<>+216(SB)/8, $0x0000000200000002
-DATA constantsNEON<>+224(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+232(SB)/8, $0x0000000400000004
-DATA constantsNEON<>+240(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+248(SB)/8, $0x0000000800000008
-DATA constantsNEON<>+256(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+264(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+272(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+280(SB)/8, $0xffffffffffffffff
-DATA constantsNEON<>+288(SB)/8, $0x0000010000000100
-DATA constantsNEON<>+296(SB)/8, $0x0000010000000100
-DATA constantsNEON<>+304(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+312(SB)/8, $0x0000003c0000003c
-DATA constantsNEON<>+320(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+328(SB)/8, $0x0000000300000003
-DATA constantsNEON<>+336(SB)/8, $0x4080000040800000
-DATA constantsNEON<>+344(SB)/8, $0x4080000040800000
-DATA constantsNEON<>+352(SB)/8, $0x8000000180000001
-DATA constantsNEON<>+360(SB)/8, $0x8000000180000001
-DATA constantsNEON<>+368(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+376(SB)/8, $0x0000003f0000003f
-DATA constantsNEON<>+384(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+392(SB)/8, $0xfffffffefffffffe
-DATA constantsNEON<>+400(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+408(SB)/8, $0x000000ff000000ff
-DATA constantsNEON<>+416(SB)/8, $0xce800000ce800000
-DATA constantsNEON<>+424(SB)/8, $0xce800000ce800000
-DATA constantsNEON<>+432(SB)/8, $0x0000000700000007
-DATA constantsNEON<>+440(SB)/8, $0x0000000700000007
-DATA constantsNEON<>+448(SB)/8, $0xfffffffdfffffffd
-DATA constantsNEON<>+456(SB)/8, $0xfffffffdfffffffd
+DATA constantsNEON<>+224(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+232(SB)/8, $0xffffffffffffffff
+DATA constantsNEON<>+240(SB)/8, $0xfffffffdfffffffd
+DATA constantsNEON<>+248(SB)/8, $0xfffffffdfffffffd
+DATA constantsNEON<>+256(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+264(SB)/8, $0x0000000300000003
+DATA constantsNEON<>+272(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+280(SB)/8, $0x0000000400000004
+DATA constantsNEON<>+288(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+296(SB)/8, $0x0000000800000008
+DATA constantsNEON<>+304(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+312(SB)/8, $0x0000001000000010
+DATA constantsNEON<>+320(SB)/8, $0x0000010000000100
+DATA constantsNEON<>+328(SB)/8, $0x0000010000000100
+DATA constantsNEON<>+336(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+344(SB)/8, $0x0000003c0000003c
+DATA constantsNEON<>+352(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+360(SB)/8, $0x4080000040800000
+DATA constantsNEON<>+368(SB)/8, $0x8000000180000001
+DATA constantsNEON<>+376(SB)/8, $0x8000000180000001
+DATA constantsNEON<>+384(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+392(SB)/8, $0x0000003f0000003f
+DATA constantsNEON<>+400(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+408(SB)/8, $0xfffffffefffffffe
+DATA constantsNEON<>+416(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+424(SB)/8, $0x000000ff000000ff
+DATA constantsNEON<>+432(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+440(SB)/8, $0xce800000ce800000
+DATA constantsNEON<>+448(SB)/8, $0x0000000700000007
+DATA constantsNEON<>+456(SB)/8, $0x0000000700000007
 DATA constantsNEON<>+464(SB)/8, $0x3e0000003e000000
 DATA constantsNEON<>+472(SB)/8, $0x3e0000003e000000
 DATA constantsNEON<>+480(SB)/8, $0x3a8000003a800000
