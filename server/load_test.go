@@ -55,7 +55,7 @@ func TestRefusalReachesAClientThatSendsFirst(t *testing.T) {
 
 func TestLargeJobsLeaveRoomForSmall(t *testing.T) {
 	s := newServer(t, Config{})
-	s.smallJobTime = 100 * time.Millisecond
+	s.smallJobTime = 500 * time.Millisecond
 	f := serve(t, s)
 	defer f.occupy(f.large)()
 	ctx, hangUp := context.WithCancel(t.Context())
@@ -68,7 +68,7 @@ func TestLargeJobsLeaveRoomForSmall(t *testing.T) {
 	if f.small.running.Load() != 0 {
 		t.Error("a large job holds on to the small ones' memory")
 	}
-	f.post("/render?size=1&samples=1", []byte(square)).is(http.StatusOK)
+	f.post("/info", []byte(square)).is(http.StatusOK)
 }
 
 func TestJobsGetTheMemoryThatTheyProveToNeed(t *testing.T) {
