@@ -33,6 +33,7 @@ render() {
 	kill $!
 	wait $!
 }
+curl() { command curl --disable --fail-with-body --no-progress-meter --noproxy '*' "$@"; }
 sudo() {
 	[[ $1 == install || $1 == update-mime-database ]]
 	mkdir -p ~/local/bin
@@ -54,10 +55,11 @@ func TestManualsCommands(t *testing.T) {
 	}
 	bin := t.TempDir()
 	goTool(t, "build", "-buildvcs=false", "-ldflags=-s", "-o", bin, "./cmd/render")
-	thumbnails := must(server.New(server.Config{Models: usersModels(t), Log: slog.New(slog.DiscardHandler)}))
+	thumbnails := must(server.New(server.Config{Log: slog.New(slog.DiscardHandler)}))
 	listening := httptest.NewServer(thumbnails)
 	t.Cleanup(listening.Close)
-	ourPort := strings.NewReplacer("localhost:8080", listening.Listener.Addr().String(), "127.0.0.1:8080", listening.Listener.Addr().String())
+	address := listening.Listener.Addr().String()
+	confined := strings.NewReplacer("localhost:8080", address, "127.0.0.1:8080", address, " /srv/", " ./")
 
 	for _, page := range pages() {
 		for i, block := range append(blocks(page, "sh"), workflowSteps(page)...) {
@@ -65,9 +67,12 @@ func TestManualsCommands(t *testing.T) {
 				if runByCI(block) {
 					t.Skip("CI runs this")
 				}
+				if _, err := exec.LookPath("curl"); err != nil && strings.Contains(block, "curl ") {
+					t.Skip(err)
+				}
 				t.Parallel()
 				home := t.TempDir()
-				command := exec.CommandContext(t.Context(), "bash", "-c", prelude+ourPort.Replace(block))
+				command := exec.CommandContext(t.Context(), "bash", "-c", prelude+confined.Replace(block))
 				command.Dir, command.Env = filepath.Join(home, "chart"), os.Environ()
 				usersFiles(t, command.Dir, block)
 				path := bin
@@ -116,12 +121,6 @@ func write(t *testing.T, path, content string) {
 	check(t, os.WriteFile(path, []byte(content), 0o666))
 }
 
-func usersModels(t *testing.T) string {
-	dir := t.TempDir()
-	write(t, filepath.Join(dir, "part.stl"), tetrahedron)
-	return dir
-}
-
 // usersFiles writes the inputs that a block names. Content decides a model's format, so one will do under any name.
 func usersFiles(t *testing.T, dir, block string) {
 	for _, name := range append(regexp.MustCompile(`\w+\.(stl|glb|obj|ply|3mf)\b`).FindAllString(block, -1), "models/cad/nut.stl") {
@@ -129,9 +128,10 @@ func usersFiles(t *testing.T, dir, block string) {
 	}
 	var picture strings.Builder
 	check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
-	for _, name := range strings.Fields("expected.png actual.png expected/a.png actual/a.png") {
+	for _, name := range strings.Fields("expected.png actual.png expected/a.png actual/a.png maps/wood.png") {
 		write(t, filepath.Join(dir, name), picture.String())
 	}
+	write(t, filepath.Join(dir, "toy.mtl"), "newmtl wood\nmap_Kd maps/wood.png\n")
 	write(t, filepath.Join(dir, "street.hdr"), string(props.Panorama(8, func(geom.Vec3) geom.Vec3 { return geom.Vec3{1, 1, 1} })))
 }
 

@@ -3,7 +3,11 @@ package projecttest
 import (
 	"image"
 	"image/color"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/trigon/trigon/golden"
@@ -12,6 +16,7 @@ import (
 	"github.com/trigon/trigon/model"
 	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
+	"github.com/trigon/trigon/server"
 	"github.com/trigon/trigon/studio"
 	"github.com/trigon/trigon/thumbnail"
 )
@@ -73,5 +78,16 @@ func TestStudio(t *testing.T) {
 	check(t, err)
 	if middle := img.NRGBAAt(8, 8); middle.A != 255 || middle.B <= middle.R {
 		t.Errorf("the ball is %v, not blue-grey", middle)
+	}
+}
+
+func TestMountedServer(t *testing.T) {
+	mux, answer := http.NewServeMux(), httptest.NewRecorder()
+	thumbnails, err := server.New(server.Config{NoAuth: true}) // behind the application's own login
+	check(t, err)
+	mux.Handle("/thumbnails/", http.StripPrefix("/thumbnails", thumbnails))
+	mux.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, "/thumbnails/render?size=16", strings.NewReader(tetrahedron)))
+	if picture, err := png.DecodeConfig(answer.Body); err != nil || picture.Width != 16 {
+		t.Errorf("status %d, width %d: %v", answer.Code, picture.Width, err)
 	}
 }
