@@ -3,9 +3,11 @@ package texture
 import (
 	"image"
 	"math/bits"
+	"sync"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/bulk"
+	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/internal/simd"
 )
 
@@ -22,9 +24,7 @@ type chain struct {
 	secondColumn  int32   // where the levels after the first start
 }
 
-// Prepare builds the mip chain for an encoding, which sampling otherwise does on first use.
-func (t *Texture) Prepare(encoding Encoding) { t.chain(encoding) }
-
+// chain returns the levels for an encoding, which it builds on first use.
 func (t *Texture) chain(encoding Encoding) *chain {
 	c := &t.chains[encoding]
 	c.once.Do(func() {
@@ -44,23 +44,33 @@ func (c *chain) build(size image.Point, m *mode) {
 	c.last, c.stride, c.secondColumn = float32(last), int32(stride), int32(first)
 	texels := stride * (size.Y/2 + last + 1)
 	c.atlas = bulk.Make[int32](texels, texels)
-	work := new(struct {
-		colors [4]geom.Lanes
-		taps   taps
-	})
 	for level := 1; level <= last; level++ {
 		width, height := max(size.X>>level, 1), max(size.Y>>level, 1)
-		start := levelStart(c, int32(level))
-		for y := range height {
-			row := c.atlas[start+y*stride:]
-			for x := 0; x < width; x += geom.BatchSize {
-				n := min(geom.BatchSize, width-x)
-				locateRow(&work.taps, c, n, m, int32(level), int32(x), int32(y))
-				fetch(&work.taps, c, n)
-				blend(&work.colors, &work.taps, n, m, false)
-				encode(row[x:], &work.colors, n, m.srgb)
-			}
-			row[width] = row[0]
+		const texelsAtOnce = 1 << 15
+		parallel.Spans(height, max(texelsAtOnce/width, 1), func(from, to int) { c.buildRows(int32(level), width, from, to, m) })
+	}
+}
+
+type mipWork struct {
+	colors [4]geom.Lanes
+	taps   taps
+}
+
+var spareMipWork = sync.Pool{New: func() any { return new(mipWork) }}
+
+func (c *chain) buildRows(level int32, width, from, to int, m *mode) {
+	work := spareMipWork.Get().(*mipWork)
+	defer spareMipWork.Put(work)
+	start := levelStart(c, level)
+	for y := from; y < to; y++ {
+		row := c.atlas[start+y*int(c.stride):]
+		for x := 0; x < width; x += geom.BatchSize {
+			n := min(geom.BatchSize, width-x)
+			locateRow(&work.taps, c, n, m, level, int32(x), int32(y))
+			fetch(&work.taps, c, n)
+			blend(&work.colors, &work.taps, n, m, false)
+			encode(row[x:], &work.colors, n, m.srgb)
 		}
+		row[width] = row[0]
 	}
 }
