@@ -104,7 +104,8 @@ func goArgument(in *instr, signature *types.Signature) string {
 }
 
 func goExpression(in *instr, args []string) string {
-	c, form := in.dst.class, ""
+	c := in.dst.class
+	var form string
 	switch in.op {
 	case opLoad, opLoadSplat:
 		if c != scalar {
