@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/simd"
 	"github.com/trigon/trigon/raster"
 )
 
@@ -60,8 +61,6 @@ func (c *canvas) paint(stamps []raster.Stamp, colors *[4]geom.Lanes, d *draw) {
 func (w *worker) store(c *canvas, rect image.Rectangle) {
 	f := w.frame
 	if img := f.target; img != nil {
-		picture, stride := unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(img.Pix))), len(img.Pix)/4), img.Stride/4
-		prefetchTile(picture, rect.Min.Y*stride+rect.Min.X, stride, rect.Dy())
 		if c != nil {
 			resolve(&w.pixels, c, f.multisample(), !f.Raw)
 		} else if !w.blank {
@@ -69,7 +68,7 @@ func (w *worker) store(c *canvas, rect image.Rectangle) {
 			resolve(&w.pixels, w.canvas, false, !f.Raw)
 		}
 		w.blank = c == nil
-		untile(picture, stride, rect, &w.pixels)
+		untile(img.Pix, img.Stride/4, rect, &w.pixels)
 	}
 	if len(f.depth) == 0 && len(f.ids) == 0 {
 		return
@@ -107,30 +106,15 @@ func (f *Frame) nameDraws(ids *[raster.Blocks][raster.BlockLanes]uint32) {
 	}
 }
 
-// A quad is a row of a block: four values of 32 bits.
-type quad = [16]byte
-
-// untile copies a tile's blocks to their rectangle of a picture that is stored by rows.
-func untile[T int32 | uint32 | float32](picture []T, stride int, rect image.Rectangle, blocks *[raster.Blocks][raster.BlockLanes]T) {
-	from := (*[16][16][4]quad)(unsafe.Pointer(blocks))
-	for y := range rect.Dy() {
-		out := picture[(rect.Min.Y+y)*stride+rect.Min.X:][:rect.Dx()]
-		if len(out) == raster.TileSize {
-			untileRow((*[16]quad)(unsafe.Pointer(&out[0])), &from[y/4], y)
-			continue
+// untile copies a tile's blocks to their rectangle of a picture of 32-bit pixels that is stored by rows.
+func untile[P uint8 | uint32 | float32, B int32 | uint32 | float32](picture []P, stride int, rect image.Rectangle, blocks *[raster.Blocks][raster.BlockLanes]B) {
+	to := unsafe.Slice((*int32)(unsafe.Pointer(&picture[0])), len(picture)*int(unsafe.Sizeof(picture[0]))/4)[rect.Min.Y*stride+rect.Min.X:]
+	from := (*[raster.Blocks * raster.BlockLanes]int32)(unsafe.Pointer(blocks))
+	whole := rect.Dx() &^ (simd.Lanes - 1)
+	untileVectors(to, from, stride, whole, rect.Dy())
+	for x := whole; x < rect.Dx(); x++ {
+		for y := range rect.Dy() {
+			to[y*stride+x] = from[(y/4*16+x/4)*raster.BlockLanes+y%4*4+x%4]
 		}
-		var row [raster.TileSize]T
-		untileRow((*[16]quad)(unsafe.Pointer(&row)), &from[y/4], y)
-		copy(out, row[:])
-	}
-}
-
-func untileRow(out *[16]quad, in *[16][4]quad, y int) {
-	y &= 3
-	for x := 0; x < 13; x += 4 { // unrolled, since the loop would cost more than the moves
-		out[x] = in[x][y]
-		out[x+1] = in[x+1][y]
-		out[x+2] = in[x+2][y]
-		out[x+3] = in[x+3][y]
 	}
 }

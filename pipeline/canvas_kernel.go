@@ -181,13 +181,24 @@ func nearest(depths *[raster.Blocks][raster.BlockLanes]float32, ids *[raster.Blo
 	}
 }
 
-// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
+// untileVectors is untile for a width of whole vectors.
 //
 //trigon:kernel
-func prefetchTile(picture []int32, first, stride, rows int) {
-	for y := range rows {
-		for line := range 4 {
-			lane.Prefetch(picture, first+y*stride+16*line)
+func untileVectors(picture []int32, blocks *[raster.Blocks * raster.BlockLanes]int32, stride, width, height int) {
+	const ahead = 12 // rows; without that, stores wait for their cache lines one by one
+	for y := range height {
+		for i := range lane.Range(width) {
+			x := lane.Start(i)
+			lane.Prefetch(picture, (y+ahead)*stride+x)
+			// Each four lanes come from the next block, which lies 12 further on than they do.
+			at := y>>2<<8 + y&3<<2 + 3*(x&-4)
+			pixels := blocks[at+i]
+			for k := range 3 {
+				if 4*(k+1) < lane.Width() {
+					pixels = lane.Select(lane.Number(i) >= int32(4*(k+1)), blocks[at+12*(k+1)+i], pixels)
+				}
+			}
+			picture[y*stride+i] = pixels
 		}
 	}
 }

@@ -1407,18 +1407,58 @@ L3:
 	return (0)
 }
 
-func prefetchTilePortable(picture []int32, first int, stride int, rows int) int {
-	var r4, r6, r22, r23 int
-	r4 = int(rows)
-	r6 = (0)
-	if (0) >= r4 {
+func untileVectorsPortable(picture []int32, blocks *[4096]int32, stride int, width int, height int) int {
+	var r1, r3, r4, r5, r7, r9, r11, r13, r20, r22, r24, r25, r26, r28, r29, r30, r32, r36, r37, r38, r39, r42, r43 int
+	var r0, r2 unsafe.Pointer
+	var r33 int32
+	r0 = unsafe.Pointer(unsafe.SliceData(picture))
+	r1 = len(picture)
+	r2 = unsafe.Pointer(blocks)
+	r3 = int(stride)
+	r4 = int(width)
+	r5 = int(height)
+	r7 = (0)
+	if (0) >= r5 {
 		goto L3
 	}
 L1:
-	r22 = r6
-	r23 = r22 + (1)
-	r6 = r23
-	if r23 < r4 {
+	r9 = r7
+	r11 = (0)
+	if (0) >= r4 {
+		goto L6
+	}
+	r20 = r9 >> 2
+	r22 = r20 << 8
+	r24 = r9 & (3)
+	r25 = r24 << 2
+	r26 = r22 + r25
+	r36 = r9 * r3
+L4:
+	r13 = r11
+	r28 = r13 & (-4)
+	r29 = r28 * (3)
+	r30 = r26 + r29
+	r32 = r30 + r13
+	if uint(r32) >= uint((4096)) {
+		return -1
+	}
+	r33 = *(*int32)(unsafe.Add(r2, 0+4*r32))
+	r37 = r36 + r13
+	if uint(r37) >= uint(r1) {
+		return -1
+	}
+	*(*int32)(unsafe.Add(r0, 0+4*r37)) = r33
+	r38 = r11
+	r39 = r38 + (1)
+	r11 = r39
+	if r39 < r4 {
+		goto L4
+	}
+L6:
+	r42 = r7
+	r43 = r42 + (1)
+	r7 = r43
+	if r43 < r5 {
 		goto L1
 	}
 L3:

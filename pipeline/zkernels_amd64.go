@@ -188,21 +188,21 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
-func prefetchTileAVX512(picture []int32, first int, stride int, rows int) int
+func untileVectorsAVX512(picture []int32, blocks *[4096]int32, stride int, width int, height int) int
 
 //go:noescape
-func prefetchTileAVX2(picture []int32, first int, stride int, rows int) int
+func untileVectorsAVX2(picture []int32, blocks *[4096]int32, stride int, width int, height int) int
 
-// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
-func prefetchTile(picture []int32, first int, stride int, rows int) {
+// untileVectors is untile for a width of whole vectors.
+func untileVectors(picture []int32, blocks *[4096]int32, stride int, width int, height int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = prefetchTileAVX512(picture, first, stride, rows)
+		result = untileVectorsAVX512(picture, blocks, stride, width, height)
 	case simd.AVX2:
-		result = prefetchTileAVX2(picture, first, stride, rows)
+		result = untileVectorsAVX2(picture, blocks, stride, width, height)
 	default:
-		result = prefetchTilePortable(picture, first, stride, rows)
+		result = untileVectorsPortable(picture, blocks, stride, width, height)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -148,16 +148,16 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 }
 
 //go:noescape
-func prefetchTileNEON(picture []int32, first int, stride int, rows int) int
+func untileVectorsNEON(picture []int32, blocks *[4096]int32, stride int, width int, height int) int
 
-// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
-func prefetchTile(picture []int32, first int, stride int, rows int) {
+// untileVectors is untile for a width of whole vectors.
+func untileVectors(picture []int32, blocks *[4096]int32, stride int, width int, height int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = prefetchTileNEON(picture, first, stride, rows)
+		result = untileVectorsNEON(picture, blocks, stride, width, height)
 	default:
-		result = prefetchTilePortable(picture, first, stride, rows)
+		result = untileVectorsPortable(picture, blocks, stride, width, height)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

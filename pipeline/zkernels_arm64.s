@@ -2141,41 +2141,69 @@ fault:
 	MOVD R0, ret+32(FP)
 	RET
 
-TEXT ·prefetchTileNEON(SB), 0, $80-56
+TEXT ·untileVectorsNEON(SB), 0, $80-64
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD picture_base+0(FP), R9
-	MOVD first+24(FP), R8
-	MOVD stride+32(FP), R7
-	MOVD rows+40(FP), R6
+	MOVD picture_base+0(FP), R21
+	MOVD picture_len+8(FP), R15
+	MOVD blocks+24(FP), R14
+	MOVD stride+32(FP), R13
+	MOVD width+40(FP), R12
+	MOVD height+48(FP), R11
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R6, R0
+	CMP R11, R0
 	BGE L3
 L1:
-	MUL R7, R3, R4
-	ADD R4, R8, R5
-	ADD R5<<2, R9, R2
+	MOVD $0, R4
+	MOVD $0, R0
+	CMP R12, R0
+	BGE L6
+	ADD $12, R3, R5
+	MUL R13, R5, R10
+	ASR $2, R3, R5
+	LSL $8, R5, R6
+	MOVD $3, R0
+	AND R0, R3, R5
+	LSL $2, R5, R5
+	ADD R5, R6, R9
+	MUL R13, R3, R7
+L4:
+	ADD R4, R10, R5
+	ADD R5<<2, R21, R2
 	PRFM 0(R2), PLDL1KEEP
-	ADD $16, R5, R4
-	ADD R4<<2, R9, R2
-	PRFM 0(R2), PLDL1KEEP
-	ADD $32, R5, R4
-	ADD R4<<2, R9, R2
-	PRFM 0(R2), PLDL1KEEP
-	ADD $48, R5, R4
-	ADD R4<<2, R9, R2
-	PRFM 0(R2), PLDL1KEEP
+	MOVD $-4, R0
+	AND R0, R4, R5
+	MOVD $3, R0
+	MUL R0, R5, R5
+	ADD R5, R9, R5
+	ADD R4, R5, R8
+	CMP $4093, R8
+	BHS fault
+	ADD R4, R7, R6
+	CMP R15, R6
+	BHS fault
+	ADD $3, R6, R5
+	CMP R15, R5
+	BHS fault
+	ADD R8<<2, R14, R2
+	FMOVQ 0(R2), F3
+	ADD R6<<2, R21, R2
+	FMOVQ F3, 0(R2)
+	ADD $4, R4, R4
+	CMP R12, R4
+	BLT L4
+L6:
 	ADD $1, R3, R3
-	CMP R6, R3
+	CMP R11, R3
 	BLT L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+56(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+48(FP)
+	MOVD R0, ret+56(FP)
 	RET
 
 TEXT ·countUpNEON(SB), 0, $80-32

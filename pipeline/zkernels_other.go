@@ -107,12 +107,12 @@ func nearest(depths *[256][16]float32, ids *[256][16]uint32, t *raster.Tile, sam
 	}
 }
 
-// prefetchTile asks for a tile's rows of a picture all at once. Stores would wait for them one by one.
-func prefetchTile(picture []int32, first int, stride int, rows int) {
+// untileVectors is untile for a width of whole vectors.
+func untileVectors(picture []int32, blocks *[4096]int32, stride int, width int, height int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = prefetchTilePortable(picture, first, stride, rows)
+		result = untileVectorsPortable(picture, blocks, stride, width, height)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
