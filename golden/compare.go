@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
-	"runtime"
 	"sync"
-	"sync/atomic"
+
+	"github.com/trigon/trigon/internal/parallel"
 )
 
 // A verdict is what became of one pixel.
@@ -101,23 +101,7 @@ func isStraight(img image.Image) bool {
 
 // inBands shares the rows of a picture among the processors.
 func inBands(size image.Point, work func(top, bottom int)) {
-	rows := max(1, 1<<16/size.X)
-	var next atomic.Int64
-	take := func() {
-		for {
-			top := int(next.Add(1)-1) * rows
-			if top >= size.Y {
-				return
-			}
-			work(top, min(top+rows, size.Y))
-		}
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, (size.Y-1)/rows) {
-		others.Go(take)
-	}
-	take()
-	others.Wait()
+	parallel.Spans(size.Y, max(1, 1<<16/size.X), work)
 }
 
 func (c *comparison) compareRow(y int, t *tally) {

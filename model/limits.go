@@ -100,7 +100,7 @@ func (c *census) count(node *scene.Node, depth int) (tally, error) {
 	case uint64(total.primitives) > uint64(limits.Triangles):
 		return total, c.file.TooManyPrimitives()
 	case uint64(total.nodes) > uint64(limits.Nodes):
-		return total, c.file.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", limits.Nodes)
+		return total, c.file.TooManyNodes()
 	}
 	return total, nil
 }

@@ -9,7 +9,13 @@ import (
 
 // For calls do with each number from 0 to n-1, starting them in that order,
 // and returns when all have finished. A panic in one is raised in the caller.
-func For(n int, do func(i int)) {
+func For(n int, do func(i int)) { Limited(0, n, do) }
+
+// Limited is For on at most so many threads. A limit below 1 is none.
+func Limited(threads, n int, do func(i int)) {
+	if cores := runtime.GOMAXPROCS(0); threads < 1 || threads > cores {
+		threads = cores
+	}
 	var next atomic.Int64
 	var failure atomic.Pointer[any]
 	work := func() {
@@ -23,7 +29,7 @@ func For(n int, do func(i int)) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, threads) - 1 {
 		workers.Go(work)
 	}
 	work()

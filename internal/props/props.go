@@ -45,8 +45,8 @@ func Circle(turns float64) geom.Vec3 {
 	return geom.Vec3{geom.Sin(angle), 0, geom.Cos(angle)}
 }
 
-// Lathe turns a profile, which runs from top to bottom, about +Y.
-func Lathe(detail int, profile func(v float64) (radius, height float64)) *pipeline.Mesh {
+// lathe turns a profile, which runs from top to bottom, about +Y.
+func lathe(detail int, profile func(v float64) (radius, height float64)) *pipeline.Mesh {
 	return Surface(detail, detail, func(u, v float64) geom.Vec3 {
 		radius, height := profile(v)
 		return Circle(u).Scale(radius).Add(geom.Vec3{0, height, 0})
@@ -55,7 +55,7 @@ func Lathe(detail int, profile func(v float64) (radius, height float64)) *pipeli
 
 // Sphere returns the unit sphere.
 func Sphere(detail int) *pipeline.Mesh {
-	return Lathe(detail, func(v float64) (float64, float64) { c := Circle(v / 2); return c[0], c[2] })
+	return lathe(detail, func(v float64) (float64, float64) { c := Circle(v / 2); return c[0], c[2] })
 }
 
 // Square returns the square from -1 to 1 in x and y, which faces +Z.

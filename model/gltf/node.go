@@ -133,7 +133,7 @@ func cycleError(r ref) error {
 // place counts n more nodes or parts against the limit.
 func (l *loader) place(n int64) error {
 	if l.instances += n; l.instances > l.Limits.Nodes {
-		return l.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", l.Limits.Nodes)
+		return l.TooManyNodes()
 	}
 	return nil
 }

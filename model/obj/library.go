@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/model/internal/images"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/model/internal/text"
 	"github.com/trigon/trigon/scene"
@@ -58,7 +59,7 @@ func (l *library) load(parts []scene.Part) error {
 	if err != nil {
 		return err
 	}
-	textures := newTextures(l.file)
+	textures := &textures{l.file, images.NewPacker(l.file)}
 	built := map[*material.PBR]bool{}
 	for i, part := range parts {
 		if part.Material == nil || built[part.Material] {

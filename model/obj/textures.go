@@ -5,33 +5,15 @@ import (
 	"strings"
 
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/model/internal/images"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/texture"
 )
 
-// The channels of a texel.
-const (
-	red = iota
-	green
-	blue
-	alpha
-)
-
-// A plane is one channel of a texture. The zero value is white.
-type plane struct {
-	texture *texture.Texture
-	channel int
-}
-
-// textures fits MTL's maps to glTF's, which keep several quantities in one texture.
+// textures gives materials the maps that their definitions name.
 type textures struct {
 	file   *source.File
-	packed map[[4]plane]*texture.Texture
-	pixels int64 // of those
-}
-
-func newTextures(f *source.File) *textures {
-	return &textures{file: f, packed: map[[4]plane]*texture.Texture{}}
+	packer *images.Packer
 }
 
 // want requests a material's textures.
@@ -56,10 +38,8 @@ func (t *textures) want(m *material.PBR, d *definition) {
 
 // applyColor lets the map replace Kd, as modellers do: beside a map, they export it as black or a leftover grey.
 func (t *textures) applyColor(m *material.PBR, color, opacity mapStatement) {
-	var planes [4]plane
-	if found := color.use.Texture; found != nil {
+	if color.use.Texture != nil {
 		m.ColorMap, m.Color = color.use, [4]float32{1, 1, 1, m.Color[3]}
-		planes = [4]plane{{found, red}, {found, green}, {found, blue}, {found, alpha}}
 	}
 	switch found := opacity.use.Texture; {
 	case found == nil:
@@ -68,10 +48,11 @@ func (t *textures) applyColor(m *material.PBR, color, opacity mapStatement) {
 		m.ColorMap = opacity.use
 		fallthrough
 	default:
-		if planes[alpha] = opacity.plane(); opacity.channel == 0 && !found.Opaque() {
-			planes[alpha].channel = alpha
+		alpha := opacity.plane()
+		if opacity.channel == 0 {
+			alpha = images.Opacity(found)
 		}
-		if packed := t.pack(planes); packed != nil {
+		if packed := t.pack(images.WithAlpha(color.use.Texture, alpha)); packed != nil {
 			m.ColorMap.Texture = packed
 		}
 	}
@@ -81,9 +62,9 @@ func (t *textures) applyColor(m *material.PBR, color, opacity mapStatement) {
 	var hidden, partial, solid int
 	sample(m.ColorMap.Texture, func(texel []uint8) {
 		switch {
-		case texel[alpha] < 16:
+		case texel[images.Alpha] < 16:
 			hidden++
-		case texel[alpha] < 240:
+		case texel[images.Alpha] < 240:
 			partial++
 		default:
 			solid++
@@ -101,7 +82,7 @@ func (t *textures) applyFinish(m *material.PBR, roughness, metallic mapStatement
 	if roughness.use.Texture == nil && metallic.use.Texture == nil {
 		return
 	}
-	packed := t.pack([4]plane{green: roughness.plane(), blue: metallic.plane()})
+	packed := t.pack([4]images.Plane{images.Green: roughness.plane(), images.Blue: metallic.plane()})
 	if packed == nil {
 		return
 	}
@@ -114,57 +95,29 @@ func (t *textures) applyFinish(m *material.PBR, roughness, metallic mapStatement
 	m.MetallicRoughnessMap.Texture = packed
 }
 
-func (s *mapStatement) plane() plane {
+func (s *mapStatement) plane() images.Plane {
 	if channel := strings.IndexByte("rgbm", s.channel); channel >= 0 {
-		return plane{s.use.Texture, channel}
+		return images.Plane{Texture: s.use.Texture, Channel: channel}
 	}
-	return plane{s.use.Texture, green}
+	return images.Plane{Texture: s.use.Texture, Channel: images.Green}
 }
 
 // pack returns a texture of four planes, at the size of the largest, or nil if that is over the limit.
-func (t *textures) pack(planes [4]plane) *texture.Texture {
-	if known := t.packed[planes]; known != nil {
-		return known
-	}
+func (t *textures) pack(planes [4]images.Plane) *texture.Texture {
 	var size image.Point
 	for _, p := range planes {
-		if p.texture != nil && p.texture.Size().X*p.texture.Size().Y > size.X*size.Y {
-			size = p.texture.Size()
+		if p.Texture != nil && p.Texture.Size().X*p.Texture.Size().Y > size.X*size.Y {
+			size = p.Texture.Size()
 		}
 	}
-	if t.pixels += int64(size.X) * int64(size.Y); t.pixels > t.file.Limits.TexturePixels || t.file.Context.Err() != nil {
-		t.file.Warn("%s: some opacity, roughness or metalness maps are left out: they are over the limit of %d texture pixels", t.file.Name, t.file.Limits.TexturePixels)
-		return nil
-	}
-	packed := image.NewNRGBA(image.Rectangle{Max: size})
-	for channel, p := range planes {
-		if p.texture == nil {
-			for i := channel; i < len(packed.Pix); i += 4 {
-				packed.Pix[i] = 255
-			}
-			continue
-		}
-		from, own := p.texture.Image(), p.texture.Size()
-		columns := make([]int, size.X)
-		for x := range columns {
-			columns[x] = 4*(x*own.X/size.X) + p.channel
-		}
-		for y := range size.Y {
-			row, fromRow := packed.Pix[y*packed.Stride+channel:], from.Pix[y*own.Y/size.Y*from.Stride:]
-			for x, column := range columns {
-				row[4*x] = fromRow[column]
-			}
-		}
-	}
-	t.packed[planes] = texture.New(packed)
-	return t.packed[planes]
+	return t.packer.Pack(planes, size)
 }
 
 // isNormalMap tells normals from heights, since both are named by map_Bump.
 func isNormalMap(t *texture.Texture) bool {
 	bluish := 0
 	sample(t, func(texel []uint8) {
-		if int(texel[blue]) > int(min(texel[red], texel[green]))+32 {
+		if int(texel[images.Blue]) > int(min(texel[images.Red], texel[images.Green]))+32 {
 			bluish += 4 // an atlas may be mostly empty
 		}
 		bluish--

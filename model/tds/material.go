@@ -6,6 +6,7 @@ import (
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/model/internal/images"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/model/internal/surface"
 	"github.com/trigon/trigon/texture"
@@ -38,7 +39,7 @@ const (
 )
 
 // readMaterial returns a two-sided material, since exporters do not keep mirrored faces' winding.
-func readMaterial(entry *chunk) *material.PBR {
+func readMaterial(entry *chunk, packer *images.Packer) *material.PBR {
 	m := surface.Plain([4]float32{.6, .6, .6, 1})
 	var glossiness, highlight, glow float32
 	var diffuse, specular, opacity imageMap
@@ -82,8 +83,23 @@ func readMaterial(entry *chunk) *material.PBR {
 			m.EmissiveMap, m.Emissive = loaded, [3]float32{glow, glow, glow}
 		}
 	})
-	opacity.want(f, m, func(loaded material.Map) { applyOpacity(f, m, loaded) })
+	opacity.want(f, m, func(loaded material.Map) { applyOpacity(m, loaded, packer) })
 	return m
+}
+
+// applyOpacity moves an opacity map into the alpha of a material's colour map.
+func applyOpacity(m *material.PBR, opacity material.Map, packer *images.Packer) {
+	mask, colors := opacity.Texture, m.ColorMap.Texture
+	if m.Alpha = material.Blend; mask == colors && !mask.Opaque() {
+		return
+	}
+	merged := m.ColorMap
+	if colors == nil {
+		merged = opacity
+	}
+	if merged.Texture = packer.Pack(images.WithAlpha(colors, images.Opacity(mask)), merged.Texture.Size()); merged.Texture != nil {
+		m.ColorMap = merged
+	}
 }
 
 // readColor takes the first of the forms in which a colour is given.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/material"
+	"github.com/trigon/trigon/model/internal/images"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/scene"
 )
@@ -44,6 +45,7 @@ type document struct {
 	*stream
 	objects   []*object
 	materials map[string]*material.PBR
+	packer    *images.Packer
 	nodes     []*node
 }
 
@@ -56,7 +58,7 @@ func Decode(f *source.File) (*scene.Scene, error) {
 	if len(data) < 2*headerSize {
 		return nil, f.CutOff("the headers take %d", 2*headerSize)
 	}
-	d := &document{stream: &stream{File: f}, materials: map[string]*material.PBR{}}
+	d := &document{stream: &stream{File: f}, materials: map[string]*material.PBR{}, packer: images.NewPacker(f)}
 	stated := int64(le.Uint32(data[2:]))
 	if d.readMain(&chunk{stream: d.stream, data: data[headerSize:], end: f.Size()}, stated); d.err != nil {
 		return nil, d.err
@@ -86,7 +88,7 @@ func (d *document) readMain(main *chunk, stated int64) {
 				case chunkObject:
 					d.readObject(c)
 				case chunkMaterial:
-					m := readMaterial(c)
+					m := readMaterial(c, d.packer)
 					d.materials[m.Name] = m
 				}
 			}

@@ -95,6 +95,22 @@ func TestTextures(t *testing.T) {
 	}
 }
 
+func TestMaterialsShareAnOpacityMap(t *testing.T) {
+	var editor string
+	for _, name := range []string{"a", "b", "c"} {
+		editor += chunk(0xafff, chunk(0xa000, name+"\x00"), chunk(0xa210, chunk(0xa300, "holes.png\x00"))) + square(name, chunk(0x4130, name+"\x00", words(2, 0, 1)), "")
+	}
+	files := fstest.MapFS{"a.3ds": {Data: file(editor)}, "holes.png": {Data: []byte(scenetest.Quadrants(0xffffffff, 0xff, 0xff, 0xff))}}
+	loaded, err := model.Loader{}.LoadFS(t.Context(), files, "a.3ds", model.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := scenetest.Flatten(loaded.Scene)
+	if first, last := all[0].Material.ColorMap.Texture, all[5].Material.ColorMap.Texture; first != last || first.Opaque() {
+		t.Errorf("got the maps %p and %p, want one with holes", first, last)
+	}
+}
+
 func TestSmoothingGroups(t *testing.T) {
 	// Two faces at right angles, each with its own copy of the edge between them.
 	fold := chunk(0x4110, words(6), floats(0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0))

@@ -117,7 +117,7 @@ func (l *loader) readParts(root *zip.File) error {
 // count adds one to a number that the limit on nodes applies to.
 func (l *loader) count(n *atomic.Int64) error {
 	if n.Add(1) > l.Limits.Nodes {
-		return l.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", l.Limits.Nodes)
+		return l.TooManyNodes()
 	}
 	return nil
 }

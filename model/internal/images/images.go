@@ -6,8 +6,7 @@ import (
 	"image"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/texture"
 )
@@ -32,15 +31,8 @@ func Decode(f *source.File, requests []source.TextureRequest) error {
 	}
 	// The slowest start first, so that the threads finish together.
 	slices.SortStableFunc(distinct, func(a, b *picture) int { return cmp.Compare(b.effort(), a.effort()) })
-	var workers errgroup.Group
-	workers.SetLimit(f.Threads)
-	for _, p := range distinct {
-		workers.Go(func() error {
-			p.err = guard(p.file, p.decode)
-			return f.Context.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	parallel.Limited(f.Threads, len(distinct), func(i int) { distinct[i].err = guard(distinct[i].file, distinct[i].decode) })
+	if err := f.Context.Err(); err != nil {
 		return err
 	}
 	for i, p := range wanted {

@@ -473,15 +473,15 @@ fault:
 TEXT ·spreadNEON(SB), 0, $80-80
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD band_base+0(FP), R9
-	MOVD band_len+8(FP), R8
-	MOVD samples_base+24(FP), R7
+	MOVD band_base+0(FP), R10
+	MOVD band_len+8(FP), R9
+	MOVD samples_base+24(FP), R8
 	MOVD samples_len+32(FP), R4
-	MOVD columns_base+48(FP), R6
-	MOVD columns_len+56(FP), R5
+	MOVD columns_base+48(FP), R7
+	MOVD columns_len+56(FP), R6
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R8, R0
+	CMP R9, R0
 	BGE L3
 	MOVD $0, R0
 	CMP R4, R0
@@ -489,35 +489,36 @@ TEXT ·spreadNEON(SB), 0, $80-80
 	SUB $1, R4, R4
 	WORD $0x4e040c84 // dup F4, R4
 L1:
-	CMP R5, R3
+	CMP R6, R3
 	BHS fault
-	ADD $3, R3, R4
-	CMP R5, R4
+	ADD $3, R3, R5
+	CMP R6, R5
 	BHS fault
-	ADD R3<<2, R6, R2
+	ADD R3<<2, R7, R2
 	FMOVQ 0(R2), F3
 	WORD $0x6ea46c63 // umin F3, F3, F4
 	FMOVQ F3, (R19)
-	MOVWU 0(R19), R2
-	ADD R2<<2, R7, R2
+	MOVD R19, R4
+	MOVWU 0(R4), R2
+	ADD R2<<2, R8, R2
 	FMOVS 0(R2), F3
-	MOVWU 4(R19), R2
-	ADD R2<<2, R7, R2
+	MOVWU 4(R4), R2
+	ADD R2<<2, R8, R2
 	VLD1 (R2), V3.S[1]
-	MOVWU 8(R19), R2
-	ADD R2<<2, R7, R2
+	MOVWU 8(R4), R2
+	ADD R2<<2, R8, R2
 	VLD1 (R2), V3.S[2]
-	MOVWU 12(R19), R2
-	ADD R2<<2, R7, R2
+	MOVWU 12(R4), R2
+	ADD R2<<2, R8, R2
 	VLD1 (R2), V3.S[3]
-	CMP R8, R3
+	CMP R9, R3
 	BHS fault
-	CMP R8, R4
+	CMP R9, R5
 	BHS fault
-	ADD R3<<2, R9, R2
+	ADD R3<<2, R10, R2
 	FMOVQ F3, 0(R2)
 	ADD $4, R3, R3
-	CMP R8, R3
+	CMP R9, R3
 	BLT L1
 L3:
 	MOVD $0, R0

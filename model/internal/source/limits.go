@@ -44,6 +44,11 @@ func (f *File) TooManyPrimitives() error {
 	return f.OverLimit("the model has more than the limit of %d triangles, lines and points", f.Limits.Triangles)
 }
 
+// TooManyNodes returns the error for exceeding Limits.Nodes.
+func (f *File) TooManyNodes() error {
+	return f.OverLimit("the model has more than the limit of %d nodes and parts, counting every instance", f.Limits.Nodes)
+}
+
 // AddUnpacked counts n more decompressed bytes against the limit. Call it before allocating them.
 func (f *File) AddUnpacked(n int64) error {
 	if !f.spend(&f.unpacked, n, f.Limits.UnpackedBytes) {
