@@ -83,5 +83,5 @@ func (b *Batch) Run(ctx context.Context, inputs []Input, report func(Result)) er
 	if err != nil {
 		return err
 	}
-	return r.finishSheet()
+	return r.finishSheet(ctx)
 }

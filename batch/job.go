@@ -80,7 +80,7 @@ func (j job) draw(ctx context.Context, loaded *model.Model, v variant) error {
 	if j.sheet != nil {
 		j.sheet.Put(j.index, picture, j.Input.Name)
 		j.sheetUsed.Store(true)
-	} else if err := j.write(output.Path, picture); err != nil {
+	} else if err := j.write(ctx, output.Path, picture); err != nil {
 		return err
 	}
 	output.Encode = time.Since(start) - output.Draw
@@ -88,9 +88,9 @@ func (j job) draw(ctx context.Context, loaded *model.Model, v variant) error {
 	return nil
 }
 
-func (r *run) write(path string, picture *thumbnail.Picture) error {
+func (r *run) write(ctx context.Context, path string, picture *thumbnail.Picture) error {
 	if path == "-" {
-		return picture.Encode(r.Stdout)
+		return picture.EncodeContext(ctx, r.Stdout)
 	}
-	return picture.WriteFile(path)
+	return picture.WriteFileContext(ctx, path)
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -59,6 +60,10 @@ func (b *Batch) newRun(inputs int) (*run, error) {
 		var err error
 		r.sheet, err = thumbnail.NewSheet(b.Settings, r.variants[0].options, inputs)
 		return r, err
+	case b.Folder != "" && b.File == "" && inputs > 1: // once, and before any model is drawn in vain
+		if err := os.MkdirAll(b.Folder, 0o777); err != nil {
+			return nil, fmt.Errorf("the output folder: %w", err)
+		}
 	}
 	return r, nil
 }
@@ -116,12 +121,12 @@ func (r *run) mostPixels() (most int64) {
 	return most
 }
 
-func (r *run) finishSheet() error {
+func (r *run) finishSheet(ctx context.Context) error {
 	if !r.sheetUsed.Load() {
 		return nil
 	}
 	if err := r.sheetErr.Load(); err != nil {
 		return *err
 	}
-	return r.write(r.File, r.sheet.Picture())
+	return r.write(ctx, r.File, r.sheet.Picture())
 }

@@ -94,6 +94,12 @@ func estimate(file string) int64 {
 	return floor + packed*info.Size()
 }
 
+// A timeoutError is a context.DeadlineExceeded.
+type timeoutError string
+
+func (e timeoutError) Error() string { return string(e) }
+func (timeoutError) Unwrap() error   { return context.DeadlineExceeded }
+
 // attempt does one task within the timeout, and turns a panic into its error.
 func (p Pool) attempt(ctx context.Context, task Task, renderer *thumbnail.Renderer, index int, input Input) (err error) {
 	if p.Timeout > 0 {
@@ -107,7 +113,7 @@ func (p Pool) attempt(ctx context.Context, task Task, renderer *thumbnail.Render
 			err = fmt.Errorf("%s: internal error: %v", input, fault)
 		}
 		if err != nil && ctx.Err() == context.DeadlineExceeded {
-			err = fmt.Errorf("%s: stopped after the timeout of %v: %w", input, p.Timeout, ctx.Err())
+			err = timeoutError(fmt.Sprintf("%s: stopped after the timeout of %v", input, p.Timeout))
 		}
 	}()
 	return task(ctx, renderer, index)

@@ -2,11 +2,10 @@ package thumbnail
 
 import (
 	"bytes"
-	"encoding/binary"
+	"context"
 	"fmt"
 	"image"
 	"image/draw"
-	"image/jpeg"
 	"io"
 	"maps"
 	"math"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/trigon/trigon/internal/atomicfile"
 	"github.com/trigon/trigon/internal/pngenc"
+	"github.com/trigon/trigon/thumbnail/internal/webpenc"
 )
 
 // A Format is that of a picture's file. The zero value means PNG.
@@ -34,7 +34,7 @@ const (
 func (f Format) maxSide() int {
 	switch f {
 	case WebP:
-		return 1 << 14
+		return webpenc.MaxSide
 	case JPEG:
 		return math.MaxUint16
 	}
@@ -74,24 +74,49 @@ func (f Format) MediaType() string {
 }
 
 // Encode writes the picture in the format of the options that it was drawn with.
-func (p *Picture) Encode(w io.Writer) error {
-	o, png := p.options, pngenc.Options{Text: p.Text, Threads: p.threads}
+func (p *Picture) Encode(w io.Writer) error { return p.EncodeContext(context.Background(), w) }
+
+// EncodeContext is Encode, and stops promptly when the context ends.
+func (p *Picture) EncodeContext(ctx context.Context, w io.Writer) (err error) {
+	var file []byte
+	o := p.options
 	delay := time.Duration(o.TurnSeconds*float64(time.Second)) / time.Duration(max(len(p.Frames), 1))
+	png, webp := pngenc.Options{Text: p.Text, Threads: p.threads}, webpenc.Options{Comment: p.comment(), Threads: p.threads}
 	switch {
 	case o.Format == JPEG:
-		return p.encodeJPEG(w)
+		file, err = encodeJPEG(ctx, p.colors(), o.JPEGQuality, p.comment(), p.threads)
+	case o.Format == WebP && p.Frames != nil:
+		file, err = webpenc.Animation(ctx, p.Frames, delay, webp)
 	case o.Format == WebP:
-		return p.encodeWebP(w, delay)
+		file, err = webpenc.Still(ctx, p.colors(), webp)
 	case p.Frames != nil:
-		return pngenc.EncodeAnimation(w, p.Frames, delay, png)
+		return pngenc.EncodeAnimation(ctx, w, p.Frames, delay, png)
+	default:
+		return pngenc.EncodeContext(ctx, w, p.Image, png)
 	}
-	return pngenc.Encode(w, p.Image, png)
+	if err == nil {
+		_, err = w.Write(file)
+	}
+	return err
+}
+
+// colors returns the image in 8-bit colour, whatever a caller has put there.
+func (p *Picture) colors() *image.NRGBA {
+	img, ok := p.Image.(*image.NRGBA)
+	if !ok {
+		img = image.NewNRGBA(p.Image.Bounds())
+		draw.Draw(img, img.Rect, p.Image, img.Rect.Min, draw.Src)
+	}
+	return img
 }
 
 // WriteFile encodes the picture to path in one step, so that no reader sees a part of it. It makes the folders on the way.
-func (p *Picture) WriteFile(path string) error {
+func (p *Picture) WriteFile(path string) error { return p.WriteFileContext(context.Background(), path) }
+
+// WriteFileContext is WriteFile, and writes nothing if the context ends first.
+func (p *Picture) WriteFileContext(ctx context.Context, path string) error {
 	var file bytes.Buffer // so that a process killed while it encodes leaves no temporary file
-	if err := p.Encode(&file); err != nil {
+	if err := p.EncodeContext(ctx, &file); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -106,21 +131,4 @@ func (p *Picture) comment() (text []byte) {
 		text = fmt.Appendf(text, "%s: %s\n", key, p.Text[key])
 	}
 	return text
-}
-
-func (p *Picture) encodeJPEG(w io.Writer) error {
-	// What a background leaves transparent is flattened as a browser would on a white page.
-	flat := image.NewRGBA(p.Image.Bounds())
-	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(flat, flat.Rect, p.Image, flat.Rect.Min, draw.Over)
-	var encoded bytes.Buffer
-	if err := jpeg.Encode(&encoded, flat, &jpeg.Options{Quality: p.options.JPEGQuality}); err != nil {
-		return err
-	}
-	file := slices.Clone(encoded.Next(2)) // the start marker, which comment segments may follow
-	for text := range slices.Chunk(p.comment(), math.MaxUint16-2) {
-		file = append(binary.BigEndian.AppendUint16(append(file, 0xff, 0xfe), uint16(len(text)+2)), text...)
-	}
-	_, err := w.Write(append(file, encoded.Bytes()...))
-	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"image/gif"
@@ -58,7 +59,7 @@ var dotEncoders = map[string]func(io.Writer, *image.Paletted) error{
 	},
 	"animated-png": func(w io.Writer, img *image.Paletted) error {
 		frame := image.NewNRGBA(img.Rect)
-		return pngenc.EncodeAnimation(w, []*image.NRGBA{frame, frame}, time.Second, pngenc.Options{})
+		return pngenc.EncodeAnimation(context.Background(), w, []*image.NRGBA{frame, frame}, time.Second, pngenc.Options{})
 	},
 }
 

@@ -2,6 +2,7 @@ package pngenc
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 
 // EncodeAnimation writes frames of one size as an animated PNG that loops for ever, each shown for
 // delay. A viewer that knows no animation shows the first.
-func EncodeAnimation(w io.Writer, frames []*image.NRGBA, delay time.Duration, options Options) error {
+func EncodeAnimation(ctx context.Context, w io.Writer, frames []*image.NRGBA, delay time.Duration, options Options) error {
 	if len(frames) == 0 {
 		return errors.New("an animated PNG needs a frame")
 	}
@@ -50,8 +51,12 @@ func EncodeAnimation(w io.Writer, frames []*image.NRGBA, delay time.Duration, op
 	}
 	const loopForEver, disposeNone, blendSource = 0, 0, 0
 	out.chunk("acTL", bigEndian(len(frames), loopForEver))
+	streams, err := compress(ctx, pictures, options.Threads)
+	if err != nil {
+		return err
+	}
 	sequence := 0
-	for i, parts := range compress(pictures, options.Threads) {
+	for i, parts := range streams {
 		box := boxes[i]
 		out.chunk("fcTL", bigEndian(sequence, box.Dx(), box.Dy(), box.Min.X, box.Min.Y), timing, []byte{disposeNone, blendSource})
 		sequence++

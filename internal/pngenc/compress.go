@@ -2,13 +2,14 @@ package pngenc
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/trigon/trigon/internal/parallel"
 )
 
 const (
@@ -30,7 +31,7 @@ type band struct {
 }
 
 // compress returns the zlib stream of each picture, in parts.
-func compress(pictures []rowSource, threads int) [][][]byte {
+func compress(ctx context.Context, pictures []rowSource, threads int) ([][][]byte, error) {
 	var bands []band
 	for _, rows := range pictures {
 		step := max(8, bandBytes/rows.fileRowBytes())
@@ -38,7 +39,17 @@ func compress(pictures []rowSource, threads int) [][][]byte {
 			bands = append(bands, band{rows: rows, top: top, bottom: min(top+step, rows.height)})
 		}
 	}
-	compressBands(bands, threads)
+	parallel.Limited(threads, len(bands), func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		c := compressors.Get().(*compressor)
+		defer compressors.Put(c)
+		c.compress(&bands[i])
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	var streams [][][]byte
 	var parts [][]byte
@@ -52,31 +63,7 @@ func compress(pictures []rowSource, threads int) [][][]byte {
 			parts, sum = nil, adler{}
 		}
 	}
-	return streams
-}
-
-func compressBands(bands []band, threads int) {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
-	}
-	var next atomic.Int64
-	work := func() {
-		c, ok := compressors.Get().(*compressor)
-		if !ok {
-			c = new(compressor)
-			c.deflate, _ = flate.NewWriter(nil, level) // Only a bad level fails.
-		}
-		defer compressors.Put(c)
-		for i := next.Add(1) - 1; i < int64(len(bands)); i = next.Add(1) - 1 {
-			c.compress(&bands[i])
-		}
-	}
-	var others sync.WaitGroup
-	for range min(threads, len(bands)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
+	return streams, nil
 }
 
 type compressor struct {
@@ -85,7 +72,10 @@ type compressor struct {
 	out     bytes.Buffer
 }
 
-var compressors sync.Pool
+var compressors = sync.Pool{New: func() any {
+	deflate, _ := flate.NewWriter(nil, level) // Only a bad level fails.
+	return &compressor{deflate: deflate}
+}}
 
 // compress ignores the errors of writing, as a bytes.Buffer has none.
 func (c *compressor) compress(b *band) {

@@ -4,6 +4,7 @@
 package pngenc
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -30,12 +31,21 @@ type Options struct {
 // *image.NRGBA, NRGBA64, Gray, Gray16 and Paletted are written as they are. Any other type is first
 // converted to NRGBA, or from RGBA64 to NRGBA64.
 func Encode(w io.Writer, img image.Image, options Options) error {
+	return EncodeContext(context.Background(), w, img, options)
+}
+
+// EncodeContext is Encode, and stops promptly when the context ends.
+func EncodeContext(ctx context.Context, w io.Writer, img image.Image, options Options) error {
 	rows := rowsOf(img)
 	out := chunkWriter{w: w}
 	if err := out.start(rows, options.Text); err != nil {
 		return err
 	}
-	for _, part := range compress([]rowSource{rows}, options.Threads)[0] {
+	streams, err := compress(ctx, []rowSource{rows}, options.Threads)
+	if err != nil {
+		return err
+	}
+	for _, part := range streams[0] {
 		out.chunk("IDAT", part)
 	}
 	out.chunk("IEND")

@@ -142,10 +142,10 @@ func TestErrors(t *testing.T) {
 	small, large := ball(4, color.NRGBA{}), ball(5, color.NRGBA{})
 	for name, err := range map[string]error{
 		"empty":          Encode(io.Discard, &image.NRGBA{}, Options{}),
-		"no frames":      EncodeAnimation(io.Discard, nil, 0, Options{}),
-		"empty frames":   EncodeAnimation(io.Discard, []*image.NRGBA{{}, {}}, 0, Options{}),
-		"mixed sizes":    EncodeAnimation(io.Discard, []*image.NRGBA{small, large}, 0, Options{}),
-		"negative delay": EncodeAnimation(io.Discard, []*image.NRGBA{small}, -1, Options{}),
+		"no frames":      EncodeAnimation(t.Context(), io.Discard, nil, 0, Options{}),
+		"empty frames":   EncodeAnimation(t.Context(), io.Discard, []*image.NRGBA{{}, {}}, 0, Options{}),
+		"mixed sizes":    EncodeAnimation(t.Context(), io.Discard, []*image.NRGBA{small, large}, 0, Options{}),
+		"negative delay": EncodeAnimation(t.Context(), io.Discard, []*image.NRGBA{small}, -1, Options{}),
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)
@@ -164,7 +164,7 @@ func TestAnimation(t *testing.T) {
 	frames[3].SetNRGBA(150, 140, color.NRGBA{})
 	frames[3].SetNRGBA(20, 200, color.NRGBA{R: 255, A: 255})
 	var file bytes.Buffer
-	if err := EncodeAnimation(&file, frames, 40*time.Millisecond, Options{}); err != nil {
+	if err := EncodeAnimation(t.Context(), &file, frames, 40*time.Millisecond, Options{}); err != nil {
 		t.Fatal(err)
 	}
 	expectSame(t, decode(t, file.Bytes()), frames[0])
