@@ -10,6 +10,7 @@ import (
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model"
+	"github.com/trigon/trigon/pipeline"
 	"github.com/trigon/trigon/scene"
 )
 
@@ -135,6 +136,24 @@ func TestCullingWarning(t *testing.T) {
 		st, shot := frame(t, c.scene, c.words)
 		if got := st.cullingWarning(shot, parse(t, c.words).resolved()); strings.Contains(got, "--cull none") != c.warns {
 			t.Errorf("%s: the warning is %q", c.words, got)
+		}
+	}
+}
+
+func TestWarningOfHoles(t *testing.T) {
+	for words, c := range map[string]struct {
+		indices []uint8
+		warns   bool
+	}{
+		"view=front":           {[]uint8{0, 1, 2, 1, 2, 3}, true},
+		"view=front cull=none": {[]uint8{0, 1, 2, 1, 2, 3}, false},
+		"view=front cull=back": {[]uint8{0, 1, 2, 2, 1, 3}, false},
+		"view=back":            {[]uint8{0, 1, 2, 2, 1, 3, 2, 1, 0, 3, 1, 2}, false}, // a sheet with two sides
+	} {
+		corners := pipeline.Vertices{Positions: [][3]float32{{-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}}}
+		square := must(pipeline.NewMesh(pipeline.Triangles, corners, c.indices))
+		if got := drawn(t, sceneOf(node("", square, unlit(1, 1, 1))), words).Warnings; (len(got) > 0) != c.warns {
+			t.Errorf("%s: the warnings are %q", words, got)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/pipeline"
 )
 
@@ -38,14 +39,41 @@ func (st *stage) unlighted() (needed bool) {
 func (st *stage) cullingWarning(s shot, o Options) string {
 	// A closed surface hides exactly half of its area, and shows all of its shape.
 	const most = .75
-	if o.Mode == Winding || o.Mode == Wireframe || o.Turntable > 0 || o.Cull == "none" || !(st.hiddenShare(s, o, surveyed) > most) {
+	const advice = "--cull none draws both sides, and --mode winding shows which is which"
+	if o.Mode == Winding || o.Mode == Wireframe || o.Turntable > 0 || o.Cull == "none" {
+		return ""
+	}
+	if share := st.hiddenShare(s, o, surveyed); !(share > most) {
+		if share > 0 && st.cullsMiswound(o) {
+			return "culling leaves holes where triangles are wound against their neighbours: " + advice
+		}
 		return ""
 	}
 	share := st.hiddenShare(s, o, math.MaxInt)
 	if !(share > most) {
 		return ""
 	}
-	return fmt.Sprintf("culling hides %.0f%% of the surface in view: --cull none draws both sides, and --mode winding shows which is which", 100*share)
+	return fmt.Sprintf("culling hides %.0f%% of the surface in view: %s", 100*share, advice)
+}
+
+// cullsMiswound reports whether over a tenth of the culled triangles' edges are between opposite windings.
+// That is a slip of meshes made by hand, so only small models pay for the search.
+func (st *stage) cullsMiswound(o Options) bool {
+	const small = 5000
+	if st.primitives[pipeline.Triangles] > small {
+		return false
+	}
+	var miswound, edges int
+	for part := range st.scene.Instances(st.root) {
+		if o.Cull != "" || part.Material != nil && !part.Material.DoubleSided {
+			found := mesh.Inspect(part.Mesh)
+			if found.BranchedEdges == 0 { // or some are the two sides of one sheet
+				miswound += found.MiswoundEdges
+			}
+			edges += 3 * part.Mesh.Len() / 2
+		}
+	}
+	return 10*miswound > edges
 }
 
 // hiddenShare returns the part of the projected area that is culled, judged by about so many triangles.

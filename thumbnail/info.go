@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/material"
 	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/pipeline"
@@ -77,6 +78,7 @@ func Describe(s *scene.Scene) Info {
 		info.Extensions = append(info.Extensions, ExtensionInfo(extension))
 	}
 	meshes, materials, cameras := map[*pipeline.Mesh]bool{}, map[*material.PBR]bool{nil: true}, map[int]bool{}
+	var distinct []*pipeline.Mesh
 	box := geom.EmptyBox()
 	for node, world := range s.Nodes() {
 		info.Nodes++
@@ -92,7 +94,7 @@ func Describe(s *scene.Scene) Info {
 			info.addInstance(part.Mesh)
 			if !meshes[part.Mesh] {
 				meshes[part.Mesh] = true
-				info.addMesh(part.Mesh)
+				distinct = append(distinct, part.Mesh)
 			}
 			if m := part.Material; !materials[m] {
 				materials[m] = true
@@ -100,6 +102,11 @@ func Describe(s *scene.Scene) Info {
 				info.Materials = append(info.Materials, MaterialInfo{m.Name, alpha, m.DoubleSided, m.ColorMap.Texture != nil})
 			}
 		}
+	}
+	inspections := make([]mesh.Inspection, len(distinct))
+	parallel.For(len(distinct), func(i int) { inspections[i] = mesh.Inspect(distinct[i]) })
+	for _, found := range inspections {
+		info.addMesh(found)
 	}
 	slices.SortFunc(info.Cameras, func(a, b CameraInfo) int { return a.Index - b.Index })
 	if !box.Empty() {
@@ -120,8 +127,7 @@ func (info *Info) addInstance(m *pipeline.Mesh) {
 	}
 }
 
-func (info *Info) addMesh(m *pipeline.Mesh) {
-	found := mesh.Inspect(m)
+func (info *Info) addMesh(found mesh.Inspection) {
 	info.Meshes++
 	info.OpenEdges += found.OpenEdges
 	info.InconsistentEdges += found.MiswoundEdges

@@ -149,6 +149,8 @@ func (p *pictureFlags) plan(b *batch.Batch, name string, out *streams) error {
 		return usageErrorf("%s is a model's name, and a picture must not replace a model: end -o in .png, .jpg or .webp", p.Output)
 	case format == "" && extension != "" && b.Options.Format == "":
 		return usageErrorf("cannot write %s files: end -o in .png, .jpg or .webp, or give --format", extension)
+	case format != "" && b.Options.Format != "" && format != b.Options.Format:
+		return usageErrorf("%s is the name of a %s file, but --format is %s", p.Output, format, b.Options.Format)
 	default:
 		b.File, b.Options.Format = p.Output, cmp.Or(b.Options.Format, format)
 	}

@@ -77,7 +77,7 @@ func formatInfo(info thumbnail.Info) string {
 		row("open edges", "%d", info.OpenEdges)
 		switch {
 		case info.InconsistentEdges > 0:
-			row("winding", "inconsistent across %d edges (see --mode winding)", info.InconsistentEdges)
+			row("winding", "inconsistent across %d edge%s (see --mode winding)", info.InconsistentEdges, when(info.InconsistentEdges > 1, "s"))
 		case info.InsideOut > 0:
 			row("winding", "inside out in %d of the meshes (see --mode winding)", info.InsideOut)
 		default:

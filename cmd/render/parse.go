@@ -23,8 +23,8 @@ func run(ctx context.Context, args []string, out *streams) error {
 	if len(args) == 0 {
 		return usageErrorf("name a model to draw, or try render demo (see render --help)")
 	}
-	if args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
+	if args[0] == "help" || args[0] == "version" {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
 	var chosen command = &drawCommand{}
 	name, description := "render", "Draw 3D models without a GPU, and compare pictures."
@@ -57,7 +57,7 @@ func run(ctx context.Context, args []string, out *streams) error {
 func listCommands() string {
 	var list strings.Builder
 	for field := range reflect.TypeFor[commands]().Fields() {
-		fmt.Fprintf(&list, "  render %-6s %s\n", strings.ToLower(field.Name), field.Tag.Get("help"))
+		fmt.Fprintf(&list, "  render %-12s %s\n", strings.ToLower(field.Name), field.Tag.Get("help"))
 	}
 	return list.String()
 }
