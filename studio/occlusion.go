@@ -1,13 +1,10 @@
 package studio
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"math"
-	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/internal/parallel"
@@ -17,12 +14,12 @@ import (
 
 // An occlusionMap holds, for a small picture from the camera, how much of the sky each texel sees.
 //
-// Every texel searches for its horizon at the same offsets, so there is no noise to
-// blur away, and a vector of texels reads consecutive depths: no gathers.
+// Every texel searches for its horizon at the same offsets, so there is no noise,
+// only faint steps to smooth, and a vector of texels reads consecutive depths: no gathers.
 type occlusionMap struct {
 	pass   pipeline.Frame
 	search horizonSearch
-	rough  []float32 // the texels before smoothing
+	texels []float32
 	lookup occlusionLookup
 }
 
@@ -88,10 +85,12 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 	s, depths := &m.search, m.pass.Depth()
 	s.scale, s.stride = newDepthScale(pipeline.Camera{Projection: f.Camera.Projection}.ToScreen(picture)), m.pass.Width
 	s.aim(reach)
-	clear(m.rough)
-	m.rough = slices.Grow(m.rough[:0], len(depths))[:len(depths)]
-	eachRow(height, f.Threads, func(y int) { findHorizons(m.rough, depths, s, (border+y)*s.stride+border, simd.Pad(width)) })
-	eachRow(height, f.Threads, func(y int) { smooth(depths, m.rough, s, (border+y)*s.stride+border, simd.Pad(width)) })
+	clear(m.texels)
+	m.texels = slices.Grow(m.texels[:0], len(depths))[:len(depths)]
+	eachRow(height, f.Threads, func(y int) { findHorizons(m.texels, depths, s, (border+y)*s.stride+border, simd.Pad(width)) })
+	clear(depths) // now a place for texels
+	eachRow(height, f.Threads, func(y int) { smooth(depths, m.texels, s, 2, (border+y)*s.stride+border, simd.Pad(width)) })
+	eachRow(height, f.Threads, func(y int) { smooth(m.texels, depths, s, 1, (border+y)*s.stride+border, simd.Pad(width)) })
 
 	inverse := toMap.Inverse()
 	var planes geom.Mat4 // planes transform by the inverse, transposed
@@ -99,19 +98,16 @@ func (m *occlusionMap) draw(ctx context.Context, sh shoot) error {
 		planes[i] = inverse[i%4*4+i/4]
 	}
 	perPixel := [2]float32{float32(width) / float32(f.Width), float32(height) / float32(f.Height)}
-	m.lookup = occlusionLookup{depths, toMap.Rows(), planes.Rows(), s.scale, perPixel, [2]float32{float32(width - 1), float32(height - 1)}, float32(border), int32(s.stride)}
+	m.lookup = occlusionLookup{m.texels, toMap.Rows(), planes.Rows(), s.scale, perPixel, [2]float32{float32(width - 1), float32(height - 1)}, float32(border), int32(s.stride)}
 	return nil
 }
 
 // eachRow shares rows among so many threads, or all if that is 0.
 func eachRow(rows, threads int, do func(y int)) {
 	const band = 8
-	var next atomic.Int64
-	parallel.For(cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), func(int) {
-		for end := int(next.Add(band)); end-band < rows; end = int(next.Add(band)) {
-			for y := end - band; y < min(end, rows); y++ {
-				do(y)
-			}
+	parallel.Limited(threads, (rows+band-1)/band, func(i int) {
+		for y := i * band; y < min((i+1)*band, rows); y++ {
+			do(y)
 		}
 	})
 }

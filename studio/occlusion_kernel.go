@@ -56,16 +56,16 @@ func findHorizons(texels, depths []float32, s *horizonSearch, start, n int) {
 	}
 }
 
-// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+// smooth averages n texels of a row with each pair of opposite neighbours, so far apart from them, that lies in line with them.
 //
 //trigon:kernel
-func smooth(out, texels []float32, s *horizonSearch, start, n int) {
+func smooth(out, texels []float32, s *horizonSearch, apart, start, n int) {
 	for i := range lane.Range(n) {
 		texel := texels[start+i]
 		if lane.Any(texel > 0) {
 			scale := 1 / s.scale.at(texel)
 			sum, total := skyOf(texel), float32(1)
-			steps := [4]int{1, s.stride - 1, s.stride, s.stride + 1}
+			steps := [4]int{apart, apart * (s.stride - 1), apart * s.stride, apart * (s.stride + 1)}
 			for k := range 4 {
 				a, b := texels[start-steps[k]+i], texels[start+steps[k]+i]
 				weight := lane.Select(min(a, b) > 0, max(1-.25*lane.Abs((a+b-2*texel)*scale), 0), 0)

@@ -1329,207 +1329,211 @@ L3:
 	return (0)
 }
 
-func smoothPortable(out []float32, texels []float32, s *horizonSearch, start int, n int) int {
-	var r1, r3, r5, r6, r8, r10, r12, r16, r30, r31, r32, r34, r35, r37, r38, r67, r68, r70, r71, r97, r98, r100, r101, r127, r128, r130, r131, r169, r170 int
+func smoothPortable(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) int {
+	var r1, r3, r5, r6, r7, r9, r11, r13, r17, r30, r32, r33, r34, r35, r36, r38, r39, r41, r42, r71, r72, r74, r75, r101, r102, r104, r105, r131, r132, r134, r135, r173, r174 int
 	var r0, r2, r4 unsafe.Pointer
-	var r13, r18, r20, r21, r22, r23, r24, r28, r36, r39, r40, r43, r45, r46, r47, r51, r52, r53, r54, r55, r58, r61, r62, r63, r64, r65, r66, r69, r72, r73, r75, r76, r77, r80, r81, r82, r83, r84, r87, r90, r91, r92, r93, r94, r95, r99, r102, r103, r105, r106, r107, r110, r111, r112, r113, r114, r117, r120, r121, r122, r123, r124, r125, r129, r132, r133, r135, r136, r137, r140, r141, r142, r143, r144, r147, r150, r151, r152, r153, r154, r155, r156, r160, r165, r166, r168 float32
-	var r25, r27, r48, r50, r56, r57, r59, r60, r78, r79, r85, r86, r88, r89, r108, r109, r115, r116, r118, r119, r138, r139, r145, r146, r148, r149, r157, r161, r163, r164 int32
-	var r15, r41, r74, r104, r134 bool
+	var r14, r19, r21, r22, r23, r24, r25, r29, r40, r43, r44, r47, r49, r50, r51, r55, r56, r57, r58, r59, r62, r65, r66, r67, r68, r69, r70, r73, r76, r77, r79, r80, r81, r84, r85, r86, r87, r88, r91, r94, r95, r96, r97, r98, r99, r103, r106, r107, r109, r110, r111, r114, r115, r116, r117, r118, r121, r124, r125, r126, r127, r128, r129, r133, r136, r137, r139, r140, r141, r144, r145, r146, r147, r148, r151, r154, r155, r156, r157, r158, r159, r160, r164, r169, r170, r172 float32
+	var r26, r28, r52, r54, r60, r61, r63, r64, r82, r83, r89, r90, r92, r93, r112, r113, r119, r120, r122, r123, r142, r143, r149, r150, r152, r153, r161, r165, r167, r168 int32
+	var r16, r45, r78, r108, r138 bool
 	r0 = unsafe.Pointer(unsafe.SliceData(out))
 	r1 = len(out)
 	r2 = unsafe.Pointer(unsafe.SliceData(texels))
 	r3 = len(texels)
 	r4 = unsafe.Pointer(s)
-	r5 = int(start)
-	r6 = int(n)
-	r8 = (0)
-	if (0) >= r6 {
+	r5 = int(apart)
+	r6 = int(start)
+	r7 = int(n)
+	r9 = (0)
+	if (0) >= r7 {
 		goto L3
 	}
 L1:
-	r10 = r8
-	r12 = r5 + r10
-	if uint(r12) >= uint(r3) {
+	r11 = r9
+	r13 = r6 + r11
+	if uint(r13) >= uint(r3) {
 		return -1
 	}
-	r13 = *(*float32)(unsafe.Add(r2, 0+4*r12))
-	r15 = float32(0x0p+00) < r13
-	r16 = simd.Bit(r15)
-	r18 = r13
-	if r16 == (0) {
+	r14 = *(*float32)(unsafe.Add(r2, 0+4*r13))
+	r16 = float32(0x0p+00) < r14
+	r17 = simd.Bit(r16)
+	r19 = r14
+	if r17 == (0) {
 		goto L4
 	}
-	r20 = *(*float32)(unsafe.Add(r4, 24))
-	r21 = float32(r13 * r20)
-	r22 = *(*float32)(unsafe.Add(r4, 28))
-	r23 = float32(r21 + r22)
-	r24 = float32(float32(0x1p+00) / r23)
-	r25 = int32(math.Float32bits(r13))
-	r27 = r25 & int32(255)
-	r28 = float32(r27)
+	r21 = *(*float32)(unsafe.Add(r4, 24))
+	r22 = float32(r14 * r21)
+	r23 = *(*float32)(unsafe.Add(r4, 28))
+	r24 = float32(r22 + r23)
+	r25 = float32(float32(0x1p+00) / r24)
+	r26 = int32(math.Float32bits(r14))
+	r28 = r26 & int32(255)
+	r29 = float32(r28)
 	r30 = int(*(*int64)(unsafe.Add(r4, 32)))
-	r31 = r30 - (1)
-	r32 = r30 + (1)
-	r34 = r5 - (1)
-	r35 = r34 + r10
-	if uint(r35) >= uint(r3) {
+	r32 = r30 - (1)
+	r33 = r5 * r32
+	r34 = r5 * r30
+	r35 = r30 + (1)
+	r36 = r5 * r35
+	r38 = r6 - r5
+	r39 = r38 + r11
+	if uint(r39) >= uint(r3) {
 		return -1
 	}
-	r36 = *(*float32)(unsafe.Add(r2, 0+4*r35))
-	r37 = r5 + (1)
-	r38 = r37 + r10
-	if uint(r38) >= uint(r3) {
+	r40 = *(*float32)(unsafe.Add(r2, 0+4*r39))
+	r41 = r6 + r5
+	r42 = r41 + r11
+	if uint(r42) >= uint(r3) {
 		return -1
 	}
-	r39 = *(*float32)(unsafe.Add(r2, 0+4*r38))
-	r40 = simd.Select(r36 < r39, r36, r39)
-	r41 = float32(0x0p+00) < r40
-	r43 = float32(r36 + r39)
-	r45 = float32(r13 * float32(0x1p+01))
-	r46 = float32(r43 - r45)
-	r47 = float32(r46 * r24)
-	r48 = int32(math.Float32bits(r47))
-	r50 = r48 & int32(2147483647)
-	r51 = math.Float32frombits(uint32(r50))
-	r52 = float32(r51 * float32(0x1p-02))
-	r53 = float32(float32(0x1p+00) - r52)
-	r54 = simd.Select(r53 > float32(0x0p+00), r53, float32(0x0p+00))
-	r55 = simd.Select(r41, r54, float32(0x0p+00))
-	r56 = int32(math.Float32bits(r36))
-	r57 = r56 & int32(255)
-	r58 = float32(r57)
-	r59 = int32(math.Float32bits(r39))
-	r60 = r59 & int32(255)
-	r61 = float32(r60)
-	r62 = float32(r58 + r61)
-	r63 = float32(r55 * r62)
-	r64 = float32(r28 + r63)
-	r65 = float32(r55 * float32(0x1p+01))
-	r66 = float32(r65 + float32(0x1p+00))
-	r67 = r5 - r31
-	r68 = r67 + r10
-	if uint(r68) >= uint(r3) {
+	r43 = *(*float32)(unsafe.Add(r2, 0+4*r42))
+	r44 = simd.Select(r40 < r43, r40, r43)
+	r45 = float32(0x0p+00) < r44
+	r47 = float32(r40 + r43)
+	r49 = float32(r14 * float32(0x1p+01))
+	r50 = float32(r47 - r49)
+	r51 = float32(r50 * r25)
+	r52 = int32(math.Float32bits(r51))
+	r54 = r52 & int32(2147483647)
+	r55 = math.Float32frombits(uint32(r54))
+	r56 = float32(r55 * float32(0x1p-02))
+	r57 = float32(float32(0x1p+00) - r56)
+	r58 = simd.Select(r57 > float32(0x0p+00), r57, float32(0x0p+00))
+	r59 = simd.Select(r45, r58, float32(0x0p+00))
+	r60 = int32(math.Float32bits(r40))
+	r61 = r60 & int32(255)
+	r62 = float32(r61)
+	r63 = int32(math.Float32bits(r43))
+	r64 = r63 & int32(255)
+	r65 = float32(r64)
+	r66 = float32(r62 + r65)
+	r67 = float32(r59 * r66)
+	r68 = float32(r29 + r67)
+	r69 = float32(r59 * float32(0x1p+01))
+	r70 = float32(r69 + float32(0x1p+00))
+	r71 = r6 - r33
+	r72 = r71 + r11
+	if uint(r72) >= uint(r3) {
 		return -1
 	}
-	r69 = *(*float32)(unsafe.Add(r2, 0+4*r68))
-	r70 = r5 + r31
-	r71 = r70 + r10
-	if uint(r71) >= uint(r3) {
+	r73 = *(*float32)(unsafe.Add(r2, 0+4*r72))
+	r74 = r6 + r33
+	r75 = r74 + r11
+	if uint(r75) >= uint(r3) {
 		return -1
 	}
-	r72 = *(*float32)(unsafe.Add(r2, 0+4*r71))
-	r73 = simd.Select(r69 < r72, r69, r72)
-	r74 = float32(0x0p+00) < r73
-	r75 = float32(r69 + r72)
-	r76 = float32(r75 - r45)
-	r77 = float32(r76 * r24)
-	r78 = int32(math.Float32bits(r77))
-	r79 = r78 & int32(2147483647)
-	r80 = math.Float32frombits(uint32(r79))
-	r81 = float32(r80 * float32(0x1p-02))
-	r82 = float32(float32(0x1p+00) - r81)
-	r83 = simd.Select(r82 > float32(0x0p+00), r82, float32(0x0p+00))
-	r84 = simd.Select(r74, r83, float32(0x0p+00))
-	r85 = int32(math.Float32bits(r69))
-	r86 = r85 & int32(255)
-	r87 = float32(r86)
-	r88 = int32(math.Float32bits(r72))
-	r89 = r88 & int32(255)
-	r90 = float32(r89)
-	r91 = float32(r87 + r90)
-	r92 = float32(r84 * r91)
-	r93 = float32(r64 + r92)
-	r94 = float32(r84 * float32(0x1p+01))
-	r95 = float32(r66 + r94)
-	r97 = r5 - r30
-	r98 = r97 + r10
-	if uint(r98) >= uint(r3) {
+	r76 = *(*float32)(unsafe.Add(r2, 0+4*r75))
+	r77 = simd.Select(r73 < r76, r73, r76)
+	r78 = float32(0x0p+00) < r77
+	r79 = float32(r73 + r76)
+	r80 = float32(r79 - r49)
+	r81 = float32(r80 * r25)
+	r82 = int32(math.Float32bits(r81))
+	r83 = r82 & int32(2147483647)
+	r84 = math.Float32frombits(uint32(r83))
+	r85 = float32(r84 * float32(0x1p-02))
+	r86 = float32(float32(0x1p+00) - r85)
+	r87 = simd.Select(r86 > float32(0x0p+00), r86, float32(0x0p+00))
+	r88 = simd.Select(r78, r87, float32(0x0p+00))
+	r89 = int32(math.Float32bits(r73))
+	r90 = r89 & int32(255)
+	r91 = float32(r90)
+	r92 = int32(math.Float32bits(r76))
+	r93 = r92 & int32(255)
+	r94 = float32(r93)
+	r95 = float32(r91 + r94)
+	r96 = float32(r88 * r95)
+	r97 = float32(r68 + r96)
+	r98 = float32(r88 * float32(0x1p+01))
+	r99 = float32(r70 + r98)
+	r101 = r6 - r34
+	r102 = r101 + r11
+	if uint(r102) >= uint(r3) {
 		return -1
 	}
-	r99 = *(*float32)(unsafe.Add(r2, 0+4*r98))
-	r100 = r5 + r30
-	r101 = r100 + r10
-	if uint(r101) >= uint(r3) {
+	r103 = *(*float32)(unsafe.Add(r2, 0+4*r102))
+	r104 = r6 + r34
+	r105 = r104 + r11
+	if uint(r105) >= uint(r3) {
 		return -1
 	}
-	r102 = *(*float32)(unsafe.Add(r2, 0+4*r101))
-	r103 = simd.Select(r99 < r102, r99, r102)
-	r104 = float32(0x0p+00) < r103
-	r105 = float32(r99 + r102)
-	r106 = float32(r105 - r45)
-	r107 = float32(r106 * r24)
-	r108 = int32(math.Float32bits(r107))
-	r109 = r108 & int32(2147483647)
-	r110 = math.Float32frombits(uint32(r109))
-	r111 = float32(r110 * float32(0x1p-02))
-	r112 = float32(float32(0x1p+00) - r111)
-	r113 = simd.Select(r112 > float32(0x0p+00), r112, float32(0x0p+00))
-	r114 = simd.Select(r104, r113, float32(0x0p+00))
-	r115 = int32(math.Float32bits(r99))
-	r116 = r115 & int32(255)
-	r117 = float32(r116)
-	r118 = int32(math.Float32bits(r102))
-	r119 = r118 & int32(255)
-	r120 = float32(r119)
-	r121 = float32(r117 + r120)
-	r122 = float32(r114 * r121)
-	r123 = float32(r93 + r122)
-	r124 = float32(r114 * float32(0x1p+01))
-	r125 = float32(r95 + r124)
-	r127 = r5 - r32
-	r128 = r127 + r10
-	if uint(r128) >= uint(r3) {
+	r106 = *(*float32)(unsafe.Add(r2, 0+4*r105))
+	r107 = simd.Select(r103 < r106, r103, r106)
+	r108 = float32(0x0p+00) < r107
+	r109 = float32(r103 + r106)
+	r110 = float32(r109 - r49)
+	r111 = float32(r110 * r25)
+	r112 = int32(math.Float32bits(r111))
+	r113 = r112 & int32(2147483647)
+	r114 = math.Float32frombits(uint32(r113))
+	r115 = float32(r114 * float32(0x1p-02))
+	r116 = float32(float32(0x1p+00) - r115)
+	r117 = simd.Select(r116 > float32(0x0p+00), r116, float32(0x0p+00))
+	r118 = simd.Select(r108, r117, float32(0x0p+00))
+	r119 = int32(math.Float32bits(r103))
+	r120 = r119 & int32(255)
+	r121 = float32(r120)
+	r122 = int32(math.Float32bits(r106))
+	r123 = r122 & int32(255)
+	r124 = float32(r123)
+	r125 = float32(r121 + r124)
+	r126 = float32(r118 * r125)
+	r127 = float32(r97 + r126)
+	r128 = float32(r118 * float32(0x1p+01))
+	r129 = float32(r99 + r128)
+	r131 = r6 - r36
+	r132 = r131 + r11
+	if uint(r132) >= uint(r3) {
 		return -1
 	}
-	r129 = *(*float32)(unsafe.Add(r2, 0+4*r128))
-	r130 = r5 + r32
-	r131 = r130 + r10
-	if uint(r131) >= uint(r3) {
+	r133 = *(*float32)(unsafe.Add(r2, 0+4*r132))
+	r134 = r6 + r36
+	r135 = r134 + r11
+	if uint(r135) >= uint(r3) {
 		return -1
 	}
-	r132 = *(*float32)(unsafe.Add(r2, 0+4*r131))
-	r133 = simd.Select(r129 < r132, r129, r132)
-	r134 = float32(0x0p+00) < r133
-	r135 = float32(r129 + r132)
-	r136 = float32(r135 - r45)
-	r137 = float32(r136 * r24)
-	r138 = int32(math.Float32bits(r137))
-	r139 = r138 & int32(2147483647)
-	r140 = math.Float32frombits(uint32(r139))
-	r141 = float32(r140 * float32(0x1p-02))
-	r142 = float32(float32(0x1p+00) - r141)
-	r143 = simd.Select(r142 > float32(0x0p+00), r142, float32(0x0p+00))
-	r144 = simd.Select(r134, r143, float32(0x0p+00))
-	r145 = int32(math.Float32bits(r129))
-	r146 = r145 & int32(255)
-	r147 = float32(r146)
-	r148 = int32(math.Float32bits(r132))
-	r149 = r148 & int32(255)
-	r150 = float32(r149)
-	r151 = float32(r147 + r150)
-	r152 = float32(r144 * r151)
-	r153 = float32(r123 + r152)
-	r154 = float32(r144 * float32(0x1p+01))
-	r155 = float32(r125 + r154)
-	r156 = float32(r153 / r155)
-	r157 = r25 &^ int32(255)
-	r160 = float32(r156 + float32(0x1.8p+23))
-	r161 = int32(math.Float32bits(r160))
-	r163 = r161 - int32(1262485504)
-	r164 = r157 | r163
-	r165 = math.Float32frombits(uint32(r164))
-	r166 = simd.Select(r15, r165, float32(0x0p+00))
-	r18 = r166
+	r136 = *(*float32)(unsafe.Add(r2, 0+4*r135))
+	r137 = simd.Select(r133 < r136, r133, r136)
+	r138 = float32(0x0p+00) < r137
+	r139 = float32(r133 + r136)
+	r140 = float32(r139 - r49)
+	r141 = float32(r140 * r25)
+	r142 = int32(math.Float32bits(r141))
+	r143 = r142 & int32(2147483647)
+	r144 = math.Float32frombits(uint32(r143))
+	r145 = float32(r144 * float32(0x1p-02))
+	r146 = float32(float32(0x1p+00) - r145)
+	r147 = simd.Select(r146 > float32(0x0p+00), r146, float32(0x0p+00))
+	r148 = simd.Select(r138, r147, float32(0x0p+00))
+	r149 = int32(math.Float32bits(r133))
+	r150 = r149 & int32(255)
+	r151 = float32(r150)
+	r152 = int32(math.Float32bits(r136))
+	r153 = r152 & int32(255)
+	r154 = float32(r153)
+	r155 = float32(r151 + r154)
+	r156 = float32(r148 * r155)
+	r157 = float32(r127 + r156)
+	r158 = float32(r148 * float32(0x1p+01))
+	r159 = float32(r129 + r158)
+	r160 = float32(r157 / r159)
+	r161 = r26 &^ int32(255)
+	r164 = float32(r160 + float32(0x1.8p+23))
+	r165 = int32(math.Float32bits(r164))
+	r167 = r165 - int32(1262485504)
+	r168 = r161 | r167
+	r169 = math.Float32frombits(uint32(r168))
+	r170 = simd.Select(r16, r169, float32(0x0p+00))
+	r19 = r170
 L4:
-	r168 = r18
-	if uint(r12) >= uint(r1) {
+	r172 = r19
+	if uint(r13) >= uint(r1) {
 		return -1
 	}
-	*(*float32)(unsafe.Add(r0, 0+4*r12)) = r168
-	r169 = r8
-	r170 = r169 + (1)
-	r8 = r170
-	if r170 < r6 {
+	*(*float32)(unsafe.Add(r0, 0+4*r13)) = r172
+	r173 = r9
+	r174 = r173 + (1)
+	r9 = r174
+	if r174 < r7 {
 		goto L1
 	}
 L3:

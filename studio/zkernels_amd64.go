@@ -187,21 +187,21 @@ func findHorizons(texels []float32, depths []float32, s *horizonSearch, start in
 }
 
 //go:noescape
-func smoothAVX512(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+func smoothAVX512(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) int
 
 //go:noescape
-func smoothAVX2(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+func smoothAVX2(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) int
 
 // smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
-func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+func smooth(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.AVX512:
-		result = smoothAVX512(out, texels, s, start, n)
+		result = smoothAVX512(out, texels, s, apart, start, n)
 	case simd.AVX2:
-		result = smoothAVX2(out, texels, s, start, n)
+		result = smoothAVX2(out, texels, s, apart, start, n)
 	default:
-		result = smoothPortable(out, texels, s, start, n)
+		result = smoothPortable(out, texels, s, apart, start, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -147,16 +147,16 @@ func findHorizons(texels []float32, depths []float32, s *horizonSearch, start in
 }
 
 //go:noescape
-func smoothNEON(out []float32, texels []float32, s *horizonSearch, start int, n int) int
+func smoothNEON(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) int
 
 // smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
-func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+func smooth(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) {
 	var result int
 	switch simd.Active {
 	case simd.NEON:
-		result = smoothNEON(out, texels, s, start, n)
+		result = smoothNEON(out, texels, s, apart, start, n)
 	default:
-		result = smoothPortable(out, texels, s, start, n)
+		result = smoothPortable(out, texels, s, apart, start, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)

@@ -2012,28 +2012,29 @@ fault:
 	MOVD R0, ret+72(FP)
 	RET
 
-TEXT ·smoothNEON(SB), 0, $80-80
+TEXT ·smoothNEON(SB), 0, $80-88
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
-	MOVD out_base+0(FP), R14
-	MOVD out_len+8(FP), R13
-	MOVD texels_base+24(FP), R12
-	MOVD texels_len+32(FP), R11
-	MOVD s+48(FP), R10
-	MOVD start+56(FP), R9
-	MOVD n+64(FP), R8
+	MOVD out_base+0(FP), R15
+	MOVD out_len+8(FP), R14
+	MOVD texels_base+24(FP), R13
+	MOVD texels_len+32(FP), R12
+	MOVD s+48(FP), R11
+	MOVD apart+56(FP), R10
+	MOVD start+64(FP), R9
+	MOVD n+72(FP), R8
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R8, R0
 	BGE L3
 L1:
 	ADD R3, R9, R7
-	CMP R11, R7
+	CMP R12, R7
 	BHS fault
 	ADD $3, R7, R6
-	CMP R11, R6
+	CMP R12, R6
 	BHS fault
-	ADD R7<<2, R12, R2
+	ADD R7<<2, R13, R2
 	FMOVQ 0(R2), F11
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e569 // fcmgt F9, F11, F0
@@ -2044,10 +2045,10 @@ L1:
 	WORD $0x4e042fe4 // smov R4, F31
 	CMP $0, R4
 	BEQ L4
-	ADD $24, R10, R2
+	ADD $24, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x6e23dd64 // fmul F4, F11, F3
-	ADD $28, R10, R2
+	ADD $28, R11, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4e23d483 // fadd F3, F4, F3
 	FMOVQ 64(R20), F0
@@ -2055,26 +2056,29 @@ L1:
 	FMOVQ 560(R20), F0
 	WORD $0x4e201d63 // and F3, F11, F0
 	WORD $0x4e21d868 // scvtf F8, F3
-	MOVD 32(R10), R21
-	SUB $1, R21, R22
-	ADD $1, R21, R15
-	SUB $1, R9, R4
+	MOVD 32(R11), R5
+	SUB $1, R5, R4
+	MUL R4, R10, R23
+	MUL R5, R10, R22
+	ADD $1, R5, R4
+	MUL R4, R10, R21
+	SUB R10, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F7
-	ADD $1, R9, R4
+	ADD R10, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F6
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2113,23 +2117,75 @@ L1:
 	WORD $0x6e20dca3 // fmul F3, F5, F0
 	FMOVQ 64(R20), F0
 	WORD $0x4e20d468 // fadd F8, F3, F0
-	SUB R22, R9, R4
+	SUB R23, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
+	FMOVQ 0(R2), F7
+	ADD R23, R9, R4
+	ADD R3, R4, R5
+	CMP R12, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R12, R4
+	BHS fault
+	ADD R5<<2, R13, R2
+	FMOVQ 0(R2), F6
+	WORD $0x6ea7e4df // fcmgt F31, F6, F7
+	WORD $0x6e661cff // bsl F31, F7, F6
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e464 // fcmgt F4, F3, F0
+	WORD $0x4e26d4e3 // fadd F3, F7, F6
+	WORD $0x4eadd463 // fsub F3, F3, F13
+	WORD $0x6e2cdc63 // fmul F3, F3, F12
+	FMOVQ 496(R20), F0
+	WORD $0x4e201c63 // and F3, F3, F0
+	FMOVQ 384(R20), F0
+	WORD $0x6e20dc63 // fmul F3, F3, F0
+	FMOVQ 64(R20), F0
+	WORD $0x4ea3d403 // fsub F3, F0, F3
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x4ea41c9f // orr F31, F4, F4
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	FMOVQ 560(R20), F0
+	WORD $0x4e201ce3 // and F3, F7, F0
+	WORD $0x4e21d864 // scvtf F4, F3
+	FMOVQ 560(R20), F0
+	WORD $0x4e201cc3 // and F3, F6, F0
+	WORD $0x4e21d863 // scvtf F3, F3
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4e23d54a // fadd F10, F10, F3
+	FMOVQ 480(R20), F0
+	WORD $0x6e20dca3 // fmul F3, F5, F0
+	WORD $0x4e23d508 // fadd F8, F8, F3
+	SUB R22, R9, R4
+	ADD R3, R4, R5
+	CMP R12, R5
+	BHS fault
+	ADD $3, R5, R4
+	CMP R12, R4
+	BHS fault
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F7
 	ADD R22, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F6
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2167,73 +2223,21 @@ L1:
 	WORD $0x4e23d508 // fadd F8, F8, F3
 	SUB R21, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F7
 	ADD R21, R9, R4
 	ADD R3, R4, R5
-	CMP R11, R5
+	CMP R12, R5
 	BHS fault
 	ADD $3, R5, R4
-	CMP R11, R4
+	CMP R12, R4
 	BHS fault
-	ADD R5<<2, R12, R2
-	FMOVQ 0(R2), F6
-	WORD $0x6ea7e4df // fcmgt F31, F6, F7
-	WORD $0x6e661cff // bsl F31, F7, F6
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e464 // fcmgt F4, F3, F0
-	WORD $0x4e26d4e3 // fadd F3, F7, F6
-	WORD $0x4eadd463 // fsub F3, F3, F13
-	WORD $0x6e2cdc63 // fmul F3, F3, F12
-	FMOVQ 496(R20), F0
-	WORD $0x4e201c63 // and F3, F3, F0
-	FMOVQ 384(R20), F0
-	WORD $0x6e20dc63 // fmul F3, F3, F0
-	FMOVQ 64(R20), F0
-	WORD $0x4ea3d403 // fsub F3, F0, F3
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 48(R20), F0
-	WORD $0x4ea41c9f // orr F31, F4, F4
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 560(R20), F0
-	WORD $0x4e201ce3 // and F3, F7, F0
-	WORD $0x4e21d864 // scvtf F4, F3
-	FMOVQ 560(R20), F0
-	WORD $0x4e201cc3 // and F3, F6, F0
-	WORD $0x4e21d863 // scvtf F3, F3
-	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x6e23dca3 // fmul F3, F5, F3
-	WORD $0x4e23d54a // fadd F10, F10, F3
-	FMOVQ 480(R20), F0
-	WORD $0x6e20dca3 // fmul F3, F5, F0
-	WORD $0x4e23d508 // fadd F8, F8, F3
-	SUB R15, R9, R4
-	ADD R3, R4, R5
-	CMP R11, R5
-	BHS fault
-	ADD $3, R5, R4
-	CMP R11, R4
-	BHS fault
-	ADD R5<<2, R12, R2
-	FMOVQ 0(R2), F7
-	ADD R15, R9, R4
-	ADD R3, R4, R5
-	CMP R11, R5
-	BHS fault
-	ADD $3, R5, R4
-	CMP R11, R4
-	BHS fault
-	ADD R5<<2, R12, R2
+	ADD R5<<2, R13, R2
 	FMOVQ 0(R2), F6
 	WORD $0x6ea7e4df // fcmgt F31, F6, F7
 	WORD $0x6e661cff // bsl F31, F7, F6
@@ -2282,22 +2286,22 @@ L1:
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1feb // orr F11, F31, F31
 L4:
-	CMP R13, R7
+	CMP R14, R7
 	BHS fault
-	CMP R13, R6
+	CMP R14, R6
 	BHS fault
-	ADD R7<<2, R14, R2
+	ADD R7<<2, R15, R2
 	FMOVQ F11, 0(R2)
 	ADD $4, R3, R3
 	CMP R8, R3
 	BLT L1
 L3:
 	MOVD $0, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+80(FP)
 	RET
 fault:
 	MOVD $-1, R0
-	MOVD R0, ret+72(FP)
+	MOVD R0, ret+80(FP)
 	RET
 
 TEXT ·lookUpOcclusionNEON(SB), 0, $400-56

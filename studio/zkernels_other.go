@@ -107,11 +107,11 @@ func findHorizons(texels []float32, depths []float32, s *horizonSearch, start in
 }
 
 // smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
-func smooth(out []float32, texels []float32, s *horizonSearch, start int, n int) {
+func smooth(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) {
 	var result int
 	switch simd.Active {
 	default:
-		result = smoothPortable(out, texels, s, start, n)
+		result = smoothPortable(out, texels, s, apart, start, n)
 	}
 	if result < 0 {
 		panic(simd.ErrBounds)
