@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/trigon/trigon/internal/bulk"
+	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/raster"
 )
 
@@ -44,7 +45,7 @@ type crew struct {
 	next    atomic.Int64 // the next piece of the stage's work
 	shaded  atomic.Int64 // fragments
 	failure atomic.Pointer[error]
-	running sync.WaitGroup
+	others  parallel.Team
 }
 
 func (c *crew) start(ctx context.Context, f *Frame) {
@@ -67,11 +68,11 @@ func (c *crew) size(pieces int) int {
 // run calls a stage on each worker, which takes pieces until none are left.
 func (c *crew) run(stage func(*worker), pieces int) error {
 	c.next.Store(0)
-	for number := range c.size(pieces) - 1 {
-		c.running.Go(func() { c.work(stage, number+1) })
+	if size := c.size(pieces); size > 1 { // the closure would be allocated for none
+		c.others.Start(size-1, func(number int) { c.work(stage, number) })
 	}
 	c.work(stage, 0)
-	c.running.Wait()
+	c.others.Wait()
 	if err := c.failure.Load(); err != nil {
 		return *err
 	}

@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
@@ -18,7 +17,7 @@ func Limited(threads, n int, do func(i int)) {
 	}
 	var next atomic.Int64
 	var failure atomic.Pointer[any]
-	work := func() {
+	work := func(int) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				failure.CompareAndSwap(nil, &cause)
@@ -28,12 +27,10 @@ func Limited(threads, n int, do func(i int)) {
 			do(int(i))
 		}
 	}
-	var workers sync.WaitGroup
-	for range min(n, threads) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	var others Team
+	others.Start(min(n, threads)-1, work)
+	work(0)
+	others.Wait()
 	if cause := failure.Load(); cause != nil {
 		panic(*cause)
 	}
