@@ -7,6 +7,7 @@ import "unsafe"
 const (
 	page     = 4 << 10
 	hugePage = 2 << 20
+	heapStep = 4 << 20 // Go maps its heap in such steps
 )
 
 // Make is the built-in make, for a slice whose length is about to be written.
@@ -14,11 +15,12 @@ func Make[T any](length, capacity int) []T {
 	list := make([]T, length, capacity)
 	var element T
 	first, size := uintptr(unsafe.Pointer(unsafe.SliceData(list))), unsafe.Sizeof(element)
-	switch filled, whole := uintptr(length)*size, uintptr(capacity)*size; {
-	case whole > hugePage*5/8:
-		// The range is rounded outwards, or its ends would get small pages. The advice is harmless to the neighbours.
-		preferHugePages(first&^(hugePage-1), (first+whole+hugePage-1)&^(hugePage-1))
-	case filled >= 16*page:
+	filled, whole := uintptr(length)*size, uintptr(capacity)*size
+	if whole >= 16*page {
+		// The advice covers the neighbours too: it is harmless to them, and most are about to be written as well.
+		preferHugePages(first&^(heapStep-1), (first+whole+heapStep-1)&^(heapStep-1))
+	}
+	if filled >= 16*page && whole < hugePage { // it may lie beside small pages, and get no huge one
 		populate(first&^(page-1), first+filled)
 	}
 	return list

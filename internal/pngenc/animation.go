@@ -55,6 +55,7 @@ func EncodeAnimation(ctx context.Context, w io.Writer, frames []*image.NRGBA, de
 	if err != nil {
 		return err
 	}
+	out.expect(streams)
 	sequence := 0
 	for i, parts := range streams {
 		box := boxes[i]

@@ -4,6 +4,7 @@
 package pngenc
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -45,6 +46,7 @@ func EncodeContext(ctx context.Context, w io.Writer, img image.Image, options Op
 	if err != nil {
 		return err
 	}
+	out.expect(streams)
 	for _, part := range streams[0] {
 		out.chunk("IDAT", part)
 	}
@@ -61,6 +63,18 @@ type chunkWriter struct {
 func (c *chunkWriter) write(data []byte) {
 	if c.err == nil {
 		_, c.err = c.w.Write(data)
+	}
+}
+
+// expect makes room for the pixels where the writer is a buffer, which would otherwise be copied as it grows.
+func (c *chunkWriter) expect(streams [][][]byte) {
+	const framing = 64 // more than the chunks around a part take
+	if buffer, ok := c.w.(*bytes.Buffer); ok {
+		size := 0
+		for _, part := range slices.Concat(streams...) {
+			size += len(part) + framing
+		}
+		buffer.Grow(size)
 	}
 }
 
