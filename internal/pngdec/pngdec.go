@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
+	"io"
 	"math"
 	"slices"
 
 	"github.com/trigon/trigon/internal/bulk"
+	"github.com/trigon/trigon/internal/inflate"
 	"github.com/trigon/trigon/internal/pngspec"
 )
 
@@ -162,7 +164,7 @@ func (f *File) Decode(maxPixels int) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer stream.close()
+	defer stream.Close()
 	stride, bounds := f.Width*f.outputBytes(), image.Rect(0, 0, f.Width, f.Height)
 	pix := bulk.Make[byte](stride*f.Height, stride*f.Height)
 	if f.depth == 8 && f.colorType.Channels() >= 3 && !f.interlaced && f.colorKey() == nil {
@@ -185,7 +187,7 @@ func (f *File) Verify(maxPixels int) error {
 	if err != nil {
 		return err
 	}
-	defer stream.close()
+	defer stream.Close()
 	return f.readAnyKind(stream, nil)
 }
 
@@ -195,20 +197,22 @@ func (f *File) SameEncoding(other *File) bool {
 		bytes.Equal(f.transparency, other.transparency) && slices.EqualFunc(f.stream, other.stream, bytes.Equal)
 }
 
-func (f *File) open(maxPixels int) (*inflater, error) {
+func (f *File) open(maxPixels int) (*inflate.Reader, error) {
 	const addressable = min(math.MaxInt/16, 1<<40)
 	pixels := int64(f.Width) * int64(f.Height)
 	if limit := min(int64(maxPixels), addressable); pixels > limit {
 		return nil, fmt.Errorf("%w: %dx%d is over the limit of %d pixels", ErrTooLarge, f.Width, f.Height, limit)
 	}
 	var compressed int64
-	for _, part := range f.stream {
+	parts := make([]io.Reader, len(f.stream))
+	for i, part := range f.stream {
 		compressed += int64(len(part))
+		parts[i] = bytes.NewReader(part)
 	}
-	if pixels*int64(f.pixelBits())/8 > compressed*maxExpansion {
+	if pixels*int64(f.pixelBits())/8 > compressed*inflate.MaxExpansion {
 		return nil, damaged("%d bytes of data cannot fill %dx%d pixels", compressed, f.Width, f.Height)
 	}
-	return openZlib(f.stream)
+	return inflate.NewZlibReader(io.MultiReader(parts...)), nil
 }
 
 // pixelBits is the size of a pixel in the file.

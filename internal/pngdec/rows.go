@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/trigon/trigon/internal/inflate"
 	"github.com/trigon/trigon/internal/pngspec"
 )
 
@@ -14,7 +15,7 @@ type pass struct{ x, y, stepX, stepY int }
 var adam7 = [...]pass{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
 
 // readAnyKind decodes every colour type and depth, interlaced or not. With a nil pix it only checks the rows.
-func (f *File) readAnyKind(stream *inflater, pix []byte) error {
+func (f *File) readAnyKind(stream *inflate.Reader, pix []byte) error {
 	passes := []pass{{0, 0, 1, 1}}
 	if f.interlaced {
 		passes = adam7[:]
@@ -42,7 +43,7 @@ func (f *File) readAnyKind(stream *inflater, pix []byte) error {
 }
 
 // readRow fills row with filtered bytes, and returns their filter.
-func readRow(stream *inflater, row []byte) (byte, error) {
+func readRow(stream *inflate.Reader, row []byte) (byte, error) {
 	var filter [1]byte
 	_, err := stream.Read(filter[:])
 	if err == nil {
@@ -51,10 +52,12 @@ func readRow(stream *inflater, row []byte) (byte, error) {
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return 0, damaged("its data ends before its last row")
-	case err == nil && filter[0] > pngspec.FilterPaeth:
+	case err != nil:
+		return 0, damaged("%w", err)
+	case filter[0] > pngspec.FilterPaeth:
 		return 0, damaged("there is no row filter %d", filter[0])
 	}
-	return filter[0], err
+	return filter[0], nil
 }
 
 // unfilter restores a row whose pixels are size bytes apart.

@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/trigon/trigon/internal/inflate"
 )
 
 // maxInflatedText bounds the compressed text of a whole file.
@@ -43,11 +45,8 @@ func (f *File) Text() map[string]string {
 }
 
 func inflateText(data []byte, budget *int64) ([]byte, bool) {
-	stream, err := openZlib([][]byte{data})
-	if err != nil {
-		return nil, false
-	}
-	defer stream.close()
+	stream := inflate.NewZlibReader(bytes.NewReader(data))
+	defer stream.Close()
 	var text bytes.Buffer
 	n, err := io.CopyN(&text, stream, *budget)
 	*budget -= n

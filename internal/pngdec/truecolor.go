@@ -3,12 +3,13 @@ package pngdec
 import (
 	"encoding/binary"
 
+	"github.com/trigon/trigon/internal/inflate"
 	"github.com/trigon/trigon/internal/pngspec"
 )
 
 // readTrueColor is the fast path for the usual file, 8-bit RGB or RGBA. Each row is unfiltered in
 // its final place, with all the channels of a pixel in one word.
-func (f *File) readTrueColor(stream *inflater, pix []byte) error {
+func (f *File) readTrueColor(stream *inflate.Reader, pix []byte) error {
 	stride := 4 * f.Width
 	above := make([]byte, stride)
 	var packed []byte

@@ -50,25 +50,24 @@ func (m *meshReader) vertex(t *tag) error {
 	if m.triangles > 0 {
 		return errors.New("a vertex follows the triangles")
 	}
-	m.points.Add([]geom.Vec3{{t.number("x"), t.number("y"), t.number("z")}}, 0)
-	m.vertices++
+	m.addVertex(geom.Vec3{t.number("x"), t.number("y"), t.number("z")})
 	return nil
 }
 
+func (m *meshReader) addVertex(p geom.Vec3) {
+	m.points.Add([]geom.Vec3{p}, 0)
+	m.vertices++
+}
+
 func (m *meshReader) triangle(t *tag) error {
-	if m.triangles == 0 {
-		m.positions, m.frame = m.points.Finish()
-		m.indices = make([]uint32, 0, 3*m.expected())
-	}
 	corners := [3]uint32{t.index("v1"), t.index("v2"), t.index("v3")}
 	if last := max(corners[0], corners[1], corners[2]); last >= m.vertices {
 		return fmt.Errorf("index %d is out of range: object %d has %d vertices", last, m.id, m.vertices)
 	}
-	setting := m.nextVolumeSetting()
-	if setting.hidden {
+	look, shown := m.nextTriangle()
+	if !shown {
 		return nil
 	}
-	look := m.filament(setting.filament, property{pid: defaultPID})
 	if len(t.attributes) == len(corners) {
 		return m.add(corners, look)
 	}
@@ -79,8 +78,13 @@ func (m *meshReader) triangle(t *tag) error {
 	return m.add(corners, look)
 }
 
-// nextVolumeSetting counts a triangle, and returns the setting of the volume that it lies in.
-func (m *meshReader) nextVolumeSetting() (s setting) {
+// nextTriangle counts a triangle, and returns how the volume that it lies in is drawn.
+func (m *meshReader) nextTriangle() (look property, shown bool) {
+	if m.triangles == 0 {
+		m.positions, m.frame = m.points.Finish()
+		m.indices = surface.Roomy[uint32](3 * m.expected())[:0]
+	}
+	var s setting
 	for len(m.volumes) > 0 && m.volumes[0].last < m.triangles {
 		m.volumes = m.volumes[1:]
 	}
@@ -88,7 +92,7 @@ func (m *meshReader) nextVolumeSetting() (s setting) {
 		s = m.volumes[0].setting
 	}
 	m.triangles++
-	return s
+	return m.filament(s.filament, property{pid: defaultPID}), !s.hidden
 }
 
 func (m *meshReader) property(t *tag, fallback property) property {

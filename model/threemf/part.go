@@ -78,7 +78,12 @@ type partReader struct {
 
 func (l *loader) read(p *part, root bool) error {
 	r := partReader{part: p, loader: l, root: root}
-	return scan(l.File, p.entry, r.visit)
+	return scanWith(l.File, p.entry, r.visit, func(text []byte) (int, error) {
+		if r.mesh == nil {
+			return 0, nil
+		}
+		return r.mesh.plainElements(text)
+	})
 }
 
 func (r *partReader) visit(t *tag) error {

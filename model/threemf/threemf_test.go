@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/trigon/trigon/model"
+	"github.com/trigon/trigon/model/internal/formattest"
 	"github.com/trigon/trigon/model/internal/scenetest"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/model/threemf"
@@ -41,6 +42,24 @@ func TestSpellings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { load(t, f).Expect(t, 2, vec{}, vec{4, 4}) })
 	}
+}
+
+// Double quotes let an element take the shortcut, and single ones do not.
+func TestTheShortcutEqualsTheXMLReader(t *testing.T) {
+	const n = 12_000 // several blocks
+	var text strings.Builder
+	text.WriteString(`<object id="1"><mesh><vertices>`)
+	for i := range n {
+		fmt.Fprintf(&text, "<vertex x=\"%g\" y=\"%e\" z=\"%d\"%s/>\r\n", float64(i)/7, -float64(i%97)/13, i%5, " "[:i%2])
+	}
+	text.WriteString(`<!-- <a> <vertex x="1" y="1" z="1"/> --><![CDATA[> <vertex x="1" y="1" z="1"/>]]></vertices><triangles>`)
+	for i := range n - 2 {
+		fmt.Fprintf(&text, `<triangle v1="%d" v2="%d" v3="%d"%s/>`, i, i+1, i+2, []string{"", " ", "", ` note="a > b"`}[i%4])
+	}
+	text.WriteString("</triangles></mesh></object>")
+	want := load(t, single(strings.ReplaceAll(text.String(), `"`, `'`)))
+	want.Expect(t, n-2, vec{0, -96. / 13, 0}, vec{(n - 1.) / 7, 0, 4})
+	formattest.Same(t, scenetest.Load(t, "a.3mf", single(text.String()).zipBy(zip.Deflate)), want)
 }
 
 func TestOtherArchivesAreLeftAlone(t *testing.T) {

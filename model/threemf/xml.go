@@ -6,15 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"strconv"
-	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/orisano/gosax"
-	"github.com/valyala/fastjson/fastfloat"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -22,23 +17,21 @@ import (
 )
 
 const (
-	blockSize      = 256 << 10 // unpacked at a time
-	mostAttributes = 1024
-	longestTag     = 32 << 20 // or comment or run of text, which the XML reader holds whole
+	blockSize  = 256 << 10 // unpacked at a time
+	tagSize    = 16 << 10  // at first
+	longestTag = 32 << 20  // or comment or run of text, which the XML reader holds whole
 )
 
-// A tag opens or closes an element. Its strings are valid only until the next tag is read.
-type tag struct {
-	name       string // without its prefix
-	closing    bool
-	attributes []attribute
-	err        error // the first value that could not be read
-}
-
-type attribute struct{ name, value string }
+// A shortcut reads whole elements from the start of text, in place of the XML reader, and returns their length.
+type shortcut func(text []byte) (int, error)
 
 // scan calls visit with each tag of an XML entry. One goroutine unpacks while another parses.
 func scan(f *source.File, entry *zip.File, visit func(*tag) error) error {
+	return scanWith(f, entry, visit, func([]byte) (int, error) { return 0, nil })
+}
+
+// scanWith is scan that offers the text after each tag to a shortcut first.
+func scanWith(f *source.File, entry *zip.File, visit func(*tag) error, quick shortcut) error {
 	packed, err := f.OpenEntry(entry)
 	if err != nil {
 		return err
@@ -55,8 +48,8 @@ func scan(f *source.File, entry *zip.File, visit func(*tag) error) error {
 		to.CloseWithError(errors.Join(err, blocks.Flush()))
 	})
 
-	s := scanner{text: from}
-	err = s.run(gosax.NewReaderSize(&s, 4*size), visit)
+	s := scanner{text: bufio.NewReaderSize(from, size), quick: quick}
+	err = s.run(gosax.NewReaderSize(&s, tagSize), visit)
 	if err == nil || f.Wrap(err) == err { //nolint:errorlint // Wrap returns errors that have their place as they are
 		return err
 	}
@@ -64,17 +57,44 @@ func scan(f *source.File, entry *zip.File, visit func(*tag) error) error {
 }
 
 type scanner struct {
-	text         io.Reader
+	text         *bufio.Reader
+	quick        shortcut
 	read, parsed int64
 }
 
+// Read gives the XML reader no more than a tag at a time. Once that has parsed
+// all that it was given, it stands between tags, where the shortcut may take over.
 func (s *scanner) Read(p []byte) (int, error) {
 	if s.read-s.parsed > longestTag {
 		return 0, fmt.Errorf("a tag or text is longer than %d bytes", longestTag)
 	}
-	n, err := s.text.Read(p)
+	if s.read == s.parsed {
+		n, err := s.quick(s.buffered())
+		s.skip(n)
+		if s.parsed = s.read; err != nil {
+			return 0, err
+		}
+	}
+	if _, err := s.text.Peek(1); err != nil {
+		return 0, err
+	}
+	text := s.buffered()
+	text = text[:min(len(text), len(p))]
+	if end := bytes.IndexByte(text, '>'); end >= 0 {
+		text = text[:end+1]
+	}
+	s.skip(copy(p, text))
+	return len(text), nil
+}
+
+func (s *scanner) buffered() []byte {
+	text, _ := s.text.Peek(s.text.Buffered()) // what is buffered cannot fail
+	return text
+}
+
+func (s *scanner) skip(buffered int) {
+	n, _ := s.text.Discard(buffered)
 	s.read += int64(n)
-	return n, err
 }
 
 func (s *scanner) run(events *gosax.Reader, visit func(*tag) error) error {
@@ -112,116 +132,4 @@ func (s *scanner) run(events *gosax.Reader, visit func(*tag) error) error {
 		}
 		s.parsed += int64(len(event.Bytes))
 	}
-}
-
-func (t *tag) parse(text []byte) error {
-	name, rest := gosax.Name(text)
-	t.name, t.attributes = borrow(name[bytes.IndexByte(name, ':')+1:]), t.attributes[:0]
-	for len(rest) > 0 {
-		a, after, err := gosax.NextAttribute(rest)
-		if err != nil || len(a.Key) > 0 && len(a.Value) < 2 || len(after) == len(rest) {
-			return fmt.Errorf("an attribute of %.40q is not of the form name=\"value\"", t.name)
-		}
-		if len(t.attributes) > mostAttributes {
-			return fmt.Errorf("a tag has more than %d attributes", mostAttributes)
-		}
-		if rest = after; len(a.Key) > 0 {
-			t.attributes = append(t.attributes, attribute{borrow(a.Key), borrow(a.Value[1 : len(a.Value)-1])})
-		}
-	}
-	return nil
-}
-
-func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// raw returns an attribute as it is written, whatever its prefix, or "".
-func (t *tag) raw(name string) string {
-	for i := range t.attributes {
-		a := &t.attributes[i]
-		if extra := len(a.name) - len(name); extra >= 0 && a.name[extra:] == name && (extra == 0 || a.name[extra-1] == ':') {
-			return a.value
-		}
-	}
-	return ""
-}
-
-// text returns a copy of an attribute, with its entities resolved.
-func (t *tag) text(name string) string {
-	value, err := gosax.Unescape([]byte(t.raw(name)))
-	if err != nil { // a bare ampersand in a name
-		return strings.Clone(t.raw(name))
-	}
-	return strings.TrimSpace(string(value))
-}
-
-func (t *tag) fail(name, want string) {
-	if t.err == nil {
-		t.err = fmt.Errorf("the %s of a <%s> is %.40q, which is not %s", name, t.name, t.raw(name), want)
-	}
-}
-
-// absent stands for an id or index that is not given.
-const absent = math.MaxUint32
-
-// optional returns an id or index, or absent.
-func (t *tag) optional(name string) uint32 {
-	text := t.raw(name)
-	if text == "" {
-		return absent
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil {
-		n, err = strconv.Atoi(strings.TrimSpace(text))
-	}
-	if err != nil || n < -1 || n > math.MaxInt32 {
-		t.fail(name, "a whole number in range")
-	}
-	return uint32(n) // Some exporters write -1 for none.
-}
-
-func (t *tag) index(name string) uint32 {
-	n := t.optional(name)
-	if n == absent {
-		t.fail(name, "a whole number in range")
-	}
-	return n
-}
-
-func (t *tag) number(name string) float64 {
-	value, ok := parseNumber(t.raw(name))
-	if !ok {
-		t.fail(name, "a number")
-	}
-	return value
-}
-
-func (t *tag) numbers(name string) (values []float64) {
-	for field := range strings.FieldsSeq(t.raw(name)) {
-		value, ok := parseNumber(field)
-		if !ok {
-			t.fail(name, "a list of numbers")
-		}
-		values = append(values, value)
-	}
-	return values
-}
-
-func (t *tag) indices(name string) (values []uint32) {
-	for field := range strings.FieldsSeq(t.raw(name)) {
-		value, err := strconv.ParseUint(field, 10, 31)
-		if err != nil {
-			t.fail(name, "a list of whole numbers")
-		}
-		values = append(values, uint32(value))
-	}
-	return values
-}
-
-// parseNumber also takes the decimal comma of exporters that follow their locale.
-func parseNumber(text string) (float64, bool) {
-	value, err := fastfloat.Parse(text)
-	if err != nil {
-		value, err = strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-	}
-	return value, err == nil
 }

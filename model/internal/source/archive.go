@@ -11,6 +11,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/trigon/trigon/internal/inflate"
 )
 
 // IsZip reports whether the file starts as a zip archive does.
@@ -32,6 +34,7 @@ func (f *File) Zip() (*zip.Reader, error) {
 		if f.zipErr != nil {
 			return
 		}
+		f.zip.RegisterDecompressor(zip.Deflate, func(packed io.Reader) io.ReadCloser { return inflate.NewReader(packed) })
 		for _, entry := range f.zip.File {
 			if !utf8.ValidString(entry.Name) { // the format's original encoding, which Windows still writes
 				entry.Name, _ = charmap.CodePage437.NewDecoder().String(entry.Name) // every byte has a meaning

@@ -1,14 +1,17 @@
-package pngdec
+// Package inflate decompresses deflate streams, for PNG files and zip archives. It loads 64 bits
+// at a time, and is two to three times as fast as the libraries, which take bytes one by one.
+package inflate
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 	"sync"
 )
 
 const (
-	// maxExpansion is deflate's best: a 258-byte match in two bits.
-	maxExpansion = 1032
+	// MaxExpansion is deflate's best: a 258-byte match in two bits.
+	MaxExpansion = 1032
 	historySize  = 32 << 10
 
 	// Input is staged and output is made in fixed arrays, with slack at their ends. The inner loop
@@ -19,20 +22,21 @@ const (
 	outputRoom = 512  // More than one turn of the inner loop writes.
 )
 
-// An inflater decompresses a zlib stream that is already in memory, which lets it load 64 bits at a
-// time. It is two to three times as fast as the libraries, which take bytes one by one from a reader.
-//
-// It skips the Adler-32 sum: the chunks' CRCs have already vouched for the same data.
-type inflater struct {
-	inflaterState
+// An Error says how a stream is damaged. One that is cut short gives io.ErrUnexpectedEOF.
+type Error string
+
+func (e Error) Error() string { return string(e) }
+
+// A Reader decompresses a stream. It reads past the stream's end.
+type Reader struct {
+	state
 	literals, distances table
 	input               [inputSize + 8]byte
 	output              [outputSize + outputRoom]byte
 }
 
-type inflaterState struct {
-	parts         [][]byte // Not yet staged: parts[0][offset:] and the rest.
-	offset        int
+type state struct {
+	source        io.Reader // Nil once all of it is staged.
 	inPos, inEnd  int
 	bits          uint64
 	bitCount      uint
@@ -44,30 +48,37 @@ type inflaterState struct {
 	err           error
 }
 
-var inflaters sync.Pool
+var spare = sync.Pool{New: func() any { return new(Reader) }}
 
-func openZlib(parts [][]byte) (*inflater, error) {
-	z, ok := inflaters.Get().(*inflater)
-	if !ok {
-		z = new(inflater)
+// NewReader starts on a bare deflate stream.
+func NewReader(source io.Reader) *Reader {
+	z := spare.Get().(*Reader)
+	z.source = source
+	return z
+}
+
+// NewZlibReader starts on a zlib stream. It skips the Adler-32 sum, as a PNG file's CRCs cover the same data.
+func NewZlibReader(source io.Reader) *Reader {
+	z := NewReader(source)
+	if z.err = z.stage(); z.err != nil {
+		return z
 	}
-	z.parts = parts
-	z.stage()
 	method, flags := z.take(8), z.take(8)
 	const deflate, presetDictionary = 8, 0x20
 	if method&15 != deflate || (method<<8|flags)%31 != 0 || flags&presetDictionary != 0 {
-		z.close()
-		return nil, damaged("its data is not a zlib stream")
+		z.err = Error("its data is not a zlib stream")
 	}
-	return z, nil
+	return z
 }
 
-func (z *inflater) close() {
-	z.inflaterState = inflaterState{}
-	inflaters.Put(z)
+// Close gives the buffers to the next stream. Call it only once.
+func (z *Reader) Close() error {
+	z.state = state{}
+	spare.Put(z)
+	return nil
 }
 
-func (z *inflater) Read(p []byte) (int, error) {
+func (z *Reader) Read(p []byte) (int, error) {
 	for z.readPos == z.outPos {
 		if z.err != nil {
 			return 0, z.err
@@ -78,7 +89,7 @@ func (z *inflater) Read(p []byte) (int, error) {
 		}
 		z.err = z.advance()
 		if z.inPos-int(z.bitCount/8) > z.inEnd { // It has decoded the padding.
-			z.outPos, z.err = z.readPos, errCutShort
+			z.outPos, z.err = z.readPos, io.ErrUnexpectedEOF
 		}
 	}
 	n := copy(p, z.output[z.readPos:z.outPos])
@@ -87,8 +98,10 @@ func (z *inflater) Read(p []byte) (int, error) {
 }
 
 // advance does a step of the work, which ends with a block or when a buffer needs attention.
-func (z *inflater) advance() error {
-	z.stage()
+func (z *Reader) advance() error {
+	if err := z.stage(); err != nil {
+		return err
+	}
 	switch {
 	case !z.inBlock && z.last:
 		return io.EOF
@@ -97,7 +110,7 @@ func (z *inflater) advance() error {
 	case z.stored < 0:
 		return z.decodeSymbols()
 	case z.stored > 0 && z.inPos == z.inEnd:
-		return errCutShort
+		return io.ErrUnexpectedEOF
 	}
 	z.unloadBytes()
 	n := copy(z.output[z.outPos:outputSize], z.input[z.inPos:min(z.inPos+z.stored, z.inEnd)])
@@ -107,51 +120,50 @@ func (z *inflater) advance() error {
 }
 
 // unloadBytes hands the whole bytes in the bit buffer back to the input.
-func (z *inflater) unloadBytes() {
+func (z *Reader) unloadBytes() {
 	z.inPos -= int(z.bitCount / 8)
 	z.bitCount %= 8
 	z.bits &= 1<<z.bitCount - 1
 }
 
 // stage makes sure of inputSlack bytes of input, which are zeros past the end of the stream.
-func (z *inflater) stage() {
-	if z.inEnd-z.inPos >= inputSlack || len(z.parts) == 0 {
-		return
+func (z *Reader) stage() error {
+	if z.inEnd-z.inPos >= inputSlack || z.source == nil {
+		return nil
 	}
 	z.unloadBytes()
 	z.inPos, z.inEnd = 0, copy(z.input[:], z.input[z.inPos:z.inEnd])
-	for len(z.parts) > 0 && z.inEnd < inputSize-inputSlack {
-		n := copy(z.input[z.inEnd:inputSize-inputSlack], z.parts[0][z.offset:])
-		z.inEnd, z.offset = z.inEnd+n, z.offset+n
-		if z.offset == len(z.parts[0]) {
-			z.parts, z.offset = z.parts[1:], 0
-		}
-	}
+	n, err := io.ReadFull(z.source, z.input[z.inEnd:inputSize-inputSlack])
+	z.inEnd += n
 	clear(z.input[z.inEnd:][:inputSlack])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		z.source, err = nil, nil
+	}
+	return err
 }
 
 // refill tops the bit buffer up to at least 56 bits, with no branch. The bits above the count are
 // real input too, so loading them again changes nothing.
-func (z *inflater) refill(bits uint64, count uint, pos int) (uint64, uint, int) {
+func (z *Reader) refill(bits uint64, count uint, pos int) (uint64, uint, int) {
 	at := pos & (inputSize - 1)
 	return bits | binary.LittleEndian.Uint64(z.input[at:at+8])<<(count&63), count | 56, pos + int(^count>>3&7)
 }
 
-func (z *inflater) take(n uint) int {
+func (z *Reader) take(n uint) int {
 	z.bits, z.bitCount, z.inPos = z.refill(z.bits, z.bitCount, z.inPos)
 	value := z.bits & (1<<n - 1)
 	z.bits, z.bitCount = z.bits>>n, z.bitCount-n
 	return int(value)
 }
 
-func (z *inflater) startBlock() error {
+func (z *Reader) startBlock() error {
 	z.last, z.inBlock, z.stored = z.take(1) == 1, true, -1
 	var lengths [288 + 32]uint8
 	switch z.take(2) {
 	case 0:
 		z.take(z.bitCount % 8)
 		if z.stored = z.take(16); z.stored != z.take(16)^0xffff {
-			return damaged("a stored block has two lengths")
+			return Error("a stored block has two lengths")
 		}
 		z.unloadBytes()
 		return nil
@@ -171,15 +183,15 @@ func (z *inflater) startBlock() error {
 		z.fixedTables = false
 		literals, distances := 257+z.take(5), 1+z.take(5)
 		if !z.readLengths(lengths[:literals+distances]) {
-			return damaged("a block's code lengths are invalid")
+			return Error("a block's code lengths are invalid")
 		}
 		return z.buildTables(lengths[:literals], lengths[literals:][:distances])
 	}
-	return damaged("a block is of no known type")
+	return Error("a block is of no known type")
 }
 
 // readLengths reads the code lengths of a block, which have a Huffman code of their own.
-func (z *inflater) readLengths(lengths []uint8) bool {
+func (z *Reader) readLengths(lengths []uint8) bool {
 	const rootBits = 7
 	order := [...]uint8{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 	var metaLengths [len(order)]uint8
@@ -216,9 +228,9 @@ func (z *inflater) readLengths(lengths []uint8) bool {
 	return true
 }
 
-func (z *inflater) buildTables(literals, distances []uint8) error {
+func (z *Reader) buildTables(literals, distances []uint8) error {
 	if !z.literals.build(literals, literalBits, literalEntry) || !z.distances.build(distances, distanceBits, distanceEntry) {
-		return damaged("a block's Huffman code is invalid")
+		return Error("a block's Huffman code is invalid")
 	}
 	z.literals.pairLiterals()
 	return nil

@@ -1,23 +1,29 @@
-package pngdec
+package inflate
 
 import (
 	"bytes"
 	"compress/flate"
 	"compress/zlib"
+	"errors"
 	"io"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"testing"
+	"testing/iotest"
 )
 
-func inflate(parts ...[]byte) ([]byte, error) {
-	stream, err := openZlib(parts)
-	if err != nil {
-		return nil, err
-	}
-	defer stream.close()
+func inflate(source io.Reader) ([]byte, error) {
+	stream := NewZlibReader(source)
+	defer stream.Close()
 	return io.ReadAll(stream)
+}
+
+func deflate(data []byte, level int) []byte {
+	var out bytes.Buffer
+	w, _ := zlib.NewWriterLevel(&out, level)
+	_, _ = w.Write(data)
+	w.Close()
+	return out.Bytes()
 }
 
 // mixedData has skewed bytes, which get long codes, stretches of noise, and repeats near and far.
@@ -47,11 +53,9 @@ func TestInflateRoundTrip(t *testing.T) {
 		for _, level := range []int{zlib.HuffmanOnly, zlib.NoCompression, 1, 6} {
 			data := mixedData(random, size)
 			stream := deflate(data, level)
-			for _, partSize := range []int{1, 8192, len(stream)} {
-				got, err := inflate(slices.Collect(slices.Chunk(stream, partSize))...)
-				if err != nil || !bytes.Equal(got, data) {
-					t.Errorf("%d bytes at level %d in parts of %d: got %d bytes, %v", size, level, partSize, len(got), err)
-				}
+			got, err := inflate(iotest.HalfReader(bytes.NewReader(stream)))
+			if err != nil || !bytes.Equal(got, data) {
+				t.Errorf("%d bytes at level %d: got %d bytes, %v", size, level, len(got), err)
 			}
 		}
 	}
@@ -62,9 +66,18 @@ func TestInflateEveryTruncation(t *testing.T) {
 	for _, level := range []int{zlib.NoCompression, 6} {
 		stream := deflate(data, level)
 		for n := range len(stream) - 4 {
-			if got, err := inflate(stream[:n]); err == nil || !bytes.HasPrefix(data, got) {
+			if got, err := inflate(bytes.NewReader(stream[:n])); err == nil || !bytes.HasPrefix(data, got) {
 				t.Errorf("level %d, %d of %d bytes: got %d bytes, %v", level, n, len(stream), len(got), err)
 			}
+		}
+	}
+}
+
+func TestAFailedReadIsPassedOn(t *testing.T) {
+	stream := deflate(mixedData(rand.New(rand.NewPCG(1, 2)), 500_000), zlib.HuffmanOnly)
+	for _, n := range []int{0, len(stream) / 2} {
+		if _, err := inflate(io.MultiReader(bytes.NewReader(stream[:n]), iotest.ErrReader(io.ErrClosedPipe))); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("after %d bytes: got %v", n, err)
 		}
 	}
 }
@@ -76,7 +89,7 @@ func FuzzInflate(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := inflate([]byte{0x78, 0x01}, data)
+		got, err := inflate(bytes.NewReader(append([]byte{0x78, 0x01}, data...)))
 		want, wantErr := io.ReadAll(flate.NewReader(bytes.NewReader(data)))
 		if wantErr == nil && (err != nil || !bytes.Equal(got, want)) {
 			t.Errorf("got %d bytes and %v, want %d bytes", len(got), err, len(want))

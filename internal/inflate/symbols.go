@@ -1,14 +1,14 @@
-package pngdec
+package inflate
 
 import "encoding/binary"
 
 // decodeSymbols is the inner loop of inflating. It runs until the block ends, the output is full or
 // the staged input is low. It calls nothing that is not inlined, so its state stays in registers.
-func (z *inflater) decodeSymbols() error {
+func (z *Reader) decodeSymbols() error {
 	const literalMask, distanceMask = 1<<literalBits - 1, 1<<distanceBits - 1
 	le := binary.LittleEndian
 	inLimit := z.inEnd - 32
-	if len(z.parts) == 0 {
+	if z.source == nil {
 		inLimit = z.inEnd + 32 // Read notices if padding was consumed.
 	}
 
@@ -100,7 +100,7 @@ func (z *inflater) decodeSymbols() error {
 	z.bits, z.bitCount, z.inPos, z.outPos = bits, count&63, in, out
 	z.inBlock = stop == 0
 	if stop != 0 && stop&endOfBlock != endOfBlock {
-		return damaged("its compressed data is invalid")
+		return Error("its compressed data is invalid")
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ var patterns = [8]struct {
 	7: {1<<56 - 1, 1<<56 | 1, 7},
 }
 
-func (z *inflater) putLiterals(e entry, bits uint64, count uint, out int) (uint64, uint, int) {
+func (z *Reader) putLiterals(e entry, bits uint64, count uint, out int) (uint64, uint, int) {
 	binary.LittleEndian.PutUint16(z.output[out:out+2], uint16(e>>16))
 	return bits >> (e & 63), count - uint(e), out + 1 + int(e/isPair&1)
 }

@@ -1,4 +1,4 @@
-package pngdec
+package inflate
 
 import "math/bits"
 
