@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -147,6 +148,36 @@ func TestSizeLimits(t *testing.T) {
 		scenetest.Refused(t, model.Limits{UnpackedBytes: 50}, "a", []byte(data), model.ErrLimit, "limit of 50 bytes")
 	}
 	scenetest.Refused(t, model.Limits{}, "a", []byte(gzipped(gzipped(gzipped(gzipped(gzipped(facet)))))), model.ErrLimit, "packed")
+}
+
+func TestLimitsAreExact(t *testing.T) {
+	const mesh = `<object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>` +
+		`<triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object>`
+	instances := zipped("3D/3dmodel.model", "<model><resources>"+mesh+"</resources><build>"+strings.Repeat(`<item objectid="1"/>`, 3)+"</build></model>")
+	for _, c := range []struct {
+		data   string
+		needs  int64
+		limits func(n int64) model.Limits
+	}{
+		{facet, int64(len(facet)), func(n int64) model.Limits { return model.Limits{FileBytes: n} }},
+		{gzipped(facet), int64(len(facet)), func(n int64) model.Limits { return model.Limits{UnpackedBytes: n} }},
+		{triangle + "f 3 2 1\n", 2, func(n int64) model.Limits { return model.Limits{Triangles: n} }},
+		{instances, 3, func(n int64) model.Limits { return model.Limits{Triangles: n} }},
+		{instances, 6, func(n int64) model.Limits { return model.Limits{Nodes: n} }},
+	} {
+		if _, err := scenetest.Read(model.Loader{Limits: c.limits(c.needs)}, "a", []byte(c.data)); err != nil {
+			t.Errorf("%+v: %v", c.limits(c.needs), err)
+		}
+		scenetest.Refused(t, c.limits(c.needs-1), "a", []byte(c.data), model.ErrLimit, fmt.Sprintf("limit of %d ", c.needs-1))
+	}
+}
+
+func TestAModelOutsideTheRootIsRefused(t *testing.T) {
+	dir := folder(t, "root/b.mtl", paint, "other/a.obj", triangle)
+	_, err := model.Loader{Root: filepath.Join(dir, "root")}.Load(t.Context(), filepath.Join(dir, "other/a.obj"), model.Options{})
+	if err == nil || !strings.Contains(err.Error(), "outside the root folder") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestNothingOutsideTheFolderIsRead(t *testing.T) {

@@ -56,6 +56,7 @@ type sceneRoots struct {
 }
 
 type mesh struct {
+	named
 	Primitives []primitive `json:"primitives"`
 	Weights    []float32   `json:"weights"`
 

@@ -169,3 +169,14 @@ func TestAnimation(t *testing.T) {
 	const cos30 = 0.8660254
 	wantCorners(t, loadWith(t, turning, source.Options{Time: new(1 + 2./3)}), geom.Vec3{}, geom.Vec3{cos30, .5, 0}, geom.Vec3{-.5, cos30, 0})
 }
+
+func TestANodeWithoutANameTakesThatOfItsMesh(t *testing.T) {
+	const meshes = `"meshes":[{"name":"bolt","primitives":[{"attributes":{"POSITION":0}}]}]`
+	s := loadDefault(t, glb(meshes+`,"nodes":[{"mesh":0},{"mesh":0,"name":"spare"}]`, triangle))
+	if first, second := s.Roots[0].Name, s.Roots[1].Name; first != "bolt" || second != "spare" {
+		t.Errorf("got %q and %q", first, second)
+	}
+	if name := loadDefault(t, glb(meshes, triangle)).Roots[0].Name; name != "bolt" {
+		t.Errorf("with no nodes: got %q", name)
+	}
+}

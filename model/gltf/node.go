@@ -164,6 +164,7 @@ func (l *loader) attachMesh(n *node) error {
 	if err != nil {
 		return err
 	}
+	n.built.Name = cmp.Or(n.Name, m.Name)
 	posed, key := pose{weights: m.Weights}, ""
 	if len(n.Weights) > 0 {
 		posed.weights, key = n.Weights, string(reinterpret[byte](n.Weights))
@@ -179,7 +180,7 @@ func (l *loader) attachMesh(n *node) error {
 		return err
 	}
 	parts, err := l.parts(n.Mesh, posed, (*primitive).jointed, n.Skin.String()+":"+key)
-	l.skinned = append(l.skinned, &scene.Node{Name: n.Name, Transform: posed.skin.frame, Parts: parts})
+	l.skinned = append(l.skinned, &scene.Node{Name: n.built.Name, Transform: posed.skin.frame, Parts: parts})
 	return err
 }
 

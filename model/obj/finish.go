@@ -24,10 +24,11 @@ func (m *merger) finish() (*scene.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	return surface.Scene(parts, transform), m.library.load(parts)
+	err = m.library.load(parts)
+	return surface.Scene(parts, transform), err
 }
 
-func (m *merger) parts(lists pipeline.Vertices) ([]scene.Part, error) {
+func (m *merger) parts(lists pipeline.Vertices) ([]surface.Part, error) {
 	const freeForm = "free-form curves and surfaces are not supported; export them as polygons"
 	bare := pipeline.Vertices{Positions: lists.Positions, Colors: lists.Colors}
 	switch {
@@ -57,7 +58,7 @@ func (m *merger) parts(lists pipeline.Vertices) ([]scene.Part, error) {
 	return append(append(parts, lines...), points...), err
 }
 
-func (m *merger) triangles(bare, lists pipeline.Vertices) ([]scene.Part, error) {
+func (m *merger) triangles(bare, lists pipeline.Vertices) ([]surface.Part, error) {
 	indices := m.faces.Indices
 	if len(indices) == 0 {
 		return nil, nil

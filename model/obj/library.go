@@ -9,8 +9,8 @@ import (
 	"github.com/trigon/trigon/material"
 	"github.com/trigon/trigon/model/internal/images"
 	"github.com/trigon/trigon/model/internal/source"
+	"github.com/trigon/trigon/model/internal/surface"
 	"github.com/trigon/trigon/model/internal/text"
-	"github.com/trigon/trigon/scene"
 )
 
 // maxLibraries bounds the search for side files.
@@ -51,7 +51,7 @@ func (l *library) use(name string) (*material.PBR, error) {
 }
 
 // load defines the parts' materials. A part whose material is missing gets none.
-func (l *library) load(parts []scene.Part) error {
+func (l *library) load(parts []surface.Part) error {
 	if len(l.materials)+len(l.files) == 0 {
 		return nil
 	}
@@ -78,13 +78,13 @@ func (l *library) load(parts []scene.Part) error {
 			continue
 		}
 		built[part.Material] = true
-		*part.Material = *d.material
+		*part.Material = d.finished()
 		if part.Mesh.Vertices().UVs != nil {
 			textures.want(part.Material, d)
 		}
 	}
 	// Some exporters mean "not see-through" by d 0. No model is meant to be invisible as a whole.
-	if !slices.ContainsFunc(parts, func(p scene.Part) bool { return p.Material == nil || p.Material.Color[3] > 0 }) {
+	if !slices.ContainsFunc(parts, func(p surface.Part) bool { return p.Material == nil || p.Material.Color[3] > 0 }) {
 		for _, part := range parts {
 			part.Material.Color[3], part.Material.Alpha = 1, material.Opaque
 		}

@@ -52,6 +52,7 @@ type merger struct {
 	furthest       reach
 	furthestPiece  int64
 
+	names       names
 	material    *material.PBR
 	group       int32            // negative, or 0 for none
 	groups      map[string]int32 // nil unless the file says what is smooth
@@ -123,7 +124,7 @@ func (m *merger) addCorners(b *block, start, end int) {
 			hasNormals, group, m.faceted = false, 0, true
 		}
 		if i == start || hasNormals != hadNormals {
-			m.runs.Set(len(m.faces.Indices)+i, surface.Look{Material: m.material, Flat: !hasNormals && group == 0})
+			m.runs.Set(len(m.faces.Indices)+i, surface.Look{Material: m.material, Flat: !hasNormals && group == 0, Node: m.names.node()})
 			hadNormals, m.anyNormal = hasNormals, m.anyNormal || hasNormals
 		}
 		if !hasNormals {
@@ -166,16 +167,20 @@ func (m *merger) apply(s statement) (err error) {
 		m.library.name(s.argument)
 	case smoothingGroup:
 		m.setGroup(strings.ToLower(s.argument))
+	case objectName:
+		m.names.setObject(s.argument)
+	case groupName:
+		m.names.setGroup(s.argument)
 	case freeForm:
 		m.anyFreeForm = true
 	case lineStrip:
-		m.lines.runs.Set(len(m.lines.indices), surface.Look{Material: m.material})
+		m.lines.runs.Set(len(m.lines.indices), surface.Look{Material: m.material, Node: m.names.node()})
 		for i := 1; i < len(s.corners); i++ {
 			m.lines.indices = append(m.lines.indices, uint32(s.corners[i-1][position]-1), uint32(s.corners[i][position]-1))
 		}
 		err = m.file.AddPrimitives(int64(max(0, len(s.corners)-1)))
 	case points:
-		m.points.runs.Set(len(m.points.indices), surface.Look{Material: m.material})
+		m.points.runs.Set(len(m.points.indices), surface.Look{Material: m.material, Node: m.names.node()})
 		for _, c := range s.corners {
 			m.points.indices = append(m.points.indices, uint32(c[position]-1))
 		}

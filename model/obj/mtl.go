@@ -3,6 +3,7 @@ package obj
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/trigon/trigon/geom"
@@ -33,7 +34,10 @@ type definition struct {
 	maps     [slots]mapStatement
 	linear   bool // its colours are, where most programs write sRGB
 
-	hasOpacity, hasRoughness bool // from d and Pr, which outrank Tr and Ns
+	hasOpacity, hasRoughness, hasMetallic bool // from d, Pr and Pm, which outrank the older statements
+
+	specular *[3]float32 // Ks
+	mirrors  bool        // by its illum
 }
 
 // A mapStatement names a texture. The zero value is none.
@@ -109,7 +113,11 @@ func (d *definition) parse(key string, s *text.Scanner) {
 	case "pr":
 		m.Roughness, d.hasRoughness = value, true
 	case "pm":
-		m.Metallic = value
+		m.Metallic, d.hasMetallic = value, true
+	case "ks":
+		d.specular = (*[3]float32)(d.color(values, 1))
+	case "illum":
+		d.mirrors = values[0] == 3 || values[0] == 5 || values[0] == 8
 	default:
 		d.parseLayer(key, values)
 	}
@@ -165,6 +173,25 @@ func (d *definition) setShininess(exponent float64) {
 	default: // the microfacet lobe of the same width as Blinn's
 		d.material.Roughness = float32(math.Sqrt(math.Sqrt(2 / (exponent + 2))))
 	}
+}
+
+// finished returns the material, with the two things that Ks can say of a physical one: that it
+// has no highlight, or that all of its colour is in its reflection, as a metal's is.
+func (d *definition) finished() material.PBR {
+	m := *d.material
+	if d.specular == nil || d.hasRoughness || d.hasMetallic || d.linear { // Blender's Ks is a slider, not a colour
+		return m
+	}
+	most, least := slices.Max(d.specular[:]), slices.Min(d.specular[:])
+	black := slices.Max(m.Color[:3]) < .02 && d.maps[colorSlot].name == "" && m.Alpha == material.Opaque
+	switch {
+	case most == 0:
+		m.Roughness = max(m.Roughness, surface.Matte)
+	case black && most > .2 && (d.mirrors || least < most/2): // black plastic has a white highlight
+		copy(m.Color[:], d.specular[:])
+		m.Metallic = 1
+	}
+	return m
 }
 
 func slotOf(key string) (slot, bool) {

@@ -3,6 +3,7 @@ package obj_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,43 @@ func TestAwkwardFilesMatchTheCleanOne(t *testing.T) {
 		t.Run(name, func(t *testing.T) { formattest.Same(t, load(t, data), want) })
 	}
 	formattest.AnySpelling(t, "a.obj", square)
+}
+
+// nodes lists the name and the number of primitives of each node.
+func nodes(t *testing.T, data string) (all []string) {
+	t.Helper()
+	s, err := scenetest.Read(model.Loader{}, "a.obj", []byte(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for node := range s.Nodes() {
+		primitives := 0
+		for _, part := range node.Parts {
+			primitives += part.Mesh.Len()
+		}
+		all = append(all, fmt.Sprint(node.Name, ":", primitives))
+	}
+	return all
+}
+
+func TestObjectsAndGroupsAreNodes(t *testing.T) {
+	const face = "f 1 2 3\n"
+	for statements, want := range map[string][]string{
+		"o lid\n" + face: {"lid:1"},
+		"g empty\ng a b\n" + face + "g c\n" + face + "l 1 2\ng a b\n" + face:              {"a b:2", "c:2"},
+		face + "o car\ng wheel\n" + face + "g default\n" + face + "o van\ng van\n" + face: {":1", "car/wheel:1", "car:1", "van:1"},
+	} {
+		if got := nodes(t, points+statements); !slices.Equal(got, want) {
+			t.Errorf("%q gave %q, want %q", statements, got, want)
+		}
+	}
+	many := []string{points}
+	for i := range 1200 {
+		many = append(many, fmt.Sprintf("g n%d\n%s", i, face))
+	}
+	if got := nodes(t, strings.Join(many, "")); len(got) != 1001 || got[999] != "n999:1" || got[1000] != ":200" {
+		t.Errorf("got %d nodes, the last %q", len(got), got[len(got)-1])
+	}
 }
 
 func TestConcaveFacesFromEveryCorner(t *testing.T) {

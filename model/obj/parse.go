@@ -41,6 +41,8 @@ const (
 	useMaterial keyword = iota
 	materialLibrary
 	smoothingGroup
+	objectName
+	groupName
 	lineStrip
 	points
 	freeForm
@@ -212,6 +214,10 @@ func (b *block) parseStatement(s *text.Scanner, word []byte) (err error) {
 		add(materialLibrary, s.Rest(), nil)
 	case text.Is(word, "s"):
 		add(smoothingGroup, s.Word(), nil)
+	case text.Is(word, "o"):
+		add(objectName, s.Rest(), nil)
+	case text.Is(word, "g"):
+		add(groupName, s.Rest(), nil)
 	case text.Is(word, "fo"):
 		return b.parseFace(s)
 	case text.Is(word, "l"):

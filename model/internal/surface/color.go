@@ -6,10 +6,13 @@ import (
 	"github.com/trigon/trigon/pipeline"
 )
 
+// Matte is the roughness of a surface that its file says nothing of.
+const Matte = .6
+
 // Plain returns a two-sided plastic of a linear colour, for files that say no more than that.
 func Plain(color [4]float32) *material.PBR {
 	m := material.NewPBR(color)
-	m.Roughness, m.DoubleSided = .6, true
+	m.Roughness, m.DoubleSided = Matte, true
 	return m
 }
 

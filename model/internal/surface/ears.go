@@ -1,10 +1,6 @@
 package surface
 
-import (
-	"cmp"
-	"context"
-	"slices"
-)
+import "github.com/trigon/trigon/model/internal/source"
 
 // A spot is a corner of a polygon in the plane. Its coordinates are whole numbers, so that every test is exact.
 type spot struct {
@@ -22,17 +18,19 @@ func (s *spot) at(other *spot) bool { return s.x == other.x && s.y == other.y }
 // earcut would serve, but takes cubic time on an outline that crosses itself, and cannot be cancelled.
 type clipper struct {
 	spots []spot
-	byX   []int
+	tree  spotTree
 }
 
+// stepsPerCorner bounds the search for ears, so that a file's time follows its size. The worst plain outlines take a fifth of it.
+const stepsPerCorner = 2000
+
 // clipEars returns the corners of n-2 triangles. It makes a number of ear tests that is linear in n.
-func clipEars(ctx context.Context, spots []spot) ([]int, error) {
+func clipEars(f *source.File, spots []spot) ([]int, error) {
 	n := len(spots)
-	c := clipper{spots, make([]int, n)}
+	c := clipper{spots, newSpotTree(spots)}
 	for i := range spots {
-		spots[i].previous, spots[i].next, c.byX[i] = (i+n-1)%n, (i+1)%n, i
+		spots[i].previous, spots[i].next = (i+n-1)%n, (i+1)%n
 	}
-	slices.SortFunc(c.byX, func(a, b int) int { return cmp.Compare(spots[a].x, spots[b].x) })
 
 	corners := make([]int, 0, 3*(n-2))
 	// Only an outline that crosses itself or has no area left gets past the sound ears.
@@ -44,8 +42,11 @@ func clipEars(ctx context.Context, spots []spot) ([]int, error) {
 		// A corner whose neighbour was just cut waits for its later turn, or the cuts would make one long fan.
 		waits := make([]int, n)
 		for head := 0; head < len(queue) && len(corners) < cap(corners); head++ {
-			if head%256 == 0 && ctx.Err() != nil {
-				return nil, ctx.Err()
+			if head%256 == 0 && f.Context.Err() != nil {
+				return nil, f.Context.Err()
+			}
+			if c.tree.steps > stepsPerCorner*n {
+				return nil, f.OverLimit("a face of %d corners is too tangled to cut into triangles", n)
 			}
 			i := queue[head]
 			if s := &spots[i]; !s.gone && waits[i] <= head && cuttable(i) {
@@ -72,19 +73,5 @@ func (c *clipper) isEar(i int) bool {
 		// A repeated point or a spike can go. A point along an edge stays, as a neighbouring face may end there.
 		return area == 0 && (q.x-p.x)*(r.x-q.x)+(q.y-p.y)*(r.y-q.y) <= 0
 	}
-	right, bottom, top := max(p.x, q.x, r.x), min(p.y, q.y, r.y), max(p.y, q.y, r.y)
-	first, _ := slices.BinarySearchFunc(c.byX, min(p.x, q.x, r.x), func(i int, x int64) int { return cmp.Compare(c.spots[i].x, x) })
-	for _, other := range c.byX[first:] {
-		s := &c.spots[other]
-		if s.x > right {
-			break
-		}
-		if s.gone || s.y < bottom || s.y > top || s.at(p) || s.at(q) || s.at(r) {
-			continue
-		}
-		if turn(p, q, s) >= 0 && turn(q, r, s) >= 0 && turn(r, p, s) >= 0 {
-			return false
-		}
-	}
-	return true
+	return !c.tree.anyWithin(0, c.tree.spots, p, q, r)
 }

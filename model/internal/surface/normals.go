@@ -6,14 +6,13 @@ import (
 	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/pipeline"
-	"github.com/trigon/trigon/scene"
 )
 
 // crease is the angle, in degrees, up to which faces are smoothed where a file says nothing of shading.
 const crease = 30
 
 // SplitSmooth is Split for triangles that have no normals, and gives them some.
-func SplitSmooth(f *source.File, v pipeline.Vertices, indices []uint32, runs Runs) ([]scene.Part, error) {
+func SplitSmooth(f *source.File, v pipeline.Vertices, indices []uint32, runs Runs) ([]Part, error) {
 	m, err := pipeline.NewMesh(pipeline.Triangles, v, indices)
 	if err != nil {
 		return nil, err
@@ -22,11 +21,11 @@ func SplitSmooth(f *source.File, v pipeline.Vertices, indices []uint32, runs Run
 	if len(runs) > 1 {
 		return Split(f, pipeline.Triangles, m.Vertices(), m.Indices(), runs)
 	}
-	whole := scene.Part{Mesh: m}
+	var look Look
 	if len(runs) == 1 {
-		whole.Material = runs[0].look.Material
+		look = runs[0].look
 	}
-	return []scene.Part{whole}, nil
+	return []Part{look.part(m)}, nil
 }
 
 // cleanNormals gives each normal unit length, or zero if it has no direction.

@@ -13,7 +13,18 @@ import (
 // A Look is what the primitives of one part have in common.
 type Look struct {
 	Material *material.PBR
-	Flat     bool // the vertices' normals do not apply
+	Flat     bool   // the vertices' normals do not apply
+	Node     string // the name of its node
+}
+
+// A Part knows the name of the node that it is to be in.
+type Part struct {
+	scene.Part
+	node string
+}
+
+func (l Look) part(mesh *pipeline.Mesh) Part {
+	return Part{scene.Part{Mesh: mesh, Material: l.Material}, l.Node}
 }
 
 // Runs say which primitives have which look. Those before the first run have the zero Look.
@@ -47,7 +58,7 @@ func (r Runs) Unflatten() {
 }
 
 // Split returns a part for each look, and takes over indices.
-func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indices []uint32, runs Runs) ([]scene.Part, error) {
+func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indices []uint32, runs Runs) ([]Part, error) {
 	var looks []Look
 	stretches := map[Look][][]uint32{}
 	if len(runs) == 0 {
@@ -67,7 +78,7 @@ func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indi
 		stretches[r.look] = append(stretches[r.look], stretch)
 	}
 
-	var parts []scene.Part
+	var parts []Part
 	var compactor compactor
 	for _, look := range looks {
 		if err := f.Context.Err(); err != nil {
@@ -87,7 +98,7 @@ func Split(f *source.File, topology pipeline.Topology, v pipeline.Vertices, indi
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, scene.Part{Mesh: mesh, Material: look.Material})
+		parts = append(parts, look.part(mesh))
 	}
 	return parts, nil
 }
@@ -145,12 +156,21 @@ func within[T any](values []T, start, end uint32) []T {
 }
 
 // Cloud returns every vertex as a point, for a file that lists nothing else.
-func Cloud(v pipeline.Vertices) ([]scene.Part, error) {
+func Cloud(v pipeline.Vertices) ([]Part, error) {
 	mesh, err := pipeline.NewUnindexedMesh(pipeline.Points, v)
-	return []scene.Part{{Mesh: mesh}}, err
+	return []Part{Look{}.part(mesh)}, err
 }
 
-// Scene returns a scene of one node, with Y up.
-func Scene(parts []scene.Part, transform geom.Mat4) *scene.Scene {
-	return &scene.Scene{Roots: []*scene.Node{{Transform: transform, Parts: parts}}, Up: geom.Vec3{0, 1, 0}}
+// Scene returns a scene with a node for each name that the parts have, and Y up.
+func Scene(parts []Part, transform geom.Mat4) *scene.Scene {
+	s, nodes := &scene.Scene{Up: geom.Vec3{0, 1, 0}}, map[string]*scene.Node{}
+	for _, part := range parts {
+		node := nodes[part.node]
+		if node == nil {
+			node = &scene.Node{Name: part.node, Transform: transform}
+			s.Roots, nodes[part.node] = append(s.Roots, node), node
+		}
+		node.Parts = append(node.Parts, part.Part)
+	}
+	return s
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/trigon/trigon/model/internal/source"
 )
 
-// maxConcave is the most corners of a concave polygon. The time to cut one grows faster than their number.
+// maxConcave is the most corners of a concave polygon.
 const maxConcave = 50_000
 
 // Triangulate returns the corners of n-2 triangles that fill a polygon of n
@@ -29,7 +29,7 @@ func Triangulate(f *source.File, points []geom.Vec3) ([]int, error) {
 	case len(points) > maxConcave:
 		return nil, f.OverLimit("a concave face has %d corners, more than the limit of %d", len(points), maxConcave)
 	}
-	return clipEars(f.Context, flatten(points, normal))
+	return clipEars(f, flatten(points, normal))
 }
 
 var otherDiagonal = []int{1, 2, 3, 1, 3, 0}

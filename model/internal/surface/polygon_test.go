@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -70,5 +71,28 @@ func TestAnOutlineThatCrossesItselfIsCutToo(t *testing.T) {
 	}
 	if order, err := Triangulate(source.FromBytes("", nil), points); err != nil || len(order) != 3*(len(points)-2) {
 		t.Errorf("got %d corners, %v", len(order), err)
+	}
+}
+
+func TestLongEarsStayWithinTheBudget(t *testing.T) {
+	comb := []geom.Vec3{{-5, maxConcave, 0}, {-5, 0, 0}}
+	for y := range maxConcave - 2 {
+		comb = append(comb, geom.Vec3{float64(y % 2 * 1000), float64(y), 0})
+	}
+	expectFilled(t, comb)
+}
+
+// The spikes are cut first, and every later ear is searched through all their points.
+func TestATangleIsRefused(t *testing.T) {
+	a, b, c := geom.Vec3{}, geom.Vec3{1000, 0, 0}, geom.Vec3{0, 1000, 0}
+	points := []geom.Vec3{a, {-1, 0, 0}, {0, 1, 0}}
+	for i := range 10_000 {
+		points = append(points, a, geom.Vec3{float64(1 + i%100), float64(1 + i/100), 0})
+	}
+	for range 9_000 {
+		points = append(points, a, b, c)
+	}
+	if _, err := Triangulate(source.FromBytes("", nil), points); !errors.Is(err, source.ErrLimit) {
+		t.Errorf("got %v", err)
 	}
 }

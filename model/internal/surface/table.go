@@ -7,7 +7,6 @@ import (
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/pipeline"
-	"github.com/trigon/trigon/scene"
 )
 
 // A Batch holds the attributes that a stretch of a file lists.
@@ -100,7 +99,7 @@ func (t *Table) AddFace(f *source.File, numbers []float64, vertices, toCome int6
 }
 
 // Parts returns the faces, or else the lines, or else the vertices as points.
-func (t *Table) Parts(f *source.File, v pipeline.Vertices) ([]scene.Part, error) {
+func (t *Table) Parts(f *source.File, v pipeline.Vertices) ([]Part, error) {
 	indices := t.Faces.Indices
 	switch {
 	case len(indices) == 0 && len(t.Lines) == 0:
