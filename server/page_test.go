@@ -111,6 +111,13 @@ func (p tab) catchDownloads() {
 		URL.createObjectURL = blob => { const url = create(blob); blobs[url] = blob; return url; }`)
 }
 
+const twoCameras = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2]}],
+	"nodes": [{"mesh": 0}, {"camera": 0, "name": "main"}, {"camera": 1}],
+	"cameras": [{"name": "main", "type": "perspective", "perspective": {"yfov": 1, "znear": 1}}, {"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
+	"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+	"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+	"buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}`
+
 func TestPage(t *testing.T) {
 	t.Parallel()
 	p := openPage(t, Config{Token: "secret"})
@@ -142,6 +149,9 @@ func TestPage(t *testing.T) {
 	p.run(`navigator.clipboard.writeText = async text => { window.copied = text; }`)
 	p.Do(chromedp.Click("#copy"))
 	p.WaitFor(fmt.Sprintf("window.copied === %q", command))
+	if selected := browsertest.Eval[string](p.Page, `getSelection().toString()`); selected != command { // what Ctrl+C would take
+		t.Errorf("the selection is %q", selected)
+	}
 	p.Screenshot("model")
 
 	p.set("size", "64")
@@ -155,6 +165,7 @@ func TestPage(t *testing.T) {
 	}
 	p.set("size", "huge")
 	p.expect("#error", "size must be")
+	p.expect("label:has([aria-invalid=true])", "size")
 	p.Do(chromedp.Click("#reset"))
 	p.settle()
 	p.expect("#error", "")
@@ -167,6 +178,11 @@ func TestPage(t *testing.T) {
 	p.dropFolder(filepath.Join(write(t, t.TempDir(), "toy/square.obj", square, "toy/square.mtl", skin("skins/a.png"), "toy/skins/a.png", plain(green, 2)), "toy"))
 	p.WaitFor(`document.getElementById("summary").textContent.startsWith("toy/square.obj")`)
 	p.download().shows(green)
+
+	p.drop("cameras.gltf", []byte(twoCameras))
+	if got := browsertest.Eval[string](p.Page, `[...document.querySelector("[name=camera]").list.options].map(o => o.value).join()`); got != "main,1" {
+		t.Errorf("the cameras on offer are %q", got)
+	}
 
 	const hostile = `<img src=x id=injected>'$(id)'.obj`
 	p.drop(hostile, []byte("mtllib <img id=injected>,ü.mtl\n"+square))

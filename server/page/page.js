@@ -12,13 +12,15 @@ let camera = null; // of the picture on show
 
 // Options
 
+const examples = {background: "transparent", color: "the model's own", turntable: "frames", views: "front,top,iso"};
+
 function control({name, schema, "x-placeholder": placeholder}) {
   if (schema.type === "boolean") return make("input", {name, type: "checkbox"});
   if (schema.enum) {
     const others = schema.enum.filter(choice => choice !== schema.default);
     return make("select", {name}, new Option(schema.default ?? "auto", ""), ...others.map(choice => new Option(choice)));
   }
-  return make("input", {name, placeholder: schema.default ?? placeholder.toLowerCase(), autocomplete: "off", spellcheck: false});
+  return make("input", {name, placeholder: schema.default ?? examples[name] ?? placeholder.toLowerCase(), autocomplete: "off", spellcheck: false});
 }
 
 function buildOptions(parameters) {
@@ -28,6 +30,21 @@ function buildOptions(parameters) {
     groups[group] ??= $("options").appendChild(make("details", {open: true}, make("summary", {}, group)));
     groups[group].append(make("label", {title: parameter.description}, parameter.name, control(parameter)));
   }
+}
+
+// suggest offers the names that a model has for an option. What has no name goes by its number.
+function suggest(option, names) {
+  const list = $(option + "-names") ?? document.body.appendChild(make("datalist", {id: option + "-names"}));
+  list.replaceChildren(...names.map((name, index) => new Option("", name || index)));
+  field(option).setAttribute("list", list.id);
+}
+
+function describe(model, info) {
+  const counts = ["triangles", "lines", "points"].filter(kind => info[kind]).map(kind => `${info[kind].toLocaleString("en")} ${kind}`);
+  $("summary").textContent = [model, info.format, ...counts].filter(Boolean).join(" · ");
+  suggest("camera", (info.cameras ?? []).map(({name}) => name));
+  suggest("animation", info.animations ?? []);
+  suggest("variant", info.variants ?? []);
 }
 
 const valueOf = input => input.type === "checkbox" ? (input.checked ? "true" : "") : input.value.trim();
@@ -42,7 +59,7 @@ function command(model, picture, options) {
   // The command would take these for a flag, or for one of its subcommands.
   const path = name => quote(name.startsWith("-") || !/[./]/.test(name) ? "./" + name : name);
   const flags = options.map(([name, value]) => field(name).type === "checkbox" ? `--${name}` : `--${name}=${quote(value)}`);
-  return ["render", path(model), "-o", path(picture), ...flags].join(" ");
+  return ["render", path(model), "-o", path(picture), ...flags];
 }
 
 // Drawing
@@ -76,14 +93,14 @@ async function draw(current) {
   URL.revokeObjectURL(previous);
   camera = JSON.parse(response.headers.get("Render-Camera"));
   $("download").download = name;
-  $("command").textContent = command(model, name, options);
+  $("command").replaceChildren(...command(model, name, options).flatMap(word => [" ", make("span", {}, word)]).slice(1));
   $("copy").textContent = "Copy command";
   $("warnings").replaceChildren(...warnings.map(text => make("li", {}, decodeURIComponent(text.trim()))));
   showPicture(true);
 
-  const info = current.info ??= await (await post("info", current.form)).json();
-  const counts = ["triangles", "lines", "points"].filter(kind => info[kind]).map(kind => `${info[kind].toLocaleString("en")} ${kind}`);
-  $("summary").textContent = [model, info.format, ...counts].join(" · ");
+  if (current.info) return;
+  current.info = await (await post("info", current.form)).json();
+  if (current === upload) describe(model, current.info);
 }
 
 function showPicture(shown) {
@@ -94,6 +111,8 @@ function showPicture(shown) {
 function showError(error) {
   $("error").hidden = !error;
   $("error").textContent = error?.message ?? "";
+  // The message about an option begins with its name.
+  for (const input of $("options").elements) input.ariaInvalid = $("error").textContent.startsWith(input.name + " ");
 }
 
 // One request is under way at a time, and the next takes the options as they are by then.
@@ -118,7 +137,7 @@ function open(files) {
   upload = {form};
   camera = null;
   clear("camera", "eye", "target", "scene", "animation", "time", "variant"); // they belong to the last model
-  $("summary").textContent = "";
+  describe("", {});
   $("warnings").replaceChildren();
   showPicture(false);
   redraw();
