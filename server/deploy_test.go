@@ -42,7 +42,8 @@ func TestDeployment(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	for name, test := range map[string]func(*testing.T, string){
-		"same pixels as the command": testSameAsCommand, "SIGTERM": testSIGTERM, "empty root": testEmptyRoot, "nginx": testNginx,
+		"same pixels as the command": testSameAsCommand, "SIGTERM": testSIGTERM, "second signal": testSecondSignal,
+		"empty root": testEmptyRoot, "memory": testMemory, "nginx": testNginx,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, binary) })
 	}
@@ -95,7 +96,7 @@ func testSameAsCommand(t *testing.T, binary string) {
 func testSIGTERM(t *testing.T, binary string) {
 	r, err := startReplica(t, exec.Command(binary, "serve"))
 	check(t, err)
-	conn := r.dial("POST /render?size=16 HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(ring))
+	conn := r.dial(askingStart, len(ring))
 	if status := readStatus(t, conn); status != http.StatusContinue {
 		t.Fatalf("status %d", status)
 	}
@@ -107,6 +108,46 @@ func testSIGTERM(t *testing.T, binary string) {
 		t.Errorf("the request in hand gets status %d", status)
 	}
 	check(t, r.Wait())
+}
+
+func testSecondSignal(t *testing.T, binary string) {
+	r, err := startReplica(t, exec.Command(binary, "serve", "--client-timeout=1h"))
+	check(t, err)
+	r.ask(t, 1, len(ring))
+	ended := make(chan *os.ProcessState, 1)
+	go func() {
+		state, _ := r.Process.Wait()
+		ended <- state
+	}()
+	eventually(t, "it has ended", func() bool { return r.Process.Signal(syscall.SIGTERM) != nil })
+	if state := <-ended; state.Sys().(syscall.WaitStatus).Signal() != syscall.SIGTERM {
+		t.Errorf("it ends with %v", state)
+	}
+}
+
+// testMemory offers several times the budget at once, in small models and in those near the limit of triangles.
+func testMemory(t *testing.T, binary string) {
+	const budget, maxUpload = leastMemory, 8 << 20
+	r, err := startReplica(t, exec.Command(binary, "serve", "--threads=2", fmt.Sprint("--memory=", budget)))
+	check(t, err)
+	uploads := load.Faulty(2000, maxUpload)
+	for triangles, count := range map[int]int{20_000: 8, 160_000: 2} {
+		sound, err := load.Sound(t.Context(), count, triangles, "size=256")
+		check(t, err)
+		uploads = append(uploads, sound...)
+	}
+	report := load.Run(t.Context(), load.Plan{URL: "http://" + r.address + "/render?size=256", Uploads: uploads, Requests: 600, Clients: 100, Rate: 600, Ask: true})
+	if len(report.Faults) > 0 || len(report.Times[http.StatusOK]) == 0 {
+		t.Error(report)
+	}
+	// A child's rusage would count the memory of the test that started it.
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", r.Process.Pid))
+	check(t, err)
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var peak int
+	if _, err := fmt.Sscan(line, &peak); err != nil || peak<<10 > budget {
+		t.Errorf("the process took %d MiB of a budget of %d: %v", peak>>10, budget>>20, err)
+	}
 }
 
 func testEmptyRoot(t *testing.T, binary string) {
@@ -160,6 +201,28 @@ func startNginx(t *testing.T, replicas []replica) site {
 	t.Cleanup(func() { _, _ = nginx.Process.Kill(), nginx.Wait() })
 	eventually(t, "nginx answers", func() bool { return front.get("/healthz").status == http.StatusOK })
 	return front
+}
+
+func TestNginxTriesAnotherReplicaWhenOneIsFull(t *testing.T) {
+	t.Parallel()
+	var replicas []replica
+	for i := range 3 {
+		s := newServer(t, Config{})
+		if i > 0 {
+			s.small.queue = 0
+		}
+		replicas = append(replicas, replica{site: serve(t, s).site})
+	}
+	front := startNginx(t, replicas)
+	for range 6 {
+		front.post("/render?size=16", ring).isPictureOf(ring, "size=16")
+	}
+	if !bytes.Contains(replicas[1].get("/metrics").body, []byte(`status="429"`)) {
+		t.Error("a full replica was never asked")
+	}
+	front.get("/metrics").is(http.StatusNotFound)
+	replicas[0].site = replicas[1].site
+	startNginx(t, replicas).post("/render?size=16", ring).isProblem(http.StatusTooManyRequests, "try again").has("Retry-After", "1")
 }
 
 func testNginx(t *testing.T, binary string) {

@@ -43,10 +43,11 @@ type stamp struct {
 
 // An inspector answers questions about a folder, for one request.
 type inspector struct {
-	ctx      context.Context
-	files    fs.FS
-	digests  *lru.Cache[stamp, digest]
-	maxBytes int64 // no larger file is loaded, so none is hashed
+	ctx        context.Context
+	files      fs.FS
+	digests    *lru.Cache[stamp, digest]
+	maxBytes   int64 // no larger file is loaded, so none is hashed
+	settleTime time.Duration
 }
 
 func (in inspector) confirms(e evidence) bool {
@@ -84,7 +85,7 @@ func (in inspector) hash(name string) digest {
 	}
 	defer file.Close()
 	st, stamped := stampOf(file)
-	settled := stamped && time.Since(time.Unix(0, st.changed)) > settleTime
+	settled := stamped && time.Since(time.Unix(0, st.changed)) > in.settleTime
 	if known, ok := in.digests.Get(st); ok && settled {
 		return known
 	}

@@ -143,5 +143,9 @@ func (x *exchange) send(status int, body []byte) {
 // listen, and would see a broken connection in place of the answer.
 func (x *exchange) linger() {
 	x.body.end, x.body.allowed = time.Now().Add(x.timeout), 0
-	_, _ = io.Copy(io.Discard, x.body)
+	chunk := chunks.Get().(*[chunkSize]byte) // io.Discard would take eight times the system calls
+	defer chunks.Put(chunk)
+	for x.body.err == nil {
+		_, _ = x.body.Read(chunk[:])
+	}
 }

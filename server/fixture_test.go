@@ -120,6 +120,7 @@ func serve(t testing.TB, s *Server) fixture {
 		for name, left := range map[string]int64{
 			"job memory": s.small.granted.Load() + s.large.granted.Load(), "transfer memory": s.transfers.small.used.Load() + s.transfers.large.used.Load(),
 			"waiting jobs": s.small.waiting.Load() + s.large.waiting.Load(), "flights": int64(len(s.cache.flights)),
+			"arriving jobs": s.small.arriving.Load() + s.large.arriving.Load(), "awaited bytes": s.transfers.small.awaited.Load() + s.transfers.large.awaited.Load(),
 		} {
 			if left != 0 {
 				t.Errorf("the server has stopped, with %s at %d", name, left)

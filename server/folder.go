@@ -39,7 +39,7 @@ func (s *Server) answerFile(x *exchange, o order) (*answer, error) {
 
 	ctx, cancel := context.WithTimeout(x.request.Context(), s.config.Timeout)
 	defer cancel()
-	key, files := o.key("file "+name), inspector{ctx, j.files, s.digests, s.maxUpload}
+	key, files := o.key("file "+name), inspector{ctx, j.files, s.digests, s.maxUpload, s.settleTime}
 	for range maxRedraws {
 		a, err := s.cached(ctx, x, key, func() (*answer, error) { return s.workWitnessed(ctx, j, files) })
 		if errors.Is(err, fs.ErrNotExist) { // it went while the job waited

@@ -51,7 +51,9 @@ func TestFileRemovedWhileItsJobWaits(t *testing.T) {
 func TestNoStalePictures(t *testing.T) {
 	t.Parallel()
 	models := write(t, t.TempDir(), "square.obj", square, "square.mtl", skin("a.png"))
-	f := start(t, Config{Models: models})
+	s := newServer(t, Config{Models: models})
+	s.settleTime = 200 * time.Millisecond
+	f := serve(t, s)
 	expect := func(want color.NRGBA) {
 		t.Helper()
 		f.get("/render/square.obj?size=16").shows(want).has("Render-Cache", "miss")
@@ -74,9 +76,10 @@ func TestNoStalePictures(t *testing.T) {
 	write(t, models, "a.png", plain(blue, 2)) // a better match
 	expect(blue)
 
-	time.Sleep(settleTime) // from now on, digests are remembered
+	time.Sleep(s.settleTime) // from now on, digests are remembered
 	f.get("/render/square.obj?size=16").has("Render-Cache", "hit")
 	replace("a.png", plain(red, 2))
+	time.Sleep(s.settleTime) // so that only the time of change gives it away
 	expect(red)
 	replace("square.mtl", skin("b.png"))
 	expect(color.NRGBA{})

@@ -87,7 +87,7 @@ func (s *Server) attempt(ctx context.Context, j job, l *lane, grant, memory int6
 	case j.info:
 		text, err := json.MarshalIndent(thumbnail.Describe(loaded.Scene), "", "  ")
 		return newAnswer("application/json", append(text, '\n')), err
-	case l == s.large: // its buffers would be too large to keep
+	case j.pictureMemory > smallJobBytes: // its buffers would be too large to keep
 		return j.draw(ctx, &thumbnail.Renderer{Settings: settings}, loaded)
 	}
 	renderer := s.renderers.Get().(*thumbnail.Renderer)

@@ -15,6 +15,7 @@ type lane struct {
 	leastGrant int64 // a core's share of the memory, so that the one semaphore counts cores too
 	queue      int64
 
+	arriving                  atomic.Int64 // uploads that are being read
 	waiting, running, granted atomic.Int64
 }
 
@@ -45,4 +46,11 @@ func (l *lane) leave(grant int64) {
 	l.memory.Release(grant)
 }
 
-func (l *lane) full() bool { return l.waiting.Load() >= l.queue }
+// full reports whether one more upload would be likely to find no place in the queue.
+func (l *lane) full() bool { return expected(l.waiting.Load(), l.arriving.Load()) >= l.queue }
+
+// expected returns how much to reckon with, of what is here and what is on its way.
+//
+// If only the first counted, each place that came free would draw a crowd of uploads, and the cores would
+// go to reading those that are refused after all. If all counted, clients that send nothing could take every place.
+func expected(here, onItsWay int64) int64 { return here + min(onItsWay, here) }

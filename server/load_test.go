@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -43,6 +46,53 @@ func TestQueueThenRefusal(t *testing.T) {
 	free()
 	(<-first).isPictureOf(ring, "size=16")
 	(<-second).isPictureOf(ring, "size=17")
+}
+
+const askingStart = "POST /render?size=16 HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+
+// ask announces uploads and never sends them. It returns how many the server asks for.
+func (s site) ask(t *testing.T, uploads, size int) (wanted int) {
+	t.Helper()
+	for range uploads {
+		switch status := readStatus(t, s.dial(askingStart, size)); status {
+		case http.StatusContinue:
+			wanted++
+		case http.StatusTooManyRequests:
+		default:
+			t.Fatalf("status %d", status)
+		}
+	}
+	return wanted
+}
+
+func TestAFreePlaceDrawsOneUpload(t *testing.T) {
+	f := start(t, Config{Queue: 4})
+	defer f.occupy(f.small)()
+	for i := range 3 {
+		f.later(t.Context(), fmt.Sprint("/render?size=", 16+i), ring)
+	}
+	f.awaitJobs("three wait", &f.small.waiting, 3)
+	if wanted := f.ask(t, 10, len(ring)); wanted != 1 {
+		t.Errorf("%d uploads are read for one place in the queue", wanted)
+	}
+}
+
+func TestFreeMemoryDrawsTheUploadsThatFit(t *testing.T) {
+	f := start(t, Config{})
+	f.transfers.small.take(f.transfers.small.limit - 2<<20)
+	f.transfers.large.take(f.transfers.large.limit - 1<<20)
+	if wanted := f.ask(t, 10, 1_000_000); wanted != 3 {
+		t.Errorf("%d uploads of 1 MB are read into 3 MiB", wanted)
+	}
+	f.transfers.small.take(2<<20 - f.transfers.small.limit)
+	f.transfers.large.take(1<<20 - f.transfers.large.limit)
+}
+
+func TestSilentClientsTakeNoPlaces(t *testing.T) {
+	f := start(t, Config{Memory: leastMemory, Queue: 2})
+	f.ask(t, 20, 1<<20)
+	f.ask(t, 5, int(f.maxUpload))
+	f.post("/render?size=16", ring).isPictureOf(ring, "size=16")
 }
 
 func TestRefusalReachesAClientThatSendsFirst(t *testing.T) {
@@ -121,6 +171,33 @@ func TestHangingUpStopsTheWork(t *testing.T) {
 	}
 	if f.cache.bytes() != 0 {
 		t.Error("the picture was finished")
+	}
+}
+
+// An interruptedFile ends a context as soon as it is read beyond its start.
+type interruptedFile struct {
+	io.ReaderAt
+	interrupt func()
+	read      atomic.Int64
+}
+
+func (f *interruptedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if f.read.Add(int64(len(p))) > 1<<20 {
+		f.interrupt()
+	}
+	return f.ReaderAt.ReadAt(p, offset)
+}
+
+func TestEndingStopsTheLoading(t *testing.T) {
+	s := newServer(t, Config{})
+	ctx, end := context.WithCancel(t.Context())
+	defer end()
+	long := append([]byte(square), bytes.Repeat([]byte("v 0 0 0\n"), 4<<20)...)
+	file, files, size := &interruptedFile{ReaderAt: bytes.NewReader(long), interrupt: end}, memoryFS{}, int64(len(long))
+	files.add("long.obj", io.NewSectionReader(file, 0, size))
+	_, err := s.work(ctx, job{order{info: true}, files, "long.obj", size})
+	if !errors.Is(err, context.Canceled) || file.read.Load() > size/2 {
+		t.Errorf("%d of %d bytes were read, and the error is %v", file.read.Load(), size, err)
 	}
 }
 

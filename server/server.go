@@ -36,12 +36,13 @@ type Server struct {
 	shares       shares
 	maxUpload    int64
 	smallJobTime time.Duration
+	settleTime   time.Duration
 
 	mux          *http.ServeMux
 	origins      http.CrossOriginProtection
 	transfers    transfers
 	small, large *lane
-	renderers    sync.Pool // those of small jobs
+	renderers    sync.Pool // those of small pictures
 	cache        *cache
 	digests      *lru.Cache[stamp, digest]
 	metrics      *measures
@@ -60,7 +61,8 @@ func New(config Config) (*Server, error) {
 		}
 		root.Close()
 	}
-	s := &Server{config: config, shares: config.shares(), smallJobTime: smallJobTime, mux: http.NewServeMux(), cache: newCache(int64(config.Cache))}
+	s := &Server{config: config, shares: config.shares(), smallJobTime: smallJobTime, settleTime: settleTime}
+	s.mux, s.cache = http.NewServeMux(), newCache(int64(config.Cache))
 	s.maxUpload = s.limits(s.shares.largestModel).FileBytes
 	s.transfers.small.limit, s.transfers.large.limit = s.shares.smallTransfers, s.shares.largeTransfers
 	s.small = newLane("small", s.shares.smallJobs, config.Settings.Threads, config.Queue)

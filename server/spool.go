@@ -17,8 +17,9 @@ var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // An allowance is an amount of memory that is handed out at once or not at all.
 type allowance struct {
-	limit int64
-	used  atomic.Int64
+	limit   int64
+	used    atomic.Int64
+	awaited atomic.Int64 // what uploads have announced and not yet sent
 }
 
 func (a *allowance) take(n int64) bool {
@@ -36,9 +37,37 @@ type transfers struct{ small, large allowance }
 type transfer struct {
 	from         *transfers
 	small, large int64
+
+	awaitedBy *allowance
+	awaited   int64
+}
+
+// announce reports whether an upload of a size is likely to find room. It holds none.
+func (t *transfer) announce(size int64) bool {
+	homes := []*allowance{&t.from.small, &t.from.large}
+	if size > smallTransfer {
+		homes, size = homes[1:], size-smallTransfer
+	}
+	for _, a := range homes {
+		if expected(a.used.Load(), a.awaited.Load())+size <= a.limit {
+			a.awaited.Add(size)
+			t.awaitedBy, t.awaited = a, size
+			return true
+		}
+	}
+	return false
+}
+
+// stopAwaiting takes back up to n bytes of the announcement.
+func (t *transfer) stopAwaiting(n int64) {
+	if n = min(n, t.awaited); n > 0 {
+		t.awaited -= n
+		t.awaitedBy.awaited.Add(-n)
+	}
 }
 
 func (t *transfer) grow(n int64) bool {
+	t.stopAwaiting(n)
 	switch {
 	case t.small+n <= smallTransfer && t.from.small.take(n):
 		t.small += n
@@ -51,6 +80,7 @@ func (t *transfer) grow(n int64) bool {
 }
 
 func (t *transfer) release() {
+	t.stopAwaiting(t.awaited)
 	t.from.small.used.Add(-t.small)
 	t.from.large.used.Add(-t.large)
 	t.small, t.large = 0, 0

@@ -37,16 +37,10 @@ type upload struct {
 
 // answerUpload answers an order for the model in the request's body.
 func (s *Server) answerUpload(x *exchange, o order) (*answer, error) {
-	if x.request.ContentLength > s.maxUpload {
-		return nil, s.tooLarge()
-	}
-	if s.laneFor(s.likelyMemory(x.request.ContentLength) + o.pictureMemory).full() {
-		return nil, errBusy // before any memory or time goes into the body
-	}
 	u := &upload{spool: spool{transfer: transfer{from: &s.transfers}}, files: memoryFS{}, content: sha256.New()}
 	defer u.release()
-	if err := u.read(x.request.Header, http.MaxBytesReader(nil, x.body, s.maxUpload)); err != nil {
-		return nil, s.explainUpload(x, err)
+	if err := s.receive(x, o, u); err != nil {
+		return nil, err
 	}
 	name, err := u.model()
 	if err != nil {
@@ -58,6 +52,24 @@ func (s *Server) answerUpload(x *exchange, o order) (*answer, error) {
 	return s.cached(ctx, x, o.key(fmt.Sprintf("upload %x %s", u.content.Sum(nil), name)), func() (*answer, error) {
 		return s.work(ctx, job{o, u.files, name, u.size})
 	})
+}
+
+// receive reads the body. Where it can, it refuses before any memory or time goes into that.
+func (s *Server) receive(x *exchange, o order, u *upload) error {
+	size := max(x.request.ContentLength, 0)
+	if size > s.maxUpload {
+		return s.tooLarge()
+	}
+	l := s.laneFor(s.likelyMemory(size) + o.pictureMemory)
+	if l.full() || !u.announce(size) {
+		return errBusy
+	}
+	l.arriving.Add(1)
+	defer l.arriving.Add(-1)
+	if err := u.read(x.request.Header, http.MaxBytesReader(nil, x.body, s.maxUpload)); err != nil {
+		return s.explainUpload(x, err)
+	}
+	return nil
 }
 
 func (s *Server) tooLarge() error {
