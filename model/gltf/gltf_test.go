@@ -196,3 +196,12 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestNullAmongNumbersWarns(t *testing.T) {
+	for node, want := range map[string]int{`"scale":[null,1,1]`: 1, `"scale":null,"extras":[null]`: 0} {
+		f := source.FromBytes("model", glb(oneMesh+`,"nodes":[{"mesh":0,`+node+`}]`, triangle))
+		if _, err := Decode(f); err != nil || len(f.Warnings()) != want {
+			t.Errorf("%s: got %v, and the warnings %q", node, err, f.Warnings())
+		}
+	}
+}

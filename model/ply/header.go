@@ -104,6 +104,9 @@ func readHeader(f *source.File) (*header, error) {
 	if err := h.parse(s); err != nil {
 		return nil, text.Locate(f, 0, err)
 	}
+	if slices.ContainsFunc(h.elements, func(e *element) bool { return e.name == "face" && e.count > 0 && e.properties == nil }) {
+		return nil, f.Broken(`the element "face" has no properties`)
+	}
 	h.elements = slices.DeleteFunc(h.elements, func(e *element) bool { return e.count == 0 || len(e.properties) == 0 })
 	left := f.Size() - h.size + 1 // text needs no last line end
 	for _, e := range h.elements {
@@ -123,7 +126,7 @@ func (h *header) parse(s *text.Scanner) (err error) {
 	s.Rest()
 	returnsOnly := bytes.HasPrefix(s.Data[s.At:], []byte("\r")) && !bytes.HasPrefix(s.Data[s.At:], []byte("\r\n"))
 	for err == nil && s.SkipSpace() {
-		switch s.Keyword() {
+		switch keyword := s.Keyword(); keyword {
 		case "format":
 			err = h.parseFormat(s)
 		case "element":
@@ -146,6 +149,11 @@ func (h *header) parse(s *text.Scanner) (err error) {
 			}
 			h.size = int64(len(s.Data) - len(rest))
 			return nil
+		default:
+			// Some exporters write bare remarks, but passing over a damaged declaration would misread the data.
+			if strings.Contains(keyword, "property") || strings.Contains(keyword, "element") {
+				return s.Errorf("expected element or property and a space, found %s", text.Quote([]byte(keyword)))
+			}
 		}
 		s.Rest()
 	}

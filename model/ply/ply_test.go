@@ -191,6 +191,8 @@ func TestFaults(t *testing.T) {
 		"offset 230: vertex number -1 is out of range": string(encode(encodings[1], "", corners, wild)),
 		`line 4: expected a type such as float`:        strings.Replace(text, "float", "real", 1),
 		"line 12: the line before this one has too":    strings.Replace(text, "1.5 0 0", "1.5 0", 1),
+		`line 4: expected element or property`:         strings.Replace(text, "property ", "property\u00a0", 1),
+		`"face" has no properties`:                     strings.Replace(text, "property list", "comment list", 1),
 		"lack the properties x, y and z":               strings.Replace(text, "float y", "float w", 1),
 		`counts 4000000000 of the element "vertex"`:    strings.Replace(text, "vertex 4", "vertex 4000000000", 1),
 	} {

@@ -13,9 +13,12 @@ import (
 )
 
 // Head returns the start of a file as text, as Open would give it.
-func Head(f *source.File) []byte {
-	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), f.Head()) // it may end within a letter
-	return head
+func Head(f *source.File) []byte { return UTF8(f.Head()) }
+
+// UTF8 converts text that has a byte-order mark, and copies any other.
+func UTF8(data []byte) []byte {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what cannot be decoded is replaced
+	return data
 }
 
 // Seems reports whether the start of a file, from Head, is free of bytes that text never has.
