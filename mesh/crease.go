@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/pipeline"
 )
@@ -131,7 +132,7 @@ func (f *fan) smooth(corners []uint32) {
 // faceAt weighs a triangle by its area, and by its angle at the corner so that it matters little how a quad was cut.
 func (f *fan) faceAt(corner uint32) face {
 	triangle, at := f.corners[corner-corner%3:][:3], corner%3
-	result := direction(faceNormal(&f.positions[triangle[0]], &f.positions[triangle[1]], &f.positions[triangle[2]]))
+	result := direction(meshdata.FaceNormal(&f.positions[triangle[0]], &f.positions[triangle[1]], &f.positions[triangle[2]]))
 	if result.weight > 0 {
 		p, q, r := &f.positions[triangle[at]], &f.positions[triangle[(at+1)%3]], &f.positions[triangle[(at+2)%3]]
 		along := float32((q[0]-p[0])*(r[0]-p[0])) + float32((q[1]-p[1])*(r[1]-p[1])) + float32((q[2]-p[2])*(r[2]-p[2]))
@@ -196,7 +197,7 @@ func (f *fan) assign(corner uint32, normal [3]float32, firstSplit int) {
 
 func splitVertices(vertices pipeline.Vertices, corners []uint32, batches []splits) (pipeline.Vertices, []uint32) {
 	count := len(vertices.Positions)
-	indices := roomy[uint32](len(corners))
+	indices := meshdata.Roomy[uint32](len(corners))
 	parallel.Spans(len(corners), 8*span, func(start, end int) { copy(indices[start:end], corners[start:end]) })
 	var sources []uint32
 	for _, batch := range batches {

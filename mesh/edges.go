@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/pipeline"
 )
@@ -31,7 +32,7 @@ func joined(m *pipeline.Mesh) surface {
 	if m.Indices() == nil {
 		return surface{firsts[:3*m.Len()], len(positions)}
 	}
-	return surface{gatherValues(firsts, 0, corners(m)), len(positions)}
+	return surface{meshdata.Gather(firsts, 0, corners(m)), len(positions)}
 }
 
 // collapsed reports whether the triangle that starts at a corner has a vertex twice.

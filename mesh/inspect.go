@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/pipeline"
 )
@@ -27,7 +28,7 @@ func Inspect(m *pipeline.Mesh) (total Inspection) {
 		return total
 	}
 	if all := m.Vertices().Positions; len(all) > 3*m.Len() { // Many small meshes may share one large array.
-		m = rebuild(m, pipeline.Vertices{Positions: gatherValues(all, 0, corners(m))}, nil)
+		m = rebuild(m, pipeline.Vertices{Positions: meshdata.Gather(all, 0, corners(m))}, nil)
 	}
 	s, positions := joined(m), m.Vertices().Positions
 	parts := make([]Inspection, max(s.vertices, m.Len())/span+1)

@@ -9,13 +9,13 @@
 // slices. Results are the same to the bit on any number of threads.
 package mesh
 
-import "github.com/trigon/trigon/pipeline"
+import (
+	"github.com/trigon/trigon/internal/meshdata"
+	"github.com/trigon/trigon/pipeline"
+)
 
 // span is the number of vertices or triangles that a thread takes at a time.
 const span = 1 << 14
-
-// roomy returns n elements with the spare capacity that saves pipeline.NewMesh a copy.
-func roomy[T any](n int) []T { return make([]T, n, n+1) }
 
 // corners returns the vertex number of each corner of each primitive.
 func corners(m *pipeline.Mesh) []uint32 {
@@ -28,7 +28,7 @@ func corners(m *pipeline.Mesh) []uint32 {
 
 // sequence returns the numbers from 0 to n-1.
 func sequence(n int) []uint32 {
-	numbers := roomy[uint32](n)
+	numbers := meshdata.Roomy[uint32](n)
 	for i := range numbers {
 		numbers[i] = uint32(i)
 	}
@@ -52,12 +52,12 @@ func rebuild(m *pipeline.Mesh, vertices pipeline.Vertices, indices []uint32) *pi
 // gather returns the first keep vertices, followed by those that picks name.
 func gather(v pipeline.Vertices, keep int, picks []uint32) pipeline.Vertices {
 	out := pipeline.Vertices{
-		Positions: gatherValues(v.Positions, keep, picks),
-		Normals:   gatherValues(v.Normals, keep, picks),
-		Tangents:  gatherValues(v.Tangents, keep, picks),
-		Colors:    gatherValues(v.Colors, keep, picks),
-		UVs:       gatherValues(v.UVs, keep, picks),
-		UVs1:      gatherValues(v.UVs1, keep, picks),
+		Positions: meshdata.Gather(v.Positions, keep, picks),
+		Normals:   meshdata.Gather(v.Normals, keep, picks),
+		Tangents:  meshdata.Gather(v.Tangents, keep, picks),
+		Colors:    meshdata.Gather(v.Colors, keep, picks),
+		UVs:       meshdata.Gather(v.UVs, keep, picks),
+		UVs1:      meshdata.Gather(v.UVs1, keep, picks),
 	}
 	for _, extra := range v.Extra {
 		const widest = 4
@@ -67,18 +67,6 @@ func gather(v pipeline.Vertices, keep int, picks []uint32) pipeline.Vertices {
 		}
 		extra.Values = values
 		out.Extra = append(out.Extra, extra)
-	}
-	return out
-}
-
-func gatherValues[T any](values []T, keep int, picks []uint32) []T {
-	if values == nil {
-		return nil
-	}
-	out := roomy[T](keep + len(picks))
-	copy(out, values[:keep])
-	for i, pick := range picks {
-		out[keep+i] = values[pick]
 	}
 	return out
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/pipeline"
 )
@@ -21,7 +22,7 @@ func SmoothNormals(m *pipeline.Mesh, crease float64) *pipeline.Mesh {
 	}
 	vertices := m.Vertices()
 	count := len(vertices.Positions)
-	s := smoother{positions: vertices.Positions, corners: corners(m), normals: roomy[[3]float32](count), marks: make([]uint32, count)}
+	s := smoother{positions: vertices.Positions, corners: corners(m), normals: meshdata.Roomy[[3]float32](count), marks: make([]uint32, count)}
 
 	// Every thread reads all the indices, so that each sum is made in one order. More than a few gain nothing.
 	threads := min(runtime.GOMAXPROCS(0), 4)
@@ -57,13 +58,6 @@ type smoother struct {
 // A seam is a vertex that repeats the position of an earlier one.
 type seam struct{ vertex, first uint32 }
 
-// faceNormal returns the normal of a triangle, twice as long as its area.
-func faceNormal(a, b, c *[3]float32) (x, y, z float32) {
-	ux, uy, uz := b[0]-a[0], b[1]-a[1], b[2]-a[2]
-	vx, vy, vz := c[0]-a[0], c[1]-a[1], c[2]-a[2]
-	return float32(uy*vz) - float32(uz*vy), float32(uz*vx) - float32(ux*vz), float32(ux*vy) - float32(uy*vx)
-}
-
 // sumFaces adds up the normals of the triangles around the vertices from start to end.
 //
 // It also marks open edges. Around a vertex inside a surface, each neighbour comes up twice, so
@@ -78,7 +72,7 @@ func (s *smoother) sumFaces(start, end int) {
 		if min(a, b, c) >= count {
 			continue
 		}
-		x, y, z := faceNormal(&positions[corners[0]], &positions[corners[1]], &positions[corners[2]])
+		x, y, z := meshdata.FaceNormal(&positions[corners[0]], &positions[corners[1]], &positions[corners[2]])
 		if (x+y+z)*0 != 0 {
 			x, y, z = 0, 0, 0
 		}
@@ -142,7 +136,7 @@ func (s *smoother) normalize(start, end int) {
 func (s *smoother) markCreases(corners []uint32, near float64) {
 	positions, normals := s.positions, s.normals
 	for ; len(corners) >= 3; corners = corners[3:] {
-		x, y, z := faceNormal(&positions[corners[0]], &positions[corners[1]], &positions[corners[2]])
+		x, y, z := meshdata.FaceNormal(&positions[corners[0]], &positions[corners[1]], &positions[corners[2]])
 		least := float32(near * math.Sqrt(square(float64(x), float64(y), float64(z))))
 		far := func(vertex uint32) bool {
 			n := &normals[vertex]

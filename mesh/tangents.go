@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/pipeline"
 )
@@ -19,8 +20,8 @@ func Tangents(m *pipeline.Mesh) (*pipeline.Mesh, error) {
 	if m.Topology() != pipeline.Triangles || v.Normals == nil || v.UVs == nil {
 		return nil, errors.New("mesh: tangents need triangles with normals and UVs")
 	}
-	count, indices := len(v.Positions), gatherValues(corners(m), 3*m.Len(), nil)
-	sums := roomy[[4]float32](count)
+	count, indices := len(v.Positions), meshdata.Gather(corners(m), 3*m.Len(), nil)
+	sums := meshdata.Roomy[[4]float32](count)
 	twins := map[uint32]uint32{} // of the vertices that have both handednesses
 	var split []uint32
 	for c := indices; len(c) > 0; c = c[3:] {
@@ -62,7 +63,7 @@ func faceTangent(v *pipeline.Vertices, corners []uint32) (x, y, z, hand float32)
 		return float64(float64(b[axis]-a[axis])*vC) - float64(float64(c[axis]-a[axis])*vB)
 	}
 	tx, ty, tz := along(0), along(1), along(2)
-	nx, ny, nz := faceNormal(a, b, c)
+	nx, ny, nz := meshdata.FaceNormal(a, b, c)
 	scale := math.Copysign(math.Sqrt(square(float64(nx), float64(ny), float64(nz))/square(tx, ty, tz)), turn)
 	if turn == 0 || scale == 0 || scale*0 != 0 {
 		return 0, 0, 0, 0

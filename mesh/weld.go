@@ -3,6 +3,7 @@ package mesh
 import (
 	"slices"
 
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/pipeline"
 )
 
@@ -12,7 +13,7 @@ func Weld(m *pipeline.Mesh) *pipeline.Mesh {
 	v := m.Vertices()
 	seen := newMatcher(len(v.Positions))
 	numbers := make([]uint32, len(v.Positions)) // the new ones, plus one
-	indices := gatherValues(corners(m), m.Len()*m.Topology().Corners(), nil)
+	indices := meshdata.Gather(corners(m), m.Len()*m.Topology().Corners(), nil)
 	var kept []uint32
 	var mine, theirs []float32
 	for i, vertex := range indices {

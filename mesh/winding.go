@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/pipeline"
 )
 
@@ -14,7 +15,7 @@ func Flip(m *pipeline.Mesh) *pipeline.Mesh {
 		return m
 	}
 	v := m.Vertices()
-	v.Normals, v.Tangents = gatherValues(v.Normals, len(v.Normals), nil), gatherValues(v.Tangents, len(v.Tangents), nil)
+	v.Normals, v.Tangents = meshdata.Gather(v.Normals, len(v.Normals), nil), meshdata.Gather(v.Tangents, len(v.Tangents), nil)
 	for i, n := range v.Normals {
 		v.Normals[i] = [3]float32{-n[0], -n[1], -n[2]}
 	}
@@ -26,7 +27,7 @@ func Flip(m *pipeline.Mesh) *pipeline.Mesh {
 
 // rewind returns m's indices with some triangles wound the other way. Each keeps its first vertex.
 func rewind(m *pipeline.Mesh, turns func(triangle int) bool) []uint32 {
-	indices := gatherValues(corners(m), 3*m.Len(), nil)
+	indices := meshdata.Gather(corners(m), 3*m.Len(), nil)
 	for triangle := range m.Len() {
 		if c := indices[3*triangle:]; turns(triangle) {
 			c[1], c[2] = c[2], c[1]

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"image"
 	"os"
-	"sync"
 
 	"github.com/trigon/trigon/golden"
 	"github.com/trigon/trigon/golden/report"
+	"github.com/trigon/trigon/internal/parallel"
 )
 
 // A Pair is two files to compare. Within folders, the path of one that is not there is empty.
@@ -63,10 +63,7 @@ func read(path string) ([]byte, error) {
 }
 
 func both(first, second func()) {
-	var other sync.WaitGroup
-	other.Go(first)
-	second()
-	other.Wait()
+	parallel.For(2, func(i int) { [...]func(){first, second}[i]() })
 }
 
 // String sums the outcome up in a line.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/model/internal/surface"
 	"github.com/trigon/trigon/pipeline"
@@ -106,7 +107,7 @@ func decodeBinary(f *source.File) (*scene.Node, error) {
 	if err := f.AddPrimitives(count); err != nil {
 		return nil, err
 	}
-	positions := surface.Roomy[[3]float32](int(3*count + min(count, flag)))[:3*count]
+	positions := meshdata.Roomy[[3]float32](int(3*count + min(count, flag)))[:3*count]
 	attributes := make([]uint16, count)
 	err = eachBatch(f, len(attributes), func(first int, data []byte) {
 		for i := first; len(data) >= facetSize; i, data = i+1, data[facetSize:] {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/model/internal/surface"
 )
@@ -82,7 +83,7 @@ func (m *meshReader) triangle(t *tag) error {
 func (m *meshReader) nextTriangle() (look property, shown bool) {
 	if m.triangles == 0 {
 		m.positions, m.frame = m.points.Finish()
-		m.indices = surface.Roomy[uint32](3 * m.expected())[:0]
+		m.indices = meshdata.Roomy[uint32](3 * m.expected())[:0]
 	}
 	var s setting
 	for len(m.volumes) > 0 && m.volumes[0].last < m.triangles {

@@ -14,8 +14,9 @@ func (m *meshReader) plainElements(data []byte) (taken int, _ error) {
 		switch {
 		case s.skip(`<triangle v1="`):
 			var corners [3]uint32
-			if !(s.index(&corners[0], m.vertices) && s.skip(`" v2="`) && s.index(&corners[1], m.vertices) &&
-				s.skip(`" v3="`) && s.index(&corners[2], m.vertices) && s.closes()) {
+			plain := s.index(&corners[0], m.vertices) && s.skip(`" v2="`) && s.index(&corners[1], m.vertices) &&
+				s.skip(`" v3="`) && s.index(&corners[2], m.vertices) && s.closes()
+			if !plain {
 				return taken, nil
 			}
 			if look, shown := m.nextTriangle(); shown {
@@ -25,7 +26,8 @@ func (m *meshReader) plainElements(data []byte) (taken int, _ error) {
 			}
 		case m.triangles == 0 && s.skip(`<vertex x="`):
 			var p geom.Vec3
-			if !(s.number(&p[0]) && s.skip(`" y="`) && s.number(&p[1]) && s.skip(`" z="`) && s.number(&p[2]) && s.closes()) {
+			plain := s.number(&p[0]) && s.skip(`" y="`) && s.number(&p[1]) && s.skip(`" z="`) && s.number(&p[2]) && s.closes()
+			if !plain {
 				return taken, nil
 			}
 			m.addVertex(p)

@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // The kinds of error, which package model exports.
@@ -96,4 +100,12 @@ func (f *File) Tolerate(err error) error {
 	}
 	f.Warn("%v", err)
 	return nil
+}
+
+// Printable returns a name as it is if that is safe to show in a terminal, and quoted if not.
+func Printable(name string) string {
+	if utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl) {
+		return name
+	}
+	return strconv.Quote(name)
 }

@@ -1,6 +1,9 @@
 package surface
 
-import "github.com/trigon/trigon/pipeline"
+import (
+	"github.com/trigon/trigon/internal/meshdata"
+	"github.com/trigon/trigon/pipeline"
+)
 
 // A Combiner numbers the vertices of a file that gives attributes to corners
 // and not to positions. Corners that are alike share a vertex.
@@ -53,7 +56,7 @@ func (c *Combiner[A]) Spread(v pipeline.Vertices) pipeline.Vertices {
 
 // Values returns the value of each vertex's attribute.
 func Values[A comparable, T any](c *Combiner[A], value func(A) T) []T {
-	values := Roomy[T](len(c.Keys))
+	values := meshdata.Roomy[T](len(c.Keys))
 	for i := range values {
 		values[i] = value(c.Keys[i].Attribute)
 	}
@@ -62,18 +65,7 @@ func Values[A comparable, T any](c *Combiner[A], value func(A) T) []T {
 
 func pick(v pipeline.Vertices, picks []uint32) pipeline.Vertices {
 	return pipeline.Vertices{
-		Positions: pickValues(v.Positions, picks), Normals: pickValues(v.Normals, picks),
-		Colors: pickValues(v.Colors, picks), UVs: pickValues(v.UVs, picks),
+		Positions: meshdata.Gather(v.Positions, 0, picks), Normals: meshdata.Gather(v.Normals, 0, picks),
+		Colors: meshdata.Gather(v.Colors, 0, picks), UVs: meshdata.Gather(v.UVs, 0, picks),
 	}
-}
-
-func pickValues[T any](values []T, picks []uint32) []T {
-	if values == nil {
-		return nil
-	}
-	picked := Roomy[T](len(picks))
-	for i, pick := range picks {
-		picked[i] = values[pick]
-	}
-	return picked
 }

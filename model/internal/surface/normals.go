@@ -2,6 +2,7 @@ package surface
 
 import (
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/internal/parallel"
 	"github.com/trigon/trigon/mesh"
 	"github.com/trigon/trigon/model/internal/source"
@@ -103,9 +104,6 @@ func FitNormals(v pipeline.Vertices, indices []uint32, group func(vertex uint32)
 // Alone is the group for FitNormals in which no vertices share a normal.
 func Alone(vertex uint32) uint32 { return vertex }
 
-// faceNormal has the length of twice the triangle's area.
 func faceNormal(positions [][3]float32, triangle []uint32) (x, y, z float32) {
-	a, b, c := &positions[triangle[0]], &positions[triangle[1]], &positions[triangle[2]]
-	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
-	return float32(uy*vz) - float32(uz*vy), float32(uz*vx) - float32(ux*vz), float32(ux*vy) - float32(uy*vx)
+	return meshdata.FaceNormal(&positions[triangle[0]], &positions[triangle[1]], &positions[triangle[2]])
 }

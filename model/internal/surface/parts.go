@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trigon/trigon/geom"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/material"
 	"github.com/trigon/trigon/model/internal/source"
 	"github.com/trigon/trigon/pipeline"
@@ -108,7 +109,7 @@ func join(stretches [][]uint32) []uint32 {
 	for _, stretch := range stretches {
 		total += len(stretch)
 	}
-	joined := Roomy[uint32](total)[:0]
+	joined := meshdata.Roomy[uint32](total)[:0]
 	for _, stretch := range stretches {
 		joined = append(joined, stretch...)
 	}

@@ -3,7 +3,7 @@ package surface
 
 import (
 	"github.com/trigon/trigon/geom"
-	"github.com/trigon/trigon/internal/bulk"
+	"github.com/trigon/trigon/internal/meshdata"
 	"github.com/trigon/trigon/model/internal/source"
 )
 
@@ -20,7 +20,7 @@ func Extend[T any](list []T, n int, share float64) (longer, added []T) {
 	need := len(list) + n
 	if n > 0 && need >= cap(list) {
 		room := int(min(float64(n)*share*1.125, float64(max(mostAtOnce, 3*need))))
-		list = append(Roomy[T](max(need+room, len(list)+len(list)/2))[:0], list...)
+		list = append(meshdata.Roomy[T](max(need+room, len(list)+len(list)/2))[:0], list...)
 	}
 	return list[:need], list[len(list):need]
 }
@@ -28,11 +28,6 @@ func Extend[T any](list []T, n int, share float64) (longer, added []T) {
 func reserve[T any](list []T, n int, share float64) []T {
 	longer, _ := Extend(list, n, share)
 	return longer[:len(list)]
-}
-
-// Roomy returns n elements with the spare one that saves pipeline.NewMesh a copy.
-func Roomy[T any](n int) []T {
-	return bulk.Make[T](n, n+1)
 }
 
 // Append is append that reserves as Extend does.
