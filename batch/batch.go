@@ -42,13 +42,14 @@ type Batch struct {
 
 // A Result is what became of one input.
 type Result struct {
-	Input    Input
-	Err      error // it names the model
-	Skipped  bool  // its pictures were fresh, or it is a zip without a model
-	Outputs  []Output
-	Warnings []string
-	Load     time.Duration
-	Elapsed  time.Duration
+	Input       Input
+	Err         error // it names the model
+	Skipped     bool  // its pictures were fresh
+	Unsupported bool  // it is a zip that Find came upon, with no model that can be read
+	Outputs     []Output
+	Warnings    []string
+	Load        time.Duration
+	Elapsed     time.Duration
 }
 
 // An Output is one picture of a model.

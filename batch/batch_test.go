@@ -28,10 +28,13 @@ func statuses(t *testing.T, b Batch, args ...string) string {
 	var all []string
 	err := b.Run(t.Context(), find(t, args...), func(r Result) {
 		status := "drawn"
-		if r.Err != nil {
+		switch {
+		case r.Err != nil:
 			status = "failed"
-		} else if r.Skipped {
+		case r.Skipped:
 			status = "skipped"
+		case r.Unsupported:
+			status = "unsupported"
 		}
 		all = append(all, r.Input.Name+":"+status)
 	})
@@ -64,7 +67,7 @@ func TestMirrorsTheTreeAndGoesOn(t *testing.T) {
 	inTree(t, "in/a/p.off", "in/b/p.off")
 	write(t, "in/a/bad.stl", "<html>")
 	write(t, "in/photos.zip", "PK\x05\x06"+strings.Repeat("\x00", 18))
-	expect(t, "results", statuses(t, Batch{Options: small, Folder: "out"}, "in"), "a/bad.stl:failed a/p.off:drawn b/p.off:drawn photos.zip:skipped")
+	expect(t, "results", statuses(t, Batch{Options: small, Folder: "out"}, "in"), "a/bad.stl:failed a/p.off:drawn b/p.off:drawn photos.zip:unsupported")
 	expect(t, "files", filesUnder("out"), "a/p.off.png b/p.off.png")
 }
 

@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,55 +8,55 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/trigon/trigon/model"
 )
-
-// IsPattern reports whether Find takes an argument as a pattern: it has wildcards, and no file has that name.
-func IsPattern(arg string) bool {
-	if !strings.ContainsAny(arg, "*?[{") {
-		return false
-	}
-	_, err := os.Lstat(arg)
-	return err != nil
-}
 
 // Find lists the models that files, folders and patterns name, each once and
 // sorted by name. In a pattern, ** stands for any number of folders. Folders and
 // patterns give the files with a model's extension, and pass over hidden ones.
+// Those in a format that is not read, such as FBX, are listed apart.
 //
 // Names start at the deepest folder that holds every argument, so they never
 // collide. An argument that gives no model is listed too, and fails when it is drawn.
-func Find(args ...string) ([]Input, error) {
+func Find(args ...string) (models, unread []Input, err error) {
 	var inputs []Input
 	var common string
 	for i, arg := range args {
 		base, found := expand(arg)
-		base, err := filepath.Abs(base)
-		if err != nil {
-			return nil, err
+		if base, err = filepath.Abs(base); err != nil {
+			return nil, nil, err
 		}
 		if i == 0 {
 			common = base
+		}
+		if !strings.EqualFold(filepath.VolumeName(common), filepath.VolumeName(base)) {
+			return nil, nil, usageError(fmt.Sprintf("%s and %s are on different drives, which one tree cannot mirror: draw each drive's models apart", args[0], arg))
 		}
 		for !within(common, base) && filepath.Dir(common) != common {
 			common = filepath.Dir(common)
 		}
 		inputs = append(inputs, found...)
 	}
-	for i, input := range inputs {
+	for _, input := range inputs {
 		path, err := filepath.Abs(input.Path)
 		if err == nil {
 			path, err = filepath.Rel(common, path)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		inputs[i].Name = filepath.ToSlash(path)
+		if input.Name = filepath.ToSlash(path); input.unread {
+			unread = append(unread, input)
+		} else {
+			models = append(models, input)
+		}
 	}
+	return sortedOnce(models), sortedOnce(unread), nil
+}
+
+func sortedOnce(inputs []Input) []Input {
 	slices.SortStableFunc(inputs, func(a, b Input) int { return strings.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(inputs, func(a, b Input) bool { return a.Name == b.Name }), nil
+	return slices.CompactFunc(inputs, func(a, b Input) bool { return a.Name == b.Name })
 }
 
 func within(folder, path string) bool {
@@ -75,20 +74,8 @@ func expand(arg string) (base string, found []Input) {
 	default:
 		return filepath.Dir(arg), []Input{{Path: arg}}
 	}
-	if found == nil {
-		found = []Input{{Path: arg, err: fmt.Errorf("%s: no model is there (looked for %s)", arg, strings.Join(model.Extensions(), " "))}}
-	}
-	return base, found
-}
-
-func glob(arg string) (base string, found []Input) {
-	base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(arg)))
-	matches, err := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoHidden(), doublestar.WithNoFollow())
-	if errors.Is(err, doublestar.ErrBadPattern) {
-		return base, []Input{{Path: arg, err: fmt.Errorf("%s: there is no such file, and it is not a valid pattern", arg)}}
-	}
-	for _, match := range matches {
-		found = append(found, walk(filepath.Join(base, match))...)
+	if !slices.ContainsFunc(found, func(input Input) bool { return !input.unread }) {
+		found = append(found, Input{Path: arg, err: fmt.Errorf("%s: no model is there (looked for %s)", arg, strings.Join(model.Extensions(), " "))})
 	}
 	return base, found
 }
@@ -96,13 +83,13 @@ func glob(arg string) (base string, found []Input) {
 // walk lists the models at or under root. It follows links to files, and to a folder only if that is root.
 func walk(root string) (found []Input) {
 	if info, err := os.Stat(root); err == nil && info.IsDir() {
-		root += string(filepath.Separator)
+		root = filepath.Clean(root) + string(filepath.Separator) // Without Clean, C: would become the drive's top.
 	}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			found = append(found, Input{Path: path, err: err})
-		case path != root && strings.HasPrefix(entry.Name(), "."):
+		case path != root && isHidden(entry):
 			if entry.IsDir() {
 				return filepath.SkipDir
 			}
@@ -111,10 +98,14 @@ func walk(root string) (found []Input) {
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				found = append(found, Input{Path: path, guessed: isZip(path)})
 			}
+		case isUnread(path) && !entry.IsDir():
+			found = append(found, Input{Path: path, unread: true})
 		}
 		return nil
 	})
 	return found
 }
+
+func isHidden(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") }
 
 func isZip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zip") }

@@ -21,6 +21,7 @@ type Input struct {
 
 	err     error // why it cannot be listed
 	guessed bool  // it is a zip that was found, not named, and may hold anything
+	unread  bool  // it was found, not named, and is in a format that is not read
 }
 
 // String names the input in messages.

@@ -28,7 +28,7 @@ func (j job) do(ctx context.Context) error {
 	start := time.Now()
 	loaded, err := j.Input.Load(ctx, j.renderer.Settings.Loader(), j.Options.Pose(), j.Stdin)
 	j.Load = time.Since(start)
-	if j.Skipped = j.Input.IsNoModel(err); j.Skipped {
+	if j.Unsupported = j.Input.IsNoModel(err); j.Unsupported {
 		j.Warnings = []string{err.Error()}
 		return nil
 	}

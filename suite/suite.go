@@ -30,6 +30,8 @@ const (
 type Suite struct {
 	Dir   string
 	Cases []Case // those of one model are together
+	// Unread are the files, not excluded, that have no case because their format is not read.
+	Unread []batch.Input
 }
 
 // A Case is one picture of one model.
@@ -58,7 +60,7 @@ func Open(dir string, overrides ...Setting) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	models, err := batch.Find(dir)
+	models, unread, err := batch.Find(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +72,8 @@ func Open(dir string, overrides ...Setting) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{dir, cases}, nil
+	unread = slices.DeleteFunc(unread, func(input batch.Input) bool { return file.top.exclude.match(input.Name) })
+	return &Suite{dir, cases, unread}, nil
 }
 
 func (s *Suite) golden(name string) string {

@@ -34,7 +34,7 @@ type drawCommand struct {
 // pictureFlags are those of a command that writes pictures.
 type pictureFlags struct {
 	Output string           `short:"o" placeholder:"PATH" help:"The picture's file, a folder, or - for standard output. Default: NAME.EXT.png, here."`
-	Also   []thumbnail.Mode `placeholder:"MODE" help:"Draw these modes too, from the same camera, to NAME.MODE.png: depth,normals,id, say."`
+	Also   []thumbnail.Mode `placeholder:"MODE" help:"Draw these modes too, such as depth,normals,id, from the same camera to NAME.MODE.png."`
 	JSON   bool             `help:"Print a line of JSON for each model."`
 	Stats  bool             `help:"Say how many triangles each stage dropped, and the time that each took."`
 
@@ -78,14 +78,15 @@ func (c *drawCommand) Run(ctx context.Context, out *streams) error {
 	}
 	first := c.Models[0]
 	many := len(c.Models) > 1 || isFolder(first) || batch.IsPattern(first)
-	inputs, err := batch.Find(c.Models...)
+	inputs, unread, err := batch.Find(c.Models...)
 	if err != nil {
 		return err
 	}
 	if first == "-" {
 		inputs[0].Name = "stdin"
 	}
-	inputs = slices.DeleteFunc(inputs, func(input batch.Input) bool { return !c.Shard.Has(input.Name) })
+	elsewhere := func(input batch.Input) bool { return !c.Shard.Has(input.Name) }
+	inputs, unread = slices.DeleteFunc(inputs, elsewhere), slices.DeleteFunc(unread, elsewhere)
 
 	b := batch.Batch{Sheet: c.Sheet && many, SkipFresh: c.SkipFresh, Timeout: c.Timeout, Memory: c.Memory, Stdin: out.stdin}
 	var name string
@@ -107,7 +108,7 @@ func (c *drawCommand) Run(ctx context.Context, out *streams) error {
 		}
 		b.File, b.Folder = "", b.File
 	}
-	return c.Picture.run(ctx, &b, inputs, many, out)
+	return c.Picture.run(ctx, &b, inputs, unread, many, out)
 }
 
 func (c *drawCommand) checkModels() error {
@@ -158,10 +159,14 @@ func (p *pictureFlags) plan(b *batch.Batch, name string, out *streams) error {
 }
 
 // run draws the batch and reports on it.
-func (p *pictureFlags) run(ctx context.Context, b *batch.Batch, inputs []batch.Input, many bool, out *streams) error {
+func (p *pictureFlags) run(ctx context.Context, b *batch.Batch, inputs, unread []batch.Input, many bool, out *streams) error {
 	limitThreads(p.Settings)
 	report := newBatchReport(out, len(inputs), many, p.JSON, p.Stats)
-	return report.finish(b.Run(ctx, inputs, report.add))
+	err := b.Run(ctx, inputs, report.add)
+	if err == nil {
+		report.passOver(unread)
+	}
+	return report.finish(err)
 }
 
 // limitThreads holds all of the process to --threads, the collector too.

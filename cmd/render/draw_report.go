@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,9 +23,9 @@ type batchReport struct {
 	many, asJSON, stats bool
 	start               time.Time
 
-	drawn, skipped int
-	failures       []batch.Result
-	writeErr       error
+	drawn, skipped, unsupported int
+	failures                    []batch.Result
+	writeErr                    error
 }
 
 func newBatchReport(out *streams, models int, many, asJSON, stats bool) *batchReport {
@@ -54,6 +56,9 @@ func (r *batchReport) add(result batch.Result) {
 	case result.Skipped:
 		record.Status = "skipped"
 		r.skipped++
+	case result.Unsupported:
+		record.Status = "unsupported"
+		r.unsupported++
 	default:
 		r.drawn++
 	}
@@ -70,11 +75,39 @@ func (r *batchReport) add(result batch.Result) {
 		}
 		record.Outputs = append(record.Outputs, entry)
 	}
+	r.record(record)
+	r.progress.step()
+}
+
+func (r *batchReport) record(record drawRecord) {
 	if r.asJSON {
 		r.progress.clear()
 		r.writeErr = cmp.Or(r.writeErr, json.NewEncoder(r.out.stdout).Encode(record))
 	}
-	r.progress.step()
+}
+
+// passOver tells of the files whose format is not read. A library may have thousands, so only JSON names each.
+func (r *batchReport) passOver(unread []batch.Input) {
+	for _, input := range unread {
+		r.record(drawRecord{Model: input.Path, Status: "unsupported"})
+	}
+	if r.unsupported += len(unread); len(unread) > 0 {
+		r.progress.println(r.out.stderr, unreadWarning(unread))
+	}
+}
+
+// unreadWarning counts files by their extensions, the commonest first.
+func unreadWarning(unread []batch.Input) string {
+	counts := map[string]int{}
+	for _, input := range unread {
+		counts[strings.ToLower(filepath.Ext(input.Path))]++
+	}
+	kinds := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, extension := range kinds {
+		kinds[i] = fmt.Sprintf("%d %s", counts[extension], extension)
+	}
+	return fmt.Sprintf("render: warning: passed over formats that are not read: %s (%s%s)",
+		strings.Join(kinds, ", "), when(len(unread) > 1, "such as "), quoteControls(unread[0].Path))
 }
 
 func warningLine(model, warning string) string {
@@ -95,8 +128,8 @@ func (r *batchReport) finish(err error) error {
 		fmt.Fprintln(r.out.stderr, "render:", singleLine{failure.Err})
 	}
 	if r.many && (err == nil || errors.Is(err, context.Canceled)) {
-		fmt.Fprintf(r.out.stderr, "%d drawn, %d skipped, %d failed in %v\n",
-			r.drawn, r.skipped, len(r.failures), time.Since(r.start).Round(time.Millisecond))
+		fmt.Fprintf(r.out.stderr, "%d drawn, %d skipped, %s%d failed in %v\n",
+			r.drawn, r.skipped, when(r.unsupported > 0, fmt.Sprintf("%d unsupported, ", r.unsupported)), len(r.failures), time.Since(r.start).Round(time.Millisecond))
 	}
 	if err = cmp.Or(err, r.writeErr); err == nil && r.failures != nil {
 		return exitError{code: exitFailure}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/trigon/trigon/batch"
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model"
@@ -23,6 +25,14 @@ type infoCommand struct {
 }
 
 func (*infoCommand) optionGroup() string { return "Model" }
+
+// BeforeReset hides the flags that do nothing without a picture.
+func (*infoCommand) BeforeReset(k *kong.Kong) error {
+	for _, flag := range k.Model.Flags {
+		flag.Hidden = isAboutDrawing(flag)
+	}
+	return nil
+}
 
 func (c *infoCommand) Run(ctx context.Context, out *streams) error {
 	loaded, err := load(ctx, c.Model, c.Settings, c.Options, out)

@@ -105,6 +105,13 @@ func bindOptions(k *kong.Kong, chosen command) {
 	}
 }
 
+func inGroup(flag *kong.Flag, group string) bool { return flag.Group != nil && flag.Group.Key == group }
+
+// isAboutDrawing reports whether a flag is one of the thumbnail.Settings that loading does not read.
+func isAboutDrawing(flag *kong.Flag) bool {
+	return flag.Name == "environment" || flag.Name == "max-pixels"
+}
+
 func checkedMapper(name string, mapper kong.Mapper) kong.MapperFunc {
 	return func(ctx *kong.DecodeContext, target reflect.Value) error {
 		if next := ctx.Scan.Peek(); next.IsEOL() {

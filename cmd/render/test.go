@@ -119,6 +119,9 @@ func (c *testCommand) test(ctx context.Context, out *streams) (passed bool, err 
 	if err != nil {
 		return false, err
 	}
+	if len(s.Unread) > 0 {
+		fmt.Fprintln(out.stderr, unreadWarning(s.Unread))
+	}
 	stdout := bufio.NewWriter(out.stdout)
 	if c.List {
 		for _, listed := range cases {
