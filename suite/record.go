@@ -131,9 +131,27 @@ func (r *record) partChanges(now *record) []string {
 	return []string{someOf(changes)}
 }
 
+// areaChange tells of faces that were lost or added within the same bounds, which nothing else would name.
+func (r *record) areaChange(now *record) []string {
+	area := func(r *record) (sum float64) {
+		for _, s := range r.Surfaces {
+			sum += s.Area
+		}
+		return sum
+	}
+	growth := float64(area(now)/area(r)) - 1
+	if area(r) == 0 || math.Abs(growth) <= 1e-4 || boundsChange(r.bounds(), now.bounds(), 1e-5) != "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("the model's surface area changed by %+.3g%%", 100*growth)}
+}
+
 // circumstances returns what else differs from when the golden was made, to explain a failure.
 func (r *record) circumstances(now *record) (notes []string) {
 	notes = append(r.partChanges(now), presenceChanges(r.Surfaces, now.Surfaces)...)
+	if notes == nil {
+		notes = r.areaChange(now)
+	}
 	if r.Options != now.Options {
 		flags := func(options string) string { return cmp.Or(options, "no options") }
 		notes = append(notes, fmt.Sprintf("the golden was drawn with %s, and this picture with %s", flags(r.Options), flags(now.Options)))

@@ -109,6 +109,15 @@ func TestAFailureNamesTheNode(t *testing.T) {
 	}
 }
 
+func TestAFailureTellsOfLostFaces(t *testing.T) {
+	f := newFolder(t, "a.obj", cube().obj())
+	f.run(update, "a.obj updated")
+	f.write("a.obj", slices.Delete(cube(), 1, 2).obj())
+	mentions(t, f.run(Mode{}, "a.obj failed").Results[0].text(), "surface area changed by -16.7%")
+	f.write("a.obj", cube().obj())
+	mentions(t, f.run(Mode{}, "a.obj failed", Setting{"color", "red"}).Results[0].text(), "!surface area")
+}
+
 func TestARecordStaysSmall(t *testing.T) {
 	var nodes []node
 	for i := range 2 * maxSurfaces {
