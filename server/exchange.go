@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// paces is how many client timeouts a whole upload or answer may take.
-const paces = 30
+const (
+	// paces is how many client timeouts a whole upload or answer may take.
+	paces = 30
+	// lingerPause lets a client that listens as it sends see a refusal, and keep the rest of its upload.
+	lingerPause = 100 * time.Millisecond
+)
 
 // An exchange is one request and its response.
 type exchange struct {
@@ -116,7 +120,6 @@ func (x *exchange) send(status int, body []byte) {
 			x.writer.Header().Set("Connection", "close")
 		}
 		_ = x.control.EnableFullDuplex()
-		defer x.linger()
 	}
 	p := newPace(x.control.SetWriteDeadline, x.timeout)
 	if c, ok := x.request.Context().Value(connectionKey{}).(*connection); ok && len(body) <= wholeResponse {
@@ -142,6 +145,10 @@ func (x *exchange) send(status int, body []byte) {
 // linger reads on after an early refusal. Many clients send all before they
 // listen, and would see a broken connection in place of the answer.
 func (x *exchange) linger() {
+	if x.body.err != nil {
+		return
+	}
+	time.Sleep(lingerPause)
 	x.body.end, x.body.allowed = time.Now().Add(x.timeout), 0
 	chunk := chunks.Get().(*[chunkSize]byte) // io.Discard would take eight times the system calls
 	defer chunks.Put(chunk)

@@ -134,6 +134,7 @@ func (s *Server) routes() []route {
 
 func (s *Server) handle(rt route, w http.ResponseWriter, r *http.Request) {
 	start, x := time.Now(), newExchange(w, r, s.config.ClientTimeout)
+	defer x.linger()
 	s.protect(w.Header())
 	a, err := s.answer(rt, x)
 	if x.cache != "" {
