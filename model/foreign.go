@@ -70,7 +70,7 @@ func describeForeign(f *source.File) error {
 		}
 	}
 	switch {
-	case begins(otherArchives):
+	case begins(otherArchives), f.IsTar():
 		return f.Unsupported("this is an archive other than zip or gzip; unpack it first")
 	case len(bytes.Trim(f.Head(), "\x00")) == 0:
 		return f.Broken("the file begins with nothing but zeros, as a failed copy or download leaves it")

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
@@ -13,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/trigon/trigon/geom"
 	"github.com/trigon/trigon/model"
@@ -92,6 +94,28 @@ func TestZip(t *testing.T) {
 	if err != nil || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], `2 models, of which only "b.obj"`) {
 		t.Errorf("got %+v, %v", s, err)
 	}
+}
+
+func TestArchivesThatDoNotCompress(t *testing.T) {
+	obj := "#\nmtllib a.mtl\n" + strings.Repeat(triangle, 9)
+	var inZip, inGzip, inTar bytes.Buffer
+	files := fstest.MapFS{"a.obj": {Data: []byte(obj)}, "a.mtl": {Data: []byte(paint)}}
+	z := zip.NewWriter(&inZip)
+	for _, name := range []string{"a.obj", "a.mtl"} {
+		entry, _ := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+		_, _ = entry.Write(files[name].Data)
+	}
+	z.Close()
+	g, _ := gzip.NewWriterLevel(&inGzip, gzip.NoCompression)
+	_, _ = g.Write(inZip.Bytes())
+	g.Close()
+	for _, data := range [][]byte{inZip.Bytes(), inGzip.Bytes()} {
+		scenetest.Load(t, "a.obj", data).ExpectColor(t, geom.Vec3{.1, .1, 0}, 0xff0000ff)
+	}
+	if err := tar.NewWriter(&inTar).AddFS(files); err != nil {
+		t.Fatal(err)
+	}
+	scenetest.Refused(t, model.Limits{}, "a.tar.gz", []byte(gzipped(inTar.String())), model.ErrUnsupported, "unpack it first")
 }
 
 func TestWhatIsNoModelIsNamed(t *testing.T) {

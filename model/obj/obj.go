@@ -27,6 +27,8 @@ func Sniff(f *source.File) source.Match {
 		}
 	}
 	switch {
+	case f.IsZip(), f.IsGzip(), f.IsTar(): // an archive may hold the text as it is
+		return source.No
 	case vertices > 0 && known > unknown:
 		return source.Yes
 	case !text.Seems(s.Data):

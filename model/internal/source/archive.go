@@ -86,6 +86,13 @@ func (d *Folder) Members() (members []Member) {
 	return members
 }
 
+// IsTar reports whether the file starts as a tar archive does.
+func (f *File) IsTar() bool {
+	const magicAt = 257
+	magic := f.Head()[min(len(f.Head()), magicAt):]
+	return bytes.HasPrefix(magic, []byte("ustar\x00")) || bytes.HasPrefix(magic, []byte("ustar  \x00")) // POSIX, GNU
+}
+
 // IsGzip reports whether the file starts as a gzip stream does.
 func (f *File) IsGzip() bool { return bytes.HasPrefix(f.Head(), []byte("\x1f\x8b\x08")) }
 
