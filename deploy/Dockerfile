@@ -3,7 +3,7 @@
 #   docker build -f deploy/Dockerfile -t trigon .
 #   docker run --read-only --memory 2g -p 8080:8080 -e RENDER_TOKEN trigon
 
-FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+FROM --platform=$BUILDPLATFORM golang:1.27 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

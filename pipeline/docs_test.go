@@ -22,7 +22,7 @@ func TestExamplesDrawTheDocsPictures(t *testing.T) {
 			example()
 		}
 	})
-	for _, name := range strings.Fields("triangle cube strips culling texture rings glow terrain toon shadow") {
+	for name := range strings.FieldsSeq("triangle cube strips culling texture rings glow terrain toon shadow") {
 		img, _, err := golden.ReadFile(filepath.Join(folder, name+".png"))
 		if err != nil {
 			t.Fatal(err)

@@ -25,8 +25,8 @@ func VerticesOf[T any](list []T) (Vertices, error) {
 		return Vertices{}, fmt.Errorf("a vertex is a struct, not %v", t)
 	}
 	layout := Layout{Stride: int(t.Size())}
-	for i := range t.NumField() {
-		if field := t.Field(i); field.IsExported() && field.Tag.Get("vertex") != "-" {
+	for field := range t.Fields() {
+		if field.IsExported() && field.Tag.Get("vertex") != "-" {
 			if err := layout.addField(field); err != nil {
 				return Vertices{}, fmt.Errorf("field %s of %v: %w", field.Name, t, err)
 			}
@@ -83,8 +83,8 @@ func components(t reflect.Type) (reflect.Kind, int) {
 		return t.Kind(), 1
 	}
 	kind := t.Field(0).Type.Kind()
-	for i := range t.NumField() {
-		if t.Field(i).Type.Kind() != kind {
+	for field := range t.Fields() {
+		if field.Type.Kind() != kind {
 			return reflect.Invalid, 0
 		}
 	}

@@ -37,7 +37,7 @@ type upload struct {
 
 // answerUpload answers an order for the model in the request's body.
 func (s *Server) answerUpload(x *exchange, o order) (*answer, error) {
-	u := &upload{spool: spool{transfer: transfer{from: &s.transfers}}, files: memoryFS{}, content: sha256.New()}
+	u := &upload{from: &s.transfers, files: memoryFS{}, content: sha256.New()}
 	defer u.release()
 	if err := s.receive(x, o, u); err != nil {
 		return nil, err

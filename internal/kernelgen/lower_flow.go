@@ -321,7 +321,7 @@ func (l *lowering) rangeStatement(s *ast.RangeStmt) {
 		l.loop = outer
 		return
 	}
-	counter := &variable{value: value{reg: zero}}
+	counter := &variable{reg: zero}
 	l.repeat(s, func() *reg {
 		bind(counter.reg)
 		return l.compare(token.LSS, counter.reg, limit)

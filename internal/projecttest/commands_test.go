@@ -128,7 +128,7 @@ func usersFiles(t *testing.T, dir, block string) {
 	}
 	var picture strings.Builder
 	check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
-	for _, name := range strings.Fields("expected.png actual.png expected/a.png actual/a.png maps/wood.png") {
+	for name := range strings.FieldsSeq("expected.png actual.png expected/a.png actual/a.png maps/wood.png") {
 		write(t, filepath.Join(dir, name), picture.String())
 	}
 	write(t, filepath.Join(dir, "toy.mtl"), "newmtl wood\nmap_Kd maps/wood.png\n")

@@ -23,7 +23,7 @@ func (m *merger) reserve() {
 			return // parsing meets the same fault
 		}
 		start, end := bytes.IndexAny(buffer, "\r\n"), bytes.LastIndexAny(buffer, "\r\n")
-		if start < 0 || parse(&text.Piece{Scanner: text.Scanner{Data: buffer[start : end+1]}}, &b) != nil {
+		if start < 0 || parse(&text.Piece{Data: buffer[start : end+1]}, &b) != nil {
 			continue
 		}
 		counts.Add(&b.Batch, &b.faces)

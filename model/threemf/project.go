@@ -162,7 +162,7 @@ func (p *project) readObjects(f *source.File, entry *zip.File) error {
 			p.objects[objectID], open = whole, nil
 		case t.name == "part" && !t.closing:
 			subtype := t.raw("subtype")
-			partID, piece, open = t.index("id"), volume{setting: setting{hidden: subtype != "" && subtype != "normal_part"}}, &piece.setting
+			partID, piece, open = t.index("id"), volume{hidden: subtype != "" && subtype != "normal_part"}, &piece.setting
 		case t.name == "part":
 			whole.components = append(whole.components, componentSetting{partID, piece.setting})
 			whole.byID[partID], open = piece.setting, &whole.setting

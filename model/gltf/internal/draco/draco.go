@@ -53,7 +53,7 @@ func (t Type) size() int {
 // more than maxBytes, and works in a small multiple of what they take.
 func Decode(data []byte, maxBytes int) (*Mesh, error) {
 	// The cap keeps every corner's and component's number within an int32.
-	d := decoder{reader: reader{data: data}, limit: min(maxBytes, math.MaxInt32)}
+	d := decoder{data: data, limit: min(maxBytes, math.MaxInt32)}
 	d.decode()
 	if d.err != nil {
 		return nil, fmt.Errorf("draco: %w", d.err)
