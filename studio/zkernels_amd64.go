@@ -192,7 +192,7 @@ func smoothAVX512(out []float32, texels []float32, s *horizonSearch, apart int, 
 //go:noescape
 func smoothAVX2(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) int
 
-// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+// smooth averages n texels of a row with each pair of opposite neighbours, so far apart from them, that lies in line with them.
 func smooth(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) {
 	var result int
 	switch simd.Active {

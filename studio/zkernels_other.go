@@ -106,7 +106,7 @@ func findHorizons(texels []float32, depths []float32, s *horizonSearch, start in
 	}
 }
 
-// smooth averages n texels of a row with each pair of opposite neighbours that lies in line with them.
+// smooth averages n texels of a row with each pair of opposite neighbours, so far apart from them, that lies in line with them.
 func smooth(out []float32, texels []float32, s *horizonSearch, apart int, start int, n int) {
 	var result int
 	switch simd.Active {

@@ -67,8 +67,8 @@ func warnOfNull[T float32 | float64](f *source.File) func(*jsontext.Decoder, *T)
 
 // misfit describes a value of the wrong type by its place, without the names of Go types.
 func misfit(err error) error {
-	var meaning *json.SemanticError
-	if !errors.As(err, &meaning) {
+	meaning, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
 		return err
 	}
 	return errors.New("the value of " + source.Printable(string(meaning.JSONPointer)) + " has the wrong type, length or range")

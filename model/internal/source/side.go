@@ -33,8 +33,8 @@ func (f *File) Side(name string) (*File, error) {
 			continue
 		}
 		side, err := f.folder.Open(f.Job, found)
-		var system *fs.PathError
-		if !errors.As(err, &system) {
+		system, ok := errors.AsType[*fs.PathError](err)
+		if !ok {
 			return side, err
 		}
 		if refusal == nil {
