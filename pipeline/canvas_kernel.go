@@ -27,6 +27,10 @@ func (b *colorBlock) set(i int, c rgba) {
 	b[0][i], b[1][i], b[2][i], b[3][i] = c.rgb.X, c.rgb.Y, c.rgb.Z, c.a
 }
 
+func saturated(c [4]float32) rgba {
+	return rgba{lane.Vec3{X: c[0], Y: c[1], Z: c[2]}.Saturate(), lane.Saturate(c[3])}
+}
+
 func (c rgba) add(d rgba) rgba { return rgba{c.rgb.Add(d.rgb), c.a + d.a} }
 
 // clearColors fills a canvas with the background.
@@ -94,16 +98,20 @@ func (c *canvas) paintStamps(stamps []raster.Stamp, colors *[4]geom.Lanes, b *bl
 	for s := range len(stamps) {
 		block := int(stamps[s].Mask[0]) >> 8
 		for i := range lane.Range(raster.BlockLanes) {
-			mask := stamps[s].Mask[i]
+			mask, first := stamps[s].Mask[i], &c.colors[0][block]
+			if lane.SlowMasks() && !multisample && lane.All(mask&1 == 1) {
+				from := at - lane.Start(i) + i
+				first.set(i, b.blend(saturated([4]float32{colors[0][from], colors[1][from], colors[2][from], colors[3][from]}), first.get(i), kind, keep))
+				at += lane.Width()
+				continue
+			}
 			shaded := mask&(sampleBits|wasShaded) != 0
 			var channels [4]float32
 			for k := range 4 {
-				channels[k] = lane.Saturate(lane.Unpack(colors[k][:], at, shaded))
+				channels[k] = lane.Unpack(colors[k][:], at, shaded)
 			}
 			at += lane.Count(shaded)
-			color := rgba{lane.Vec3{X: channels[0], Y: channels[1], Z: channels[2]}, channels[3]}
-			first := &c.colors[0][block]
-			old := first.get(i)
+			color, old := saturated(channels), first.get(i)
 			if multisample {
 				split := c.split[block][i] != 0
 				if lane.Any(split || (mask+1)&(sampleBits-1) != 0) { // some, but not all, of a pixel's samples

@@ -19,9 +19,15 @@ func gather(f *Fragments, stamps []raster.Stamp, origin int32) int {
 		for i := range lane.Range(raster.BlockLanes) {
 			mask := stamps[used].Mask[i]
 			x, y := raster.Pixel(mask>>8, int32(i))
-			covered := mask&sampleBits != 0
-			lane.Pack(f.pixels[:], n, covered, origin+x+y<<16)
-			lane.Pack(f.ids[:], n, covered, stamps[used].ID[i])
+			covered, pixel, id := mask&sampleBits != 0, origin+x+y<<16, stamps[used].ID[i]
+			if lane.SlowMasks() && lane.All(covered) {
+				to := n - lane.Start(i) + i
+				f.pixels[to], f.ids[to] = pixel, id
+				n += lane.Width()
+				continue
+			}
+			lane.Pack(f.pixels[:], n, covered, pixel)
+			lane.Pack(f.ids[:], n, covered, id)
 			n += lane.Count(covered)
 		}
 	}

@@ -348,11 +348,11 @@ L3:
 }
 
 func paintOpaquePortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r7, r8, r11, r14, r17, r19, r20, r22, r23, r49, r50, r51, r58, r70, r123, r125, r126, r131, r132 int
-	var r0, r1, r3, r15, r52, r59 unsafe.Pointer
-	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r116, r117, r118, r119 float32
-	var r25, r27, r60, r64, r66, r83, r98, r113, r120 int32
-	var r29, r30, r61, r62, r67, r68, r69, r84, r99, r114, r121, r122 bool
+	var r2, r5, r7, r8, r11, r14, r17, r19, r20, r22, r23, r28, r48, r49, r64, r75, r127, r129, r130, r135, r136 int
+	var r0, r1, r3, r15, r29, r65 unsafe.Pointer
+	var r42, r43, r45, r51, r52, r53, r54, r55, r56, r59, r60, r61, r62, r80, r81, r82, r83, r84, r85, r86, r87, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r121, r122, r123, r124 float32
+	var r25, r32, r37, r66, r69, r71, r88, r103, r118 int32
+	var r39, r40, r67, r68, r72, r73, r74, r89, r104, r119, r125, r126 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -379,131 +379,131 @@ L1:
 	if uint(r19) >= uint((256)) {
 		return -1
 	}
-	r51 = r19 << 8
-	r52 = unsafe.Add(r0, r51)
+	r28 = r19 << 8
+	r29 = unsafe.Add(r0, r28)
 L4:
 	r22 = r7
 	r23 = r20
 	r25 = *(*int32)(unsafe.Add(r15, 0+4*r23))
-	r27 = r25 & int32(31)
-	r29 = r27 == int32(0)
-	r30 = !r29
+	r32 = r25 & int32(1)
+	r37 = r25 & int32(31)
+	r39 = r37 == int32(0)
+	r40 = !r39
 	if uint(r22) >= uint((256)) {
 		return -1
 	}
-	r34 = *(*float32)(unsafe.Add(r3, 0+4*r22))
-	r36 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
-	r37 = simd.Select(r36 < float32(0x1p+00), r36, float32(0x1p+00))
-	r38 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
-	r39 = simd.Select(r38 > float32(0x0p+00), r38, float32(0x0p+00))
-	r40 = simd.Select(r39 < float32(0x1p+00), r39, float32(0x1p+00))
-	r42 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
-	r43 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
-	r44 = simd.Select(r43 < float32(0x1p+00), r43, float32(0x1p+00))
-	r49 = simd.Bit(r30)
-	r50 = r22 + r49
-	r7 = r50
-	r53 = *(*float32)(unsafe.Add(r52, 0+4*r23))
-	r54 = *(*float32)(unsafe.Add(r52, 64+4*r23))
-	r55 = *(*float32)(unsafe.Add(r52, 128+4*r23))
-	r56 = *(*float32)(unsafe.Add(r52, 192+4*r23))
+	r42 = *(*float32)(unsafe.Add(r3, 0+4*r22))
+	r43 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
+	r45 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
+	r48 = simd.Bit(r40)
+	r49 = r22 + r48
+	r7 = r49
+	r51 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
+	r52 = simd.Select(r51 < float32(0x1p+00), r51, float32(0x1p+00))
+	r53 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
+	r54 = simd.Select(r53 < float32(0x1p+00), r53, float32(0x1p+00))
+	r55 = simd.Select(r45 > float32(0x0p+00), r45, float32(0x0p+00))
+	r56 = simd.Select(r55 < float32(0x1p+00), r55, float32(0x1p+00))
+	r59 = *(*float32)(unsafe.Add(r29, 0+4*r23))
+	r60 = *(*float32)(unsafe.Add(r29, 64+4*r23))
+	r61 = *(*float32)(unsafe.Add(r29, 128+4*r23))
+	r62 = *(*float32)(unsafe.Add(r29, 192+4*r23))
 	if r5 == (0) {
 		goto L7
 	}
-	r58 = r19 << 6
-	r59 = unsafe.Add(r0, r58)
-	r60 = *(*int32)(unsafe.Add(r59, 262144+4*r23))
-	r61 = r60 == int32(0)
-	r62 = !r61
-	r64 = r25 + int32(1)
-	r66 = r64 & int32(14)
+	r64 = r19 << 6
+	r65 = unsafe.Add(r0, r64)
+	r66 = *(*int32)(unsafe.Add(r65, 262144+4*r23))
 	r67 = r66 == int32(0)
 	r68 = !r67
-	r69 = r62 || r68
-	r70 = simd.Bit(r69)
-	if r70 == (0) {
+	r69 = r25 + int32(1)
+	r71 = r69 & int32(14)
+	r72 = r71 == int32(0)
+	r73 = !r72
+	r74 = r68 || r73
+	r75 = simd.Bit(r74)
+	if r75 == (0) {
 		goto L9
 	}
-	r75 = *(*float32)(unsafe.Add(r52, 65536+4*r23))
-	r76 = *(*float32)(unsafe.Add(r52, 65600+4*r23))
-	r77 = *(*float32)(unsafe.Add(r52, 65664+4*r23))
-	r78 = *(*float32)(unsafe.Add(r52, 65728+4*r23))
-	r79 = simd.Select(r61, r53, r75)
-	r80 = simd.Select(r61, r54, r76)
-	r81 = simd.Select(r61, r55, r77)
-	r82 = simd.Select(r61, r56, r78)
-	r83 = r25 & int32(2)
-	r84 = r83 == int32(0)
-	r86 = simd.Select(r84, r79, r37)
-	r87 = simd.Select(r84, r80, r40)
-	r88 = simd.Select(r84, r81, r44)
-	r89 = simd.Select(r84, r82, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r52, 65536+4*r23)) = r86
-	*(*float32)(unsafe.Add(r52, 65600+4*r23)) = r87
-	*(*float32)(unsafe.Add(r52, 65664+4*r23)) = r88
-	*(*float32)(unsafe.Add(r52, 65728+4*r23)) = r89
-	r90 = *(*float32)(unsafe.Add(r52, 131072+4*r23))
-	r91 = *(*float32)(unsafe.Add(r52, 131136+4*r23))
-	r92 = *(*float32)(unsafe.Add(r52, 131200+4*r23))
-	r93 = *(*float32)(unsafe.Add(r52, 131264+4*r23))
-	r94 = simd.Select(r61, r53, r90)
-	r95 = simd.Select(r61, r54, r91)
-	r96 = simd.Select(r61, r55, r92)
-	r97 = simd.Select(r61, r56, r93)
-	r98 = r25 & int32(4)
-	r99 = r98 == int32(0)
-	r101 = simd.Select(r99, r94, r37)
-	r102 = simd.Select(r99, r95, r40)
-	r103 = simd.Select(r99, r96, r44)
-	r104 = simd.Select(r99, r97, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r52, 131072+4*r23)) = r101
-	*(*float32)(unsafe.Add(r52, 131136+4*r23)) = r102
-	*(*float32)(unsafe.Add(r52, 131200+4*r23)) = r103
-	*(*float32)(unsafe.Add(r52, 131264+4*r23)) = r104
-	r105 = *(*float32)(unsafe.Add(r52, 196608+4*r23))
-	r106 = *(*float32)(unsafe.Add(r52, 196672+4*r23))
-	r107 = *(*float32)(unsafe.Add(r52, 196736+4*r23))
-	r108 = *(*float32)(unsafe.Add(r52, 196800+4*r23))
-	r109 = simd.Select(r61, r53, r105)
-	r110 = simd.Select(r61, r54, r106)
-	r111 = simd.Select(r61, r55, r107)
-	r112 = simd.Select(r61, r56, r108)
-	r113 = r25 & int32(8)
-	r114 = r113 == int32(0)
-	r116 = simd.Select(r114, r109, r37)
-	r117 = simd.Select(r114, r110, r40)
-	r118 = simd.Select(r114, r111, r44)
-	r119 = simd.Select(r114, r112, float32(0x1p+00))
-	*(*float32)(unsafe.Add(r52, 196608+4*r23)) = r116
-	*(*float32)(unsafe.Add(r52, 196672+4*r23)) = r117
-	*(*float32)(unsafe.Add(r52, 196736+4*r23)) = r118
-	*(*float32)(unsafe.Add(r52, 196800+4*r23)) = r119
-	*(*int32)(unsafe.Add(r59, 262144+4*r23)) = int32(1)
+	r80 = *(*float32)(unsafe.Add(r29, 65536+4*r23))
+	r81 = *(*float32)(unsafe.Add(r29, 65600+4*r23))
+	r82 = *(*float32)(unsafe.Add(r29, 65664+4*r23))
+	r83 = *(*float32)(unsafe.Add(r29, 65728+4*r23))
+	r84 = simd.Select(r67, r59, r80)
+	r85 = simd.Select(r67, r60, r81)
+	r86 = simd.Select(r67, r61, r82)
+	r87 = simd.Select(r67, r62, r83)
+	r88 = r25 & int32(2)
+	r89 = r88 == int32(0)
+	r91 = simd.Select(r89, r84, r52)
+	r92 = simd.Select(r89, r85, r54)
+	r93 = simd.Select(r89, r86, r56)
+	r94 = simd.Select(r89, r87, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r29, 65536+4*r23)) = r91
+	*(*float32)(unsafe.Add(r29, 65600+4*r23)) = r92
+	*(*float32)(unsafe.Add(r29, 65664+4*r23)) = r93
+	*(*float32)(unsafe.Add(r29, 65728+4*r23)) = r94
+	r95 = *(*float32)(unsafe.Add(r29, 131072+4*r23))
+	r96 = *(*float32)(unsafe.Add(r29, 131136+4*r23))
+	r97 = *(*float32)(unsafe.Add(r29, 131200+4*r23))
+	r98 = *(*float32)(unsafe.Add(r29, 131264+4*r23))
+	r99 = simd.Select(r67, r59, r95)
+	r100 = simd.Select(r67, r60, r96)
+	r101 = simd.Select(r67, r61, r97)
+	r102 = simd.Select(r67, r62, r98)
+	r103 = r25 & int32(4)
+	r104 = r103 == int32(0)
+	r106 = simd.Select(r104, r99, r52)
+	r107 = simd.Select(r104, r100, r54)
+	r108 = simd.Select(r104, r101, r56)
+	r109 = simd.Select(r104, r102, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r29, 131072+4*r23)) = r106
+	*(*float32)(unsafe.Add(r29, 131136+4*r23)) = r107
+	*(*float32)(unsafe.Add(r29, 131200+4*r23)) = r108
+	*(*float32)(unsafe.Add(r29, 131264+4*r23)) = r109
+	r110 = *(*float32)(unsafe.Add(r29, 196608+4*r23))
+	r111 = *(*float32)(unsafe.Add(r29, 196672+4*r23))
+	r112 = *(*float32)(unsafe.Add(r29, 196736+4*r23))
+	r113 = *(*float32)(unsafe.Add(r29, 196800+4*r23))
+	r114 = simd.Select(r67, r59, r110)
+	r115 = simd.Select(r67, r60, r111)
+	r116 = simd.Select(r67, r61, r112)
+	r117 = simd.Select(r67, r62, r113)
+	r118 = r25 & int32(8)
+	r119 = r118 == int32(0)
+	r121 = simd.Select(r119, r114, r52)
+	r122 = simd.Select(r119, r115, r54)
+	r123 = simd.Select(r119, r116, r56)
+	r124 = simd.Select(r119, r117, float32(0x1p+00))
+	*(*float32)(unsafe.Add(r29, 196608+4*r23)) = r121
+	*(*float32)(unsafe.Add(r29, 196672+4*r23)) = r122
+	*(*float32)(unsafe.Add(r29, 196736+4*r23)) = r123
+	*(*float32)(unsafe.Add(r29, 196800+4*r23)) = r124
+	*(*int32)(unsafe.Add(r65, 262144+4*r23)) = int32(1)
 L9:
 L7:
-	r120 = r25 & int32(1)
-	r121 = r120 == int32(0)
-	r122 = !r121
-	r123 = simd.Bit(r122)
-	if r123 == (0) {
+	r125 = r32 == int32(0)
+	r126 = !r125
+	r127 = simd.Bit(r126)
+	if r127 == (0) {
 		goto L11
 	}
-	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r37
-	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r40
-	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r44
-	*(*float32)(unsafe.Add(r52, 192+4*r23)) = float32(0x1p+00)
+	*(*float32)(unsafe.Add(r29, 0+4*r23)) = r52
+	*(*float32)(unsafe.Add(r29, 64+4*r23)) = r54
+	*(*float32)(unsafe.Add(r29, 128+4*r23)) = r56
+	*(*float32)(unsafe.Add(r29, 192+4*r23)) = float32(0x1p+00)
 L11:
-	r125 = r20
-	r126 = r125 + (1)
-	r20 = r126
-	if r126 < (16) {
+	r129 = r20
+	r130 = r129 + (1)
+	r20 = r130
+	if r130 < (16) {
 		goto L4
 	}
 L6:
-	r131 = r8
-	r132 = r131 + (1)
-	r8 = r132
-	if r132 < r2 {
+	r135 = r8
+	r136 = r135 + (1)
+	r8 = r136
+	if r136 < r2 {
 		goto L1
 	}
 L3:
@@ -511,11 +511,11 @@ L3:
 }
 
 func paintOverPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool) int {
-	var r2, r5, r8, r9, r12, r15, r18, r20, r21, r22, r23, r49, r50, r51, r58, r70, r159, r173, r174, r179, r180 int
-	var r0, r1, r3, r16, r52, r59 unsafe.Pointer
-	var r34, r36, r37, r38, r39, r40, r42, r43, r44, r46, r47, r48, r53, r54, r55, r56, r75, r76, r77, r78, r79, r80, r81, r82, r86, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r140, r141, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171 float32
-	var r25, r27, r60, r64, r66, r83, r110, r137, r156 int32
-	var r29, r30, r61, r62, r67, r68, r69, r84, r111, r138, r157, r158 bool
+	var r2, r5, r8, r9, r12, r15, r18, r20, r21, r22, r23, r28, r48, r49, r64, r75, r163, r177, r178, r183, r184 int
+	var r0, r1, r3, r16, r29, r65 unsafe.Pointer
+	var r42, r43, r45, r47, r51, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r80, r81, r82, r83, r84, r85, r86, r87, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175 float32
+	var r25, r32, r37, r66, r69, r71, r88, r115, r142 int32
+	var r39, r40, r67, r68, r72, r73, r74, r89, r116, r143, r161, r162 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -542,182 +542,182 @@ L1:
 	if uint(r20) >= uint((256)) {
 		return -1
 	}
-	r51 = r20 << 8
-	r52 = unsafe.Add(r0, r51)
+	r28 = r20 << 8
+	r29 = unsafe.Add(r0, r28)
 L4:
 	r22 = r8
 	r23 = r21
 	r25 = *(*int32)(unsafe.Add(r16, 0+4*r23))
-	r27 = r25 & int32(31)
-	r29 = r27 == int32(0)
-	r30 = !r29
+	r32 = r25 & int32(1)
+	r37 = r25 & int32(31)
+	r39 = r37 == int32(0)
+	r40 = !r39
 	if uint(r22) >= uint((256)) {
 		return -1
 	}
-	r34 = *(*float32)(unsafe.Add(r3, 0+4*r22))
-	r36 = simd.Select(r34 > float32(0x0p+00), r34, float32(0x0p+00))
-	r37 = simd.Select(r36 < float32(0x1p+00), r36, float32(0x1p+00))
-	r38 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
-	r39 = simd.Select(r38 > float32(0x0p+00), r38, float32(0x0p+00))
-	r40 = simd.Select(r39 < float32(0x1p+00), r39, float32(0x1p+00))
-	r42 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
-	r43 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
-	r44 = simd.Select(r43 < float32(0x1p+00), r43, float32(0x1p+00))
-	r46 = *(*float32)(unsafe.Add(r3, 3072+4*r22))
-	r47 = simd.Select(r46 > float32(0x0p+00), r46, float32(0x0p+00))
-	r48 = simd.Select(r47 < float32(0x1p+00), r47, float32(0x1p+00))
-	r49 = simd.Bit(r30)
-	r50 = r22 + r49
-	r8 = r50
-	r53 = *(*float32)(unsafe.Add(r52, 0+4*r23))
-	r54 = *(*float32)(unsafe.Add(r52, 64+4*r23))
-	r55 = *(*float32)(unsafe.Add(r52, 128+4*r23))
-	r56 = *(*float32)(unsafe.Add(r52, 192+4*r23))
+	r42 = *(*float32)(unsafe.Add(r3, 0+4*r22))
+	r43 = *(*float32)(unsafe.Add(r3, 1024+4*r22))
+	r45 = *(*float32)(unsafe.Add(r3, 2048+4*r22))
+	r47 = *(*float32)(unsafe.Add(r3, 3072+4*r22))
+	r48 = simd.Bit(r40)
+	r49 = r22 + r48
+	r8 = r49
+	r51 = simd.Select(r42 > float32(0x0p+00), r42, float32(0x0p+00))
+	r52 = simd.Select(r51 < float32(0x1p+00), r51, float32(0x1p+00))
+	r53 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
+	r54 = simd.Select(r53 < float32(0x1p+00), r53, float32(0x1p+00))
+	r55 = simd.Select(r45 > float32(0x0p+00), r45, float32(0x0p+00))
+	r56 = simd.Select(r55 < float32(0x1p+00), r55, float32(0x1p+00))
+	r57 = simd.Select(r47 > float32(0x0p+00), r47, float32(0x0p+00))
+	r58 = simd.Select(r57 < float32(0x1p+00), r57, float32(0x1p+00))
+	r59 = *(*float32)(unsafe.Add(r29, 0+4*r23))
+	r60 = *(*float32)(unsafe.Add(r29, 64+4*r23))
+	r61 = *(*float32)(unsafe.Add(r29, 128+4*r23))
+	r62 = *(*float32)(unsafe.Add(r29, 192+4*r23))
 	if r5 == (0) {
 		goto L7
 	}
-	r58 = r20 << 6
-	r59 = unsafe.Add(r0, r58)
-	r60 = *(*int32)(unsafe.Add(r59, 262144+4*r23))
-	r61 = r60 == int32(0)
-	r62 = !r61
-	r64 = r25 + int32(1)
-	r66 = r64 & int32(14)
+	r64 = r20 << 6
+	r65 = unsafe.Add(r0, r64)
+	r66 = *(*int32)(unsafe.Add(r65, 262144+4*r23))
 	r67 = r66 == int32(0)
 	r68 = !r67
-	r69 = r62 || r68
-	r70 = simd.Bit(r69)
-	if r70 == (0) {
+	r69 = r25 + int32(1)
+	r71 = r69 & int32(14)
+	r72 = r71 == int32(0)
+	r73 = !r72
+	r74 = r68 || r73
+	r75 = simd.Bit(r74)
+	if r75 == (0) {
 		goto L9
 	}
-	r75 = *(*float32)(unsafe.Add(r52, 65536+4*r23))
-	r76 = *(*float32)(unsafe.Add(r52, 65600+4*r23))
-	r77 = *(*float32)(unsafe.Add(r52, 65664+4*r23))
-	r78 = *(*float32)(unsafe.Add(r52, 65728+4*r23))
-	r79 = simd.Select(r61, r53, r75)
-	r80 = simd.Select(r61, r54, r76)
-	r81 = simd.Select(r61, r55, r77)
-	r82 = simd.Select(r61, r56, r78)
-	r83 = r25 & int32(2)
-	r84 = r83 == int32(0)
-	r86 = float32(r37 - r79)
-	r87 = float32(r40 - r80)
-	r88 = float32(r44 - r81)
-	r89 = float32(r86 * r48)
-	r90 = float32(r87 * r48)
-	r91 = float32(r88 * r48)
-	r92 = float32(r79 + r89)
-	r93 = float32(r80 + r90)
-	r94 = float32(r81 + r91)
-	r95 = float32(float32(0x1p+00) - r82)
-	r96 = float32(r95 * r48)
-	r97 = float32(r82 + r96)
-	r98 = simd.Select(r84, r79, r92)
-	r99 = simd.Select(r84, r80, r93)
-	r100 = simd.Select(r84, r81, r94)
-	r101 = simd.Select(r84, r82, r97)
-	*(*float32)(unsafe.Add(r52, 65536+4*r23)) = r98
-	*(*float32)(unsafe.Add(r52, 65600+4*r23)) = r99
-	*(*float32)(unsafe.Add(r52, 65664+4*r23)) = r100
-	*(*float32)(unsafe.Add(r52, 65728+4*r23)) = r101
-	r102 = *(*float32)(unsafe.Add(r52, 131072+4*r23))
-	r103 = *(*float32)(unsafe.Add(r52, 131136+4*r23))
-	r104 = *(*float32)(unsafe.Add(r52, 131200+4*r23))
-	r105 = *(*float32)(unsafe.Add(r52, 131264+4*r23))
-	r106 = simd.Select(r61, r53, r102)
-	r107 = simd.Select(r61, r54, r103)
-	r108 = simd.Select(r61, r55, r104)
-	r109 = simd.Select(r61, r56, r105)
-	r110 = r25 & int32(4)
-	r111 = r110 == int32(0)
-	r113 = float32(r37 - r106)
-	r114 = float32(r40 - r107)
-	r115 = float32(r44 - r108)
-	r116 = float32(r113 * r48)
-	r117 = float32(r114 * r48)
-	r118 = float32(r115 * r48)
-	r119 = float32(r106 + r116)
-	r120 = float32(r107 + r117)
-	r121 = float32(r108 + r118)
-	r122 = float32(float32(0x1p+00) - r109)
-	r123 = float32(r122 * r48)
-	r124 = float32(r109 + r123)
-	r125 = simd.Select(r111, r106, r119)
-	r126 = simd.Select(r111, r107, r120)
-	r127 = simd.Select(r111, r108, r121)
-	r128 = simd.Select(r111, r109, r124)
-	*(*float32)(unsafe.Add(r52, 131072+4*r23)) = r125
-	*(*float32)(unsafe.Add(r52, 131136+4*r23)) = r126
-	*(*float32)(unsafe.Add(r52, 131200+4*r23)) = r127
-	*(*float32)(unsafe.Add(r52, 131264+4*r23)) = r128
-	r129 = *(*float32)(unsafe.Add(r52, 196608+4*r23))
-	r130 = *(*float32)(unsafe.Add(r52, 196672+4*r23))
-	r131 = *(*float32)(unsafe.Add(r52, 196736+4*r23))
-	r132 = *(*float32)(unsafe.Add(r52, 196800+4*r23))
-	r133 = simd.Select(r61, r53, r129)
-	r134 = simd.Select(r61, r54, r130)
-	r135 = simd.Select(r61, r55, r131)
-	r136 = simd.Select(r61, r56, r132)
-	r137 = r25 & int32(8)
-	r138 = r137 == int32(0)
-	r140 = float32(r37 - r133)
-	r141 = float32(r40 - r134)
-	r142 = float32(r44 - r135)
-	r143 = float32(r140 * r48)
-	r144 = float32(r141 * r48)
-	r145 = float32(r142 * r48)
-	r146 = float32(r133 + r143)
-	r147 = float32(r134 + r144)
-	r148 = float32(r135 + r145)
-	r149 = float32(float32(0x1p+00) - r136)
-	r150 = float32(r149 * r48)
-	r151 = float32(r136 + r150)
-	r152 = simd.Select(r138, r133, r146)
-	r153 = simd.Select(r138, r134, r147)
-	r154 = simd.Select(r138, r135, r148)
-	r155 = simd.Select(r138, r136, r151)
-	*(*float32)(unsafe.Add(r52, 196608+4*r23)) = r152
-	*(*float32)(unsafe.Add(r52, 196672+4*r23)) = r153
-	*(*float32)(unsafe.Add(r52, 196736+4*r23)) = r154
-	*(*float32)(unsafe.Add(r52, 196800+4*r23)) = r155
-	*(*int32)(unsafe.Add(r59, 262144+4*r23)) = int32(1)
+	r80 = *(*float32)(unsafe.Add(r29, 65536+4*r23))
+	r81 = *(*float32)(unsafe.Add(r29, 65600+4*r23))
+	r82 = *(*float32)(unsafe.Add(r29, 65664+4*r23))
+	r83 = *(*float32)(unsafe.Add(r29, 65728+4*r23))
+	r84 = simd.Select(r67, r59, r80)
+	r85 = simd.Select(r67, r60, r81)
+	r86 = simd.Select(r67, r61, r82)
+	r87 = simd.Select(r67, r62, r83)
+	r88 = r25 & int32(2)
+	r89 = r88 == int32(0)
+	r91 = float32(r52 - r84)
+	r92 = float32(r54 - r85)
+	r93 = float32(r56 - r86)
+	r94 = float32(r91 * r58)
+	r95 = float32(r92 * r58)
+	r96 = float32(r93 * r58)
+	r97 = float32(r84 + r94)
+	r98 = float32(r85 + r95)
+	r99 = float32(r86 + r96)
+	r100 = float32(float32(0x1p+00) - r87)
+	r101 = float32(r100 * r58)
+	r102 = float32(r87 + r101)
+	r103 = simd.Select(r89, r84, r97)
+	r104 = simd.Select(r89, r85, r98)
+	r105 = simd.Select(r89, r86, r99)
+	r106 = simd.Select(r89, r87, r102)
+	*(*float32)(unsafe.Add(r29, 65536+4*r23)) = r103
+	*(*float32)(unsafe.Add(r29, 65600+4*r23)) = r104
+	*(*float32)(unsafe.Add(r29, 65664+4*r23)) = r105
+	*(*float32)(unsafe.Add(r29, 65728+4*r23)) = r106
+	r107 = *(*float32)(unsafe.Add(r29, 131072+4*r23))
+	r108 = *(*float32)(unsafe.Add(r29, 131136+4*r23))
+	r109 = *(*float32)(unsafe.Add(r29, 131200+4*r23))
+	r110 = *(*float32)(unsafe.Add(r29, 131264+4*r23))
+	r111 = simd.Select(r67, r59, r107)
+	r112 = simd.Select(r67, r60, r108)
+	r113 = simd.Select(r67, r61, r109)
+	r114 = simd.Select(r67, r62, r110)
+	r115 = r25 & int32(4)
+	r116 = r115 == int32(0)
+	r118 = float32(r52 - r111)
+	r119 = float32(r54 - r112)
+	r120 = float32(r56 - r113)
+	r121 = float32(r118 * r58)
+	r122 = float32(r119 * r58)
+	r123 = float32(r120 * r58)
+	r124 = float32(r111 + r121)
+	r125 = float32(r112 + r122)
+	r126 = float32(r113 + r123)
+	r127 = float32(float32(0x1p+00) - r114)
+	r128 = float32(r127 * r58)
+	r129 = float32(r114 + r128)
+	r130 = simd.Select(r116, r111, r124)
+	r131 = simd.Select(r116, r112, r125)
+	r132 = simd.Select(r116, r113, r126)
+	r133 = simd.Select(r116, r114, r129)
+	*(*float32)(unsafe.Add(r29, 131072+4*r23)) = r130
+	*(*float32)(unsafe.Add(r29, 131136+4*r23)) = r131
+	*(*float32)(unsafe.Add(r29, 131200+4*r23)) = r132
+	*(*float32)(unsafe.Add(r29, 131264+4*r23)) = r133
+	r134 = *(*float32)(unsafe.Add(r29, 196608+4*r23))
+	r135 = *(*float32)(unsafe.Add(r29, 196672+4*r23))
+	r136 = *(*float32)(unsafe.Add(r29, 196736+4*r23))
+	r137 = *(*float32)(unsafe.Add(r29, 196800+4*r23))
+	r138 = simd.Select(r67, r59, r134)
+	r139 = simd.Select(r67, r60, r135)
+	r140 = simd.Select(r67, r61, r136)
+	r141 = simd.Select(r67, r62, r137)
+	r142 = r25 & int32(8)
+	r143 = r142 == int32(0)
+	r145 = float32(r52 - r138)
+	r146 = float32(r54 - r139)
+	r147 = float32(r56 - r140)
+	r148 = float32(r145 * r58)
+	r149 = float32(r146 * r58)
+	r150 = float32(r147 * r58)
+	r151 = float32(r138 + r148)
+	r152 = float32(r139 + r149)
+	r153 = float32(r140 + r150)
+	r154 = float32(float32(0x1p+00) - r141)
+	r155 = float32(r154 * r58)
+	r156 = float32(r141 + r155)
+	r157 = simd.Select(r143, r138, r151)
+	r158 = simd.Select(r143, r139, r152)
+	r159 = simd.Select(r143, r140, r153)
+	r160 = simd.Select(r143, r141, r156)
+	*(*float32)(unsafe.Add(r29, 196608+4*r23)) = r157
+	*(*float32)(unsafe.Add(r29, 196672+4*r23)) = r158
+	*(*float32)(unsafe.Add(r29, 196736+4*r23)) = r159
+	*(*float32)(unsafe.Add(r29, 196800+4*r23)) = r160
+	*(*int32)(unsafe.Add(r65, 262144+4*r23)) = int32(1)
 L9:
 L7:
-	r156 = r25 & int32(1)
-	r157 = r156 == int32(0)
-	r158 = !r157
-	r159 = simd.Bit(r158)
-	if r159 == (0) {
+	r161 = r32 == int32(0)
+	r162 = !r161
+	r163 = simd.Bit(r162)
+	if r163 == (0) {
 		goto L11
 	}
-	r160 = float32(r37 - r53)
-	r161 = float32(r40 - r54)
-	r162 = float32(r44 - r55)
-	r163 = float32(r160 * r48)
-	r164 = float32(r161 * r48)
-	r165 = float32(r162 * r48)
-	r166 = float32(r53 + r163)
-	r167 = float32(r54 + r164)
-	r168 = float32(r55 + r165)
-	r169 = float32(float32(0x1p+00) - r56)
-	r170 = float32(r169 * r48)
-	r171 = float32(r56 + r170)
-	*(*float32)(unsafe.Add(r52, 0+4*r23)) = r166
-	*(*float32)(unsafe.Add(r52, 64+4*r23)) = r167
-	*(*float32)(unsafe.Add(r52, 128+4*r23)) = r168
-	*(*float32)(unsafe.Add(r52, 192+4*r23)) = r171
+	r164 = float32(r52 - r59)
+	r165 = float32(r54 - r60)
+	r166 = float32(r56 - r61)
+	r167 = float32(r164 * r58)
+	r168 = float32(r165 * r58)
+	r169 = float32(r166 * r58)
+	r170 = float32(r59 + r167)
+	r171 = float32(r60 + r168)
+	r172 = float32(r61 + r169)
+	r173 = float32(float32(0x1p+00) - r62)
+	r174 = float32(r173 * r58)
+	r175 = float32(r62 + r174)
+	*(*float32)(unsafe.Add(r29, 0+4*r23)) = r170
+	*(*float32)(unsafe.Add(r29, 64+4*r23)) = r171
+	*(*float32)(unsafe.Add(r29, 128+4*r23)) = r172
+	*(*float32)(unsafe.Add(r29, 192+4*r23)) = r175
 L11:
-	r173 = r21
-	r174 = r173 + (1)
-	r21 = r174
-	if r174 < (16) {
+	r177 = r21
+	r178 = r177 + (1)
+	r21 = r178
+	if r178 < (16) {
 		goto L4
 	}
 L6:
-	r179 = r9
-	r180 = r179 + (1)
-	r9 = r180
-	if r180 < r2 {
+	r183 = r9
+	r184 = r183 + (1)
+	r9 = r184
+	if r184 < r2 {
 		goto L1
 	}
 L3:
@@ -725,11 +725,11 @@ L3:
 }
 
 func paintAnyPortable(c *canvas, stamps []raster.Stamp, colors *[4]geom.Lanes, b *blender, multisample bool, keep int) int {
-	var r2, r5, r6, r9, r10, r13, r16, r19, r21, r22, r24, r25, r50, r51, r52, r59, r71, r287, r352, r353, r358, r359 int
-	var r0, r1, r3, r4, r17, r53, r60 unsafe.Pointer
-	var r36, r38, r39, r40, r41, r42, r43, r44, r45, r47, r48, r49, r54, r55, r56, r57, r76, r77, r78, r79, r80, r81, r82, r83, r87, r88, r89, r90, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r137, r141, r145, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r338, r342, r346, r350 float32
-	var r27, r29, r61, r65, r67, r84, r133, r134, r138, r142, r146, r162, r227, r284, r334, r335, r339, r343, r347 int32
-	var r31, r32, r62, r63, r68, r69, r70, r85, r135, r139, r143, r147, r163, r228, r285, r286, r336, r340, r344, r348 bool
+	var r2, r5, r6, r9, r10, r13, r16, r19, r21, r22, r24, r25, r30, r49, r50, r65, r76, r291, r356, r357, r362, r363 int
+	var r0, r1, r3, r4, r17, r31, r66 unsafe.Pointer
+	var r44, r45, r46, r48, r52, r53, r54, r55, r56, r57, r58, r59, r60, r61, r62, r63, r81, r82, r83, r84, r85, r86, r87, r88, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r142, r146, r150, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r170, r171, r172, r173, r174, r175, r176, r177, r178, r179, r180, r181, r182, r183, r184, r185, r186, r187, r188, r189, r190, r191, r192, r193, r194, r195, r196, r197, r198, r199, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r235, r236, r237, r238, r239, r240, r241, r242, r243, r244, r245, r246, r247, r248, r249, r250, r251, r252, r253, r254, r255, r256, r257, r258, r259, r260, r261, r262, r263, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r292, r293, r294, r295, r296, r297, r298, r299, r300, r301, r302, r303, r304, r305, r306, r307, r308, r309, r310, r311, r312, r313, r314, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r342, r346, r350, r354 float32
+	var r27, r34, r39, r67, r70, r72, r89, r138, r139, r143, r147, r151, r167, r232, r338, r339, r343, r347, r351 int32
+	var r41, r42, r68, r69, r73, r74, r75, r90, r140, r144, r148, r152, r168, r233, r289, r290, r340, r344, r348, r352 bool
 	r0 = unsafe.Pointer(c)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
 	r2 = len(stamps)
@@ -758,352 +758,352 @@ L1:
 	if uint(r21) >= uint((256)) {
 		return -1
 	}
-	r52 = r21 << 8
-	r53 = unsafe.Add(r0, r52)
+	r30 = r21 << 8
+	r31 = unsafe.Add(r0, r30)
 L4:
 	r24 = r9
 	r25 = r22
 	r27 = *(*int32)(unsafe.Add(r17, 0+4*r25))
-	r29 = r27 & int32(31)
-	r31 = r29 == int32(0)
-	r32 = !r31
+	r34 = r27 & int32(1)
+	r39 = r27 & int32(31)
+	r41 = r39 == int32(0)
+	r42 = !r41
 	if uint(r24) >= uint((256)) {
 		return -1
 	}
-	r36 = *(*float32)(unsafe.Add(r3, 0+4*r24))
-	r38 = simd.Select(r36 > float32(0x0p+00), r36, float32(0x0p+00))
-	r39 = simd.Select(r38 < float32(0x1p+00), r38, float32(0x1p+00))
-	r40 = *(*float32)(unsafe.Add(r3, 1024+4*r24))
-	r41 = simd.Select(r40 > float32(0x0p+00), r40, float32(0x0p+00))
-	r42 = simd.Select(r41 < float32(0x1p+00), r41, float32(0x1p+00))
-	r43 = *(*float32)(unsafe.Add(r3, 2048+4*r24))
-	r44 = simd.Select(r43 > float32(0x0p+00), r43, float32(0x0p+00))
-	r45 = simd.Select(r44 < float32(0x1p+00), r44, float32(0x1p+00))
-	r47 = *(*float32)(unsafe.Add(r3, 3072+4*r24))
-	r48 = simd.Select(r47 > float32(0x0p+00), r47, float32(0x0p+00))
-	r49 = simd.Select(r48 < float32(0x1p+00), r48, float32(0x1p+00))
-	r50 = simd.Bit(r32)
-	r51 = r24 + r50
-	r9 = r51
-	r54 = *(*float32)(unsafe.Add(r53, 0+4*r25))
-	r55 = *(*float32)(unsafe.Add(r53, 64+4*r25))
-	r56 = *(*float32)(unsafe.Add(r53, 128+4*r25))
-	r57 = *(*float32)(unsafe.Add(r53, 192+4*r25))
+	r44 = *(*float32)(unsafe.Add(r3, 0+4*r24))
+	r45 = *(*float32)(unsafe.Add(r3, 1024+4*r24))
+	r46 = *(*float32)(unsafe.Add(r3, 2048+4*r24))
+	r48 = *(*float32)(unsafe.Add(r3, 3072+4*r24))
+	r49 = simd.Bit(r42)
+	r50 = r24 + r49
+	r9 = r50
+	r52 = simd.Select(r44 > float32(0x0p+00), r44, float32(0x0p+00))
+	r53 = simd.Select(r52 < float32(0x1p+00), r52, float32(0x1p+00))
+	r54 = simd.Select(r45 > float32(0x0p+00), r45, float32(0x0p+00))
+	r55 = simd.Select(r54 < float32(0x1p+00), r54, float32(0x1p+00))
+	r56 = simd.Select(r46 > float32(0x0p+00), r46, float32(0x0p+00))
+	r57 = simd.Select(r56 < float32(0x1p+00), r56, float32(0x1p+00))
+	r58 = simd.Select(r48 > float32(0x0p+00), r48, float32(0x0p+00))
+	r59 = simd.Select(r58 < float32(0x1p+00), r58, float32(0x1p+00))
+	r60 = *(*float32)(unsafe.Add(r31, 0+4*r25))
+	r61 = *(*float32)(unsafe.Add(r31, 64+4*r25))
+	r62 = *(*float32)(unsafe.Add(r31, 128+4*r25))
+	r63 = *(*float32)(unsafe.Add(r31, 192+4*r25))
 	if r5 == (0) {
 		goto L7
 	}
-	r59 = r21 << 6
-	r60 = unsafe.Add(r0, r59)
-	r61 = *(*int32)(unsafe.Add(r60, 262144+4*r25))
-	r62 = r61 == int32(0)
-	r63 = !r62
-	r65 = r27 + int32(1)
-	r67 = r65 & int32(14)
+	r65 = r21 << 6
+	r66 = unsafe.Add(r0, r65)
+	r67 = *(*int32)(unsafe.Add(r66, 262144+4*r25))
 	r68 = r67 == int32(0)
 	r69 = !r68
-	r70 = r63 || r69
-	r71 = simd.Bit(r70)
-	if r71 == (0) {
+	r70 = r27 + int32(1)
+	r72 = r70 & int32(14)
+	r73 = r72 == int32(0)
+	r74 = !r73
+	r75 = r69 || r74
+	r76 = simd.Bit(r75)
+	if r76 == (0) {
 		goto L9
 	}
-	r76 = *(*float32)(unsafe.Add(r53, 65536+4*r25))
-	r77 = *(*float32)(unsafe.Add(r53, 65600+4*r25))
-	r78 = *(*float32)(unsafe.Add(r53, 65664+4*r25))
-	r79 = *(*float32)(unsafe.Add(r53, 65728+4*r25))
-	r80 = simd.Select(r62, r54, r76)
-	r81 = simd.Select(r62, r55, r77)
-	r82 = simd.Select(r62, r56, r78)
-	r83 = simd.Select(r62, r57, r79)
-	r84 = r27 & int32(2)
-	r85 = r84 == int32(0)
-	r87 = *(*float32)(unsafe.Add(r4, 0))
-	r88 = *(*float32)(unsafe.Add(r4, 4))
-	r89 = float32(r88 * r49)
-	r90 = float32(r87 + r89)
-	r91 = float32(r39 * r90)
-	r92 = float32(r42 * r90)
-	r93 = float32(r45 * r90)
-	r94 = *(*float32)(unsafe.Add(r4, 20))
-	r95 = float32(r91 * r94)
-	r96 = float32(r92 * r94)
-	r97 = float32(r93 * r94)
-	r98 = *(*float32)(unsafe.Add(r4, 12))
-	r99 = float32(float32(0x1p+00) - r98)
-	r100 = *(*float32)(unsafe.Add(r4, 16))
-	r101 = float32(r100 * r49)
-	r102 = float32(r99 - r101)
-	r103 = float32(r102 + r95)
-	r104 = float32(r102 + r96)
-	r105 = float32(r102 + r97)
-	r106 = float32(r80 * r103)
-	r107 = float32(r81 * r104)
-	r108 = float32(r82 * r105)
-	r109 = *(*float32)(unsafe.Add(r4, 8))
-	r110 = float32(r91 * r109)
-	r111 = float32(r92 * r109)
-	r112 = float32(r93 * r109)
-	r113 = float32(r110 + r106)
-	r114 = float32(r111 + r107)
-	r115 = float32(r112 + r108)
-	r116 = simd.Select(r113 > float32(0x0p+00), r113, float32(0x0p+00))
-	r117 = simd.Select(r116 < float32(0x1p+00), r116, float32(0x1p+00))
-	r118 = simd.Select(r114 > float32(0x0p+00), r114, float32(0x0p+00))
-	r119 = simd.Select(r118 < float32(0x1p+00), r118, float32(0x1p+00))
-	r120 = simd.Select(r115 > float32(0x0p+00), r115, float32(0x0p+00))
-	r121 = simd.Select(r120 < float32(0x1p+00), r120, float32(0x1p+00))
-	r122 = *(*float32)(unsafe.Add(r4, 24))
-	r123 = *(*float32)(unsafe.Add(r4, 28))
-	r124 = float32(r49 * r123)
-	r125 = float32(r122 + r124)
-	r126 = *(*float32)(unsafe.Add(r4, 32))
-	r127 = float32(r126 * r49)
-	r128 = float32(r99 - r127)
-	r129 = float32(r83 * r128)
-	r130 = float32(r125 + r129)
-	r131 = simd.Select(r130 > float32(0x0p+00), r130, float32(0x0p+00))
-	r132 = simd.Select(r131 < float32(0x1p+00), r131, float32(0x1p+00))
-	r133 = int32(r6)
-	r134 = r133 & int32(1)
-	r135 = r134 == int32(0)
-	r137 = simd.Select(r135, r117, r80)
-	r138 = r133 & int32(2)
-	r139 = r138 == int32(0)
-	r141 = simd.Select(r139, r119, r81)
-	r142 = r133 & int32(4)
-	r143 = r142 == int32(0)
-	r145 = simd.Select(r143, r121, r82)
-	r146 = r133 & int32(8)
-	r147 = r146 == int32(0)
-	r149 = simd.Select(r147, r132, r83)
-	r150 = simd.Select(r85, r80, r137)
-	r151 = simd.Select(r85, r81, r141)
-	r152 = simd.Select(r85, r82, r145)
-	r153 = simd.Select(r85, r83, r149)
-	*(*float32)(unsafe.Add(r53, 65536+4*r25)) = r150
-	*(*float32)(unsafe.Add(r53, 65600+4*r25)) = r151
-	*(*float32)(unsafe.Add(r53, 65664+4*r25)) = r152
-	*(*float32)(unsafe.Add(r53, 65728+4*r25)) = r153
-	r154 = *(*float32)(unsafe.Add(r53, 131072+4*r25))
-	r155 = *(*float32)(unsafe.Add(r53, 131136+4*r25))
-	r156 = *(*float32)(unsafe.Add(r53, 131200+4*r25))
-	r157 = *(*float32)(unsafe.Add(r53, 131264+4*r25))
-	r158 = simd.Select(r62, r54, r154)
-	r159 = simd.Select(r62, r55, r155)
-	r160 = simd.Select(r62, r56, r156)
-	r161 = simd.Select(r62, r57, r157)
-	r162 = r27 & int32(4)
-	r163 = r162 == int32(0)
-	r165 = *(*float32)(unsafe.Add(r4, 0))
-	r166 = *(*float32)(unsafe.Add(r4, 4))
-	r167 = float32(r166 * r49)
-	r168 = float32(r165 + r167)
-	r169 = float32(r39 * r168)
-	r170 = float32(r42 * r168)
-	r171 = float32(r45 * r168)
-	r172 = *(*float32)(unsafe.Add(r4, 20))
-	r173 = float32(r169 * r172)
-	r174 = float32(r170 * r172)
-	r175 = float32(r171 * r172)
-	r176 = *(*float32)(unsafe.Add(r4, 12))
-	r177 = float32(float32(0x1p+00) - r176)
-	r178 = *(*float32)(unsafe.Add(r4, 16))
-	r179 = float32(r178 * r49)
-	r180 = float32(r177 - r179)
-	r181 = float32(r180 + r173)
-	r182 = float32(r180 + r174)
-	r183 = float32(r180 + r175)
-	r184 = float32(r158 * r181)
-	r185 = float32(r159 * r182)
-	r186 = float32(r160 * r183)
-	r187 = *(*float32)(unsafe.Add(r4, 8))
-	r188 = float32(r169 * r187)
-	r189 = float32(r170 * r187)
-	r190 = float32(r171 * r187)
-	r191 = float32(r188 + r184)
-	r192 = float32(r189 + r185)
-	r193 = float32(r190 + r186)
-	r194 = simd.Select(r191 > float32(0x0p+00), r191, float32(0x0p+00))
-	r195 = simd.Select(r194 < float32(0x1p+00), r194, float32(0x1p+00))
-	r196 = simd.Select(r192 > float32(0x0p+00), r192, float32(0x0p+00))
-	r197 = simd.Select(r196 < float32(0x1p+00), r196, float32(0x1p+00))
-	r198 = simd.Select(r193 > float32(0x0p+00), r193, float32(0x0p+00))
-	r199 = simd.Select(r198 < float32(0x1p+00), r198, float32(0x1p+00))
-	r200 = *(*float32)(unsafe.Add(r4, 24))
-	r201 = *(*float32)(unsafe.Add(r4, 28))
-	r202 = float32(r49 * r201)
-	r203 = float32(r200 + r202)
-	r204 = *(*float32)(unsafe.Add(r4, 32))
-	r205 = float32(r204 * r49)
-	r206 = float32(r177 - r205)
-	r207 = float32(r161 * r206)
-	r208 = float32(r203 + r207)
-	r209 = simd.Select(r208 > float32(0x0p+00), r208, float32(0x0p+00))
-	r210 = simd.Select(r209 < float32(0x1p+00), r209, float32(0x1p+00))
-	r211 = simd.Select(r135, r195, r158)
-	r212 = simd.Select(r139, r197, r159)
-	r213 = simd.Select(r143, r199, r160)
-	r214 = simd.Select(r147, r210, r161)
-	r215 = simd.Select(r163, r158, r211)
-	r216 = simd.Select(r163, r159, r212)
-	r217 = simd.Select(r163, r160, r213)
-	r218 = simd.Select(r163, r161, r214)
-	*(*float32)(unsafe.Add(r53, 131072+4*r25)) = r215
-	*(*float32)(unsafe.Add(r53, 131136+4*r25)) = r216
-	*(*float32)(unsafe.Add(r53, 131200+4*r25)) = r217
-	*(*float32)(unsafe.Add(r53, 131264+4*r25)) = r218
-	r219 = *(*float32)(unsafe.Add(r53, 196608+4*r25))
-	r220 = *(*float32)(unsafe.Add(r53, 196672+4*r25))
-	r221 = *(*float32)(unsafe.Add(r53, 196736+4*r25))
-	r222 = *(*float32)(unsafe.Add(r53, 196800+4*r25))
-	r223 = simd.Select(r62, r54, r219)
-	r224 = simd.Select(r62, r55, r220)
-	r225 = simd.Select(r62, r56, r221)
-	r226 = simd.Select(r62, r57, r222)
-	r227 = r27 & int32(8)
-	r228 = r227 == int32(0)
-	r230 = *(*float32)(unsafe.Add(r4, 0))
-	r231 = *(*float32)(unsafe.Add(r4, 4))
-	r232 = float32(r231 * r49)
-	r233 = float32(r230 + r232)
-	r234 = float32(r39 * r233)
-	r235 = float32(r42 * r233)
-	r236 = float32(r45 * r233)
-	r237 = *(*float32)(unsafe.Add(r4, 20))
-	r238 = float32(r234 * r237)
-	r239 = float32(r235 * r237)
-	r240 = float32(r236 * r237)
-	r241 = *(*float32)(unsafe.Add(r4, 12))
-	r242 = float32(float32(0x1p+00) - r241)
-	r243 = *(*float32)(unsafe.Add(r4, 16))
-	r244 = float32(r243 * r49)
-	r245 = float32(r242 - r244)
-	r246 = float32(r245 + r238)
-	r247 = float32(r245 + r239)
-	r248 = float32(r245 + r240)
-	r249 = float32(r223 * r246)
-	r250 = float32(r224 * r247)
-	r251 = float32(r225 * r248)
-	r252 = *(*float32)(unsafe.Add(r4, 8))
-	r253 = float32(r234 * r252)
-	r254 = float32(r235 * r252)
-	r255 = float32(r236 * r252)
-	r256 = float32(r253 + r249)
-	r257 = float32(r254 + r250)
-	r258 = float32(r255 + r251)
-	r259 = simd.Select(r256 > float32(0x0p+00), r256, float32(0x0p+00))
-	r260 = simd.Select(r259 < float32(0x1p+00), r259, float32(0x1p+00))
-	r261 = simd.Select(r257 > float32(0x0p+00), r257, float32(0x0p+00))
-	r262 = simd.Select(r261 < float32(0x1p+00), r261, float32(0x1p+00))
-	r263 = simd.Select(r258 > float32(0x0p+00), r258, float32(0x0p+00))
-	r264 = simd.Select(r263 < float32(0x1p+00), r263, float32(0x1p+00))
-	r265 = *(*float32)(unsafe.Add(r4, 24))
-	r266 = *(*float32)(unsafe.Add(r4, 28))
-	r267 = float32(r49 * r266)
-	r268 = float32(r265 + r267)
-	r269 = *(*float32)(unsafe.Add(r4, 32))
-	r270 = float32(r269 * r49)
-	r271 = float32(r242 - r270)
-	r272 = float32(r226 * r271)
-	r273 = float32(r268 + r272)
-	r274 = simd.Select(r273 > float32(0x0p+00), r273, float32(0x0p+00))
-	r275 = simd.Select(r274 < float32(0x1p+00), r274, float32(0x1p+00))
-	r276 = simd.Select(r135, r260, r223)
-	r277 = simd.Select(r139, r262, r224)
-	r278 = simd.Select(r143, r264, r225)
-	r279 = simd.Select(r147, r275, r226)
-	r280 = simd.Select(r228, r223, r276)
-	r281 = simd.Select(r228, r224, r277)
-	r282 = simd.Select(r228, r225, r278)
-	r283 = simd.Select(r228, r226, r279)
-	*(*float32)(unsafe.Add(r53, 196608+4*r25)) = r280
-	*(*float32)(unsafe.Add(r53, 196672+4*r25)) = r281
-	*(*float32)(unsafe.Add(r53, 196736+4*r25)) = r282
-	*(*float32)(unsafe.Add(r53, 196800+4*r25)) = r283
-	*(*int32)(unsafe.Add(r60, 262144+4*r25)) = int32(1)
+	r81 = *(*float32)(unsafe.Add(r31, 65536+4*r25))
+	r82 = *(*float32)(unsafe.Add(r31, 65600+4*r25))
+	r83 = *(*float32)(unsafe.Add(r31, 65664+4*r25))
+	r84 = *(*float32)(unsafe.Add(r31, 65728+4*r25))
+	r85 = simd.Select(r68, r60, r81)
+	r86 = simd.Select(r68, r61, r82)
+	r87 = simd.Select(r68, r62, r83)
+	r88 = simd.Select(r68, r63, r84)
+	r89 = r27 & int32(2)
+	r90 = r89 == int32(0)
+	r92 = *(*float32)(unsafe.Add(r4, 0))
+	r93 = *(*float32)(unsafe.Add(r4, 4))
+	r94 = float32(r93 * r59)
+	r95 = float32(r92 + r94)
+	r96 = float32(r53 * r95)
+	r97 = float32(r55 * r95)
+	r98 = float32(r57 * r95)
+	r99 = *(*float32)(unsafe.Add(r4, 20))
+	r100 = float32(r96 * r99)
+	r101 = float32(r97 * r99)
+	r102 = float32(r98 * r99)
+	r103 = *(*float32)(unsafe.Add(r4, 12))
+	r104 = float32(float32(0x1p+00) - r103)
+	r105 = *(*float32)(unsafe.Add(r4, 16))
+	r106 = float32(r105 * r59)
+	r107 = float32(r104 - r106)
+	r108 = float32(r107 + r100)
+	r109 = float32(r107 + r101)
+	r110 = float32(r107 + r102)
+	r111 = float32(r85 * r108)
+	r112 = float32(r86 * r109)
+	r113 = float32(r87 * r110)
+	r114 = *(*float32)(unsafe.Add(r4, 8))
+	r115 = float32(r96 * r114)
+	r116 = float32(r97 * r114)
+	r117 = float32(r98 * r114)
+	r118 = float32(r115 + r111)
+	r119 = float32(r116 + r112)
+	r120 = float32(r117 + r113)
+	r121 = simd.Select(r118 > float32(0x0p+00), r118, float32(0x0p+00))
+	r122 = simd.Select(r121 < float32(0x1p+00), r121, float32(0x1p+00))
+	r123 = simd.Select(r119 > float32(0x0p+00), r119, float32(0x0p+00))
+	r124 = simd.Select(r123 < float32(0x1p+00), r123, float32(0x1p+00))
+	r125 = simd.Select(r120 > float32(0x0p+00), r120, float32(0x0p+00))
+	r126 = simd.Select(r125 < float32(0x1p+00), r125, float32(0x1p+00))
+	r127 = *(*float32)(unsafe.Add(r4, 24))
+	r128 = *(*float32)(unsafe.Add(r4, 28))
+	r129 = float32(r59 * r128)
+	r130 = float32(r127 + r129)
+	r131 = *(*float32)(unsafe.Add(r4, 32))
+	r132 = float32(r131 * r59)
+	r133 = float32(r104 - r132)
+	r134 = float32(r88 * r133)
+	r135 = float32(r130 + r134)
+	r136 = simd.Select(r135 > float32(0x0p+00), r135, float32(0x0p+00))
+	r137 = simd.Select(r136 < float32(0x1p+00), r136, float32(0x1p+00))
+	r138 = int32(r6)
+	r139 = r138 & int32(1)
+	r140 = r139 == int32(0)
+	r142 = simd.Select(r140, r122, r85)
+	r143 = r138 & int32(2)
+	r144 = r143 == int32(0)
+	r146 = simd.Select(r144, r124, r86)
+	r147 = r138 & int32(4)
+	r148 = r147 == int32(0)
+	r150 = simd.Select(r148, r126, r87)
+	r151 = r138 & int32(8)
+	r152 = r151 == int32(0)
+	r154 = simd.Select(r152, r137, r88)
+	r155 = simd.Select(r90, r85, r142)
+	r156 = simd.Select(r90, r86, r146)
+	r157 = simd.Select(r90, r87, r150)
+	r158 = simd.Select(r90, r88, r154)
+	*(*float32)(unsafe.Add(r31, 65536+4*r25)) = r155
+	*(*float32)(unsafe.Add(r31, 65600+4*r25)) = r156
+	*(*float32)(unsafe.Add(r31, 65664+4*r25)) = r157
+	*(*float32)(unsafe.Add(r31, 65728+4*r25)) = r158
+	r159 = *(*float32)(unsafe.Add(r31, 131072+4*r25))
+	r160 = *(*float32)(unsafe.Add(r31, 131136+4*r25))
+	r161 = *(*float32)(unsafe.Add(r31, 131200+4*r25))
+	r162 = *(*float32)(unsafe.Add(r31, 131264+4*r25))
+	r163 = simd.Select(r68, r60, r159)
+	r164 = simd.Select(r68, r61, r160)
+	r165 = simd.Select(r68, r62, r161)
+	r166 = simd.Select(r68, r63, r162)
+	r167 = r27 & int32(4)
+	r168 = r167 == int32(0)
+	r170 = *(*float32)(unsafe.Add(r4, 0))
+	r171 = *(*float32)(unsafe.Add(r4, 4))
+	r172 = float32(r171 * r59)
+	r173 = float32(r170 + r172)
+	r174 = float32(r53 * r173)
+	r175 = float32(r55 * r173)
+	r176 = float32(r57 * r173)
+	r177 = *(*float32)(unsafe.Add(r4, 20))
+	r178 = float32(r174 * r177)
+	r179 = float32(r175 * r177)
+	r180 = float32(r176 * r177)
+	r181 = *(*float32)(unsafe.Add(r4, 12))
+	r182 = float32(float32(0x1p+00) - r181)
+	r183 = *(*float32)(unsafe.Add(r4, 16))
+	r184 = float32(r183 * r59)
+	r185 = float32(r182 - r184)
+	r186 = float32(r185 + r178)
+	r187 = float32(r185 + r179)
+	r188 = float32(r185 + r180)
+	r189 = float32(r163 * r186)
+	r190 = float32(r164 * r187)
+	r191 = float32(r165 * r188)
+	r192 = *(*float32)(unsafe.Add(r4, 8))
+	r193 = float32(r174 * r192)
+	r194 = float32(r175 * r192)
+	r195 = float32(r176 * r192)
+	r196 = float32(r193 + r189)
+	r197 = float32(r194 + r190)
+	r198 = float32(r195 + r191)
+	r199 = simd.Select(r196 > float32(0x0p+00), r196, float32(0x0p+00))
+	r200 = simd.Select(r199 < float32(0x1p+00), r199, float32(0x1p+00))
+	r201 = simd.Select(r197 > float32(0x0p+00), r197, float32(0x0p+00))
+	r202 = simd.Select(r201 < float32(0x1p+00), r201, float32(0x1p+00))
+	r203 = simd.Select(r198 > float32(0x0p+00), r198, float32(0x0p+00))
+	r204 = simd.Select(r203 < float32(0x1p+00), r203, float32(0x1p+00))
+	r205 = *(*float32)(unsafe.Add(r4, 24))
+	r206 = *(*float32)(unsafe.Add(r4, 28))
+	r207 = float32(r59 * r206)
+	r208 = float32(r205 + r207)
+	r209 = *(*float32)(unsafe.Add(r4, 32))
+	r210 = float32(r209 * r59)
+	r211 = float32(r182 - r210)
+	r212 = float32(r166 * r211)
+	r213 = float32(r208 + r212)
+	r214 = simd.Select(r213 > float32(0x0p+00), r213, float32(0x0p+00))
+	r215 = simd.Select(r214 < float32(0x1p+00), r214, float32(0x1p+00))
+	r216 = simd.Select(r140, r200, r163)
+	r217 = simd.Select(r144, r202, r164)
+	r218 = simd.Select(r148, r204, r165)
+	r219 = simd.Select(r152, r215, r166)
+	r220 = simd.Select(r168, r163, r216)
+	r221 = simd.Select(r168, r164, r217)
+	r222 = simd.Select(r168, r165, r218)
+	r223 = simd.Select(r168, r166, r219)
+	*(*float32)(unsafe.Add(r31, 131072+4*r25)) = r220
+	*(*float32)(unsafe.Add(r31, 131136+4*r25)) = r221
+	*(*float32)(unsafe.Add(r31, 131200+4*r25)) = r222
+	*(*float32)(unsafe.Add(r31, 131264+4*r25)) = r223
+	r224 = *(*float32)(unsafe.Add(r31, 196608+4*r25))
+	r225 = *(*float32)(unsafe.Add(r31, 196672+4*r25))
+	r226 = *(*float32)(unsafe.Add(r31, 196736+4*r25))
+	r227 = *(*float32)(unsafe.Add(r31, 196800+4*r25))
+	r228 = simd.Select(r68, r60, r224)
+	r229 = simd.Select(r68, r61, r225)
+	r230 = simd.Select(r68, r62, r226)
+	r231 = simd.Select(r68, r63, r227)
+	r232 = r27 & int32(8)
+	r233 = r232 == int32(0)
+	r235 = *(*float32)(unsafe.Add(r4, 0))
+	r236 = *(*float32)(unsafe.Add(r4, 4))
+	r237 = float32(r236 * r59)
+	r238 = float32(r235 + r237)
+	r239 = float32(r53 * r238)
+	r240 = float32(r55 * r238)
+	r241 = float32(r57 * r238)
+	r242 = *(*float32)(unsafe.Add(r4, 20))
+	r243 = float32(r239 * r242)
+	r244 = float32(r240 * r242)
+	r245 = float32(r241 * r242)
+	r246 = *(*float32)(unsafe.Add(r4, 12))
+	r247 = float32(float32(0x1p+00) - r246)
+	r248 = *(*float32)(unsafe.Add(r4, 16))
+	r249 = float32(r248 * r59)
+	r250 = float32(r247 - r249)
+	r251 = float32(r250 + r243)
+	r252 = float32(r250 + r244)
+	r253 = float32(r250 + r245)
+	r254 = float32(r228 * r251)
+	r255 = float32(r229 * r252)
+	r256 = float32(r230 * r253)
+	r257 = *(*float32)(unsafe.Add(r4, 8))
+	r258 = float32(r239 * r257)
+	r259 = float32(r240 * r257)
+	r260 = float32(r241 * r257)
+	r261 = float32(r258 + r254)
+	r262 = float32(r259 + r255)
+	r263 = float32(r260 + r256)
+	r264 = simd.Select(r261 > float32(0x0p+00), r261, float32(0x0p+00))
+	r265 = simd.Select(r264 < float32(0x1p+00), r264, float32(0x1p+00))
+	r266 = simd.Select(r262 > float32(0x0p+00), r262, float32(0x0p+00))
+	r267 = simd.Select(r266 < float32(0x1p+00), r266, float32(0x1p+00))
+	r268 = simd.Select(r263 > float32(0x0p+00), r263, float32(0x0p+00))
+	r269 = simd.Select(r268 < float32(0x1p+00), r268, float32(0x1p+00))
+	r270 = *(*float32)(unsafe.Add(r4, 24))
+	r271 = *(*float32)(unsafe.Add(r4, 28))
+	r272 = float32(r59 * r271)
+	r273 = float32(r270 + r272)
+	r274 = *(*float32)(unsafe.Add(r4, 32))
+	r275 = float32(r274 * r59)
+	r276 = float32(r247 - r275)
+	r277 = float32(r231 * r276)
+	r278 = float32(r273 + r277)
+	r279 = simd.Select(r278 > float32(0x0p+00), r278, float32(0x0p+00))
+	r280 = simd.Select(r279 < float32(0x1p+00), r279, float32(0x1p+00))
+	r281 = simd.Select(r140, r265, r228)
+	r282 = simd.Select(r144, r267, r229)
+	r283 = simd.Select(r148, r269, r230)
+	r284 = simd.Select(r152, r280, r231)
+	r285 = simd.Select(r233, r228, r281)
+	r286 = simd.Select(r233, r229, r282)
+	r287 = simd.Select(r233, r230, r283)
+	r288 = simd.Select(r233, r231, r284)
+	*(*float32)(unsafe.Add(r31, 196608+4*r25)) = r285
+	*(*float32)(unsafe.Add(r31, 196672+4*r25)) = r286
+	*(*float32)(unsafe.Add(r31, 196736+4*r25)) = r287
+	*(*float32)(unsafe.Add(r31, 196800+4*r25)) = r288
+	*(*int32)(unsafe.Add(r66, 262144+4*r25)) = int32(1)
 L9:
 L7:
-	r284 = r27 & int32(1)
-	r285 = r284 == int32(0)
-	r286 = !r285
-	r287 = simd.Bit(r286)
-	if r287 == (0) {
+	r289 = r34 == int32(0)
+	r290 = !r289
+	r291 = simd.Bit(r290)
+	if r291 == (0) {
 		goto L11
 	}
-	r288 = *(*float32)(unsafe.Add(r4, 0))
-	r289 = *(*float32)(unsafe.Add(r4, 4))
-	r290 = float32(r289 * r49)
-	r291 = float32(r288 + r290)
-	r292 = float32(r39 * r291)
-	r293 = float32(r42 * r291)
-	r294 = float32(r45 * r291)
-	r295 = *(*float32)(unsafe.Add(r4, 20))
-	r296 = float32(r292 * r295)
-	r297 = float32(r293 * r295)
-	r298 = float32(r294 * r295)
-	r299 = *(*float32)(unsafe.Add(r4, 12))
-	r300 = float32(float32(0x1p+00) - r299)
-	r301 = *(*float32)(unsafe.Add(r4, 16))
-	r302 = float32(r301 * r49)
-	r303 = float32(r300 - r302)
-	r304 = float32(r303 + r296)
-	r305 = float32(r303 + r297)
-	r306 = float32(r303 + r298)
-	r307 = float32(r54 * r304)
-	r308 = float32(r55 * r305)
-	r309 = float32(r56 * r306)
-	r310 = *(*float32)(unsafe.Add(r4, 8))
-	r311 = float32(r292 * r310)
-	r312 = float32(r293 * r310)
-	r313 = float32(r294 * r310)
-	r314 = float32(r311 + r307)
-	r315 = float32(r312 + r308)
-	r316 = float32(r313 + r309)
-	r317 = simd.Select(r314 > float32(0x0p+00), r314, float32(0x0p+00))
-	r318 = simd.Select(r317 < float32(0x1p+00), r317, float32(0x1p+00))
-	r319 = simd.Select(r315 > float32(0x0p+00), r315, float32(0x0p+00))
-	r320 = simd.Select(r319 < float32(0x1p+00), r319, float32(0x1p+00))
-	r321 = simd.Select(r316 > float32(0x0p+00), r316, float32(0x0p+00))
+	r292 = *(*float32)(unsafe.Add(r4, 0))
+	r293 = *(*float32)(unsafe.Add(r4, 4))
+	r294 = float32(r293 * r59)
+	r295 = float32(r292 + r294)
+	r296 = float32(r53 * r295)
+	r297 = float32(r55 * r295)
+	r298 = float32(r57 * r295)
+	r299 = *(*float32)(unsafe.Add(r4, 20))
+	r300 = float32(r296 * r299)
+	r301 = float32(r297 * r299)
+	r302 = float32(r298 * r299)
+	r303 = *(*float32)(unsafe.Add(r4, 12))
+	r304 = float32(float32(0x1p+00) - r303)
+	r305 = *(*float32)(unsafe.Add(r4, 16))
+	r306 = float32(r305 * r59)
+	r307 = float32(r304 - r306)
+	r308 = float32(r307 + r300)
+	r309 = float32(r307 + r301)
+	r310 = float32(r307 + r302)
+	r311 = float32(r60 * r308)
+	r312 = float32(r61 * r309)
+	r313 = float32(r62 * r310)
+	r314 = *(*float32)(unsafe.Add(r4, 8))
+	r315 = float32(r296 * r314)
+	r316 = float32(r297 * r314)
+	r317 = float32(r298 * r314)
+	r318 = float32(r315 + r311)
+	r319 = float32(r316 + r312)
+	r320 = float32(r317 + r313)
+	r321 = simd.Select(r318 > float32(0x0p+00), r318, float32(0x0p+00))
 	r322 = simd.Select(r321 < float32(0x1p+00), r321, float32(0x1p+00))
-	r323 = *(*float32)(unsafe.Add(r4, 24))
-	r324 = *(*float32)(unsafe.Add(r4, 28))
-	r325 = float32(r49 * r324)
-	r326 = float32(r323 + r325)
-	r327 = *(*float32)(unsafe.Add(r4, 32))
-	r328 = float32(r327 * r49)
-	r329 = float32(r300 - r328)
-	r330 = float32(r57 * r329)
-	r331 = float32(r326 + r330)
-	r332 = simd.Select(r331 > float32(0x0p+00), r331, float32(0x0p+00))
-	r333 = simd.Select(r332 < float32(0x1p+00), r332, float32(0x1p+00))
-	r334 = int32(r6)
-	r335 = r334 & int32(1)
-	r336 = r335 == int32(0)
-	r338 = simd.Select(r336, r318, r54)
-	r339 = r334 & int32(2)
+	r323 = simd.Select(r319 > float32(0x0p+00), r319, float32(0x0p+00))
+	r324 = simd.Select(r323 < float32(0x1p+00), r323, float32(0x1p+00))
+	r325 = simd.Select(r320 > float32(0x0p+00), r320, float32(0x0p+00))
+	r326 = simd.Select(r325 < float32(0x1p+00), r325, float32(0x1p+00))
+	r327 = *(*float32)(unsafe.Add(r4, 24))
+	r328 = *(*float32)(unsafe.Add(r4, 28))
+	r329 = float32(r59 * r328)
+	r330 = float32(r327 + r329)
+	r331 = *(*float32)(unsafe.Add(r4, 32))
+	r332 = float32(r331 * r59)
+	r333 = float32(r304 - r332)
+	r334 = float32(r63 * r333)
+	r335 = float32(r330 + r334)
+	r336 = simd.Select(r335 > float32(0x0p+00), r335, float32(0x0p+00))
+	r337 = simd.Select(r336 < float32(0x1p+00), r336, float32(0x1p+00))
+	r338 = int32(r6)
+	r339 = r338 & int32(1)
 	r340 = r339 == int32(0)
-	r342 = simd.Select(r340, r320, r55)
-	r343 = r334 & int32(4)
+	r342 = simd.Select(r340, r322, r60)
+	r343 = r338 & int32(2)
 	r344 = r343 == int32(0)
-	r346 = simd.Select(r344, r322, r56)
-	r347 = r334 & int32(8)
+	r346 = simd.Select(r344, r324, r61)
+	r347 = r338 & int32(4)
 	r348 = r347 == int32(0)
-	r350 = simd.Select(r348, r333, r57)
-	*(*float32)(unsafe.Add(r53, 0+4*r25)) = r338
-	*(*float32)(unsafe.Add(r53, 64+4*r25)) = r342
-	*(*float32)(unsafe.Add(r53, 128+4*r25)) = r346
-	*(*float32)(unsafe.Add(r53, 192+4*r25)) = r350
+	r350 = simd.Select(r348, r326, r62)
+	r351 = r338 & int32(8)
+	r352 = r351 == int32(0)
+	r354 = simd.Select(r352, r337, r63)
+	*(*float32)(unsafe.Add(r31, 0+4*r25)) = r342
+	*(*float32)(unsafe.Add(r31, 64+4*r25)) = r346
+	*(*float32)(unsafe.Add(r31, 128+4*r25)) = r350
+	*(*float32)(unsafe.Add(r31, 192+4*r25)) = r354
 L11:
-	r352 = r22
-	r353 = r352 + (1)
-	r22 = r353
-	if r353 < (16) {
+	r356 = r22
+	r357 = r356 + (1)
+	r22 = r357
+	if r357 < (16) {
 		goto L4
 	}
 L6:
-	r358 = r10
-	r359 = r358 + (1)
-	r10 = r359
-	if r359 < r2 {
+	r362 = r10
+	r363 = r362 + (1)
+	r10 = r363
+	if r363 < r2 {
 		goto L1
 	}
 L3:
@@ -2353,9 +2353,9 @@ L2:
 }
 
 func gatherPortable(f *Fragments, stamps []raster.Stamp, origin int32) int {
-	var r2, r3, r6, r7, r12, r18, r19, r20, r23, r50, r51, r53, r54, r58, r59, r60, r64, r65, r66, r67 int
+	var r2, r3, r6, r7, r12, r18, r19, r20, r23, r49, r52, r54, r55, r59, r60, r61, r65, r66, r67, r68 int
 	var r0, r1, r24 unsafe.Pointer
-	var r4, r25, r27, r28, r31, r33, r35, r36, r37, r38, r39, r40, r42, r46, r47, r48, r49 int32
+	var r4, r25, r27, r28, r31, r33, r35, r36, r37, r38, r39, r40, r42, r45, r46, r47, r48 int32
 	var r43, r44 bool
 	r0 = unsafe.Pointer(f)
 	r1 = unsafe.Pointer(unsafe.SliceData(stamps))
@@ -2398,41 +2398,41 @@ L4:
 	r42 = r25 & int32(15)
 	r43 = r42 == int32(0)
 	r44 = !r43
-	r46 = r4 + r36
-	r47 = r40 << 16
-	r48 = r46 + r47
+	r45 = r4 + r36
+	r46 = r40 << 16
+	r47 = r45 + r46
+	r48 = *(*int32)(unsafe.Add(r24, 64+4*r20))
+	r49 = simd.Bit(r44)
 	if uint(r19) >= uint((256)) {
 		return -1
 	}
-	*(*int32)(unsafe.Add(r0, 4096+4*r19)) = r48
-	r49 = *(*int32)(unsafe.Add(r24, 64+4*r20))
-	*(*int32)(unsafe.Add(r0, 5120+4*r19)) = r49
-	r50 = simd.Bit(r44)
-	r51 = r19 + r50
-	r7 = r51
-	r53 = r18
-	r54 = r53 + (1)
-	r18 = r54
-	if r54 < (16) {
+	*(*int32)(unsafe.Add(r0, 4096+4*r19)) = r47
+	*(*int32)(unsafe.Add(r0, 5120+4*r19)) = r48
+	r52 = r19 + r49
+	r7 = r52
+	r54 = r18
+	r55 = r54 + (1)
+	r18 = r55
+	if r55 < (16) {
 		goto L4
 	}
 L6:
-	r58 = r6
-	r59 = r7
-	r60 = r58 + (1)
-	r6 = r60
-	if r60 >= r2 {
+	r59 = r6
+	r60 = r7
+	r61 = r59 + (1)
+	r6 = r61
+	if r61 >= r2 {
 		goto L3
 	}
-	if r59 <= (240) {
+	if r60 <= (240) {
 		goto L1
 	}
 L3:
-	r64 = r6
-	r65 = r7
-	r66 = r64 << 16
-	r67 = r65 | r66
-	return r67
+	r65 = r6
+	r66 = r7
+	r67 = r65 << 16
+	r68 = r66 | r67
+	return r68
 }
 
 func centersPortable(f *Fragments) int {

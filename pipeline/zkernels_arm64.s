@@ -389,7 +389,7 @@ TEXT ·paintOpaqueNEON(SB), 0, $80-64
 	MOVD stamps_len+16(FP), R13
 	MOVD colors+32(FP), R12
 	MOVBU multisample+48(FP), R11
-	MOVD $0, R8
+	MOVD $0, R7
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R13, R0
@@ -408,76 +408,78 @@ L1:
 	CMP $256, R9
 	BHS fault
 	LSL $8, R9, R5
-	ADD R5, R15, R7
+	ADD R5, R15, R8
 L4:
 	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F11
+	FMOVQ 0(R2), F13
 	FMOVQ 96(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
+	WORD $0x4e201dab // and F11, F13, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
-	CMP $253, R8
+	CMP $253, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
-	ADD R8<<2, R12, R2
+	ADD R7<<2, R12, R2
 	FMOVQ 0(R2), F3
 	MOVD $unpack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
+	WORD $0x4e1f0066 // tbl F6, F3, F31
+	ADD R7<<2, R12, R2
+	FMOVQ 1024(R2), F3
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0065 // tbl F5, F3, F31
+	ADD R7<<2, R12, R2
+	FMOVQ 2048(R2), F3
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0064 // tbl F4, F3, F31
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R7, R7
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	ADD R8<<2, R12, R2
-	FMOVQ 1024(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	ADD R8<<2, R12, R2
-	FMOVQ 2048(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	FMOVD R5, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R5
-	ADD R5, R8, R8
-	ADD R4<<2, R7, R2
-	FMOVQ 0(R2), F16
-	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F15
-	ADD R4<<2, R7, R2
-	FMOVQ 128(R2), F14
-	ADD R4<<2, R7, R2
-	FMOVQ 192(R2), F13
+	ADD R4<<2, R8, R2
+	FMOVQ 0(R2), F17
+	ADD R4<<2, R8, R2
+	FMOVQ 64(R2), F16
+	ADD R4<<2, R8, R2
+	FMOVQ 128(R2), F15
+	ADD R4<<2, R8, R2
+	FMOVQ 192(R2), F14
 	CMP $0, R11
 	BEQ L7
 	LSL $6, R9, R5
@@ -487,8 +489,8 @@ L4:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c0c // cmeq F12, F0, F3
 	WORD $0x6e205984 // not F4, F12
-	FMOVQ 112(R20), F0
-	WORD $0x4ea08563 // add F3, F11, F0
+	FMOVQ 96(R20), F0
+	WORD $0x4ea085a3 // add F3, F13, F0
 	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
@@ -502,28 +504,28 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L9
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65536(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631e1f // bsl F31, F16, F3
+	WORD $0x6e631e3f // bsl F31, F17, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65600(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dff // bsl F31, F15, F3
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65664(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631ddf // bsl F31, F14, F3
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65728(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dbf // bsl F31, F13, F3
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 144(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -539,36 +541,36 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 65536(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 65600(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F4, 65664(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 65728(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131072(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631e1f // bsl F31, F16, F3
+	WORD $0x6e631e3f // bsl F31, F17, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131136(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dff // bsl F31, F15, F3
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131200(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631ddf // bsl F31, F14, F3
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131264(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dbf // bsl F31, F13, F3
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 160(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -584,36 +586,36 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 131072(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 131136(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F4, 131200(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 131264(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196608(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631e1f // bsl F31, F16, F3
+	WORD $0x6e631e3f // bsl F31, F17, F3
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196672(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dff // bsl F31, F15, F3
+	WORD $0x6e631e1f // bsl F31, F16, F3
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196736(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631ddf // bsl F31, F14, F3
+	WORD $0x6e631dff // bsl F31, F15, F3
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196800(R2), F3
 	WORD $0x4eac1d9f // orr F31, F12, F12
-	WORD $0x6e631dbf // bsl F31, F13, F3
+	WORD $0x6e631ddf // bsl F31, F14, F3
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
+	WORD $0x4e201da3 // and F3, F13, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x4ea31c7f // orr F31, F3, F3
@@ -629,51 +631,49 @@ L4:
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 196608(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 196672(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F4, 196736(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 196800(R2)
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 112(R20), F0
-	WORD $0x4e201d63 // and F3, F11, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c04 // cmeq F4, F0, F3
-	ADD R4<<2, R7, R2
+	WORD $0x6eab8c04 // cmeq F4, F0, F11
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 0(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 64(R2), F3
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e691c7f // bsl F31, F3, F9
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 64(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 128(R2), F3
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e681c7f // bsl F31, F3, F8
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 128(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 192(R2), F3
 	FMOVQ 32(R20), F0
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
 	CMP $16, R4
@@ -699,7 +699,7 @@ TEXT ·paintOverNEON(SB), 0, $80-64
 	MOVD stamps_len+16(FP), R13
 	MOVD colors+32(FP), R12
 	MOVBU multisample+48(FP), R11
-	MOVD $0, R8
+	MOVD $0, R7
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R13, R0
@@ -718,89 +718,91 @@ L1:
 	CMP $256, R9
 	BHS fault
 	LSL $8, R9, R5
-	ADD R5, R15, R7
+	ADD R5, R15, R8
 L4:
 	ADD R4<<2, R10, R2
-	FMOVQ 0(R2), F17
+	FMOVQ 0(R2), F8
 	FMOVQ 96(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x4e201d11 // and F17, F8, F0
+	FMOVQ 112(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c03 // cmeq F3, F0, F3
 	WORD $0x6e205863 // not F3, F3
-	CMP $253, R8
+	CMP $253, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e231fff // and F31, F31, F3
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
-	ADD R8<<2, R12, R2
+	ADD R7<<2, R12, R2
 	FMOVQ 0(R2), F3
 	MOVD $unpack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
+	WORD $0x4e1f0067 // tbl F7, F3, F31
+	ADD R7<<2, R12, R2
+	FMOVQ 1024(R2), F3
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0066 // tbl F6, F3, F31
+	ADD R7<<2, R12, R2
+	FMOVQ 2048(R2), F3
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0065 // tbl F5, F3, F31
+	ADD R7<<2, R12, R2
+	FMOVQ 3072(R2), F3
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f0064 // tbl F4, F3, F31
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R7, R7
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fef // orr F15, F31, F31
-	ADD R8<<2, R12, R2
-	FMOVQ 1024(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD R8<<2, R12, R2
-	FMOVQ 2048(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x6ea3e41f // fcmgt F31, F0, F3
-	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fed // orr F13, F31, F31
-	ADD R8<<2, R12, R2
-	FMOVQ 3072(R2), F3
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e47f // fcmgt F31, F3, F0
-	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVD R5, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R5
-	ADD R5, R8, R8
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F7
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 64(R2), F12
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 128(R2), F11
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 192(R2), F9
 	CMP $0, R11
 	BEQ L7
@@ -809,10 +811,10 @@ L4:
 	ADD R4<<2, R6, R2
 	FMOVQ 262144(R2), F3
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c08 // cmeq F8, F0, F3
-	WORD $0x6e205904 // not F4, F8
-	FMOVQ 112(R20), F0
-	WORD $0x4ea08623 // add F3, F17, F0
+	WORD $0x6ea38c0d // cmeq F13, F0, F3
+	WORD $0x6e2059a4 // not F4, F13
+	FMOVQ 96(R20), F0
+	WORD $0x4ea08503 // add F3, F8, F0
 	FMOVQ 128(R20), F0
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
@@ -826,147 +828,147 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L9
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65536(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631cff // bsl F31, F7, F3
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	ADD R4<<2, R7, R2
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	ADD R4<<2, R8, R2
 	FMOVQ 65600(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d9f // bsl F31, F12, F3
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ 65664(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631d7f // bsl F31, F11, F3
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ 65728(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 144(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea38c10 // cmeq F16, F0, F3
-	WORD $0x4eb5d5e5 // fsub F5, F15, F21
-	WORD $0x4eb4d5c4 // fsub F4, F14, F20
-	WORD $0x4eb3d5a3 // fsub F3, F13, F19
-	WORD $0x6e2adca5 // fmul F5, F5, F10
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e25d6a6 // fadd F6, F21, F5
-	WORD $0x4e24d685 // fadd F5, F20, F4
-	WORD $0x4e23d664 // fadd F4, F19, F3
-	FMOVQ 32(R20), F0
-	WORD $0x4eb2d403 // fsub F3, F0, F18
-	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e23d643 // fadd F3, F18, F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e661ebf // bsl F31, F21, F6
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e651e9f // bsl F31, F20, F5
-	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e641e7f // bsl F31, F19, F4
-	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631e5f // bsl F31, F18, F3
-	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ F6, 65536(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F5, 65600(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F4, 65664(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ F3, 65728(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ 131072(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1ff5 // orr F21, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ 131136(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631d9f // bsl F31, F12, F3
-	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ 131200(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	ADD R4<<2, R8, R2
+	FMOVQ 65664(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d7f // bsl F31, F11, F3
-	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	ADD R4<<2, R7, R2
-	FMOVQ 131264(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 65728(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	FMOVQ 160(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 144(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c10 // cmeq F16, F0, F3
-	WORD $0x4eb5d5e5 // fsub F5, F15, F21
-	WORD $0x4eb4d5c4 // fsub F4, F14, F20
-	WORD $0x4eb3d5a3 // fsub F3, F13, F19
+	WORD $0x6ea38c12 // cmeq F18, F0, F3
+	WORD $0x4eb6d605 // fsub F5, F16, F22
+	WORD $0x4eb5d5e4 // fsub F4, F15, F21
+	WORD $0x4eb4d5c3 // fsub F3, F14, F20
 	WORD $0x6e2adca5 // fmul F5, F5, F10
 	WORD $0x6e2adc84 // fmul F4, F4, F10
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e25d6a6 // fadd F6, F21, F5
-	WORD $0x4e24d685 // fadd F5, F20, F4
-	WORD $0x4e23d664 // fadd F4, F19, F3
+	WORD $0x4e25d6c6 // fadd F6, F22, F5
+	WORD $0x4e24d6a5 // fadd F5, F21, F4
+	WORD $0x4e23d684 // fadd F4, F20, F3
 	FMOVQ 32(R20), F0
-	WORD $0x4eb2d403 // fsub F3, F0, F18
+	WORD $0x4eb3d403 // fsub F3, F0, F19
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e23d643 // fadd F3, F18, F3
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e661ebf // bsl F31, F21, F6
+	WORD $0x4e23d663 // fadd F3, F19, F3
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e661edf // bsl F31, F22, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e651e9f // bsl F31, F20, F5
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e651ebf // bsl F31, F21, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e641e7f // bsl F31, F19, F4
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e641e9f // bsl F31, F20, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	WORD $0x4eb01e1f // orr F31, F16, F16
-	WORD $0x6e631e5f // bsl F31, F18, F3
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e631e7f // bsl F31, F19, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
+	FMOVQ F6, 65536(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ F5, 65600(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ F4, 65664(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ F3, 65728(R2)
+	ADD R4<<2, R8, R2
+	FMOVQ 131072(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631cff // bsl F31, F7, F3
+	WORD $0x4ebf1ff6 // orr F22, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 131136(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631d9f // bsl F31, F12, F3
+	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 131200(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631d7f // bsl F31, F11, F3
+	WORD $0x4ebf1ff4 // orr F20, F31, F31
+	ADD R4<<2, R8, R2
+	FMOVQ 131264(R2), F3
+	WORD $0x4ead1dbf // orr F31, F13, F13
+	WORD $0x6e631d3f // bsl F31, F9, F3
+	WORD $0x4ebf1ff3 // orr F19, F31, F31
+	FMOVQ 160(R20), F0
+	WORD $0x4e201d03 // and F3, F8, F0
+	FMOVQ 48(R20), F0
+	WORD $0x6ea38c12 // cmeq F18, F0, F3
+	WORD $0x4eb6d605 // fsub F5, F16, F22
+	WORD $0x4eb5d5e4 // fsub F4, F15, F21
+	WORD $0x4eb4d5c3 // fsub F3, F14, F20
+	WORD $0x6e2adca5 // fmul F5, F5, F10
+	WORD $0x6e2adc84 // fmul F4, F4, F10
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e25d6c6 // fadd F6, F22, F5
+	WORD $0x4e24d6a5 // fadd F5, F21, F4
+	WORD $0x4e23d684 // fadd F4, F20, F3
+	FMOVQ 32(R20), F0
+	WORD $0x4eb3d403 // fsub F3, F0, F19
+	WORD $0x6e2adc63 // fmul F3, F3, F10
+	WORD $0x4e23d663 // fadd F3, F19, F3
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e661edf // bsl F31, F22, F6
+	WORD $0x4ebf1fe6 // orr F6, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e651ebf // bsl F31, F21, F5
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e641e9f // bsl F31, F20, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4eb21e5f // orr F31, F18, F18
+	WORD $0x6e631e7f // bsl F31, F19, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 131072(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 131136(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F4, 131200(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 131264(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196608(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631cff // bsl F31, F7, F3
 	WORD $0x4ebf1ff4 // orr F20, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196672(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d9f // bsl F31, F12, F3
 	WORD $0x4ebf1ff3 // orr F19, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196736(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d7f // bsl F31, F11, F3
 	WORD $0x4ebf1ff2 // orr F18, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196800(R2), F3
-	WORD $0x4ea81d1f // orr F31, F8, F8
+	WORD $0x4ead1dbf // orr F31, F13, F13
 	WORD $0x6e631d3f // bsl F31, F9, F3
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
+	WORD $0x4ebf1fed // orr F13, F31, F31
 	FMOVQ 176(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
+	WORD $0x4e201d03 // and F3, F8, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c08 // cmeq F8, F0, F3
-	WORD $0x4eb4d5e5 // fsub F5, F15, F20
-	WORD $0x4eb3d5c4 // fsub F4, F14, F19
-	WORD $0x4eb2d5a3 // fsub F3, F13, F18
+	WORD $0x4eb4d605 // fsub F5, F16, F20
+	WORD $0x4eb3d5e4 // fsub F4, F15, F19
+	WORD $0x4eb2d5c3 // fsub F3, F14, F18
 	WORD $0x6e2adca5 // fmul F5, F5, F10
 	WORD $0x6e2adc84 // fmul F4, F4, F10
 	WORD $0x6e2adc63 // fmul F3, F3, F10
@@ -974,9 +976,9 @@ L4:
 	WORD $0x4e24d665 // fadd F5, F19, F4
 	WORD $0x4e23d644 // fadd F4, F18, F3
 	FMOVQ 32(R20), F0
-	WORD $0x4eb0d403 // fsub F3, F0, F16
+	WORD $0x4eadd403 // fsub F3, F0, F13
 	WORD $0x6e2adc63 // fmul F3, F3, F10
-	WORD $0x4e23d603 // fadd F3, F16, F3
+	WORD $0x4e23d5a3 // fadd F3, F13, F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e661e9f // bsl F31, F20, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
@@ -987,28 +989,26 @@ L4:
 	WORD $0x6e641e5f // bsl F31, F18, F4
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	WORD $0x4ea81d1f // orr F31, F8, F8
-	WORD $0x6e631e1f // bsl F31, F16, F3
+	WORD $0x6e631dbf // bsl F31, F13, F3
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 196608(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 196672(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F4, 196736(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 196800(R2)
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 112(R20), F0
-	WORD $0x4e201e23 // and F3, F17, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea38c08 // cmeq F8, F0, F3
-	WORD $0x4ea7d5e5 // fsub F5, F15, F7
-	WORD $0x4eacd5c4 // fsub F4, F14, F12
-	WORD $0x4eabd5a3 // fsub F3, F13, F11
+	WORD $0x6eb18c08 // cmeq F8, F0, F17
+	WORD $0x4ea7d605 // fsub F5, F16, F7
+	WORD $0x4eacd5e4 // fsub F4, F15, F12
+	WORD $0x4eabd5c3 // fsub F3, F14, F11
 	WORD $0x6e2adca5 // fmul F5, F5, F10
 	WORD $0x6e2adc84 // fmul F4, F4, F10
 	WORD $0x6e2adc63 // fmul F3, F3, F10
@@ -1019,33 +1019,33 @@ L7:
 	WORD $0x4ea9d403 // fsub F3, F0, F9
 	WORD $0x6e2adc63 // fmul F3, F3, F10
 	WORD $0x4e23d524 // fadd F4, F9, F3
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e671c7f // bsl F31, F3, F7
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 0(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 64(R2), F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e661c7f // bsl F31, F3, F6
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 64(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 128(R2), F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e651c7f // bsl F31, F3, F5
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 128(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 192(R2), F3
 	WORD $0x4ea81d1f // orr F31, F8, F8
 	WORD $0x6e641c7f // bsl F31, F3, F4
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F3, 192(R2)
 	ADD $4, R4, R4
 	CMP $16, R4
@@ -1063,7 +1063,7 @@ fault:
 	MOVD R0, ret+56(FP)
 	RET
 
-TEXT ·paintAnyNEON(SB), 0, $272-72
+TEXT ·paintAnyNEON(SB), 0, $288-72
 	ADD $16, RSP, R19
 	MOVD $constantsNEON<>(SB), R20
 	MOVD c+0(FP), R22
@@ -1073,7 +1073,7 @@ TEXT ·paintAnyNEON(SB), 0, $272-72
 	MOVD b+40(FP), R13
 	MOVBU multisample+48(FP), R12
 	MOVD keep+56(FP), R11
-	MOVD $0, R8
+	MOVD $0, R7
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R15, R0
@@ -1092,13 +1092,13 @@ L1:
 	CMP $256, R9
 	BHS fault
 	LSL $8, R9, R5
-	ADD R5, R22, R7
+	ADD R5, R22, R8
 	ADD $0, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 192(R19)
+	FMOVQ F0, 208(R19)
 	ADD $4, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 176(R19)
+	FMOVQ F0, 192(R19)
 	ADD $20, R13, R2
 	WORD $0x4d40c844 // ld1r F4, R2
 	ADD $12, R13, R2
@@ -1108,121 +1108,124 @@ L1:
 	FMOVQ F0, 32(R19)
 	ADD $16, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 160(R19)
+	FMOVQ F0, 176(R19)
 	ADD $8, R13, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD $24, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 144(R19)
+	FMOVQ F0, 160(R19)
 	ADD $28, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 128(R19)
+	FMOVQ F0, 144(R19)
 	ADD $32, R13, R2
 	WORD $0x4d40c840 // ld1r F0, R2
-	FMOVQ F0, 112(R19)
+	FMOVQ F0, 128(R19)
 	WORD $0x4e040d66 // dup F6, R11
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4e201cc5 // and F5, F6, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c00 // cmeq F0, F0, F5
-	FMOVQ F0, 96(R19)
+	FMOVQ F0, 112(R19)
 	FMOVQ 144(R20), F0
 	WORD $0x4e201cc5 // and F5, F6, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c00 // cmeq F0, F0, F5
-	FMOVQ F0, 80(R19)
+	FMOVQ F0, 96(R19)
 	FMOVQ 160(R20), F0
 	WORD $0x4e201cc5 // and F5, F6, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c00 // cmeq F0, F0, F5
-	FMOVQ F0, 64(R19)
+	FMOVQ F0, 80(R19)
 	FMOVQ 176(R20), F0
 	WORD $0x4e201cc5 // and F5, F6, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c00 // cmeq F0, F0, F5
-	FMOVQ F0, 48(R19)
+	FMOVQ F0, 64(R19)
 L4:
 	ADD R4<<2, R10, R2
 	FMOVQ 0(R2), F30
 	FMOVQ 96(R20), F0
+	WORD $0x4e201fc0 // and F0, F30, F0
+	FMOVQ F0, 48(R19)
+	FMOVQ 112(R20), F0
 	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c05 // cmeq F5, F0, F5
 	WORD $0x6e2058a5 // not F5, F5
-	CMP $253, R8
+	CMP $253, R7
 	BHS fault
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e251fff // and F31, F31, F5
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe5 // smov R5, F31
-	ADD R8<<2, R14, R2
+	ADD R7<<2, R14, R2
 	FMOVQ 0(R2), F5
 	MOVD $unpack<>(SB), R2
 	ADD R5<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f00a5 // tbl F5, F5, F31
+	WORD $0x4e1f00a9 // tbl F9, F5, F31
+	ADD R7<<2, R14, R2
+	FMOVQ 1024(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a8 // tbl F8, F5, F31
+	ADD R7<<2, R14, R2
+	FMOVQ 2048(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a7 // tbl F7, F5, F31
+	ADD R7<<2, R14, R2
+	FMOVQ 3072(R2), F5
+	MOVD $unpack<>(SB), R2
+	ADD R5<<4, R2, R2
+	FMOVQ (R2), F31
+	WORD $0x4e1f00a6 // tbl F6, F5, F31
+	FMOVD R5, F31
+	WORD $0x0e205bff // cnt F31, F31
+	FMOVD F31, R5
+	ADD R5, R7, R7
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e53f // fcmgt F31, F9, F0
+	WORD $0x6e601d3f // bsl F31, F9, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ffd // orr F29, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 1024(R2), F5
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f00a5 // tbl F5, F5, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e51f // fcmgt F31, F8, F0
+	WORD $0x6e601d1f // bsl F31, F8, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ffc // orr F28, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 2048(R2), F5
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f00a5 // tbl F5, F5, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ffb // orr F27, F31, F31
-	ADD R8<<2, R14, R2
-	FMOVQ 3072(R2), F5
-	MOVD $unpack<>(SB), R2
-	ADD R5<<4, R2, R2
-	FMOVQ (R2), F31
-	WORD $0x4e1f00a5 // tbl F5, F5, F31
 	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
-	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x6ea0e4df // fcmgt F31, F6, F0
+	WORD $0x6e601cdf // bsl F31, F6, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 32(R20), F0
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1ffa // orr F26, F31, F31
-	FMOVD R5, F31
-	WORD $0x0e205bff // cnt F31, F31
-	FMOVD F31, R5
-	ADD R5, R8, R8
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F25
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 64(R2), F24
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 128(R2), F23
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 192(R2), F22
 	CMP $0, R12
 	BEQ L7
@@ -1233,7 +1236,7 @@ L4:
 	FMOVQ 48(R20), F0
 	WORD $0x6ea58c15 // cmeq F21, F0, F5
 	WORD $0x6e205aa6 // not F6, F21
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4ea087c5 // add F5, F30, F0
 	FMOVQ 128(R20), F0
 	WORD $0x4e201ca5 // and F5, F5, F0
@@ -1248,22 +1251,22 @@ L4:
 	WORD $0x4e042fe5 // smov R5, F31
 	CMP $0, R5
 	BEQ L9
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65536(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f3f // bsl F31, F25, F5
 	WORD $0x4ebf1fed // orr F13, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65600(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f1f // bsl F31, F24, F5
 	WORD $0x4ebf1fec // orr F12, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65664(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651eff // bsl F31, F23, F5
 	WORD $0x4ebf1feb // orr F11, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 65728(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651edf // bsl F31, F22, F5
@@ -1353,7 +1356,7 @@ L4:
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4e040d6e // dup F14, R11
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4e201dcf // and F15, F14, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6eaf8c14 // cmeq F20, F0, F15
@@ -1393,30 +1396,30 @@ L4:
 	WORD $0x4ea91d3f // orr F31, F9, F9
 	WORD $0x6e651d5f // bsl F31, F10, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F8, 65536(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F7, 65600(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 65664(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 65728(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131072(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f3f // bsl F31, F25, F5
 	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131136(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f1f // bsl F31, F24, F5
 	WORD $0x4ebf1fef // orr F15, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131200(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651eff // bsl F31, F23, F5
 	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 131264(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651edf // bsl F31, F22, F5
@@ -1533,38 +1536,38 @@ L4:
 	WORD $0x4eac1d9f // orr F31, F12, F12
 	WORD $0x6e651dbf // bsl F31, F13, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 131072(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F8, 131136(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F7, 131200(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 131264(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 196608(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f3f // bsl F31, F25, F5
-	WORD $0x4ebf1ff0 // orr F16, F31, F31
-	ADD R4<<2, R7, R2
+	WORD $0x4ebf1fef // orr F15, F31, F31
+	ADD R4<<2, R8, R2
 	FMOVQ 196672(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651f1f // bsl F31, F24, F5
-	WORD $0x4ebf1fef // orr F15, F31, F31
-	ADD R4<<2, R7, R2
+	WORD $0x4ebf1fee // orr F14, F31, F31
+	ADD R4<<2, R8, R2
 	FMOVQ 196736(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651eff // bsl F31, F23, F5
-	WORD $0x4ebf1fee // orr F14, F31, F31
-	ADD R4<<2, R7, R2
+	WORD $0x4ebf1fed // orr F13, F31, F31
+	ADD R4<<2, R8, R2
 	FMOVQ 196800(R2), F5
 	WORD $0x4eb51ebf // orr F31, F21, F21
 	WORD $0x6e651edf // bsl F31, F22, F5
-	WORD $0x4ebf1ff5 // orr F21, F31, F31
+	WORD $0x4ebf1ff0 // orr F16, F31, F31
 	FMOVQ 176(R20), F0
 	WORD $0x4e201fc5 // and F5, F30, F0
 	FMOVQ 48(R20), F0
-	WORD $0x6ea58c0d // cmeq F13, F0, F5
+	WORD $0x6ea58c15 // cmeq F21, F0, F5
 	ADD $4, R13, R2
 	WORD $0x4d40c845 // ld1r F5, R2
 	WORD $0x6e3adca5 // fmul F5, F5, F26
@@ -1590,9 +1593,9 @@ L4:
 	WORD $0x4e29d4e9 // fadd F9, F7, F9
 	WORD $0x4e28d4e8 // fadd F8, F7, F8
 	WORD $0x4e2ad4e7 // fadd F7, F7, F10
-	WORD $0x6e29de0a // fmul F10, F16, F9
-	WORD $0x6e28dde9 // fmul F9, F15, F8
-	WORD $0x6e27ddc8 // fmul F8, F14, F7
+	WORD $0x6e29ddea // fmul F10, F15, F9
+	WORD $0x6e28ddc9 // fmul F9, F14, F8
+	WORD $0x6e27dda8 // fmul F8, F13, F7
 	ADD $8, R13, R2
 	WORD $0x4d40c847 // ld1r F7, R2
 	WORD $0x6e27dcc6 // fmul F6, F6, F7
@@ -1635,7 +1638,7 @@ L4:
 	WORD $0x4d40c845 // ld1r F5, R2
 	WORD $0x6e3adca5 // fmul F5, F5, F26
 	WORD $0x4ea5d565 // fsub F5, F11, F5
-	WORD $0x6e25dea5 // fmul F5, F21, F5
+	WORD $0x6e25de05 // fmul F5, F16, F5
 	WORD $0x4e25d4c5 // fadd F5, F6, F5
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
@@ -1646,49 +1649,48 @@ L4:
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	WORD $0x4eb41e9f // orr F31, F20, F20
-	WORD $0x6e701d3f // bsl F31, F9, F16
+	WORD $0x6e6f1d3f // bsl F31, F9, F15
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
 	WORD $0x4eb31e7f // orr F31, F19, F19
-	WORD $0x6e6f1d1f // bsl F31, F8, F15
+	WORD $0x6e6e1d1f // bsl F31, F8, F14
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	WORD $0x4eb21e5f // orr F31, F18, F18
-	WORD $0x6e6e1cff // bsl F31, F7, F14
+	WORD $0x6e6d1cff // bsl F31, F7, F13
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
 	WORD $0x4eb11e3f // orr F31, F17, F17
-	WORD $0x6e751cbf // bsl F31, F5, F21
+	WORD $0x6e701cbf // bsl F31, F5, F16
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e661e1f // bsl F31, F16, F6
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e661dff // bsl F31, F15, F6
 	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e681dff // bsl F31, F15, F8
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e681ddf // bsl F31, F14, F8
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e671ddf // bsl F31, F14, F7
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e671dbf // bsl F31, F13, F7
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	WORD $0x4ead1dbf // orr F31, F13, F13
-	WORD $0x6e651ebf // bsl F31, F21, F5
+	WORD $0x4eb51ebf // orr F31, F21, F21
+	WORD $0x6e651e1f // bsl F31, F16, F5
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F6, 196608(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F8, 196672(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F7, 196736(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 196800(R2)
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	ADD R4<<2, R6, R2
 	FMOVQ F0, 262144(R2)
 L9:
 L7:
-	FMOVQ 112(R20), F0
-	WORD $0x4e201fc5 // and F5, F30, F0
-	FMOVQ 48(R20), F0
-	WORD $0x6ea58c06 // cmeq F6, F0, F5
-	FMOVQ 176(R19), F0
-	WORD $0x6e3adc05 // fmul F5, F0, F26
+	FMOVQ 48(R19), F0
+	FMOVQ 48(R20), F1
+	WORD $0x6ea08c26 // cmeq F6, F1, F0
 	FMOVQ 192(R19), F0
+	WORD $0x6e3adc05 // fmul F5, F0, F26
+	FMOVQ 208(R19), F0
 	WORD $0x4e25d405 // fadd F5, F0, F5
 	WORD $0x6e25dfac // fmul F12, F29, F5
 	WORD $0x6e25df88 // fmul F8, F28, F5
@@ -1696,7 +1698,7 @@ L7:
 	WORD $0x6e24dd8a // fmul F10, F12, F4
 	WORD $0x6e24dd09 // fmul F9, F8, F4
 	WORD $0x6e24dceb // fmul F11, F7, F4
-	FMOVQ 160(R19), F0
+	FMOVQ 176(R19), F0
 	WORD $0x6e3adc05 // fmul F5, F0, F26
 	FMOVQ 32(R19), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
@@ -1736,11 +1738,11 @@ L7:
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	FMOVQ 128(R19), F0
-	WORD $0x6e20df45 // fmul F5, F26, F0
 	FMOVQ 144(R19), F0
+	WORD $0x6e20df45 // fmul F5, F26, F0
+	FMOVQ 160(R19), F0
 	WORD $0x4e25d40a // fadd F10, F0, F5
-	FMOVQ 112(R19), F0
+	FMOVQ 128(R19), F0
 	WORD $0x6e3adc05 // fmul F5, F0, F26
 	FMOVQ 32(R19), F0
 	WORD $0x4ea5d405 // fsub F5, F0, F5
@@ -1754,49 +1756,49 @@ L7:
 	WORD $0x6ea5e41f // fcmgt F31, F0, F5
 	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 96(R19), F0
+	FMOVQ 112(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
 	WORD $0x6e791d3f // bsl F31, F9, F25
 	WORD $0x4ebf1fea // orr F10, F31, F31
-	FMOVQ 80(R19), F0
+	FMOVQ 96(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
 	WORD $0x6e781d1f // bsl F31, F8, F24
 	WORD $0x4ebf1fe9 // orr F9, F31, F31
-	FMOVQ 64(R19), F0
+	FMOVQ 80(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
 	WORD $0x6e771cff // bsl F31, F7, F23
 	WORD $0x4ebf1fe8 // orr F8, F31, F31
-	FMOVQ 48(R19), F0
+	FMOVQ 64(R19), F0
 	WORD $0x4ea01c1f // orr F31, F0, F0
 	WORD $0x6e761cbf // bsl F31, F5, F22
 	WORD $0x4ebf1fe7 // orr F7, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 0(R2), F5
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e6a1cbf // bsl F31, F5, F10
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 0(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 64(R2), F5
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e691cbf // bsl F31, F5, F9
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 64(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 128(R2), F5
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e681cbf // bsl F31, F5, F8
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 128(R2)
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ 192(R2), F5
 	WORD $0x4ea61cdf // orr F31, F6, F6
 	WORD $0x6e671cbf // bsl F31, F5, F7
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	ADD R4<<2, R7, R2
+	ADD R4<<2, R8, R2
 	FMOVQ F5, 192(R2)
 	ADD $4, R4, R4
 	CMP $16, R4
@@ -2303,7 +2305,7 @@ L8:
 	BHS fault
 	ADD R3<<2, R11, R2
 	FMOVQ 16384(R2), F9
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4ea08528 // add F8, F9, F0
 	FMOVQ 144(R20), F0
 	WORD $0x4ea08527 // add F7, F9, F0
@@ -2312,7 +2314,7 @@ L8:
 	ADD $48, R8, R2
 	WORD $0x4d40c843 // ld1r F3, R2
 	WORD $0x4ea38523 // add F3, F9, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6ea08467 // sub F7, F3, F0
 	WORD $0x4ea91d28 // orr F8, F9, F9
 	MOVBU 52(R8), R4
@@ -2406,7 +2408,7 @@ L12:
 	WORD $0x4e201c63 // and F3, F3, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c06 // cmeq F6, F0, F3
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6ea38c04 // cmeq F4, F0, F3
 	WORD $0x4ea41c9f // orr F31, F4, F4
 	WORD $0x6e691cff // bsl F31, F7, F9
@@ -3177,7 +3179,7 @@ L8:
 	WORD $0x6e24dccd // fmul F13, F6, F4
 L9:
 L7:
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4e201ce3 // and F3, F7, F0
 	FMOVQ 48(R20), F0
 	WORD $0x6ea38c18 // cmeq F24, F0, F3
@@ -3398,25 +3400,25 @@ L4:
 	WORD $0x4ea78524 // add F4, F9, F7
 	VSHL $16, V6.S4, V3.S4
 	WORD $0x4ea38483 // add F3, F4, F3
-	CMP $253, R5
-	BHS fault
+	ADD R4<<2, R7, R2
+	FMOVQ 64(R2), F4
 	MOVD $lanebits<>(SB), R2
 	FMOVQ (R2), F31
 	WORD $0x4e251fff // and F31, F31, F5
 	WORD $0x4eb1bbff // addv F31, F31
 	WORD $0x4e042fe6 // smov R6, F31
+	CMP $253, R5
+	BHS fault
 	MOVD $pack<>(SB), R2
 	ADD R6<<4, R2, R2
 	FMOVQ (R2), F31
 	WORD $0x4e1f0063 // tbl F3, F3, F31
 	ADD R5<<2, R10, R2
 	FMOVQ F3, 4096(R2)
-	ADD R4<<2, R7, R2
-	FMOVQ 64(R2), F3
 	MOVD $pack<>(SB), R2
 	ADD R6<<4, R2, R2
 	FMOVQ (R2), F31
-	WORD $0x4e1f0063 // tbl F3, F3, F31
+	WORD $0x4e1f0083 // tbl F3, F4, F31
 	ADD R5<<2, R10, R2
 	FMOVQ F3, 5120(R2)
 	FMOVD R6, F31
@@ -3519,7 +3521,7 @@ L1:
 L4:
 	FMOVQ 48(R20), F0
 	WORD $0x6eaa8c05 // cmeq F5, F0, F10
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x6ea08544 // sub F4, F10, F0
 	FMOVQ 48(R20), F0
 	WORD $0x4ea06484 // smax F4, F4, F0
@@ -3536,11 +3538,11 @@ L4:
 	SUB $1, R4, R5
 	WORD $0x4e040ca6 // dup F6, R5
 	FMOVQ 48(R20), F0
-	FMOVQ 112(R20), F1
+	FMOVQ 96(R20), F1
 	WORD $0x4ea31c7f // orr F31, F3, F3
 	WORD $0x6e611c1f // bsl F31, F0, F1
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
-	FMOVQ 112(R20), F0
+	FMOVQ 96(R20), F0
 	WORD $0x4eaa3404 // cmgt F4, F0, F10
 	WORD $0x4e0800a3 // tbl F3, F5, F8
 	FMOVQ 48(R20), F0
@@ -5655,10 +5657,10 @@ DATA constantsNEON<>+64(SB)/8, $0x0000000f0000000f
 DATA constantsNEON<>+72(SB)/8, $0x0000000f0000000f
 DATA constantsNEON<>+80(SB)/8, $0x0000001000000010
 DATA constantsNEON<>+88(SB)/8, $0x0000001000000010
-DATA constantsNEON<>+96(SB)/8, $0x0000001f0000001f
-DATA constantsNEON<>+104(SB)/8, $0x0000001f0000001f
-DATA constantsNEON<>+112(SB)/8, $0x0000000100000001
-DATA constantsNEON<>+120(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+96(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+104(SB)/8, $0x0000000100000001
+DATA constantsNEON<>+112(SB)/8, $0x0000001f0000001f
+DATA constantsNEON<>+120(SB)/8, $0x0000001f0000001f
 DATA constantsNEON<>+128(SB)/8, $0x0000000e0000000e
 DATA constantsNEON<>+136(SB)/8, $0x0000000e0000000e
 DATA constantsNEON<>+144(SB)/8, $0x0000000200000002

@@ -134,6 +134,9 @@ func (l *lowering) binary(at ast.Node, operator token.Token, t types.Type, x, y 
 	if a.class == scalar && a.constant && (operator == token.LAND && a.imm != 0 || operator == token.LOR && a.imm == 0) {
 		return y
 	}
+	if a.class == scalar && a.constant && b.class == scalar && operator == token.LAND {
+		return x
+	}
 	if a.class == mask || b.class == mask {
 		a, b = l.toMask(a), l.toMask(b)
 	}

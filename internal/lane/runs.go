@@ -4,6 +4,9 @@ package lane
 
 import "github.com/trigon/trigon/geom"
 
+// SlowMasks reports whether Pack, Unpack and stores under a condition cost enough to branch around them.
+func SlowMasks() bool { return Width() == 8 }
+
 // Number returns each lane's number, given the index from Range.
 func Number(i int) int32 { return int32(i) & int32(Width()-1) }
 
