@@ -29,5 +29,5 @@ func (d *directory) build(lastIDs []int32) {
 func (f *Frame) drawOf(id int32) *draw {
 	step := f.directory.starts[id>>f.directory.shift:]
 	further, _ := slices.BinarySearch(f.lastIDs[step[0]:step[1]], id)
-	return &f.draws[int(step[0])+further]
+	return f.draws.at(int(step[0]) + further)
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/trigon/trigon/geom"
@@ -35,7 +34,7 @@ type Frame struct {
 
 	KeepDepth, KeepIDs bool // fill Depth and IDs
 
-	draws   []draw
+	draws   drawList
 	lastIDs []int32 // of each draw
 	views   []view
 	shaded  []int // the draws with a vertex shader
@@ -82,7 +81,7 @@ func (f *Frame) DrawInstances(mesh *Mesh, shader Shader, state State, transforms
 func (f *Frame) queue(mesh *Mesh, shader Shader, state *State, instance int) {
 	form, err := newDraw(mesh, state)
 	if err != nil {
-		f.err = cmp.Or(f.err, fmt.Errorf("draw %d: %w", len(f.draws), err))
+		f.err = cmp.Or(f.err, fmt.Errorf("draw %d: %w", f.draws.count, err))
 		return
 	}
 	used := 0
@@ -102,12 +101,12 @@ func (f *Frame) queue(mesh *Mesh, shader Shader, state *State, instance int) {
 		at := eye.Narrow()
 		f.views = append(f.views, view{f.Camera, viewport, f.Camera.ToScreen(viewport), [4]float32{at[0], at[1], at[2], float32(w)}})
 	}
-	f.draws, f.lastIDs = slices.Grow(f.draws, 1)[:len(f.draws)+1], append(f.lastIDs, int32(last))
-	d := &f.draws[len(f.draws)-1]
+	f.lastIDs = append(f.lastIDs, int32(last))
+	d := f.draws.add()
 	d.mesh, d.shader, d.state, d.view, d.instance = mesh, shader, *state, len(f.views)-1, instance
 	d.firstID, d.lastID, d.form = int32(used+1), int32(last), form
 	if state.Vertex != nil {
-		f.shaded = append(f.shaded, len(f.draws)-1)
+		f.shaded = append(f.shaded, f.draws.count-1)
 	}
 	if d.state.Transform[15] == 0 {
 		d.state.Transform = state.Transform.OrIdentity()
@@ -147,8 +146,8 @@ func (f *Frame) IDs() []uint32 { return f.ids }
 
 // Reset drops the queued draws.
 func (f *Frame) Reset() {
-	clear(f.draws)
-	f.draws, f.lastIDs, f.views, f.err, f.target = f.draws[:0], f.lastIDs[:0], f.views[:0], nil, nil
+	f.draws.reset()
+	f.lastIDs, f.views, f.err, f.target = f.lastIDs[:0], f.views[:0], nil, nil
 	clear(f.retained)
 	f.shaded = f.shaded[:0]
 	f.scratch.reset()
@@ -170,7 +169,7 @@ func (f *Frame) render(ctx context.Context, target *image.NRGBA) error {
 		return err
 	}
 	tiles := f.tiles()
-	f.target, f.stats = target, Stats{Draws: len(f.draws)}
+	f.target, f.stats = target, Stats{Draws: f.draws.count}
 	f.depth = resize(f.depth, f.Width*f.Height, f.KeepDepth || target == nil)
 	f.ids = resize(f.ids, f.Width*f.Height, f.KeepIDs)
 	f.retained = resize(f.retained, tiles.X*tiles.Y, true)

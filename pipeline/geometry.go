@@ -47,7 +47,7 @@ func (f *Frame) cutChunks() {
 		triangles := int(last - previous)
 		previous = last
 		if triangles > chunkSize {
-			f.prepare(&f.draws[i])
+			f.prepare(f.draws.at(i))
 			for offset := 0; offset < triangles; offset += chunkSize {
 				g.chunks = append(g.chunks, chunk{i, i + 1, offset})
 			}
@@ -94,7 +94,7 @@ func (w *worker) binChunks() {
 		}
 		c, before := g.chunks[next], binner.Entries
 		for i := c.draw; i < c.end; i++ {
-			d := &f.draws[i]
+			d := f.draws.at(i)
 			if d.triangles() <= chunkSize {
 				f.prepare(d)
 			}

@@ -38,7 +38,7 @@ func (f *Frame) drawOnce(err error, topology Topology, vertices *Vertices, indic
 		err = m.set(topology, f.scratch.copy(vertices), indices)
 	}
 	if err != nil {
-		f.err = cmp.Or(f.err, fmt.Errorf("draw %d: %w", len(f.draws), err))
+		f.err = cmp.Or(f.err, fmt.Errorf("draw %d: %w", f.draws.count, err))
 		return
 	}
 	// One draw would not repay a box for each cluster.

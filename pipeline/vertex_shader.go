@@ -122,7 +122,7 @@ func (f *Frame) shadeVertices() error {
 	stage := &f.vertexStage
 	defer stage.release()
 	for _, number := range f.shaded {
-		d := &f.draws[number]
+		d := f.draws.at(number)
 		if err := d.state.Vertex.check(); err != nil {
 			return fmt.Errorf("draw %d: %w", number, err)
 		}
