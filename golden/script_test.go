@@ -16,6 +16,10 @@ func TestFromAnotherModule(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// A workspace reads the go.mod of every dependency, even those that no build has needed yet.
+	if output, err := exec.Command("go", "mod", "download").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
