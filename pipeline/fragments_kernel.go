@@ -88,11 +88,11 @@ func weigh(f *Fragments, centroid bool) {
 
 func (f *Fragments) weighAt(i int, owner lane.Pick, centroid bool) {
 	x, y := f.center(i)
-	second, third, scale := f.owners.planes.At(owner, x, y)
+	var second, third, scale float32
 	if centroid {
-		a, b := max(second, 0), max(third, 0)
-		shrink := 1 / (max(1-second-third, 0) + a + b)
-		second, third = a*shrink, b*shrink
+		second, third, scale = f.owners.planes.Within(owner, x, y)
+	} else {
+		second, third, scale = f.owners.planes.At(owner, x, y)
 	}
 	f.weights.second[i], f.weights.third[i], f.weights.scale[i] = second, third, scale
 }

@@ -216,3 +216,25 @@ func TestRestartThatMayBeAVertexIsAnError(t *testing.T) {
 	checked(pipeline.NewMesh(pipeline.TriangleStrip, grid, []uint8{238, 254, 239}))
 	checked(pipeline.NewMesh(pipeline.Triangles, grid, []uint8{254, 239, 255}))
 }
+
+func TestCentroidStaysBesideItsPixelOnASliver(t *testing.T) {
+	withSamples(t, func(t *testing.T, f *pipeline.Frame) {
+		shaded := 0
+		f.Threads = 1
+		sliver := pipeline.Vertices{Positions: [][3]float32{{10, 2, .5}, {10.125, 2, .5}, {30, 90, .5}}}
+		f.DrawVertices(pipeline.Triangles, sliver, pipeline.ShaderFunc(func(batch *pipeline.Fragments) {
+			pixel, position := batch.Pixel(), batch.Position()
+			second, third := batch.Barycentrics()
+			for i := range batch.N {
+				shaded++
+				away := math.Hypot(float64(position[0][i]-pixel[0][i]), float64(position[1][i]-pixel[1][i]))
+				if away > .5 || min(second[i], third[i]) < 0 || second[i]+third[i] > 1+1e-6 {
+					t.Errorf("pixel %g, %g is shaded %g away, with shares %g and %g", pixel[0][i], pixel[1][i], away, second[i], third[i])
+				}
+			}
+		}), pipeline.State{Centroid: true})
+		if checked(f.Render(t.Context())); shaded == 0 {
+			t.Error("nothing was shaded")
+		}
+	})
+}

@@ -2533,10 +2533,11 @@ L3:
 }
 
 func weighPortable(f *Fragments, centroid bool) int {
-	var r1, r2, r5, r7, r9, r77, r78, r81, r82, r84, r87, r89, r90, r91, r150, r151 int
-	var r0, r88 unsafe.Pointer
-	var r17, r19, r22, r23, r24, r25, r26, r27, r30, r31, r33, r34, r35, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r57, r58, r59, r60, r61, r62, r63, r64, r65, r66, r67, r68, r69, r70, r71, r72, r75, r76, r97, r98, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r127, r128, r129, r130, r131, r132, r133, r134, r135, r136, r137, r138, r139, r140, r141, r142, r143, r144, r145, r148, r149 float32
-	var r14, r16, r21, r95, r96, r99 int32
+	var r1, r2, r5, r7, r9, r69, r177, r178, r181, r182, r184, r187, r189, r190, r191, r242, r350, r351 int
+	var r0, r188 unsafe.Pointer
+	var r17, r19, r22, r23, r24, r25, r26, r27, r28, r29, r30, r33, r34, r36, r37, r38, r39, r40, r41, r42, r43, r44, r45, r46, r47, r48, r49, r50, r51, r52, r53, r54, r55, r56, r57, r60, r61, r62, r63, r64, r65, r66, r67, r71, r72, r73, r74, r75, r77, r78, r82, r83, r85, r86, r88, r89, r91, r92, r93, r94, r95, r96, r97, r98, r99, r100, r101, r102, r103, r104, r105, r106, r107, r108, r109, r110, r111, r112, r113, r114, r115, r116, r117, r118, r119, r120, r121, r122, r123, r124, r125, r126, r136, r137, r138, r142, r143, r144, r145, r146, r147, r148, r149, r150, r151, r152, r153, r154, r155, r156, r157, r158, r159, r160, r161, r162, r163, r164, r165, r166, r167, r168, r169, r170, r171, r172, r173, r174, r175, r176, r197, r198, r200, r201, r202, r203, r204, r205, r206, r207, r208, r209, r210, r211, r212, r213, r214, r215, r216, r217, r218, r219, r220, r221, r222, r223, r224, r225, r226, r227, r228, r229, r230, r231, r232, r233, r234, r235, r236, r237, r238, r239, r240, r244, r245, r246, r247, r248, r250, r251, r255, r256, r258, r259, r261, r262, r264, r265, r266, r267, r268, r269, r270, r271, r272, r273, r274, r275, r276, r277, r278, r279, r280, r281, r282, r283, r284, r285, r286, r287, r288, r289, r290, r291, r292, r293, r294, r295, r296, r297, r298, r299, r309, r310, r311, r315, r316, r317, r318, r319, r320, r321, r322, r323, r324, r325, r326, r327, r328, r329, r330, r331, r332, r333, r334, r335, r336, r337, r338, r339, r340, r341, r342, r343, r344, r345, r346, r347, r348, r349 float32
+	var r14, r16, r21, r195, r196, r199 int32
+	var r68, r80, r81, r241, r253, r254 bool
 	r0 = unsafe.Pointer(f)
 	r1 = simd.Bit(centroid)
 	r2 = int(*(*int64)(unsafe.Add(r0, 123064)))
@@ -2548,17 +2549,6 @@ func weighPortable(f *Fragments, centroid bool) int {
 	if (0) >= r5 {
 		goto L5
 	}
-	r24 = *(*float32)(unsafe.Add(r0, 54272))
-	r26 = *(*float32)(unsafe.Add(r0, 55296))
-	r30 = *(*float32)(unsafe.Add(r0, 62464))
-	r31 = *(*float32)(unsafe.Add(r0, 63488))
-	r33 = *(*float32)(unsafe.Add(r0, 64512))
-	r39 = *(*float32)(unsafe.Add(r0, 56320))
-	r40 = *(*float32)(unsafe.Add(r0, 57344))
-	r41 = *(*float32)(unsafe.Add(r0, 58368))
-	r47 = *(*float32)(unsafe.Add(r0, 59392))
-	r48 = *(*float32)(unsafe.Add(r0, 60416))
-	r49 = *(*float32)(unsafe.Add(r0, 61440))
 L3:
 	r9 = r7
 	if uint(r9) >= uint((256)) {
@@ -2571,146 +2561,356 @@ L3:
 	r21 = r14 >> 16
 	r22 = float32(r21)
 	r23 = float32(r22 + float32(0x1p-01))
-	r25 = float32(r19 - r24)
-	r27 = float32(r23 - r26)
-	r34 = float32(r30 * r25)
-	r35 = float32(r31 * r27)
-	r36 = float32(r34 + r35)
-	r37 = float32(r36 + r33)
-	r38 = float32(float32(0x1p+00) / r37)
-	r42 = float32(r39 * r25)
-	r43 = float32(r40 * r27)
-	r44 = float32(r42 + r43)
-	r45 = float32(r44 + r41)
-	r46 = float32(r45 * r38)
-	r50 = float32(r47 * r25)
-	r51 = float32(r48 * r27)
-	r52 = float32(r50 + r51)
-	r53 = float32(r52 + r49)
-	r54 = float32(r53 * r38)
-	r57 = simd.Select(r46 > float32(-0x1.388p+13), r46, float32(-0x1.388p+13))
-	r58 = simd.Select(r57 < float32(0x1.388p+13), r57, float32(0x1.388p+13))
-	r59 = simd.Select(r54 > float32(-0x1.388p+13), r54, float32(-0x1.388p+13))
-	r60 = simd.Select(r59 < float32(0x1.388p+13), r59, float32(0x1.388p+13))
-	r61 = r58
-	r62 = r60
 	if r1 == (0) {
 		goto L6
 	}
-	r63 = simd.Select(r58 > float32(0x0p+00), r58, float32(0x0p+00))
-	r64 = simd.Select(r60 > float32(0x0p+00), r60, float32(0x0p+00))
-	r65 = float32(float32(0x1p+00) - r58)
-	r66 = float32(r65 - r60)
-	r67 = simd.Select(r66 > float32(0x0p+00), r66, float32(0x0p+00))
-	r68 = float32(r67 + r63)
-	r69 = float32(r68 + r64)
-	r70 = float32(float32(0x1p+00) / r69)
-	r71 = float32(r63 * r70)
-	r72 = float32(r64 * r70)
-	r61 = r71
-	r62 = r72
+	r27 = *(*float32)(unsafe.Add(r0, 54272))
+	r28 = float32(r19 - r27)
+	r29 = *(*float32)(unsafe.Add(r0, 55296))
+	r30 = float32(r23 - r29)
+	r33 = *(*float32)(unsafe.Add(r0, 62464))
+	r34 = *(*float32)(unsafe.Add(r0, 63488))
+	r36 = *(*float32)(unsafe.Add(r0, 64512))
+	r37 = float32(r33 * r28)
+	r38 = float32(r34 * r30)
+	r39 = float32(r37 + r38)
+	r40 = float32(r39 + r36)
+	r41 = float32(float32(0x1p+00) / r40)
+	r42 = *(*float32)(unsafe.Add(r0, 56320))
+	r43 = *(*float32)(unsafe.Add(r0, 57344))
+	r44 = *(*float32)(unsafe.Add(r0, 58368))
+	r45 = float32(r42 * r28)
+	r46 = float32(r43 * r30)
+	r47 = float32(r45 + r46)
+	r48 = float32(r47 + r44)
+	r49 = float32(r48 * r41)
+	r50 = *(*float32)(unsafe.Add(r0, 59392))
+	r51 = *(*float32)(unsafe.Add(r0, 60416))
+	r52 = *(*float32)(unsafe.Add(r0, 61440))
+	r53 = float32(r50 * r28)
+	r54 = float32(r51 * r30)
+	r55 = float32(r53 + r54)
+	r56 = float32(r55 + r52)
+	r57 = float32(r56 * r41)
+	r60 = simd.Select(r49 > float32(-0x1.388p+13), r49, float32(-0x1.388p+13))
+	r61 = simd.Select(r60 < float32(0x1.388p+13), r60, float32(0x1.388p+13))
+	r62 = simd.Select(r57 > float32(-0x1.388p+13), r57, float32(-0x1.388p+13))
+	r63 = simd.Select(r62 < float32(0x1.388p+13), r62, float32(0x1.388p+13))
+	r64 = float32(float32(0x1p+00) - r61)
+	r65 = float32(r64 - r63)
+	r66 = simd.Select(r65 < r61, r65, r61)
+	r67 = simd.Select(r66 < r63, r66, r63)
+	r68 = r67 < float32(0x0p+00)
+	r69 = simd.Bit(r68)
+	r71 = r61
+	r72 = r63
+	r73 = r41
+	if r69 == (0) {
+		goto L8
+	}
+	r74 = float32(r33 - r42)
+	r75 = float32(r34 - r43)
+	r77 = float32(r74 - r50)
+	r78 = float32(r75 - r51)
+	r80 = r67 == r61
+	r81 = r67 == r63
+	r82 = simd.Select(r81, r50, r77)
+	r83 = simd.Select(r81, r51, r78)
+	r85 = simd.Select(r80, r42, r82)
+	r86 = simd.Select(r80, r43, r83)
+	r88 = float32(r85 * r41)
+	r89 = float32(r86 * r41)
+	r91 = float32(r88 * r88)
+	r92 = float32(r89 * r89)
+	r93 = float32(r91 + r92)
+	r94 = float32(r67 / r93)
+	r95 = float32(r88 * r94)
+	r96 = float32(r19 - r95)
+	r97 = float32(r89 * r94)
+	r98 = float32(r23 - r97)
+	r99 = float32(r96 - r27)
+	r100 = float32(r98 - r29)
+	r101 = float32(r33 * r99)
+	r102 = float32(r34 * r100)
+	r103 = float32(r101 + r102)
+	r104 = float32(r103 + r36)
+	r105 = float32(float32(0x1p+00) / r104)
+	r106 = float32(r42 * r99)
+	r107 = float32(r43 * r100)
+	r108 = float32(r106 + r107)
+	r109 = float32(r108 + r44)
+	r110 = float32(r109 * r105)
+	r111 = float32(r50 * r99)
+	r112 = float32(r51 * r100)
+	r113 = float32(r111 + r112)
+	r114 = float32(r113 + r52)
+	r115 = float32(r114 * r105)
+	r116 = simd.Select(r110 > float32(-0x1.388p+13), r110, float32(-0x1.388p+13))
+	r117 = simd.Select(r116 < float32(0x1.388p+13), r116, float32(0x1.388p+13))
+	r118 = simd.Select(r115 > float32(-0x1.388p+13), r115, float32(-0x1.388p+13))
+	r119 = simd.Select(r118 < float32(0x1.388p+13), r118, float32(0x1.388p+13))
+	r120 = simd.Select(r117 > float32(0x0p+00), r117, float32(0x0p+00))
+	r121 = simd.Select(r119 > float32(0x0p+00), r119, float32(0x0p+00))
+	r122 = float32(r120 + r121)
+	r123 = simd.Select(r122 > float32(0x1p+00), r122, float32(0x1p+00))
+	r124 = float32(float32(0x1p+00) / r123)
+	if r69 == (0) {
+		goto L10
+	}
+	r125 = float32(r120 * r124)
+	r126 = float32(r121 * r124)
+	r71 = r125
+	r72 = r126
+	r73 = r105
+L10:
+L8:
+	r136 = r71
+	r137 = r72
+	r138 = r73
+	r24 = r136
+	r25 = r137
+	r26 = r138
+	goto L7
 L6:
-	r75 = r61
-	r76 = r62
-	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r75
-	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r76
-	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r38
-	r77 = r7
-	r78 = r77 + (1)
-	r7 = r78
-	if r78 < r5 {
+	r142 = *(*float32)(unsafe.Add(r0, 54272))
+	r143 = float32(r19 - r142)
+	r144 = *(*float32)(unsafe.Add(r0, 55296))
+	r145 = float32(r23 - r144)
+	r146 = *(*float32)(unsafe.Add(r0, 62464))
+	r147 = *(*float32)(unsafe.Add(r0, 63488))
+	r148 = *(*float32)(unsafe.Add(r0, 64512))
+	r149 = float32(r146 * r143)
+	r150 = float32(r147 * r145)
+	r151 = float32(r149 + r150)
+	r152 = float32(r151 + r148)
+	r153 = float32(float32(0x1p+00) / r152)
+	r154 = *(*float32)(unsafe.Add(r0, 56320))
+	r155 = *(*float32)(unsafe.Add(r0, 57344))
+	r156 = *(*float32)(unsafe.Add(r0, 58368))
+	r157 = float32(r154 * r143)
+	r158 = float32(r155 * r145)
+	r159 = float32(r157 + r158)
+	r160 = float32(r159 + r156)
+	r161 = float32(r160 * r153)
+	r162 = *(*float32)(unsafe.Add(r0, 59392))
+	r163 = *(*float32)(unsafe.Add(r0, 60416))
+	r164 = *(*float32)(unsafe.Add(r0, 61440))
+	r165 = float32(r162 * r143)
+	r166 = float32(r163 * r145)
+	r167 = float32(r165 + r166)
+	r168 = float32(r167 + r164)
+	r169 = float32(r168 * r153)
+	r170 = simd.Select(r161 > float32(-0x1.388p+13), r161, float32(-0x1.388p+13))
+	r171 = simd.Select(r170 < float32(0x1.388p+13), r170, float32(0x1.388p+13))
+	r172 = simd.Select(r169 > float32(-0x1.388p+13), r169, float32(-0x1.388p+13))
+	r173 = simd.Select(r172 < float32(0x1.388p+13), r172, float32(0x1.388p+13))
+	r24 = r171
+	r25 = r173
+	r26 = r153
+L7:
+	r174 = r24
+	r175 = r25
+	r176 = r26
+	*(*float32)(unsafe.Add(r0, 6144+4*r9)) = r174
+	*(*float32)(unsafe.Add(r0, 7168+4*r9)) = r175
+	*(*float32)(unsafe.Add(r0, 8192+4*r9)) = r176
+	r177 = r7
+	r178 = r177 + (1)
+	r7 = r178
+	if r178 < r5 {
 		goto L3
 	}
 L5:
 	goto L2
 L1:
-	r81 = int(*(*int64)(unsafe.Add(r0, 122880)))
-	r82 = (0)
-	if (0) >= r81 {
-		goto L10
+	r181 = int(*(*int64)(unsafe.Add(r0, 122880)))
+	r182 = (0)
+	if (0) >= r181 {
+		goto L14
 	}
-L8:
-	r84 = r82
-	if uint(r84) >= uint((256)) {
+L12:
+	r184 = r182
+	if uint(r184) >= uint((256)) {
 		return -1
 	}
-	r87 = r84 << 2
-	r88 = unsafe.Add(r0, r87)
-	r89 = int(*(*int32)(unsafe.Add(r88, 9216)))
-	r90 = r89 - r84
-	r91 = r90 + r84
-	r95 = *(*int32)(unsafe.Add(r0, 4096+4*r84))
-	r96 = r95 & int32(65535)
-	r97 = float32(r96)
-	r98 = float32(r97 + float32(0x1p-01))
-	r99 = r95 >> 16
-	r100 = float32(r99)
-	r101 = float32(r100 + float32(0x1p-01))
-	if uint(r91) >= uint((256)) {
-		return -1
-	}
-	r102 = *(*float32)(unsafe.Add(r0, 54272+4*r91))
-	r103 = float32(r98 - r102)
-	r104 = *(*float32)(unsafe.Add(r0, 55296+4*r91))
-	r105 = float32(r101 - r104)
-	r106 = *(*float32)(unsafe.Add(r0, 62464+4*r91))
-	r107 = *(*float32)(unsafe.Add(r0, 63488+4*r91))
-	r108 = *(*float32)(unsafe.Add(r0, 64512+4*r91))
-	r109 = float32(r106 * r103)
-	r110 = float32(r107 * r105)
-	r111 = float32(r109 + r110)
-	r112 = float32(r111 + r108)
-	r113 = float32(float32(0x1p+00) / r112)
-	r114 = *(*float32)(unsafe.Add(r0, 56320+4*r91))
-	r115 = *(*float32)(unsafe.Add(r0, 57344+4*r91))
-	r116 = *(*float32)(unsafe.Add(r0, 58368+4*r91))
-	r117 = float32(r114 * r103)
-	r118 = float32(r115 * r105)
-	r119 = float32(r117 + r118)
-	r120 = float32(r119 + r116)
-	r121 = float32(r120 * r113)
-	r122 = *(*float32)(unsafe.Add(r0, 59392+4*r91))
-	r123 = *(*float32)(unsafe.Add(r0, 60416+4*r91))
-	r124 = *(*float32)(unsafe.Add(r0, 61440+4*r91))
-	r125 = float32(r122 * r103)
-	r126 = float32(r123 * r105)
-	r127 = float32(r125 + r126)
-	r128 = float32(r127 + r124)
-	r129 = float32(r128 * r113)
-	r130 = simd.Select(r121 > float32(-0x1.388p+13), r121, float32(-0x1.388p+13))
-	r131 = simd.Select(r130 < float32(0x1.388p+13), r130, float32(0x1.388p+13))
-	r132 = simd.Select(r129 > float32(-0x1.388p+13), r129, float32(-0x1.388p+13))
-	r133 = simd.Select(r132 < float32(0x1.388p+13), r132, float32(0x1.388p+13))
-	r134 = r131
-	r135 = r133
+	r187 = r184 << 2
+	r188 = unsafe.Add(r0, r187)
+	r189 = int(*(*int32)(unsafe.Add(r188, 9216)))
+	r190 = r189 - r184
+	r191 = r190 + r184
+	r195 = *(*int32)(unsafe.Add(r0, 4096+4*r184))
+	r196 = r195 & int32(65535)
+	r197 = float32(r196)
+	r198 = float32(r197 + float32(0x1p-01))
+	r199 = r195 >> 16
+	r200 = float32(r199)
+	r201 = float32(r200 + float32(0x1p-01))
 	if r1 == (0) {
-		goto L11
+		goto L15
 	}
-	r136 = simd.Select(r131 > float32(0x0p+00), r131, float32(0x0p+00))
-	r137 = simd.Select(r133 > float32(0x0p+00), r133, float32(0x0p+00))
-	r138 = float32(float32(0x1p+00) - r131)
-	r139 = float32(r138 - r133)
-	r140 = simd.Select(r139 > float32(0x0p+00), r139, float32(0x0p+00))
-	r141 = float32(r140 + r136)
-	r142 = float32(r141 + r137)
-	r143 = float32(float32(0x1p+00) / r142)
-	r144 = float32(r136 * r143)
-	r145 = float32(r137 * r143)
-	r134 = r144
-	r135 = r145
-L11:
-	r148 = r134
-	r149 = r135
-	*(*float32)(unsafe.Add(r0, 6144+4*r84)) = r148
-	*(*float32)(unsafe.Add(r0, 7168+4*r84)) = r149
-	*(*float32)(unsafe.Add(r0, 8192+4*r84)) = r113
-	r150 = r82
-	r151 = r150 + (1)
-	r82 = r151
-	if r151 < r81 {
-		goto L8
+	if uint(r191) >= uint((256)) {
+		return -1
 	}
-L10:
+	r205 = *(*float32)(unsafe.Add(r0, 54272+4*r191))
+	r206 = float32(r198 - r205)
+	r207 = *(*float32)(unsafe.Add(r0, 55296+4*r191))
+	r208 = float32(r201 - r207)
+	r209 = *(*float32)(unsafe.Add(r0, 62464+4*r191))
+	r210 = *(*float32)(unsafe.Add(r0, 63488+4*r191))
+	r211 = *(*float32)(unsafe.Add(r0, 64512+4*r191))
+	r212 = float32(r209 * r206)
+	r213 = float32(r210 * r208)
+	r214 = float32(r212 + r213)
+	r215 = float32(r214 + r211)
+	r216 = float32(float32(0x1p+00) / r215)
+	r217 = *(*float32)(unsafe.Add(r0, 56320+4*r191))
+	r218 = *(*float32)(unsafe.Add(r0, 57344+4*r191))
+	r219 = *(*float32)(unsafe.Add(r0, 58368+4*r191))
+	r220 = float32(r217 * r206)
+	r221 = float32(r218 * r208)
+	r222 = float32(r220 + r221)
+	r223 = float32(r222 + r219)
+	r224 = float32(r223 * r216)
+	r225 = *(*float32)(unsafe.Add(r0, 59392+4*r191))
+	r226 = *(*float32)(unsafe.Add(r0, 60416+4*r191))
+	r227 = *(*float32)(unsafe.Add(r0, 61440+4*r191))
+	r228 = float32(r225 * r206)
+	r229 = float32(r226 * r208)
+	r230 = float32(r228 + r229)
+	r231 = float32(r230 + r227)
+	r232 = float32(r231 * r216)
+	r233 = simd.Select(r224 > float32(-0x1.388p+13), r224, float32(-0x1.388p+13))
+	r234 = simd.Select(r233 < float32(0x1.388p+13), r233, float32(0x1.388p+13))
+	r235 = simd.Select(r232 > float32(-0x1.388p+13), r232, float32(-0x1.388p+13))
+	r236 = simd.Select(r235 < float32(0x1.388p+13), r235, float32(0x1.388p+13))
+	r237 = float32(float32(0x1p+00) - r234)
+	r238 = float32(r237 - r236)
+	r239 = simd.Select(r238 < r234, r238, r234)
+	r240 = simd.Select(r239 < r236, r239, r236)
+	r241 = r240 < float32(0x0p+00)
+	r242 = simd.Bit(r241)
+	r244 = r234
+	r245 = r236
+	r246 = r216
+	if r242 == (0) {
+		goto L17
+	}
+	r247 = float32(r209 - r217)
+	r248 = float32(r210 - r218)
+	r250 = float32(r247 - r225)
+	r251 = float32(r248 - r226)
+	r253 = r240 == r234
+	r254 = r240 == r236
+	r255 = simd.Select(r254, r225, r250)
+	r256 = simd.Select(r254, r226, r251)
+	r258 = simd.Select(r253, r217, r255)
+	r259 = simd.Select(r253, r218, r256)
+	r261 = float32(r258 * r216)
+	r262 = float32(r259 * r216)
+	r264 = float32(r261 * r261)
+	r265 = float32(r262 * r262)
+	r266 = float32(r264 + r265)
+	r267 = float32(r240 / r266)
+	r268 = float32(r261 * r267)
+	r269 = float32(r198 - r268)
+	r270 = float32(r262 * r267)
+	r271 = float32(r201 - r270)
+	r272 = float32(r269 - r205)
+	r273 = float32(r271 - r207)
+	r274 = float32(r209 * r272)
+	r275 = float32(r210 * r273)
+	r276 = float32(r274 + r275)
+	r277 = float32(r276 + r211)
+	r278 = float32(float32(0x1p+00) / r277)
+	r279 = float32(r217 * r272)
+	r280 = float32(r218 * r273)
+	r281 = float32(r279 + r280)
+	r282 = float32(r281 + r219)
+	r283 = float32(r282 * r278)
+	r284 = float32(r225 * r272)
+	r285 = float32(r226 * r273)
+	r286 = float32(r284 + r285)
+	r287 = float32(r286 + r227)
+	r288 = float32(r287 * r278)
+	r289 = simd.Select(r283 > float32(-0x1.388p+13), r283, float32(-0x1.388p+13))
+	r290 = simd.Select(r289 < float32(0x1.388p+13), r289, float32(0x1.388p+13))
+	r291 = simd.Select(r288 > float32(-0x1.388p+13), r288, float32(-0x1.388p+13))
+	r292 = simd.Select(r291 < float32(0x1.388p+13), r291, float32(0x1.388p+13))
+	r293 = simd.Select(r290 > float32(0x0p+00), r290, float32(0x0p+00))
+	r294 = simd.Select(r292 > float32(0x0p+00), r292, float32(0x0p+00))
+	r295 = float32(r293 + r294)
+	r296 = simd.Select(r295 > float32(0x1p+00), r295, float32(0x1p+00))
+	r297 = float32(float32(0x1p+00) / r296)
+	if r242 == (0) {
+		goto L19
+	}
+	r298 = float32(r293 * r297)
+	r299 = float32(r294 * r297)
+	r244 = r298
+	r245 = r299
+	r246 = r278
+L19:
+L17:
+	r309 = r244
+	r310 = r245
+	r311 = r246
+	r202 = r309
+	r203 = r310
+	r204 = r311
+	goto L16
+L15:
+	if uint(r191) >= uint((256)) {
+		return -1
+	}
+	r315 = *(*float32)(unsafe.Add(r0, 54272+4*r191))
+	r316 = float32(r198 - r315)
+	r317 = *(*float32)(unsafe.Add(r0, 55296+4*r191))
+	r318 = float32(r201 - r317)
+	r319 = *(*float32)(unsafe.Add(r0, 62464+4*r191))
+	r320 = *(*float32)(unsafe.Add(r0, 63488+4*r191))
+	r321 = *(*float32)(unsafe.Add(r0, 64512+4*r191))
+	r322 = float32(r319 * r316)
+	r323 = float32(r320 * r318)
+	r324 = float32(r322 + r323)
+	r325 = float32(r324 + r321)
+	r326 = float32(float32(0x1p+00) / r325)
+	r327 = *(*float32)(unsafe.Add(r0, 56320+4*r191))
+	r328 = *(*float32)(unsafe.Add(r0, 57344+4*r191))
+	r329 = *(*float32)(unsafe.Add(r0, 58368+4*r191))
+	r330 = float32(r327 * r316)
+	r331 = float32(r328 * r318)
+	r332 = float32(r330 + r331)
+	r333 = float32(r332 + r329)
+	r334 = float32(r333 * r326)
+	r335 = *(*float32)(unsafe.Add(r0, 59392+4*r191))
+	r336 = *(*float32)(unsafe.Add(r0, 60416+4*r191))
+	r337 = *(*float32)(unsafe.Add(r0, 61440+4*r191))
+	r338 = float32(r335 * r316)
+	r339 = float32(r336 * r318)
+	r340 = float32(r338 + r339)
+	r341 = float32(r340 + r337)
+	r342 = float32(r341 * r326)
+	r343 = simd.Select(r334 > float32(-0x1.388p+13), r334, float32(-0x1.388p+13))
+	r344 = simd.Select(r343 < float32(0x1.388p+13), r343, float32(0x1.388p+13))
+	r345 = simd.Select(r342 > float32(-0x1.388p+13), r342, float32(-0x1.388p+13))
+	r346 = simd.Select(r345 < float32(0x1.388p+13), r345, float32(0x1.388p+13))
+	r202 = r344
+	r203 = r346
+	r204 = r326
+L16:
+	r347 = r202
+	r348 = r203
+	r349 = r204
+	*(*float32)(unsafe.Add(r0, 6144+4*r184)) = r347
+	*(*float32)(unsafe.Add(r0, 7168+4*r184)) = r348
+	*(*float32)(unsafe.Add(r0, 8192+4*r184)) = r349
+	r350 = r182
+	r351 = r350 + (1)
+	r182 = r351
+	if r351 < r181 {
+		goto L12
+	}
+L14:
 L2:
 	return (0)
 }

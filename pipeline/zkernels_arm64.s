@@ -3612,65 +3612,67 @@ TEXT ·weighNEON(SB), 0, $80-24
 	MOVD 123064(R8), R3
 	CMP $1, R3
 	BNE L1
-	MOVD 122880(R8), R4
+	MOVD 122880(R8), R5
 	MOVD $0, R3
 	MOVD $0, R0
-	CMP R4, R0
+	CMP R5, R0
 	BGE L5
-	ADD $54272, R8, R2
-	WORD $0x4d40c853 // ld1r F19, R2
-	ADD $55296, R8, R2
-	WORD $0x4d40c852 // ld1r F18, R2
-	ADD $62464, R8, R2
-	WORD $0x4d40c851 // ld1r F17, R2
-	ADD $63488, R8, R2
-	WORD $0x4d40c850 // ld1r F16, R2
-	ADD $64512, R8, R2
-	WORD $0x4d40c84f // ld1r F15, R2
-	ADD $56320, R8, R2
-	WORD $0x4d40c84d // ld1r F13, R2
-	ADD $57344, R8, R2
-	WORD $0x4d40c84c // ld1r F12, R2
-	ADD $58368, R8, R2
-	WORD $0x4d40c84b // ld1r F11, R2
-	ADD $59392, R8, R2
-	WORD $0x4d40c84a // ld1r F10, R2
-	ADD $60416, R8, R2
-	WORD $0x4d40c849 // ld1r F9, R2
-	ADD $61440, R8, R2
-	WORD $0x4d40c848 // ld1r F8, R2
 L3:
 	CMP $253, R3
 	BHS fault
 	ADD R3<<2, R8, R2
-	FMOVQ 4096(R2), F5
+	FMOVQ 4096(R2), F4
 	FMOVQ 496(R20), F0
-	WORD $0x4e201ca3 // and F3, F5, F0
+	WORD $0x4e201c83 // and F3, F4, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
-	WORD $0x4f3004a3 // sshr F3, F5, $16
+	WORD $0x4e20d478 // fadd F24, F3, F0
+	WORD $0x4f300483 // sshr F3, F4, $16
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
-	WORD $0x4e20d463 // fadd F3, F3, F0
-	WORD $0x4eb3d487 // fsub F7, F4, F19
-	WORD $0x4eb2d466 // fsub F6, F3, F18
-	WORD $0x6e27de24 // fmul F4, F17, F7
-	WORD $0x6e26de03 // fmul F3, F16, F6
+	WORD $0x4e20d46c // fadd F12, F3, F0
+	CMP $0, R7
+	BEQ L6
+	ADD $54272, R8, R2
+	WORD $0x4d40c857 // ld1r F23, R2
+	WORD $0x4eb7d707 // fsub F7, F24, F23
+	ADD $55296, R8, R2
+	WORD $0x4d40c856 // ld1r F22, R2
+	WORD $0x4eb6d586 // fsub F6, F12, F22
+	ADD $62464, R8, R2
+	WORD $0x4d40c855 // ld1r F21, R2
+	ADD $63488, R8, R2
+	WORD $0x4d40c854 // ld1r F20, R2
+	ADD $64512, R8, R2
+	WORD $0x4d40c853 // ld1r F19, R2
+	WORD $0x6e27dea4 // fmul F4, F21, F7
+	WORD $0x6e26de83 // fmul F3, F20, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e2fd463 // fadd F3, F3, F15
+	WORD $0x4e33d463 // fadd F3, F3, F19
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc0e // fdiv F14, F0, F3
-	WORD $0x6e27dda4 // fmul F4, F13, F7
-	WORD $0x6e26dd83 // fmul F3, F12, F6
+	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	ADD $56320, R8, R2
+	WORD $0x4d40c852 // ld1r F18, R2
+	ADD $57344, R8, R2
+	WORD $0x4d40c851 // ld1r F17, R2
+	ADD $58368, R8, R2
+	WORD $0x4d40c850 // ld1r F16, R2
+	WORD $0x6e27de44 // fmul F4, F18, F7
+	WORD $0x6e26de23 // fmul F3, F17, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e2bd463 // fadd F3, F3, F11
-	WORD $0x6e2edc65 // fmul F5, F3, F14
-	WORD $0x6e27dd44 // fmul F4, F10, F7
-	WORD $0x6e26dd23 // fmul F3, F9, F6
+	WORD $0x4e30d463 // fadd F3, F3, F16
+	WORD $0x6e28dc65 // fmul F5, F3, F8
+	ADD $59392, R8, R2
+	WORD $0x4d40c84f // ld1r F15, R2
+	ADD $60416, R8, R2
+	WORD $0x4d40c84e // ld1r F14, R2
+	ADD $61440, R8, R2
+	WORD $0x4d40c84d // ld1r F13, R2
+	WORD $0x6e27dde4 // fmul F4, F15, F7
+	WORD $0x6e26ddc3 // fmul F3, F14, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e28d463 // fadd F3, F3, F8
-	WORD $0x6e2edc64 // fmul F4, F3, F14
+	WORD $0x4e2dd463 // fadd F3, F3, F13
+	WORD $0x6e28dc64 // fmul F4, F3, F8
 	FMOVQ 560(R20), F0
 	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
 	WORD $0x6e601cbf // bsl F31, F5, F0
@@ -3678,7 +3680,7 @@ L3:
 	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
 	FMOVQ 560(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
@@ -3686,39 +3688,181 @@ L3:
 	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	CMP $0, R7
-	BEQ L6
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
-	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x4ea9d403 // fsub F3, F0, F9
+	WORD $0x4eabd463 // fsub F3, F3, F11
+	WORD $0x6ea3e53f // fcmgt F31, F9, F3
+	WORD $0x6e691c7f // bsl F31, F3, F9
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e57f // fcmgt F31, F11, F3
+	WORD $0x6e6b1c7f // bsl F31, F3, F11
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
+	WORD $0x6ea5e40a // fcmgt F10, F0, F5
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e2a1fff // and F31, F31, F10
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $0, R4
+	BEQ L8
+	WORD $0x4eb2d6a4 // fsub F4, F21, F18
+	WORD $0x4eb1d683 // fsub F3, F20, F17
+	WORD $0x4eafd484 // fsub F4, F4, F15
+	WORD $0x4eaed467 // fsub F7, F3, F14
+	WORD $0x4e25e526 // fcmeq F6, F9, F5
+	WORD $0x4e25e563 // fcmeq F3, F11, F5
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641dff // bsl F31, F15, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e671ddf // bsl F31, F14, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e641e5f // bsl F31, F18, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631e3f // bsl F31, F17, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e28dc87 // fmul F7, F4, F8
+	WORD $0x6e28dc66 // fmul F6, F3, F8
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23fca5 // fdiv F5, F5, F3
+	WORD $0x6e25dce3 // fmul F3, F7, F5
+	WORD $0x4ea3d704 // fsub F4, F24, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4ea3d583 // fsub F3, F12, F3
+	WORD $0x4eb7d48c // fsub F12, F4, F23
+	WORD $0x4eb6d465 // fsub F5, F3, F22
+	WORD $0x6e2cdea4 // fmul F4, F21, F12
+	WORD $0x6e25de83 // fmul F3, F20, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e33d463 // fadd F3, F3, F19
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc07 // fdiv F7, F0, F3
+	WORD $0x6e2cde44 // fmul F4, F18, F12
+	WORD $0x6e25de23 // fmul F3, F17, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e30d463 // fadd F3, F3, F16
+	WORD $0x6e27dc66 // fmul F6, F3, F7
+	WORD $0x6e2cdde4 // fmul F4, F15, F12
+	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2dd463 // fadd F3, F3, F13
+	WORD $0x6e27dc65 // fmul F5, F3, F7
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x4ea7d403 // fsub F3, F0, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e25d483 // fadd F3, F4, F5
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	WORD $0x4e24d463 // fadd F3, F3, F4
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dca7 // fmul F7, F5, F3
-	WORD $0x6e23dc86 // fmul F6, F4, F3
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e691c9f // bsl F31, F4, F9
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e6b1c7f // bsl F31, F3, F11
+	WORD $0x4ebf1feb // orr F11, F31, F31
+	WORD $0x4eaa1d5f // orr F31, F10, F10
+	WORD $0x6e681cff // bsl F31, F7, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+L8:
+	JMP L7
 L6:
+	ADD $54272, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea3d707 // fsub F7, F24, F3
+	ADD $55296, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x4ea3d586 // fsub F6, F12, F3
+	ADD $62464, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD $63488, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD $64512, R8, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	ADD $56320, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD $57344, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD $58368, R8, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	WORD $0x6e28dc65 // fmul F5, F3, F8
+	ADD $59392, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e27dc64 // fmul F4, F3, F7
+	ADD $60416, R8, R2
+	WORD $0x4d40c843 // ld1r F3, R2
+	WORD $0x6e26dc63 // fmul F3, F3, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	ADD $61440, R8, R2
+	WORD $0x4d40c844 // ld1r F4, R2
+	WORD $0x4e24d463 // fadd F3, F3, F4
+	WORD $0x6e28dc64 // fmul F4, F3, F8
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe9 // orr F9, F31, F31
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1feb // orr F11, F31, F31
+L7:
 	ADD R3<<2, R8, R2
-	FMOVQ F7, 6144(R2)
+	FMOVQ F9, 6144(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F6, 7168(R2)
+	FMOVQ F11, 7168(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F14, 8192(R2)
+	FMOVQ F8, 8192(R2)
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R5, R3
 	BLT L3
 L5:
 	JMP L2
@@ -3727,8 +3871,8 @@ L1:
 	MOVD $0, R3
 	MOVD $0, R0
 	CMP R6, R0
-	BGE L10
-L8:
+	BGE L12
+L10:
 	CMP $256, R3
 	BHS fault
 	LSL $2, R3, R4
@@ -3742,83 +3886,85 @@ L8:
 	WORD $0x4d40c843 // ld1r F3, R2
 	ADD R3<<2, R8, R2
 	FMOVQ 9216(R2), F4
-	WORD $0x6ea38486 // sub F6, F4, F3
+	WORD $0x6ea38485 // sub F5, F4, F3
 	ADD R3<<2, R8, R2
 	FMOVQ 4096(R2), F4
 	FMOVQ 496(R20), F0
 	WORD $0x4e201c83 // and F3, F4, F0
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
-	WORD $0x4e20d465 // fadd F5, F3, F0
+	WORD $0x4e20d477 // fadd F23, F3, F0
 	WORD $0x4f300483 // sshr F3, F4, $16
 	WORD $0x4e21d863 // scvtf F3, F3
 	FMOVQ 512(R20), F0
-	WORD $0x4e20d464 // fadd F4, F3, F0
+	WORD $0x4e20d46c // fadd F12, F3, F0
+	CMP $0, R7
+	BEQ L13
 	CMP $253, R4
 	BHS fault
 	FMOVQ 528(R20), F0
-	WORD $0x4ea09cc3 // mul F3, F6, F0
+	WORD $0x4ea09ca3 // mul F3, F5, F0
 	FMOVQ 544(R20), F0
-	WORD $0x4ea0846b // add F11, F3, F0
+	WORD $0x4ea08468 // add F8, F3, F0
 	ADD R4<<2, R8, R2
 	FMOVQ 54272(R2), F3
-	WORD $0x4e0b0063 // tbl F3, F3, F11
-	WORD $0x4ea3d4aa // fsub F10, F5, F3
+	WORD $0x4e080078 // tbl F24, F3, F8
+	WORD $0x4eb8d6e7 // fsub F7, F23, F24
 	ADD R4<<2, R8, R2
 	FMOVQ 55296(R2), F3
-	WORD $0x4e0b0063 // tbl F3, F3, F11
-	WORD $0x4ea3d489 // fsub F9, F4, F3
+	WORD $0x4e080076 // tbl F22, F3, F8
+	WORD $0x4eb6d586 // fsub F6, F12, F22
 	ADD R4<<2, R8, R2
 	FMOVQ 62464(R2), F3
-	WORD $0x4e0b0064 // tbl F4, F3, F11
+	WORD $0x4e080075 // tbl F21, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 63488(R2), F3
-	WORD $0x4e0b0066 // tbl F6, F3, F11
+	WORD $0x4e080074 // tbl F20, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 64512(R2), F3
-	WORD $0x4e0b0065 // tbl F5, F3, F11
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e080073 // tbl F19, F3, F8
+	WORD $0x6e27dea4 // fmul F4, F21, F7
+	WORD $0x6e26de83 // fmul F3, F20, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x4e33d463 // fadd F3, F3, F19
 	FMOVQ 32(R20), F0
-	WORD $0x6e23fc08 // fdiv F8, F0, F3
+	WORD $0x6e23fc0b // fdiv F11, F0, F3
 	ADD R4<<2, R8, R2
 	FMOVQ 56320(R2), F3
-	WORD $0x4e0b0064 // tbl F4, F3, F11
+	WORD $0x4e080072 // tbl F18, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 57344(R2), F3
-	WORD $0x4e0b0066 // tbl F6, F3, F11
+	WORD $0x4e080071 // tbl F17, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 58368(R2), F3
-	WORD $0x4e0b0065 // tbl F5, F3, F11
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e080070 // tbl F16, F3, F8
+	WORD $0x6e27de44 // fmul F4, F18, F7
+	WORD $0x6e26de23 // fmul F3, F17, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	WORD $0x6e28dc67 // fmul F7, F3, F8
+	WORD $0x4e30d463 // fadd F3, F3, F16
+	WORD $0x6e2bdc65 // fmul F5, F3, F11
 	ADD R4<<2, R8, R2
 	FMOVQ 59392(R2), F3
-	WORD $0x4e0b0064 // tbl F4, F3, F11
+	WORD $0x4e08006f // tbl F15, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 60416(R2), F3
-	WORD $0x4e0b0066 // tbl F6, F3, F11
+	WORD $0x4e08006e // tbl F14, F3, F8
 	ADD R4<<2, R8, R2
 	FMOVQ 61440(R2), F3
-	WORD $0x4e0b0065 // tbl F5, F3, F11
-	WORD $0x6e2adc84 // fmul F4, F4, F10
-	WORD $0x6e29dcc3 // fmul F3, F6, F9
+	WORD $0x4e08006d // tbl F13, F3, F8
+	WORD $0x6e27dde4 // fmul F4, F15, F7
+	WORD $0x6e26ddc3 // fmul F3, F14, F6
 	WORD $0x4e23d483 // fadd F3, F4, F3
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	WORD $0x6e28dc64 // fmul F4, F3, F8
+	WORD $0x4e2dd463 // fadd F3, F3, F13
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
 	FMOVQ 560(R20), F0
-	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
-	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
 	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe7 // orr F7, F31, F31
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
 	FMOVQ 560(R20), F0
 	WORD $0x6ea0e49f // fcmgt F31, F4, F0
 	WORD $0x6e601c9f // bsl F31, F4, F0
@@ -3826,41 +3972,200 @@ L8:
 	FMOVQ 576(R20), F0
 	WORD $0x6ea3e41f // fcmgt F31, F0, F3
 	WORD $0x6e601c7f // bsl F31, F3, F0
-	WORD $0x4ebf1fe6 // orr F6, F31, F31
-	CMP $0, R7
-	BEQ L11
-	FMOVQ 48(R20), F0
-	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
-	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	FMOVQ 32(R20), F0
+	WORD $0x4ea8d403 // fsub F3, F0, F8
+	WORD $0x4eaad463 // fsub F3, F3, F10
+	WORD $0x6ea3e51f // fcmgt F31, F8, F3
+	WORD $0x6e681c7f // bsl F31, F3, F8
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6ea3e55f // fcmgt F31, F10, F3
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
 	WORD $0x4ebf1fe5 // orr F5, F31, F31
 	FMOVQ 48(R20), F0
+	WORD $0x6ea5e409 // fcmgt F9, F0, F5
+	MOVD $lanebits<>(SB), R2
+	FMOVQ (R2), F31
+	WORD $0x4e291fff // and F31, F31, F9
+	WORD $0x4eb1bbff // addv F31, F31
+	WORD $0x4e042fe4 // smov R4, F31
+	CMP $0, R4
+	BEQ L15
+	WORD $0x4eb2d6a4 // fsub F4, F21, F18
+	WORD $0x4eb1d683 // fsub F3, F20, F17
+	WORD $0x4eafd484 // fsub F4, F4, F15
+	WORD $0x4eaed467 // fsub F7, F3, F14
+	WORD $0x4e25e506 // fcmeq F6, F8, F5
+	WORD $0x4e25e543 // fcmeq F3, F10, F5
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e641dff // bsl F31, F15, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea31c7f // orr F31, F3, F3
+	WORD $0x6e671ddf // bsl F31, F14, F7
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e641e5f // bsl F31, F18, F4
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
+	WORD $0x4ea61cdf // orr F31, F6, F6
+	WORD $0x6e631e3f // bsl F31, F17, F3
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	WORD $0x6e2bdc87 // fmul F7, F4, F11
+	WORD $0x6e2bdc66 // fmul F6, F3, F11
+	WORD $0x6e27dce4 // fmul F4, F7, F7
+	WORD $0x6e26dcc3 // fmul F3, F6, F6
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x6e23fca5 // fdiv F5, F5, F3
+	WORD $0x6e25dce3 // fmul F3, F7, F5
+	WORD $0x4ea3d6e4 // fsub F4, F23, F3
+	WORD $0x6e25dcc3 // fmul F3, F6, F5
+	WORD $0x4ea3d583 // fsub F3, F12, F3
+	WORD $0x4eb8d48c // fsub F12, F4, F24
+	WORD $0x4eb6d465 // fsub F5, F3, F22
+	WORD $0x6e2cdea4 // fmul F4, F21, F12
+	WORD $0x6e25de83 // fmul F3, F20, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e33d463 // fadd F3, F3, F19
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc07 // fdiv F7, F0, F3
+	WORD $0x6e2cde44 // fmul F4, F18, F12
+	WORD $0x6e25de23 // fmul F3, F17, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e30d463 // fadd F3, F3, F16
+	WORD $0x6e27dc66 // fmul F6, F3, F7
+	WORD $0x6e2cdde4 // fmul F4, F15, F12
+	WORD $0x6e25ddc3 // fmul F3, F14, F5
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e2dd463 // fadd F3, F3, F13
+	WORD $0x6e27dc65 // fmul F5, F3, F7
+	FMOVQ 560(R20), F0
 	WORD $0x6ea0e4df // fcmgt F31, F6, F0
 	WORD $0x6e601cdf // bsl F31, F6, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe4 // orr F4, F31, F31
-	FMOVQ 32(R20), F0
-	WORD $0x4ea7d403 // fsub F3, F0, F7
-	WORD $0x4ea6d463 // fsub F3, F3, F6
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e4bf // fcmgt F31, F5, F0
+	WORD $0x6e601cbf // bsl F31, F5, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 48(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe4 // orr F4, F31, F31
 	FMOVQ 48(R20), F0
 	WORD $0x6ea0e47f // fcmgt F31, F3, F0
 	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe5 // orr F5, F31, F31
+	WORD $0x4e25d483 // fadd F3, F4, F5
+	FMOVQ 32(R20), F0
+	WORD $0x6ea0e47f // fcmgt F31, F3, F0
+	WORD $0x6e601c7f // bsl F31, F3, F0
 	WORD $0x4ebf1fe3 // orr F3, F31, F31
-	WORD $0x4e25d463 // fadd F3, F3, F5
-	WORD $0x4e24d463 // fadd F3, F3, F4
 	FMOVQ 32(R20), F0
 	WORD $0x6e23fc03 // fdiv F3, F0, F3
-	WORD $0x6e23dca7 // fmul F7, F5, F3
-	WORD $0x6e23dc86 // fmul F6, F4, F3
-L11:
+	WORD $0x6e23dc84 // fmul F4, F4, F3
+	WORD $0x6e23dca3 // fmul F3, F5, F3
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e681c9f // bsl F31, F4, F8
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e6a1c7f // bsl F31, F3, F10
+	WORD $0x4ebf1fea // orr F10, F31, F31
+	WORD $0x4ea91d3f // orr F31, F9, F9
+	WORD $0x6e6b1cff // bsl F31, F7, F11
+	WORD $0x4ebf1feb // orr F11, F31, F31
+L15:
+	JMP L14
+L13:
+	CMP $253, R4
+	BHS fault
+	FMOVQ 528(R20), F0
+	WORD $0x4ea09ca3 // mul F3, F5, F0
+	FMOVQ 544(R20), F0
+	WORD $0x4ea0846a // add F10, F3, F0
+	ADD R4<<2, R8, R2
+	FMOVQ 54272(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
+	WORD $0x4ea3d6e9 // fsub F9, F23, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 55296(R2), F3
+	WORD $0x4e0a0063 // tbl F3, F3, F10
+	WORD $0x4ea3d588 // fsub F8, F12, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 62464(R2), F3
+	WORD $0x4e0a0064 // tbl F4, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 63488(R2), F3
+	WORD $0x4e0a0066 // tbl F6, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 64512(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e28dcc3 // fmul F3, F6, F8
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	FMOVQ 32(R20), F0
+	WORD $0x6e23fc0b // fdiv F11, F0, F3
+	ADD R4<<2, R8, R2
+	FMOVQ 56320(R2), F3
+	WORD $0x4e0a0064 // tbl F4, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 57344(R2), F3
+	WORD $0x4e0a0066 // tbl F6, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 58368(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e28dcc3 // fmul F3, F6, F8
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x6e2bdc67 // fmul F7, F3, F11
+	ADD R4<<2, R8, R2
+	FMOVQ 59392(R2), F3
+	WORD $0x4e0a0064 // tbl F4, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 60416(R2), F3
+	WORD $0x4e0a0066 // tbl F6, F3, F10
+	ADD R4<<2, R8, R2
+	FMOVQ 61440(R2), F3
+	WORD $0x4e0a0065 // tbl F5, F3, F10
+	WORD $0x6e29dc84 // fmul F4, F4, F9
+	WORD $0x6e28dcc3 // fmul F3, F6, F8
+	WORD $0x4e23d483 // fadd F3, F4, F3
+	WORD $0x4e25d463 // fadd F3, F3, F5
+	WORD $0x6e2bdc64 // fmul F4, F3, F11
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e4ff // fcmgt F31, F7, F0
+	WORD $0x6e601cff // bsl F31, F7, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fe8 // orr F8, F31, F31
+	FMOVQ 560(R20), F0
+	WORD $0x6ea0e49f // fcmgt F31, F4, F0
+	WORD $0x6e601c9f // bsl F31, F4, F0
+	WORD $0x4ebf1fe3 // orr F3, F31, F31
+	FMOVQ 576(R20), F0
+	WORD $0x6ea3e41f // fcmgt F31, F0, F3
+	WORD $0x6e601c7f // bsl F31, F3, F0
+	WORD $0x4ebf1fea // orr F10, F31, F31
+L14:
 	ADD R3<<2, R8, R2
-	FMOVQ F7, 6144(R2)
+	FMOVQ F8, 6144(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F6, 7168(R2)
+	FMOVQ F10, 7168(R2)
 	ADD R3<<2, R8, R2
-	FMOVQ F8, 8192(R2)
+	FMOVQ F11, 8192(R2)
 	ADD $4, R3, R3
 	CMP R6, R3
-	BLT L8
-L10:
+	BLT L10
+L12:
 L2:
 	MOVD $0, R0
 	MOVD R0, ret+16(FP)

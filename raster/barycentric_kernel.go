@@ -40,6 +40,24 @@ func (b *Barycentrics) At(p lane.Pick, x, y float32) (second, third, scale float
 	return lane.Clamp(second, -1e4, 1e4), lane.Clamp(third, -1e4, 1e4), scale
 }
 
+// Within is At for a point that may lie just outside, which it moves straight to the nearest edge.
+// Clamping the weights alone would slide it far along a sliver.
+func (b *Barycentrics) Within(p lane.Pick, x, y float32) (float32, float32, float32) {
+	second, third, scale := b.At(p, x, y)
+	if least := min(1-second-third, second, third); lane.Any(least < 0) {
+		edge := p.Vec3(&b.Sum).Sub(p.Vec3(&b.Second)).Sub(p.Vec3(&b.Third))
+		edge = lane.Select(least == second, p.Vec3(&b.Second), lane.Select(least == third, p.Vec3(&b.Third), edge)).Scale(scale)
+		step := least / (edge.X*edge.X + edge.Y*edge.Y)
+		u, v, there := b.At(p, x-edge.X*step, y-edge.Y*step)
+		u, v = max(u, 0), max(v, 0)
+		shrink := 1 / max(u+v, 1)
+		if least < 0 {
+			second, third, scale = u*shrink, v*shrink, there
+		}
+	}
+	return second, third, scale
+}
+
 func planeAt(plane lane.Vec3, x, y float32) float32 { return plane.X*x + plane.Y*y + plane.Z }
 
 // Change returns how a value changes from pixel to pixel along an axis, 0 for x or 1 for y. It takes the value's
