@@ -55,5 +55,5 @@ jobs:
         with:
           version: "~> v2"
           install-only: true
-      - run: go test ./internal/projecttest -install
+      - run: .ci/run setup
       - run: packaging/check.sh
