@@ -151,3 +151,24 @@ func TestNewKeepsColorsOfAnyImage(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryByteDecodesAsSRGB(t *testing.T) {
+	ramp, at := image.NewNRGBA(image.Rect(0, 0, 256, 1)), new(Coords)
+	for i := range 256 {
+		ramp.SetNRGBA(i, 0, color.NRGBA{uint8(i), uint8(i), uint8(i), 255})
+		at.U[i] = (float32(i) + .5) / 256
+	}
+	var out [4]geom.Lanes
+	New(ramp).Sample(&out, at, 256, Sampler{}, SRGB)
+	for i := range 256 {
+		for _, channel := range out[:3] {
+			encoded := 12.92 * float64(channel[i])
+			if channel[i] > .0031308 {
+				encoded = 1.055*math.Pow(float64(channel[i]), 1/2.4) - .055
+			}
+			if !(math.Abs(255*encoded-float64(i)) < .07) {
+				t.Errorf("byte %d decodes to the light of %.3f", i, 255*encoded)
+			}
+		}
+	}
+}
