@@ -39,6 +39,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26 # runs the WebAssembly tests
       - run: .ci/run
 
   install:
